@@ -1,0 +1,53 @@
+'use strict'
+
+const fs = require('node:fs')
+const os = require('node:os')
+const path = require('node:path')
+const { parseArgs } = require('node:util')
+const { table } = require('./lib/table.js')
+
+const suites = fs.readdirSync(path.join(__dirname, 'suites')).map(name => path.basename(name, '.js'))
+
+const USAGE = `Usage: npm run bench -- [options] [files]
+
+Without files, each suite makes its own input.
+
+  --suite NAME    ${suites.join(', ')} or all; may be repeated (default: codec)
+  --only TEXT     only the operations whose name contains TEXT
+  --rounds N      fresh processes per contender (default: 5)
+  --json          print the rows as JSON
+  --chart FILE    draw the codec suite's ratios as SVG`
+
+async function main () {
+  const { values, positionals: files } = parseArgs({
+    allowPositionals: true,
+    options: {
+      suite: { type: 'string', multiple: true, default: ['codec'] },
+      only: { type: 'string', default: '' },
+      rounds: { type: 'string', default: '5' },
+      json: { type: 'boolean' },
+      chart: { type: 'string' },
+      help: { type: 'boolean' },
+    },
+  })
+  const chosen = values.suite.includes('all') ? suites : values.suite
+  const rounds = Number(values.rounds)
+  if (values.help || !(rounds >= 1) || chosen.some(suite => !suites.includes(suite))) {
+    process.exitCode = values.help ? 0 : 2
+    return console.log(USAGE)
+  }
+  const machine = `Node.js ${process.version}, ${os.cpus().length} × ${os.cpus()[0].model}, ${process.platform}`
+  if (!values.json) console.log(machine)
+  const results = {}
+  for (const suite of chosen) {
+    results[suite] = await require(`./suites/${suite}.js`).run({ files, rounds, only: values.only })
+    if (!values.json) console.log(`\n${table(results[suite])}`)
+  }
+  if (values.json) console.log(JSON.stringify({ machine, suites: results }, null, 2))
+  if (values.chart) fs.writeFileSync(values.chart, require('./lib/chart.js').chart(results.codec ?? [], machine))
+}
+
+main().catch(error => {
+  console.error(error)
+  process.exitCode = 1
+})

@@ -1,0 +1,187 @@
+// Checks of arguments that every entry shares. The binary is given only what has passed them.
+'use strict'
+
+const { describe, failure, wrongType } = require('./errors.js')
+const { DEFAULT_GZIP_LEVEL, DEFAULT_MAX_BYTES } = require('./generated/constants.js')
+
+/** @import { DecodeOptions, GzipOptions } from './types/common.js' */
+
+// `instanceof` fails across realms, as under jest. These getters do not, and cannot be overridden.
+/** @param {object} prototype @param {PropertyKey} name @returns {(this: unknown) => any} */
+const getter = (prototype, name) => /** @type {any} */ (Object.getOwnPropertyDescriptor(prototype, name)).get
+const typedArrayName = getter(Object.getPrototypeOf(Uint8Array.prototype), Symbol.toStringTag)
+const unsharedLength = getter(ArrayBuffer.prototype, 'byteLength')
+
+/** @param {unknown} value @returns {value is Uint8Array} */
+function isUint8Array (value) {
+  return typedArrayName.call(value) === 'Uint8Array'
+}
+
+/** @param {unknown} value @returns {value is ArrayBufferView | ArrayBufferLike} */
+function isBinary (value) {
+  return ArrayBuffer.isView(value) || /^\[object (Shared)?ArrayBuffer]$/.test(Object.prototype.toString.call(value))
+}
+
+/** A view that has lost its memory reads as empty. @param {ArrayBufferView} view @returns {boolean} */
+function isGone (view) {
+  try {
+    if (view.byteLength === 0 && typedArrayName.call(view)) Uint8Array.prototype.keys.call(view)
+    return false
+  } catch {
+    return true
+  }
+}
+
+/** @param {string} name */
+function gone (name) {
+  return failure('ERR_PPROF_INVALID_ARGUMENT', 'its memory was transferred or resized away', { path: name })
+}
+
+/** @param {unknown} buffer @returns {boolean} */
+function isUnshared (buffer) {
+  try {
+    return unsharedLength.call(buffer) >= 0
+  } catch {
+    return false
+  }
+}
+
+/**
+ * The bytes of any buffer or view, safe for Rust to borrow: shared memory is copied, since another thread
+ * could change it mid-read. Call it after every other check, so that no getter runs before the bytes are used.
+ * @param {unknown} input
+ * @param {string} [name]
+ * @returns {Uint8Array}
+ */
+function toBytes (input, name = 'buffer') {
+  if (!isBinary(input)) throw wrongType(name, 'a Uint8Array, ArrayBuffer or DataView', input)
+  let bytes
+  if (ArrayBuffer.isView(input)) {
+    if (isGone(input)) throw gone(name)
+    bytes = new Uint8Array(input.buffer, input.byteOffset, input.byteLength)
+  } else {
+    try {
+      bytes = new Uint8Array(input, 0, input.byteLength)
+    } catch {
+      throw gone(name)
+    }
+  }
+  return isUnshared(bytes.buffer) ? bytes : bytes.slice()
+}
+
+/** @param {unknown} target @returns {asserts target is Uint8Array} */
+function checkTarget (target) {
+  if (!isUint8Array(target)) throw wrongType('buffer', 'a Uint8Array', target)
+  if (isGone(target)) throw gone('buffer')
+}
+
+/**
+ * Copies `bytes` into a caller's buffer, or changes nothing.
+ * @param {unknown} target
+ * @param {number} offset
+ * @param {Uint8Array} bytes
+ * @returns {number} The offset after them.
+ */
+function fill (target, offset, bytes) {
+  checkTarget(target)
+  const end = checkInteger(offset, 'offset', 0) + bytes.length
+  if (end > target.length) {
+    throw failure('ERR_PPROF_BUFFER_TOO_SMALL', `a buffer of ${target.length} bytes is too small: ${end} are needed`)
+  }
+  target.set(bytes, offset)
+  return end
+}
+
+/**
+ * A copy of an options object. A misspelt option is an error rather than a silent default.
+ * @template {object} T
+ * @param {T | undefined} options
+ * @param {ReadonlyArray<keyof T>} names
+ * @returns {Partial<T>}
+ */
+function checkOptions (options, names) {
+  if (options === undefined) return {}
+  if (typeof options !== 'object' || options === null || Array.isArray(options) || ArrayBuffer.isView(options)) {
+    throw wrongType('options', 'an object', options)
+  }
+  const copy = { ...options }
+  for (const name of /** @type {Array<keyof T>} */ (Object.keys(copy))) {
+    if (!names.includes(name)) {
+      throw failure('ERR_PPROF_INVALID_ARGUMENT', `unknown option ${describe(name)}; expected ${names.join(', ')}`)
+    }
+  }
+  return copy
+}
+
+/**
+ * @param {unknown} value
+ * @param {string} name
+ * @param {number} min
+ * @param {number} [max] Pass `Infinity` to allow that value too.
+ * @returns {number}
+ */
+function checkInteger (value, name, min, max = Number.MAX_SAFE_INTEGER) {
+  if (typeof value !== 'number') throw wrongType(name, 'a number', value)
+  if (!(value >= min && value <= max && Math.floor(value) === value)) {
+    const range = max >= Number.MAX_SAFE_INTEGER ? `of at least ${min}` : `from ${min} to ${max}`
+    throw failure('ERR_PPROF_OUT_OF_RANGE', `expected an integer ${range}, got ${value}`, { path: name })
+  }
+  return value
+}
+
+/** @param {unknown} value @param {string} name @returns {string} */
+function checkString (value, name) {
+  if (typeof value !== 'string') throw wrongType(name, 'a string', value)
+  return value
+}
+
+/** @param {unknown} value @param {string} name @returns {boolean} */
+function checkBoolean (value, name) {
+  if (typeof value !== 'boolean') throw wrongType(name, 'true or false', value)
+  return value
+}
+
+/**
+ * @template {string} T
+ * @param {unknown} value
+ * @param {string} name
+ * @param {readonly T[]} choices
+ * @returns {T}
+ */
+function checkChoice (value, name, choices) {
+  const choice = choices.find(choice => choice === value)
+  if (choice === undefined) throw wrongType(name, `one of ${choices.map(describe).join(', ')}`, value)
+  return choice
+}
+
+/** @param {unknown} [value] @returns {number} Finite, so that it survives JSON. */
+function checkMaxBytes (value = DEFAULT_MAX_BYTES) {
+  return Math.min(checkInteger(value, 'maxBytes', 0, Infinity), Number.MAX_SAFE_INTEGER)
+}
+
+/** @param {unknown} [value] @returns {NonNullable<DecodeOptions['integers']>} */
+function checkIntegers (value = 'compat') {
+  return checkChoice(value, 'integers', ['compat', 'safe', 'bigint'])
+}
+
+/** @param {GzipOptions | undefined} options @returns {number} */
+function gzipLevel (options) {
+  const { level = DEFAULT_GZIP_LEVEL } = checkOptions(options, ['level'])
+  return checkInteger(level, 'level', 0, 9)
+}
+
+module.exports = {
+  checkBoolean,
+  checkChoice,
+  checkInteger,
+  checkIntegers,
+  checkMaxBytes,
+  checkOptions,
+  checkString,
+  checkTarget,
+  fill,
+  gzipLevel,
+  isBinary,
+  isUint8Array,
+  toBytes,
+}

@@ -1,0 +1,166 @@
+'use strict'
+
+const { checkInteger, checkOptions, checkString, checkTarget, fill, gzipLevel } = require('../arguments.js')
+const { failure, wrongType } = require('../errors.js')
+const { Profile } = require('../generated/pprof.js')
+const { binding, native, nativeAsync, requireBinding } = require('../native/binding.js')
+const { Handle, dispose } = require('../native/handle.js')
+const { toHeader } = require('./header.js')
+const { Log, toInt64 } = require('./log.js')
+
+/** @import * as T from '../../index.js' */
+
+const MAX_POSITION = 2 ** 32 - 1
+
+/** Frame ids go on from one period to the next, so that a stale one is refused. Here they start again. */
+const MAX_FRAME_BASE = 2 ** 29
+
+class ProfileBuilder {
+  #header
+  /** @type {Log | undefined} */
+  #log
+  /** The start and the duration. */
+  #times = new BigInt64Array(2)
+  /** True while the caller's getters may run. */
+  #isAdding = false
+
+  /** @param {T.ProfileBuilderOptions} options */
+  constructor (options) {
+    requireBinding('ProfileBuilder')
+    const checked = checkOptions(options, [
+      'sampleTypes', 'defaultSampleType', 'periodType', 'period', 'timeNanos', 'durationNanos', 'comments', 'aggregate',
+    ])
+    this.#header = toHeader(checked)
+    this.timeNanos = checked.timeNanos ?? 0
+    this.durationNanos = checked.durationNanos ?? 0
+    this.#log = this.#newLog(0)
+  }
+
+  /** @returns {T.Numeric} */
+  get timeNanos () {
+    return this.#times[0]
+  }
+
+  set timeNanos (value) {
+    this.#times[0] = toInt64(value, 'timeNanos')
+  }
+
+  /** @returns {T.Numeric} */
+  get durationNanos () {
+    return this.#times[1]
+  }
+
+  set durationNanos (value) {
+    this.#times[1] = toInt64(value, 'durationNanos')
+  }
+
+  /** @param {T.Frame} frame @returns {number} */
+  addFrame (frame) {
+    if (typeof frame !== 'object' || frame === null) throw wrongType('frame', '{ name, file, line, column }', frame)
+    const { name, file = '', line = 0, column = 0, startLine = 0 } = frame
+    return this.#openLog().addFrame(
+      checkString(name, 'frame.name'),
+      checkString(file, 'frame.file'),
+      checkInteger(line, 'frame.line', 0, MAX_POSITION),
+      checkInteger(column, 'frame.column', 0, MAX_POSITION),
+      checkInteger(startLine, 'frame.startLine', 0, MAX_POSITION),
+    )
+  }
+
+  /** @param {ArrayLike<number>} stack @param {ArrayLike<T.Numeric>} values @param {T.Labels} [labels] */
+  addSample (stack, values, labels) {
+    if (typeof stack !== 'object' || stack === null) throw wrongType('stack', 'an array of frame ids', stack)
+    if (typeof values !== 'object' || values === null) throw wrongType('values', 'an array of integers', values)
+    if (labels !== undefined && (typeof labels !== 'object' || labels === null || Symbol.iterator in labels)) {
+      throw wrongType('labels', 'a plain object', labels)
+    }
+    const log = this.#openLog()
+    this.#isAdding = true
+    try {
+      log.addSample(stack, values, labels)
+    } finally {
+      this.#isAdding = false
+    }
+  }
+
+  /** @param {Uint8Array} [buffer] @returns {Uint8Array} */
+  encode (buffer) {
+    const bytes = this.#encode(undefined)
+    if (buffer !== undefined) fill(buffer, 0, bytes)
+    return buffer ?? bytes
+  }
+
+  /** @param {Uint8Array} [buffer] @returns {Promise<Uint8Array>} */
+  async encodeAsync (buffer) {
+    if (buffer !== undefined) checkTarget(buffer)
+    const bytes = await this.#encodeAsync(undefined)
+    if (buffer !== undefined) fill(buffer, 0, bytes)
+    return buffer ?? bytes
+  }
+
+  /** @param {T.GzipOptions} [options] @returns {Uint8Array} */
+  encodeGzip (options) {
+    return this.#encode(gzipLevel(options))
+  }
+
+  /** @param {T.GzipOptions} [options] @returns {Promise<Uint8Array>} */
+  async encodeGzipAsync (options) {
+    return this.#encodeAsync(gzipLevel(options))
+  }
+
+  /** @param {Pick<T.DecodeOptions, 'integers'>} [options] @returns {T.Profile} */
+  toProfile (options) {
+    const { integers } = checkOptions(options, ['integers'])
+    return /** @type {any} */ (Profile).decode(this.encode(), { integers, maxBytes: Infinity })
+  }
+
+  reset () {
+    const old = this.#openLog()
+    this.#log = this.#newLog((old.frameBase + old.frames.size) % MAX_FRAME_BASE)
+    this.#times.fill(0n)
+    old.handle.close()
+  }
+
+  close () {
+    if (this.#log !== undefined) this.#openLog().handle.close()
+    this.#log = undefined
+  }
+
+  [dispose] () {
+    this.close()
+  }
+
+  /** @param {number} frameBase @returns {Log} */
+  #newLog (frameBase) {
+    const { json, valueCount } = this.#header
+    return new Log(new Handle(native(() => binding.builderNew(json)), 'ProfileBuilder'), valueCount, frameBase)
+  }
+
+  /** @returns {Log} */
+  #openLog () {
+    if (this.#log === undefined) throw failure('ERR_PPROF_CLOSED', 'this ProfileBuilder is closed')
+    if (this.#isAdding) throw failure('ERR_PPROF_INVALID_ARGUMENT', 'a getter used the builder during addSample()')
+    return this.#log
+  }
+
+  /** @returns {number} The handle, once Rust has everything. */
+  #flush () {
+    const log = this.#openLog()
+    log.flush()
+    return log.handle.id
+  }
+
+  /** @param {number | undefined} level @returns {Uint8Array} */
+  #encode (level) {
+    const id = this.#flush()
+    return new Uint8Array(native(() => binding.builderEncode(id, this.#times, level)))
+  }
+
+  /** @param {number | undefined} level @returns {Promise<Uint8Array>} */
+  async #encodeAsync (level) {
+    const id = this.#flush()
+    return new Uint8Array(await nativeAsync(() => binding.builderEncodeAsync(id, this.#times, level)))
+  }
+}
+
+module.exports = { ProfileBuilder }

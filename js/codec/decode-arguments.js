@@ -1,0 +1,42 @@
+// The two forms of a decoder's arguments: `(buffer, options)` and `(buffer, start, end)`.
+'use strict'
+
+const { checkInteger, checkIntegers, checkMaxBytes, checkOptions, toBytes } = require('../arguments.js')
+const { amend } = require('../errors.js')
+const { heapSize } = require('../platform/node.js')
+
+/** @import { DecodeSettings, MessageType } from './backend.js' */
+/** @import { DecodeOptions } from '../types/common.js' */
+
+/** V8 gives up before its heap is quite full, and the program needs some of it too. */
+const USABLE_HEAP = 0.8
+
+/** Uncompressed input this small fits in any heap, so the limit is not looked up. */
+const TINY = 4096
+
+/**
+ * @param {MessageType} type
+ * @param {unknown} buffer
+ * @param {number | DecodeOptions | undefined} startOrOptions
+ * @param {number | undefined} end
+ * @returns {{ bytes: Uint8Array, start: number, settings: DecodeSettings }}
+ */
+function decodeArguments (type, buffer, startOrOptions, end) {
+  const hasStart = typeof startOrOptions === 'number'
+  const options = checkOptions(hasStart ? undefined : startOrOptions, ['integers', 'maxBytes'])
+  const integers = checkIntegers(options.integers)
+  const maxBytes = checkMaxBytes(options.maxBytes)
+  const all = toBytes(buffer)
+  const stop = end === undefined ? all.length : checkInteger(end, 'end', 0, all.length)
+  const start = hasStart ? checkInteger(startOrOptions, 'start', 0, stop) : 0
+  const bytes = stop - start === all.length ? all : all.subarray(start, stop)
+  const heapLimit = !type.whole && bytes.length < TINY ? Infinity : USABLE_HEAP * heapSize()
+  return { bytes, start, settings: { integers, maxBytes, heapLimit } }
+}
+
+/** Makes an error's offset count from the start of the caller's buffer. @param {unknown} error @param {number} start */
+function fromStart (error, start) {
+  return start === 0 ? error : amend(error, ({ offset }) => ({ offset: offset === undefined ? offset : start + offset }))
+}
+
+module.exports = { decodeArguments, fromStart }

@@ -1,0 +1,165 @@
+// The methods that every generated class shares. They forward to the back end.
+'use strict'
+
+const { checkTarget, fill, gzipLevel } = require('../arguments.js')
+const { backend } = require('./backend.js')
+const { decodeArguments, fromStart } = require('./decode-arguments.js')
+const { withTape } = require('./packer.js')
+
+/** @import { MessageType } from './backend.js' */
+/** @import { DecodeOptions, GzipOptions } from '../types/common.js' */
+
+/** @typedef {new (data?: any) => object} MessageClass */
+
+/** @param {MessageClass} Class @param {MessageType} type */
+function baseOf (Class, type) {
+  return class Message {
+    get length () {
+      return withTape(type, this, backend.measure)
+    }
+
+    /** @param {Uint8Array} [buffer] @returns {Uint8Array} */
+    encode (buffer) {
+      const bytes = withTape(type, this, backend.encode)
+      if (buffer !== undefined) fill(buffer, 0, bytes)
+      return buffer ?? bytes
+    }
+
+    // pprof-format calls these two on the messages inside its own, with a context that we do not need.
+
+    _measure () {
+      return withTape(type, this, backend.measure)
+    }
+
+    /** @param {Uint8Array} buffer @param {number} [offset] @returns {number} */
+    _encodeToBuffer (buffer, offset = 0) {
+      return fill(buffer, offset, withTape(type, this, backend.encode))
+    }
+
+    /** @param {unknown} buffer @param {number | DecodeOptions} [startOrOptions] @param {number} [end] */
+    static decode (buffer, startOrOptions, end) {
+      const { bytes, start, settings } = decodeArguments(type, buffer, startOrOptions, end)
+      try {
+        return asSubclass(this, Class, backend.decode(type, bytes, settings))
+      } catch (error) {
+        throw fromStart(error, start)
+      }
+    }
+
+    /**
+     * @param {object} data
+     * @param {number} field
+     * @param {unknown} buffer
+     * @param {number} [start]
+     * @param {number} [end]
+     * @param {number} [wireType]
+     */
+    static decodeValue (data, field, buffer, start, end, wireType) {
+      const range = decodeArguments(type, buffer, start, end)
+      require('../fallback/partial.js').decodeValue(type.schema()[type.name], range, data, field, wireType)
+    }
+  }
+}
+
+/** @param {unknown} Wanted @param {MessageClass} Class @param {object} message @returns {any} */
+function asSubclass (Wanted, Class, message) {
+  const isSubclass = typeof Wanted === 'function' && Wanted.prototype instanceof Class
+  return isSubclass ? new /** @type {MessageClass} */ (Wanted)(message) : message
+}
+
+/** @param {MessageClass} Class @param {MessageType} type */
+function wholeBaseOf (Class, type) {
+  return class WholeMessage extends baseOf(Class, type) {
+    /** @param {Uint8Array} [buffer] @returns {Promise<Uint8Array>} */
+    async encodeAsync (buffer) {
+      if (buffer !== undefined) checkTarget(buffer)
+      const bytes = await withTape(type, this, backend.encodeAsync)
+      if (buffer !== undefined) fill(buffer, 0, bytes)
+      return buffer ?? bytes
+    }
+
+    /** @param {GzipOptions} [options] @returns {Uint8Array} */
+    encodeGzip (options) {
+      return withTape(type, this, backend.encode, gzipLevel(options))
+    }
+
+    /** @param {GzipOptions} [options] @returns {Promise<Uint8Array>} */
+    async encodeGzipAsync (options) {
+      return withTape(type, this, backend.encodeAsync, gzipLevel(options))
+    }
+
+    /** @param {unknown} buffer @param {number | DecodeOptions} [startOrOptions] @param {number} [end] */
+    static async decodeAsync (buffer, startOrOptions, end) {
+      const { bytes, start, settings } = decodeArguments(type, buffer, startOrOptions, end)
+      try {
+        return asSubclass(this, Class, await backend.decodeAsync(type, bytes, settings))
+      } catch (error) {
+        throw fromStart(error, start)
+      }
+    }
+  }
+}
+
+/**
+ * Adds methods as a class body would: not enumerable.
+ * @param {object} target
+ * @param {Record<string, (this: any, ...args: any[]) => unknown>} methods
+ */
+function addMethods (target, methods) {
+  for (const [name, value] of Object.entries(methods)) {
+    Object.defineProperty(target, name, { value, writable: true, configurable: true })
+  }
+}
+
+/**
+ * Gives a generated class its methods. The base is attached here rather than by `extends`, which would
+ * cost a `super()` call for each of a profile's tens of thousands of objects.
+ * @param {MessageClass} Class
+ * @param {MessageType} type
+ */
+function defineMessage (Class, type) {
+  const Base = type.whole ? wholeBaseOf(Class, type) : baseOf(Class, type)
+  Object.setPrototypeOf(Class, Base)
+  Object.setPrototypeOf(Class.prototype, Base.prototype)
+  if (type.whole || type.name === 'ProfilesDictionary') {
+    addMethods(Base.prototype, {
+      async _encodeToBufferAsync (buffer, offset = 0) {
+        checkTarget(buffer)
+        return fill(buffer, offset, await withTape(type, this, backend.encodeAsync))
+      },
+    })
+  }
+  if (type.package === 'otel') {
+    addMethods(Base, {
+      decodeInput (buffer, start, end, into = {}) {
+        const range = decodeArguments(type, buffer, start, end)
+        return require('../fallback/partial.js').decodeInput(type.schema()[type.name], range, into)
+      },
+    })
+  } else if (type.whole) {
+    addMethods(Base.prototype, partWriters(type))
+  }
+}
+
+/** pprof-format's methods that write one part of a pprof profile. @param {MessageType} type */
+function partWriters (type) {
+  /** @param {(profile: any) => object} select */
+  const writer = select => {
+    /** @this {object} @param {Uint8Array} buffer @param {number} [offset] */
+    return function (buffer, offset = 0) {
+      return fill(buffer, offset, withTape(type, { ...select(this), stringTable: { strings: [] } }, backend.encode))
+    }
+  }
+  return {
+    _encodeSampleTypesToBuffer: writer(({ sampleType }) => ({ sampleType })),
+    _encodeSamplesToBuffer: writer(({ sample }) => ({ sample })),
+    _encodeMappingsToBuffer: writer(({ mapping }) => ({ mapping })),
+    _encodeLocationsToBuffer: writer(({ location }) => ({ location })),
+    _encodeFunctionsToBuffer: writer(profile => ({ function: profile.function })),
+    _encodeBasicValuesToBuffer: writer(profile => {
+      return { ...profile, sampleType: [], sample: [], mapping: [], location: [], function: [] }
+    }),
+  }
+}
+
+module.exports = { defineMessage }

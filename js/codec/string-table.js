@@ -1,0 +1,151 @@
+'use strict'
+
+const { checkInteger, checkString, fill, toBytes } = require('../arguments.js')
+const { wrongType } = require('../errors.js')
+const { backend } = require('./backend.js')
+const { withTape } = require('./packer.js')
+const { adopt, decodeUtf8, entries, keepOriginal } = require('./table-entries.js')
+
+/** @import { MessageType } from './backend.js' */
+/** @import { Unpacker } from './unpacker.js' */
+
+const emptyTableToken = Symbol('emptyTableToken')
+
+/** The table's field in a pprof profile. */
+const PPROF_FIELD = 6
+
+/** @type {MessageType} */
+const TYPE = {
+  package: 'pprof',
+  name: 'StringTable',
+  pack: (tape, at, [table], path) => tape.stringTable(tape.bool(at, true), table, path),
+  unpack: unpackStringTable,
+  schema: () => require('../generated/pprof-schema.js'),
+}
+
+/** `strings` is the truth: callers edit it, and it is what gets written. */
+class StringTable {
+  /** A hint, checked against `strings` on every hit. @type {Map<string, number>} */
+  #positions = new Map()
+  /** The array that `#positions` describes, and how much of it. @type {string[]} */
+  #indexed
+  #indexedLength = 0
+
+  /** @param {typeof emptyTableToken} [token] Leaves out the empty string at index 0. */
+  constructor (token) {
+    /** @type {string[]} */
+    this.strings = this.#indexed = token === emptyTableToken ? [] : ['']
+    adopt(this)
+  }
+
+  /** @param {string} value @returns {number} */
+  dedup (value) {
+    if (typeof value === 'number') return value
+    const position = this.#positions.get(value)
+    return position !== undefined && this.strings[position] === value ? position : this.#add(value)
+  }
+
+  /** @param {string} value @returns {number} */
+  #add (value) {
+    if (typeof value !== 'string') throw wrongType('value', 'a string or a number', value)
+    const strings = this.strings
+    if (strings !== this.#indexed || strings.length !== this.#indexedLength) {
+      this.#catchUp()
+      const position = this.#positions.get(value)
+      if (position !== undefined && strings[position] === value) return position
+    }
+    this.#positions.set(value, strings.length)
+    this.#indexedLength = strings.push(value)
+    return this.#indexedLength - 1
+  }
+
+  /** Indexes the entries that did not come through `dedup`. Of equal ones, the first counts. */
+  #catchUp () {
+    const strings = this.strings
+    if (strings !== this.#indexed || strings.length < this.#indexedLength) {
+      this.#positions.clear()
+      this.#indexed = strings
+      this.#indexedLength = 0
+    }
+    for (let index = this.#indexedLength; index < strings.length; index++) {
+      const text = strings[index]
+      if (typeof text === 'string' && !this.#positions.has(text)) this.#positions.set(text, index)
+    }
+    this.#indexedLength = strings.length
+  }
+
+  /** @returns {number} */
+  get encodedLength () {
+    return withTape(TYPE, this, backend.measure)
+  }
+
+  /** @param {Uint8Array} [buffer] @returns {Uint8Array} */
+  encode (buffer) {
+    const bytes = withTape(TYPE, this, backend.encode)
+    if (buffer !== undefined) fill(buffer, 0, bytes)
+    return buffer ?? bytes
+  }
+
+  /** @param {number} [field] @returns {number} */
+  _measure (field = PPROF_FIELD) {
+    return this.encodedLength + this.strings.length * (tagOf(field).length - 1)
+  }
+
+  /** @param {Uint8Array} buffer @param {number} [offset] @param {number} [field] @returns {number} */
+  _encodeToBuffer (buffer, offset = 0, field = PPROF_FIELD) {
+    const bytes = withTape(TYPE, this, backend.encode)
+    return fill(buffer, offset, field === PPROF_FIELD ? bytes : retag(bytes, tagOf(field)))
+  }
+
+  /** @param {Uint8Array} buffer */
+  _decodeString (buffer) {
+    const bytes = toBytes(buffer)
+    const text = decodeUtf8(bytes)
+    const index = this.strings.push(text) - 1
+    if (text.includes('\ufffd')) keepOriginal(this, index, text, bytes.slice())
+  }
+
+  /** @param {Uint8Array} stringBuffer @returns {Uint8Array} */
+  static _encodeStringFromUtf8 (stringBuffer) {
+    const table = new StringTable(emptyTableToken)
+    table._decodeString(stringBuffer)
+    return table.encode()
+  }
+
+  /** @param {string} string @returns {Uint8Array} */
+  static _encodeString (string) {
+    const table = new StringTable(emptyTableToken)
+    table.dedup(checkString(string, 'string'))
+    return table.encode()
+  }
+}
+
+/** @param {number} field @returns {number[]} */
+function tagOf (field) {
+  const bytes = []
+  let tag = 8 * checkInteger(field, 'field', 1, 2 ** 29 - 1) + 2
+  for (; tag >= 128; tag >>>= 7) bytes.push(tag & 127 | 128)
+  return [...bytes, tag]
+}
+
+/** @param {Uint8Array} encoded @param {number[]} tag @returns {Uint8Array} */
+function retag (encoded, tag) {
+  const parts = [...entries(encoded)]
+  const result = new Uint8Array(encoded.length + parts.length * (tag.length - 1))
+  let at = 0
+  for (const { prefixed } of parts) {
+    result.set(tag, at)
+    result.set(prefixed, at + tag.length)
+    at += tag.length + prefixed.length
+  }
+  return result
+}
+
+/** @param {Unpacker} tape @returns {StringTable} */
+function unpackStringTable (tape) {
+  const table = new StringTable(emptyTableToken)
+  table.strings = tape.strings((index, text, bytes) => keepOriginal(table, index, text, bytes))
+  return table
+}
+
+module.exports = { StringTable, emptyTableToken, unpackStringTable }

@@ -1,0 +1,83 @@
+// The binary, and the only way to call it.
+'use strict'
+
+const { failure } = require('../errors.js')
+const { LAYOUT_HASH } = require('../generated/constants.js')
+const platform = require('../platform/node.js')
+
+/** The binary's exports, as `src/node/` defines them. @typedef {any} Binding */
+
+/** @returns {{ binding?: Binding, loadError?: Error }} */
+function load () {
+  if (platform.requestedBackend === 'js') return {}
+  try {
+    const binding = platform.loadBinary()
+    if (binding.layoutHash() !== LAYOUT_HASH) {
+      throw new Error('the binary was built for another version of pprof-format-native')
+    }
+    return { binding }
+  } catch (error) {
+    const loadError = /** @type {Error} */ (error)
+    if (platform.requestedBackend === 'native') throw unavailable('PPROF_FORMAT_NATIVE_BACKEND=native', loadError)
+    return { loadError }
+  }
+}
+
+const { binding, loadError } = load()
+
+/** @param {string} feature @param {Error | undefined} cause */
+function unavailable (feature, cause) {
+  const reason = cause
+    ? `it did not load (${String(cause.message).split('\n')[0]}). Install pprof-format-native with its optional ` +
+      'dependencies on the machine that runs it, and keep it out of bundles'
+    : 'PPROF_FORMAT_NATIVE_BACKEND=js turned it off. Unset that variable'
+  return failure('ERR_PPROF_NATIVE_REQUIRED', `${feature} needs the native binary, but ${reason}`, { cause })
+}
+
+/**
+ * The binary, for a feature that has no JavaScript version.
+ * @param {string} feature
+ * @returns {Binding}
+ */
+function requireBinding (feature) {
+  if (binding === undefined) throw unavailable(feature, loadError)
+  return binding
+}
+
+/** Makes an error from Rust again in this realm. @param {unknown} error @returns {Error} */
+function fromNative (error) {
+  const { message } = /** @type {Error} */ (error)
+  if (!String(message).startsWith('["ERR_PPROF_')) return failure('ERR_PPROF_INTERNAL', message, { cause: error })
+  const [code, reason, path, offset] = JSON.parse(message)
+  return failure(code, reason, { path: path ?? undefined, offset: offset ?? undefined })
+}
+
+/**
+ * Runs a call into the binary. Do nothing else inside it: every error is taken to be the binary's.
+ * @template T
+ * @param {() => T} call
+ * @returns {T}
+ */
+function native (call) {
+  try {
+    return call()
+  } catch (error) {
+    throw fromNative(error)
+  }
+}
+
+/**
+ * Starts a task in the binary at once, and returns a promise of this realm.
+ * @template T
+ * @param {() => Promise<T>} call
+ * @returns {Promise<T>}
+ */
+async function nativeAsync (call) {
+  try {
+    return await call()
+  } catch (error) {
+    throw fromNative(error)
+  }
+}
+
+module.exports = { binding, loadError, native, nativeAsync, requireBinding }

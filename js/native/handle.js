@@ -1,0 +1,45 @@
+// Ownership of a value that lives in Rust.
+'use strict'
+
+const { failure } = require('../errors.js')
+const { binding } = require('./binding.js')
+
+/** Node.js 16 lacks `Symbol.dispose`; later versions gave it this key. @type {typeof Symbol.dispose} */
+const dispose = Symbol.dispose ?? Symbol.for('nodejs.dispose')
+
+/** @type {FinalizationRegistry<number> | undefined} */
+let forgotten
+
+/** Frees its value on `close()`, or else some time after it is collected. */
+class Handle {
+  /** @type {number | undefined} */
+  #id
+  #owner
+
+  /**
+   * @param {number} id What the binary returned.
+   * @param {string} owner The class that errors name.
+   */
+  constructor (id, owner) {
+    this.#id = id
+    this.#owner = owner
+    forgotten ??= new FinalizationRegistry(id => binding.release(id))
+    forgotten.register(this, id, this)
+  }
+
+  /** The number to pass to the binary. Read it before `native()`, since it throws once closed. @returns {number} */
+  get id () {
+    if (this.#id === undefined) throw failure('ERR_PPROF_CLOSED', `this ${this.#owner} is closed`)
+    return this.#id
+  }
+
+  /** Closing twice is harmless, and tasks that have started still finish. */
+  close () {
+    if (this.#id === undefined) return
+    forgotten?.unregister(this)
+    binding.release(this.#id)
+    this.#id = undefined
+  }
+}
+
+module.exports = { Handle, dispose }

@@ -1,0 +1,61 @@
+import type { Profile } from '../../index.js'
+import type { DecodeOptions, GzipOptions, Numeric } from './common.js'
+
+export interface ProfileBuilderOptions {
+  /** What each value of a sample measures, such as `{ type: 'wall', unit: 'nanoseconds' }`. At least one. */
+  sampleTypes: ReadonlyArray<{ type: string, unit: string }>
+  /** The sample type that viewers show first. The last by default. */
+  defaultSampleType?: string
+  periodType?: { type: string, unit: string }
+  /** The distance between samples, in `periodType`. */
+  period?: Numeric
+  timeNanos?: Numeric
+  durationNanos?: Numeric
+  comments?: readonly string[]
+  /** Adds up samples whose stacks and labels are equal. False by default. */
+  aggregate?: boolean
+}
+
+/** A position in a function. Lines and columns count from 1, and 0 means unknown. */
+export interface Frame {
+  name: string
+  file?: string
+  line?: number
+  column?: number
+  /** The line on which the function starts. It keeps functions of one name in one file apart. */
+  startLine?: number
+}
+
+/** A string, an integer, or an integer with its unit. */
+export type LabelValue = string | Numeric | { value: Numeric, unit: string }
+
+/** An array gives a key several values. A key whose value is `undefined` or `null` is left out. */
+export type Labels = { readonly [key: string]: LabelValue | readonly LabelValue[] | null | undefined }
+
+/** Builds a valid profile from names and numbers, and keeps its samples outside the JavaScript heap. */
+export declare class ProfileBuilder {
+  constructor(options: ProfileBuilderOptions)
+  /** Since the Unix epoch. It reads as a bigint. */
+  timeNanos: Numeric
+  /** It reads as a bigint. */
+  durationNanos: Numeric
+  /** The id of a frame. Equal frames get one id, which holds until `reset()`. */
+  addFrame(frame: Frame): number
+  /**
+   * Adds a sample, or throws and adds nothing.
+   * @param stack Frame ids, leaf first.
+   * @param values One integer per sample type.
+   */
+  addSample(stack: ArrayLike<number>, values: ArrayLike<Numeric>, labels?: Labels): void
+  encode(buffer?: Uint8Array): Uint8Array
+  /** Encodes on the thread pool. The builder may be changed, reset or closed at once. */
+  encodeAsync(buffer?: Uint8Array): Promise<Uint8Array>
+  encodeGzip(options?: GzipOptions): Uint8Array
+  encodeGzipAsync(options?: GzipOptions): Promise<Uint8Array>
+  toProfile(options?: Pick<DecodeOptions, 'integers'>): Profile
+  /** Forgets the samples, frames and times, and keeps the other options. Old frame ids are refused. */
+  reset(): void
+  /** Frees the memory at once. */
+  close(): void
+  [Symbol.dispose](): void
+}

@@ -1,0 +1,63 @@
+// Types that every entry shares.
+
+export type Numeric = number | bigint
+
+/** A `Uint8Array`, a `Buffer`, a `DataView` or a whole `ArrayBuffer`. */
+export type BinaryInput = ArrayBufferView | ArrayBufferLike
+
+/** pprof-format's record of measured lengths. It is accepted and not used. */
+export type EncodeContext = { lengths: number[], cursor: number }
+
+export interface DecodeOptions {
+  /**
+   * How 64-bit integers are returned.
+   * - `'compat'` (the default): a bigint when negative or at least 2^28, as in pprof-format.
+   * - `'safe'`: a number whenever that is exact.
+   * - `'bigint'`: always a bigint.
+   */
+  integers?: 'compat' | 'safe' | 'bigint'
+  /** The most bytes that the input may unpack to. 1 GiB by default. */
+  maxBytes?: number
+}
+
+export interface GzipOptions {
+  /** From 0 (stored) to 9 (smallest). 4 by default. */
+  level?: number
+}
+
+export type ErrorCode =
+  | 'ERR_PPROF_TRUNCATED'
+  | 'ERR_PPROF_MALFORMED'
+  | 'ERR_PPROF_WRONG_FORMAT'
+  | 'ERR_PPROF_COMPRESSION'
+  | 'ERR_PPROF_INVALID_PROFILE'
+  | 'ERR_PPROF_TOO_LARGE'
+  | 'ERR_PPROF_TOO_DEEP'
+  | 'ERR_PPROF_INVALID_ARGUMENT'
+  | 'ERR_PPROF_OUT_OF_RANGE'
+  | 'ERR_PPROF_BUFFER_TOO_SMALL'
+  | 'ERR_PPROF_NOT_FOUND'
+  | 'ERR_PPROF_INCOMPATIBLE'
+  | 'ERR_PPROF_OVERFLOW'
+  | 'ERR_PPROF_CLOSED'
+  | 'ERR_PPROF_IO'
+  | 'ERR_PPROF_OUT_OF_MEMORY'
+  | 'ERR_PPROF_NATIVE_REQUIRED'
+  | 'ERR_PPROF_INTERNAL'
+
+/** What this package throws: an `Error`, `TypeError` or `RangeError` with these properties. */
+export interface ProfileError extends Error {
+  code: ErrorCode
+  /** The field or argument at fault, such as `Profile.sample[12].label[0]`. */
+  path?: string
+  /** The byte at fault. In compressed input that unpacks, it counts unpacked bytes. */
+  offset?: number
+  cause?: unknown
+}
+
+declare global {
+  // So that `[Symbol.dispose]` compiles whatever the program's `lib` setting is.
+  interface SymbolConstructor {
+    readonly dispose: unique symbol
+  }
+}

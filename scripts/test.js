@@ -1,0 +1,27 @@
+// Runs the JavaScript tests, or those under the folders named as arguments.
+// The compatibility tests run twice: on the binary, and on the JavaScript fallback.
+'use strict'
+
+const { spawnSync } = require('node:child_process')
+const fs = require('node:fs')
+const path = require('node:path')
+
+const tests = path.join(__dirname, '..', '__test__')
+const ON_BOTH_BACKENDS = ['compat', 'boundary']
+
+/** @param {string[]} folders @param {string} backend @returns {boolean} */
+function run (folders, backend) {
+  const files = folders.flatMap(folder => {
+    const names = fs.readdirSync(path.join(tests, folder)).filter(name => /\.test\.m?js$/.test(name))
+    return names.map(name => path.join(tests, folder, name))
+  })
+  if (files.length === 0) return true
+  console.log(`\nTesting on the ${backend} back end`)
+  const env = { ...process.env, PPROF_FORMAT_NATIVE_BACKEND: backend }
+  const args = ['--test', '--test-reporter=spec', '--test-concurrency=2', ...files]
+  return spawnSync(process.execPath, args, { stdio: 'inherit', env }).status === 0
+}
+
+const folders = process.argv.length > 2 ? process.argv.slice(2) : fs.readdirSync(tests)
+const passed = [run(folders, 'native'), run(folders.filter(folder => ON_BOTH_BACKENDS.includes(folder)), 'js')]
+process.exitCode = passed.every(Boolean) ? 0 : 1

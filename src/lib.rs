@@ -1,0 +1,20 @@
+//! Profile formats and the algorithms on them. Each module uses only those listed before it.
+
+mod error;
+
+pub mod memory;
+
+pub mod wire;
+
+pub mod schema;
+
+pub mod container;
+
+pub mod pprof;
+
+pub mod otel;
+
+#[cfg(feature = "node")]
+pub mod node;
+
+pub use error::{Code, Error, Result};

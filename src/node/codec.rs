@@ -1,0 +1,95 @@
+//! What the message classes share: taking the tape in, and handing one out.
+
+use std::sync::{Mutex, PoisonError};
+
+use napi::bindgen_prelude::Utf16String;
+use napi_derive::napi;
+
+use super::{Handle, Output};
+use crate::container::{self, DEFAULT_MAX_BYTES};
+use crate::schema::{CHUNK_WORDS, Chunk, Descriptor, Footprint, Memory, TapeIn, TapeOut, generate};
+use crate::{Code, Error, Result, otel, pprof};
+
+/// The chunks of one message that JavaScript has handed over so far.
+pub type Spool = Mutex<TapeIn>;
+
+#[napi(catch_unwind)]
+pub fn layout_hash() -> u32 {
+    generate::layout_hash(&[&pprof::PACKAGE, &otel::PACKAGE])
+}
+
+#[napi(catch_unwind)]
+pub fn new_spool() -> Handle<Spool> {
+    Handle::new(Spool::default(), 0)
+}
+
+#[napi(catch_unwind)]
+pub fn spill(
+    spool: Handle<Spool>,
+    words: &[f64],
+    count: u32,
+    text: Option<Utf16String>,
+    bytes: Option<&[u8]>,
+) -> napi::Result<()> {
+    let (text, bytes) = (text.as_deref().unwrap_or_default(), bytes.unwrap_or_default());
+    let mut tape = spool.lock().unwrap_or_else(PoisonError::into_inner);
+    Ok(tape.append(Chunk { text, bytes, ..chunk(words, count)? })?)
+}
+
+fn chunk(words: &[f64], count: u32) -> Result<Chunk<'_>> {
+    let halves = words.split_at_checked(CHUNK_WORDS);
+    let parts = halves.and_then(|(numbers, exact)| Some((numbers.get(..count as usize)?, exact)));
+    let (numbers, exact) = parts.ok_or_else(|| Error::new(Code::Internal, "a chunk has the wrong size"))?;
+    Ok(Chunk { numbers, exact, ..Chunk::default() })
+}
+
+/// The whole tape: what was spilled, and the last chunk.
+pub fn snapshot(spool: Option<Handle<Spool>>, words: &[f64], count: u32) -> Result<TapeIn> {
+    let take =
+        |spool: Handle<Spool>| std::mem::take(&mut *spool.lock().unwrap_or_else(PoisonError::into_inner));
+    let mut tape = spool.map(take).unwrap_or_default();
+    tape.append(chunk(words, count)?)?;
+    Ok(tape)
+}
+
+pub fn encode(
+    codec: fn(&TapeIn) -> Result<Vec<u8>>,
+    tape: TapeIn,
+    gzip_level: Option<u32>,
+) -> Result<Output> {
+    let bytes = codec(&tape)?;
+    drop(tape);
+    Output::compressed(bytes, gzip_level)
+}
+
+#[napi(object, object_to_js = false)]
+pub struct DecodeOptions {
+    /// Whether the input is a whole file, which may be compressed.
+    pub whole: bool,
+    pub max_bytes: Option<f64>,
+    pub heap_limit: f64,
+    pub bigints: bool,
+}
+
+#[napi(object, object_from_js = false)]
+pub struct Unpacked {
+    pub words: Output<i32>,
+    pub wide: Output<u64>,
+    pub strings: Vec<String>,
+    pub bytes: Output,
+}
+
+pub fn decode(
+    descriptor: &'static Descriptor,
+    codec: fn(&[u8]) -> Result<TapeOut>,
+    bytes: &[u8],
+    options: DecodeOptions,
+) -> Result<Unpacked> {
+    let max_bytes = options.max_bytes.map_or(DEFAULT_MAX_BYTES, |limit| limit as usize);
+    let bytes = if options.whole { container::unpack(bytes, max_bytes)? } else { bytes.into() };
+    let memory = Memory::Heap { bigints: options.bigints };
+    Footprint { memory, limit: options.heap_limit as usize }.check(descriptor, &bytes)?;
+    let explain = |error| if options.whole { container::explain(error, &bytes) } else { error };
+    let TapeOut { words, wide, strings, bytes } = codec(&bytes).map_err(explain)?;
+    Ok(Unpacked { words: Output(words), wide: Output(wide), strings, bytes: Output(bytes) })
+}

@@ -1,0 +1,26 @@
+//! The Node-API binding. A function here converts its arguments, calls the core, and converts the result.
+//!
+//! - Every entry is `#[napi(catch_unwind)]` and every task is a [`Job`], so no panic reaches the host.
+//! - JavaScript checks the arguments, and passes only primitives, handles and unshared typed arrays.
+//! - A task owns copies of its inputs. Results are returned in memory that V8 owns, as an [`Output`].
+//! - What outlives a call is behind a [`Handle`].
+
+mod builder;
+mod classes;
+mod codec;
+mod error;
+mod handle;
+mod job;
+mod output;
+#[cfg(feature = "panic-hook")]
+mod panic_hook;
+
+pub use handle::Handle;
+pub use job::{Job, Pending};
+pub use output::Output;
+
+/// Options and other structured arguments cross as JSON, which runs none of the caller's code.
+pub fn parse_json<T: serde::de::DeserializeOwned>(json: &str) -> crate::Result<T> {
+    serde_json::from_str(json)
+        .map_err(|error| crate::Error::new(crate::Code::InvalidArgument, error.to_string()))
+}

@@ -1,0 +1,85 @@
+//! Results in memory that V8 owns. Rust-owned buffers are freed only when the event loop turns, and
+//! Electron forbids them.
+
+use std::ptr;
+
+use napi::bindgen_prelude::{ToNapiValue, TypeName};
+use napi::{ValueType, check_status, sys};
+
+use crate::{Result, container, memory};
+
+/// Becomes an `ArrayBuffer` that holds a copy of the items.
+pub struct Output<T = u8>(pub Vec<T>);
+
+impl Output {
+    /// The bytes as they are, or gzipped when there is a level.
+    pub fn compressed(bytes: Vec<u8>, gzip_level: Option<u32>) -> Result<Self> {
+        gzip_level.map(|level| container::gzip(&bytes, level)).unwrap_or(Ok(bytes)).map(Self)
+    }
+}
+
+/// A number type: it has no padding, so all of its bytes may be read.
+pub trait Plain: Copy {}
+impl Plain for u8 {}
+impl Plain for i32 {}
+impl Plain for u32 {}
+impl Plain for i64 {}
+impl Plain for u64 {}
+impl Plain for f64 {}
+
+/// `napi_create_arraybuffer` ends the process when memory runs out, while the JavaScript constructor
+/// throws. The constructor is slower, so it is used from this size up.
+const LARGE: usize = 64 << 10;
+
+impl<T> TypeName for Output<T> {
+    fn type_name() -> &'static str {
+        "ArrayBuffer"
+    }
+
+    fn value_type() -> ValueType {
+        ValueType::Object
+    }
+}
+
+impl<T: Plain> ToNapiValue for Output<T> {
+    unsafe fn to_napi_value(env: sys::napi_env, Self(items): Self) -> napi::Result<sys::napi_value> {
+        let size = size_of_val(items.as_slice());
+        let (mut buffer, mut data, mut length) = (ptr::null_mut(), ptr::null_mut(), size);
+        // SAFETY: the caller passes a live `env` on its own thread, and each out-pointer is a local.
+        unsafe {
+            if size < LARGE {
+                check_status!(sys::napi_create_arraybuffer(env, size, &mut data, &mut buffer))?;
+            } else {
+                buffer = construct(env, size)?;
+                check_status!(sys::napi_get_arraybuffer_info(env, buffer, &mut data, &mut length))?;
+            }
+        }
+        if length != size {
+            return Err(memory::out_of_memory(size).into());
+        }
+        if size > 0 {
+            // SAFETY: `data` has `size` bytes, and no JavaScript has run since we were told so.
+            unsafe { ptr::copy_nonoverlapping(items.as_ptr().cast::<u8>(), data.cast::<u8>(), size) };
+        }
+        Ok(buffer)
+    }
+}
+
+/// Runs `new ArrayBuffer(size)`.
+///
+/// # Safety
+/// `env` is live, and this is its thread.
+unsafe fn construct(env: sys::napi_env, size: usize) -> napi::Result<sys::napi_value> {
+    let [mut global, mut constructor, mut result] = [ptr::null_mut(); 3];
+    // SAFETY: by this function's contract; each out-pointer is a local.
+    unsafe {
+        check_status!(sys::napi_get_global(env, &mut global))?;
+        check_status!(sys::napi_get_named_property(env, global, c"ArrayBuffer".as_ptr(), &mut constructor))?;
+        let argument = f64::to_napi_value(env, size as f64)?;
+        if sys::napi_new_instance(env, constructor, 1, &argument, &mut result) != sys::Status::napi_ok {
+            sys::napi_get_and_clear_last_exception(env, &mut result);
+            return Err(memory::out_of_memory(size).into());
+        }
+    }
+    Ok(result)
+}

@@ -1,0 +1,10 @@
+//! pprof's `profile.proto`, and a builder of valid profiles.
+
+mod builder;
+mod messages;
+mod recorder;
+mod samples;
+
+pub use builder::Builder;
+pub use messages::*;
+pub use recorder::{Batch, Header, Recorder, Times};

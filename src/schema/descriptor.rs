@@ -1,0 +1,105 @@
+//! A declaration as data, for the generator and for walks that need no structs.
+
+/// The type of one value.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Int64,
+    Uint64,
+    Int32,
+    Uint32,
+    Bool,
+    Fixed64,
+    Double,
+    String,
+    Bytes,
+    /// A function, since messages can contain each other.
+    Message(fn() -> &'static Descriptor),
+}
+
+/// How many values a field holds, and what its absence means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Single,
+    /// One alternative of a oneof: written even when it is zero.
+    Member,
+    List,
+    /// A list whose first entry is the zero value. JavaScript supplies that entry when the list is absent.
+    Table,
+}
+
+pub struct FieldDescriptor {
+    pub number: u32,
+    pub name: &'static str,
+    pub doc: &'static str,
+    pub kind: Kind,
+    pub shape: Shape,
+}
+
+pub struct Descriptor {
+    pub name: &'static str,
+    pub doc: &'static str,
+    pub fields: &'static [FieldDescriptor],
+    /// The size of the Rust struct.
+    pub size: usize,
+    /// The size of the JavaScript object when it is empty.
+    pub heap_size: usize,
+}
+
+impl Descriptor {
+    pub const fn new(
+        name: &'static str,
+        doc: &'static str,
+        size: usize,
+        fields: &'static [FieldDescriptor],
+    ) -> Self {
+        Self { name, doc, fields, size, heap_size: super::footprint::heap_size(fields) }
+    }
+
+    /// A field's number, for code that walks the wire itself. Use it in a constant: a wrong name then
+    /// fails the build.
+    pub const fn number_of(&self, name: &str) -> u32 {
+        let mut fields = self.fields;
+        while let [field, rest @ ..] = fields {
+            if same(field.name.as_bytes(), name.as_bytes()) {
+                return field.number;
+            }
+            fields = rest;
+        }
+        panic!("no such field")
+    }
+
+    /// Oneofs are the only messages that can contain themselves, so they count as levels of nesting.
+    pub const fn is_oneof(&self) -> bool {
+        matches!(self.fields, [FieldDescriptor { shape: Shape::Member, .. }, ..])
+    }
+}
+
+/// The messages that one JavaScript entry exports.
+pub struct Package {
+    pub name: &'static str,
+    pub messages: &'static [&'static Descriptor],
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Int64 => "int64",
+            Self::Uint64 => "uint64",
+            Self::Int32 => "int32",
+            Self::Uint32 => "uint32",
+            Self::Bool => "bool",
+            Self::Fixed64 => "fixed64",
+            Self::Double => "double",
+            Self::String => "string",
+            Self::Bytes => "bytes",
+            Self::Message(descriptor) => descriptor().name,
+        }
+    }
+}
+
+const fn same(left: &[u8], right: &[u8]) -> bool {
+    match (left, right) {
+        ([first, left @ ..], [second, right @ ..]) => *first == *second && same(left, right),
+        _ => left.len() == right.len(),
+    }
+}

@@ -1,0 +1,179 @@
+//! The codecs of fields: one value, a oneof member or a list.
+
+use std::marker::PhantomData;
+
+use super::kind::Element;
+use super::{Kind, Shape, TapeCursor, TapeOut};
+use crate::wire::{Reader, Tag, WireType, Writer};
+use crate::{Result, memory};
+
+pub trait Field {
+    type Value;
+
+    const KIND: Kind;
+    const SHAPE: Shape;
+
+    fn accepts(wire_type: WireType) -> bool;
+    fn merge(value: &mut Self::Value, name: &'static str, tag: Tag, reader: &mut Reader) -> Result;
+    fn write(value: &Self::Value, number: u32, writer: &mut Writer) -> Result;
+    fn write_tape(value: &Self::Value, tape: &mut TapeOut) -> Result;
+    fn transcode(number: u32, tape: &mut TapeCursor, writer: &mut Writer) -> Result;
+}
+
+#[inline]
+fn write_tagged<E: Element>(value: &E::Value, number: u32, writer: &mut Writer) -> Result {
+    writer.tag(number, E::WIRE_TYPE)?;
+    E::write(value, writer)
+}
+
+#[inline]
+fn transcode_tagged<E: Element>(number: u32, tape: &mut TapeCursor, writer: &mut Writer) -> Result {
+    writer.tag(number, E::WIRE_TYPE)?;
+    E::transcode(tape, writer)
+}
+
+pub struct Single<E>(PhantomData<E>);
+
+impl<E: Element> Field for Single<E> {
+    type Value = E::Slot;
+
+    const KIND: Kind = E::KIND;
+    const SHAPE: Shape = Shape::Single;
+
+    #[inline]
+    fn accepts(wire_type: WireType) -> bool {
+        wire_type == E::WIRE_TYPE
+    }
+
+    #[inline]
+    fn merge(value: &mut E::Slot, name: &'static str, _: Tag, reader: &mut Reader) -> Result {
+        E::merge(E::slot(value), reader).map_err(|error| error.within(name))
+    }
+
+    #[inline]
+    fn write(value: &E::Slot, number: u32, writer: &mut Writer) -> Result {
+        E::present(value).map_or(Ok(()), |value| write_tagged::<E>(value, number, writer))
+    }
+
+    #[inline]
+    fn write_tape(value: &E::Slot, tape: &mut TapeOut) -> Result {
+        E::write_slot_tape(value, tape)
+    }
+
+    #[inline]
+    fn transcode(number: u32, tape: &mut TapeCursor, writer: &mut Writer) -> Result {
+        if E::skip_absent(tape)? { Ok(()) } else { transcode_tagged::<E>(number, tape, writer) }
+    }
+}
+
+/// On both tapes a member is a list of zero or one.
+pub struct Member<E>(PhantomData<E>);
+
+impl<E: Element> Field for Member<E> {
+    type Value = Option<E::Value>;
+
+    const KIND: Kind = E::KIND;
+    const SHAPE: Shape = Shape::Member;
+
+    fn accepts(wire_type: WireType) -> bool {
+        wire_type == E::WIRE_TYPE
+    }
+
+    fn merge(value: &mut Self::Value, name: &'static str, _: Tag, reader: &mut Reader) -> Result {
+        E::merge(value.get_or_insert_default(), reader).map_err(|error| error.within(name))
+    }
+
+    fn write(value: &Self::Value, number: u32, writer: &mut Writer) -> Result {
+        value.as_ref().map_or(Ok(()), |value| write_tagged::<E>(value, number, writer))
+    }
+
+    fn write_tape(value: &Self::Value, tape: &mut TapeOut) -> Result {
+        tape.count(value.iter().len())?;
+        value.as_ref().map_or(Ok(()), |value| E::write_tape(value, tape))
+    }
+
+    fn transcode(number: u32, tape: &mut TapeCursor, writer: &mut Writer) -> Result {
+        if tape.count()? == 0 { Ok(()) } else { transcode_tagged::<E>(number, tape, writer) }
+    }
+}
+
+/// Numbers are written packed, and read packed or not.
+pub struct List<E, const TABLE: bool>(PhantomData<E>);
+
+impl<E: Element, const TABLE: bool> List<E, TABLE> {
+    const PACKED: bool = !matches!(E::WIRE_TYPE, WireType::Delimited);
+
+    #[inline]
+    fn merge_one(list: &mut Vec<E::Value>, name: &'static str, reader: &mut Reader) -> Result {
+        let mut value = E::Value::default();
+        E::merge(&mut value, reader).map_err(|error| error.within_item(name, list.len()))?;
+        memory::push(list, value)
+    }
+}
+
+impl<E: Element, const TABLE: bool> Field for List<E, TABLE> {
+    type Value = Vec<E::Value>;
+
+    const KIND: Kind = E::KIND;
+    const SHAPE: Shape = if TABLE { Shape::Table } else { Shape::List };
+
+    #[inline]
+    fn accepts(wire_type: WireType) -> bool {
+        wire_type == E::WIRE_TYPE || wire_type == WireType::Delimited
+    }
+
+    #[inline]
+    fn merge(list: &mut Self::Value, name: &'static str, tag: Tag, reader: &mut Reader) -> Result {
+        if tag.wire_type == E::WIRE_TYPE {
+            return Self::merge_one(list, name, reader);
+        }
+        let mut packed = reader.delimited().map_err(|error| error.within(name))?;
+        memory::reserve(list, packed_count(packed.remaining(), E::WIRE_TYPE))?;
+        while !packed.is_empty() {
+            Self::merge_one(list, name, &mut packed)?;
+        }
+        Ok(())
+    }
+
+    fn write(list: &Self::Value, number: u32, writer: &mut Writer) -> Result {
+        if !Self::PACKED || list.is_empty() {
+            return list.iter().try_for_each(|value| write_tagged::<E>(value, number, writer));
+        }
+        writer.tag(number, WireType::Delimited)?;
+        let open = writer.open()?;
+        list.iter().try_for_each(|value| E::write(value, writer))?;
+        writer.close(open)
+    }
+
+    fn write_tape(list: &Self::Value, tape: &mut TapeOut) -> Result {
+        tape.count(list.len())?;
+        list.iter().try_for_each(|value| E::write_tape(value, tape))
+    }
+
+    #[inline]
+    fn transcode(number: u32, tape: &mut TapeCursor, writer: &mut Writer) -> Result {
+        let count = tape.count()?;
+        if !Self::PACKED || count == 0 {
+            return (0..count).try_for_each(|_| transcode_tagged::<E>(number, tape, writer));
+        }
+        writer.tag(number, WireType::Delimited)?;
+        let open = writer.open()?;
+        if E::WIRE_TYPE == WireType::Varint
+            && let Some(values) = tape.short_run(count)
+        {
+            writer.short_varints(values)?;
+        } else {
+            (0..count).try_for_each(|_| E::transcode(tape, writer))?;
+        }
+        writer.close(open)
+    }
+}
+
+/// How many values the bytes of a packed field hold.
+#[inline]
+pub(super) fn packed_count(bytes: &[u8], wire_type: WireType) -> usize {
+    match wire_type {
+        WireType::Fixed64 => bytes.len() / 8,
+        _ => bytes.iter().filter(|&&byte| byte < 0x80).count(),
+    }
+}

@@ -1,0 +1,188 @@
+//! Works out the memory that a message will take before any of it is allocated. Two bytes on the wire can
+//! become 150 in the heap, and V8 ends the process when its heap is full.
+
+use super::field::packed_count;
+use super::{Descriptor, FieldDescriptor, Kind, Shape};
+use crate::wire::{Reader, WireType};
+use crate::{Code, Error, Result, memory};
+
+/// Where the decoded message will live.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Memory {
+    /// As JavaScript objects. With `bigints`, every 64-bit integer is boxed.
+    Heap { bigints: bool },
+    /// As Rust structs.
+    Native,
+}
+
+/// A limit on the memory of a decoded message.
+#[derive(Clone, Copy, Debug)]
+pub struct Footprint {
+    pub memory: Memory,
+    pub limit: usize,
+}
+
+/// No byte on the wire becomes more than this, in either memory.
+const MAX_EXPANSION: usize = 512;
+
+/// Below this, a failed allocation means that the process is lost anyway.
+const WORTH_PROBING: usize = 4 << 20;
+
+// The sizes of V8's objects on 64-bit Node.js.
+const SLOT: usize = 8;
+const OBJECT: usize = 24;
+const ARRAY: usize = 32;
+const ELEMENTS: usize = 16;
+const BIGINT: usize = 24;
+const STRING: usize = 24;
+const TABLE_ENTRY: usize = 56;
+const TYPED_ARRAY: usize = 200;
+
+const MALLOC: usize = 16;
+
+impl Footprint {
+    /// Fails if decoding `bytes` would pass the limit, or could not be allocated.
+    /// Damage is left for the decoder, which knows the field path.
+    pub fn check(self, descriptor: &'static Descriptor, bytes: &[u8]) -> Result {
+        if bytes.len() < WORTH_PROBING && bytes.len() * MAX_EXPANSION < self.limit {
+            return Ok(());
+        }
+        let mut total = Total { footprint: self, heap: 0, native: 0 };
+        let _ = total.message(descriptor, Reader::new(bytes));
+        if total.is_over() {
+            let megabytes = self.limit >> 20;
+            let cause = match self.memory {
+                Memory::Heap { .. } => format!(
+                    "its objects would not fit in the {megabytes} MB that the JavaScript heap can hold; \
+                     use ProfileReader, or raise --max-old-space-size"
+                ),
+                Memory::Native => {
+                    format!("it would take more than {megabytes} MB in memory; raise maxMemory")
+                }
+            };
+            return Err(Error::new(Code::TooLarge, cause).within(descriptor.name));
+        }
+        // Lists double as they grow.
+        if total.native < WORTH_PROBING { Ok(()) } else { memory::ensure_available(total.native * 3 / 2) }
+    }
+}
+
+struct Total {
+    footprint: Footprint,
+    heap: usize,
+    native: usize,
+}
+
+impl Total {
+    fn is_over(&self) -> bool {
+        let used = if self.footprint.memory == Memory::Native { self.native } else { self.heap };
+        used > self.footprint.limit
+    }
+
+    fn message(&mut self, descriptor: &Descriptor, mut reader: Reader) -> Result {
+        if descriptor.is_oneof() {
+            reader.descend()?;
+        }
+        self.heap += descriptor.heap_size;
+        self.native += descriptor.size;
+        let mut lists_seen = 0u64;
+        while !reader.is_empty() && !self.is_over() {
+            let tag = reader.tag()?;
+            let Some(field) = descriptor.fields.iter().find(|field| field.number == tag.field) else {
+                reader.skip(tag)?;
+                continue;
+            };
+            let is_list = matches!(field.shape, Shape::List | Shape::Table);
+            if is_list && lists_seen & 1 << (field.number % 64) == 0 {
+                lists_seen |= 1 << (field.number % 64);
+                self.heap += ELEMENTS;
+                // A `Vec` starts with room for four.
+                self.native += MALLOC + 3 * element_size(field.kind);
+            }
+            match tag.wire_type {
+                WireType::Delimited => self.delimited(field, is_list, reader.delimited()?)?,
+                WireType::Varint => {
+                    let is_boxed = reader.varint()? >= 1 << 28;
+                    self.numbers(usize::from(is_list), usize::from(is_boxed || self.boxes_all()), field.kind);
+                }
+                _ => {
+                    reader.skip(tag)?;
+                    self.numbers(usize::from(is_list), 1, field.kind);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn delimited(&mut self, field: &FieldDescriptor, is_list: bool, contents: Reader) -> Result {
+        let bytes = contents.remaining();
+        let heap = match field.kind {
+            Kind::Message(descriptor) => {
+                self.heap += SLOT * usize::from(is_list);
+                return self.message(descriptor(), contents);
+            }
+            // `heap_size` has counted the array, and its contents are outside the heap.
+            Kind::Bytes => 0,
+            Kind::String if bytes.is_empty() => SLOT,
+            Kind::String if bytes.is_ascii() => TABLE_ENTRY + STRING + bytes.len(),
+            Kind::String if str::from_utf8(bytes).is_ok() => TABLE_ENTRY + STRING + 2 * bytes.len(),
+            Kind::String => 2 * TABLE_ENTRY + TYPED_ARRAY + STRING + 2 * bytes.len(),
+            _ if !is_list => return Ok(()),
+            kind @ Kind::Fixed64 => {
+                let count = packed_count(bytes, WireType::Fixed64);
+                self.numbers(count, count, kind);
+                return Ok(());
+            }
+            kind => {
+                let count = packed_count(bytes, WireType::Varint);
+                let boxed = if self.boxes_all() { count } else { long_varints(bytes) };
+                self.numbers(count, boxed, kind);
+                return Ok(());
+            }
+        };
+        self.heap += heap;
+        self.native += element_size(field.kind) + MALLOC + bytes.len();
+        Ok(())
+    }
+
+    fn boxes_all(&self) -> bool {
+        self.footprint.memory == Memory::Heap { bigints: true }
+    }
+
+    fn numbers(&mut self, items: usize, boxed: usize, kind: Kind) {
+        self.heap += SLOT * items + BIGINT * boxed;
+        self.native += element_size(kind) * items;
+    }
+}
+
+fn element_size(kind: Kind) -> usize {
+    match kind {
+        Kind::Message(descriptor) => descriptor().size,
+        Kind::String | Kind::Bytes => size_of::<bytes::Bytes>(),
+        Kind::Int32 | Kind::Uint32 => 4,
+        _ => 8,
+    }
+}
+
+/// How many varints take five bytes or more.
+fn long_varints(bytes: &[u8]) -> usize {
+    let ends = bytes.iter().skip(4);
+    let continues = bytes.windows(4).map(|four| four[0] & four[1] & four[2] & four[3]);
+    continues.zip(ends).filter(|&(continues, end)| continues & !end >= 0x80).count()
+}
+
+/// The heap that an empty message of these fields takes as a JavaScript object.
+pub const fn heap_size(mut fields: &[FieldDescriptor]) -> usize {
+    let mut size = OBJECT;
+    while let [field, rest @ ..] = fields {
+        size += SLOT
+            + match (field.shape, field.kind) {
+                (Shape::List, _) => ARRAY,
+                (Shape::Table, _) => ARRAY + TYPED_ARRAY,
+                (Shape::Single, Kind::Bytes) => TYPED_ARRAY,
+                _ => 0,
+            };
+        fields = rest;
+    }
+    size
+}

@@ -1,0 +1,173 @@
+//! The tape from JavaScript: a message's fields as numbers, in declaration order.
+//!
+//! A list is its length, then its items. A singular message or a oneof member is a list of zero or one.
+//! A string is twice its UTF-16 length, and raw bytes are twice their length plus one; their contents
+//! travel beside the numbers.
+
+use super::Message;
+use crate::wire::{MAX_DEPTH, MAX_MESSAGE_BYTES, Writer, too_deep};
+use crate::{Code, Error, Result, memory};
+
+/// JavaScript packs into one buffer of this many numbers and hands it over each time it fills.
+pub const CHUNK_WORDS: usize = 1 << 13;
+
+/// Stands in `TapeIn::words` for the next entry of `TapeIn::wide`.
+const WIDE: u16 = u16::MAX;
+
+/// One handful of the tape, as JavaScript wrote it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Chunk<'a> {
+    pub numbers: &'a [f64],
+    /// Where `numbers` holds NaN, the value is at the same index here, as raw bits.
+    pub exact: &'a [f64],
+    pub text: &'a [u16],
+    pub bytes: &'a [u8],
+}
+
+/// The whole tape, narrowed to about the size of the encoded message. It owns its memory, so it is the
+/// snapshot that a task on another thread reads.
+#[derive(Debug, Default)]
+pub struct TapeIn {
+    words: Vec<u16>,
+    wide: Vec<u64>,
+    text: Vec<u16>,
+    bytes: Vec<u8>,
+}
+
+impl TapeIn {
+    pub fn append(&mut self, chunk: Chunk) -> Result {
+        if self.size() > 2 * MAX_MESSAGE_BYTES {
+            return Err(Error::new(Code::TooLarge, "the message's fields take more than 4 GiB"));
+        }
+        memory::reserve(&mut self.text, chunk.text.len())?;
+        memory::reserve(&mut self.bytes, chunk.bytes.len())?;
+        memory::reserve(&mut self.words, chunk.numbers.len())?;
+        memory::reserve(&mut self.wide, chunk.numbers.len())?;
+        self.text.extend_from_slice(chunk.text);
+        self.bytes.extend_from_slice(chunk.bytes);
+
+        let start = self.words.len();
+        self.words.extend(chunk.numbers.iter().map(|&number| narrow(number)));
+        for (block, words) in self.words[start..].chunks_mut(16).enumerate() {
+            if !has_wide(words) {
+                continue;
+            }
+            for (index, word) in (block * 16..).zip(words).filter(|(_, word)| **word == WIDE) {
+                let value = match chunk.numbers[index] {
+                    number if number.is_nan() => chunk.exact.get(index).map_or(0, |bits| bits.to_bits()),
+                    number => wrap(number),
+                };
+                match value {
+                    ..0xffff => *word = value as u16,
+                    _ => self.wide.push(value),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The bytes held.
+    pub fn size(&self) -> usize {
+        2 * self.words.len() + 8 * self.wide.len() + 2 * self.text.len() + self.bytes.len()
+    }
+
+    pub fn cursor(&self) -> TapeCursor<'_> {
+        TapeCursor { words: &self.words, wide: &self.wide, text: &self.text, bytes: &self.bytes, depth: 0 }
+    }
+}
+
+/// The number if it is a small whole one, else `WIDE`. It has no branch, so that its loop is vectorised.
+#[inline]
+fn narrow(number: f64) -> u16 {
+    // Adding 2^52 leaves a whole number in the low bits.
+    const SHIFT: f64 = (1u64 << 52) as f64;
+    let low = (number + SHIFT).to_bits() as u32 & 0xffff;
+    if f64::from(low as i32) == number { low as u16 } else { WIDE }
+}
+
+/// Looks at every word, because a loop that stops early is not vectorised.
+#[inline]
+fn has_wide(words: &[u16]) -> bool {
+    words.iter().fold(false, |found, &word| found | (word == WIDE))
+}
+
+/// Drops the fraction and wraps at 64 bits. Infinities become 0.
+fn wrap(number: f64) -> u64 {
+    const MODULUS: f64 = (1u128 << 64) as f64;
+    let size = number.abs();
+    let bits = if size < MODULUS { size as u64 } else { (size % MODULUS) as u64 };
+    if number < 0.0 { bits.wrapping_neg() } else { bits }
+}
+
+/// What is left of a tape.
+pub struct TapeCursor<'a> {
+    words: &'a [u16],
+    wide: &'a [u64],
+    text: &'a [u16],
+    bytes: &'a [u8],
+    depth: u32,
+}
+
+impl<'a> TapeCursor<'a> {
+    #[inline]
+    pub fn number(&mut self) -> Result<u64> {
+        match *self.words.split_off_first().ok_or_else(mismatch)? {
+            WIDE => self.wide.split_off_first().copied().ok_or_else(mismatch),
+            word => Ok(word.into()),
+        }
+    }
+
+    #[inline]
+    pub fn count(&mut self) -> Result<usize> {
+        self.number().map(|count| count as usize)
+    }
+
+    #[inline]
+    pub fn skip_zero(&mut self) -> bool {
+        let [0, rest @ ..] = self.words else { return false };
+        self.words = rest;
+        true
+    }
+
+    /// The next `count` numbers, if they are all small.
+    #[inline]
+    pub fn short_run(&mut self, count: usize) -> Option<&'a [u16]> {
+        let (run, rest) = self.words.split_at_checked(count).filter(|(run, _)| !has_wide(run))?;
+        self.words = rest;
+        Some(run)
+    }
+
+    /// Writes the next string or bytes, with its length.
+    pub fn blob(&mut self, writer: &mut Writer) -> Result {
+        let word = self.count()?;
+        if word % 2 == 1 {
+            return writer.delimited(self.bytes.split_off(..word / 2).ok_or_else(mismatch)?);
+        }
+        let open = writer.open()?;
+        writer.utf16(self.text.split_off(..word / 2).ok_or_else(mismatch)?)?;
+        writer.close(open)
+    }
+
+    #[inline]
+    pub fn message<M: Message>(&mut self, writer: &mut Writer) -> Result {
+        if !M::DESCRIPTOR.is_oneof() {
+            return M::transcode_fields(self, writer);
+        }
+        if self.depth == MAX_DEPTH {
+            return Err(too_deep());
+        }
+        self.depth += 1;
+        M::transcode_fields(self, writer)?;
+        self.depth -= 1;
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result {
+        if self.words.is_empty() { Ok(()) } else { Err(mismatch()) }
+    }
+}
+
+#[cold]
+fn mismatch() -> Error {
+    Error::new(Code::Internal, "the tape does not match the message's layout")
+}

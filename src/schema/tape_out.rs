@@ -1,0 +1,80 @@
+//! The tape to JavaScript: a message's fields as 32-bit words, in declaration order.
+
+use bytes::Bytes;
+
+use super::MAX_LIST_LENGTH;
+use crate::{Code, Error, Result, memory};
+
+/// Integers from here up are bigints by default, as in pprof-format, where they take five bytes.
+const SMALL_LIMIT: u64 = 1 << 28;
+
+/// Lists, singular messages and oneof members are laid out as in [`super::TapeIn`].
+#[derive(Debug, Default)]
+pub struct TapeOut {
+    /// V8 reads these as small integers. For a 64-bit field, -1 stands for the next entry of `wide`.
+    pub words: Vec<i32>,
+    pub wide: Vec<u64>,
+    /// Each string's word is -1, or the length of its original in `bytes` if that is not UTF-8.
+    pub strings: Vec<String>,
+    pub bytes: Vec<u8>,
+}
+
+impl TapeOut {
+    pub fn with_capacity(words: usize) -> Result<Self> {
+        Ok(Self { words: memory::with_capacity(words)?, ..Self::default() })
+    }
+
+    /// Keeps the low 32 bits.
+    #[inline]
+    pub fn word(&mut self, value: u64) -> Result {
+        memory::push(&mut self.words, value as i32)
+    }
+
+    #[inline]
+    pub fn wide(&mut self, bits: u64) -> Result {
+        memory::push(&mut self.wide, bits)
+    }
+
+    #[inline]
+    pub fn integer(&mut self, value: u64) -> Result {
+        if value < SMALL_LIMIT {
+            return self.word(value);
+        }
+        self.wide(value)?;
+        self.word(u64::MAX)
+    }
+
+    #[inline]
+    pub fn count(&mut self, count: usize) -> Result {
+        if count > MAX_LIST_LENGTH {
+            let cause = format!("a list of {count} items is past the limit of {MAX_LIST_LENGTH}");
+            return Err(Error::new(Code::TooLarge, cause));
+        }
+        self.word(count as u64)
+    }
+
+    pub fn bytes(&mut self, bytes: &Bytes) -> Result {
+        memory::reserve(&mut self.bytes, bytes.len())?;
+        self.bytes.extend_from_slice(bytes);
+        self.word(bytes.len() as u64)
+    }
+
+    pub fn string(&mut self, bytes: &Bytes) -> Result {
+        if bytes.len() > MAX_STRING_BYTES {
+            let cause = format!("a string of {} bytes is past the limit of {MAX_STRING_BYTES}", bytes.len());
+            return Err(Error::new(Code::TooLarge, cause));
+        }
+        let text = match String::from_utf8(memory::copy(bytes)?) {
+            Ok(text) => self.word(u64::MAX).map(|()| text)?,
+            Err(_) => {
+                memory::ensure_available(6 * bytes.len())?;
+                self.bytes(bytes)?;
+                String::from_utf8_lossy(bytes).into_owned()
+            }
+        };
+        memory::push(&mut self.strings, text)
+    }
+}
+
+/// Below V8's longest string even if every byte is replaced by the three of U+FFFD.
+const MAX_STRING_BYTES: usize = 1 << 27;
