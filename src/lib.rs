@@ -14,6 +14,14 @@ pub mod pprof;
 
 pub mod otel;
 
+pub mod analysis;
+
+pub mod v8;
+
+pub mod maple;
+
+pub mod formats;
+
 #[cfg(feature = "node")]
 pub mod node;
 

@@ -11,9 +11,13 @@ mod codec;
 mod error;
 mod handle;
 mod job;
+mod maple;
+mod otel;
 mod output;
 #[cfg(feature = "panic-hook")]
 mod panic_hook;
+mod reader;
+mod v8;
 
 pub use handle::Handle;
 pub use job::{Job, Pending};

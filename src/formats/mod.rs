@@ -1,0 +1,1 @@
+//! Recognises and opens any kind of profile.
