@@ -18,7 +18,7 @@ const PPROF_FIELD = 6
 const TYPE = {
   package: 'pprof',
   name: 'StringTable',
-  pack: (tape, at, [table], path) => tape.stringTable(tape.bool(at, true), table, path),
+  pack: (tape, at, list, path) => tape.stringTable(tape.bool(at, true), list[0], path),
   unpack: unpackStringTable,
   schema: () => require('../generated/pprof-schema.js'),
 }

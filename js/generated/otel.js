@@ -450,7 +450,7 @@ class ProfilesDictionary {
     this.mappingTable = data.mappingTable ? data.mappingTable.map(Mapping.create) : [new Mapping()]
     /** @type {Location[]} */
     this.locationTable = data.locationTable ? data.locationTable.map(Location.create) : [new Location()]
-    /** @type {Function[]} */
+    /** @type {InstanceType<typeof Function>[]} */
     this.functionTable = data.functionTable ? data.functionTable.map(Function.create) : [new Function()]
     /** @type {Link[]} */
     this.linkTable = data.linkTable ? data.linkTable.map(Link.create) : [new Link()]
@@ -1218,7 +1218,7 @@ class Function {
     this.startLine = data.startLine || 0
   }
 
-  /** @param {object} [data] @returns {Function} */
+  /** @param {object} [data] @returns {InstanceType<typeof Function>} */
   static create (data) {
     return data instanceof Function ? data : new Function(data)
   }
@@ -1262,7 +1262,7 @@ function packFunction (tape, at, list, path, isList) {
   return at
 }
 
-/** @param {Unpacker} tape @returns {Function} */
+/** @param {Unpacker} tape @returns {InstanceType<typeof Function>} */
 function unpackFunction (tape) {
   const message = new Function(BLANK)
   message.nameStrindex = tape.int32()

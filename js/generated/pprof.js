@@ -415,7 +415,7 @@ class Function {
     this.startLine = data.startLine || 0
   }
 
-  /** @param {object} [data] @returns {Function} */
+  /** @param {object} [data] @returns {InstanceType<typeof Function>} */
   static create (data) {
     return data instanceof Function ? data : new Function(data)
   }
@@ -462,7 +462,7 @@ function packFunction (tape, at, list, path, isList) {
   return at
 }
 
-/** @param {Unpacker} tape @returns {Function} */
+/** @param {Unpacker} tape @returns {InstanceType<typeof Function>} */
 function unpackFunction (tape) {
   const message = new Function(BLANK)
   message.id = tape.uint64()
@@ -485,7 +485,7 @@ class Profile {
     this.mapping = data.mapping ? data.mapping.map(Mapping.create) : []
     /** @type {Location[]} */
     this.location = data.location ? data.location.map(Location.create) : []
-    /** @type {Function[]} */
+    /** @type {InstanceType<typeof Function>[]} */
     this.function = data.function ? data.function.map(Function.create) : []
     this.stringTable = data.stringTable || new StringTable()
     this.dropFrames = data.dropFrames || 0

@@ -25,8 +25,8 @@ function load () {
 
 const { binding, loadError } = load()
 
-/** @param {string} feature @param {Error | undefined} cause */
-function unavailable (feature, cause) {
+/** The error for a feature that needs the binary. @param {string} feature @param {Error} [cause] */
+function unavailable (feature, cause = loadError) {
   const reason = cause
     ? `it did not load (${String(cause.message).split('\n')[0]}). Install pprof-format-native with its optional ` +
       'dependencies on the machine that runs it, and keep it out of bundles'
@@ -40,7 +40,7 @@ function unavailable (feature, cause) {
  * @returns {Binding}
  */
 function requireBinding (feature) {
-  if (binding === undefined) throw unavailable(feature, loadError)
+  if (binding === undefined) throw unavailable(feature)
   return binding
 }
 
@@ -80,4 +80,4 @@ async function nativeAsync (call) {
   }
 }
 
-module.exports = { binding, loadError, native, nativeAsync, requireBinding }
+module.exports = { binding, loadError, native, nativeAsync, requireBinding, unavailable }

@@ -1,6 +1,6 @@
 //! The JavaScript classes: plain fields, and nothing else on the instances.
 
-use super::{Descriptor, Entry, FieldDescriptor, Kind, NOTICE, Shape, tape};
+use super::{Descriptor, Entry, FieldDescriptor, Kind, NOTICE, Shape, jsdoc_type, tape};
 
 pub fn classes(entry: &Entry) -> String {
     let mut out = String::new();
@@ -54,7 +54,7 @@ fn class(out: &mut String, entry: &Entry, message: &Descriptor) {
         emit!(out, "    onlyOne('{name}', data, [{}])", members.join(", "));
     }
     for field in message.fields {
-        if let Some(class) = field.class() {
+        if let Some(class) = field.class().map(jsdoc_type) {
             // Spelled out because TypeScript cannot infer the types of classes that hold each other.
             emit!(out, "    /** @type {{{class}{}}} */", if field.is_list() { "[]" } else { " | undefined" });
         }
@@ -66,7 +66,11 @@ fn class(out: &mut String, entry: &Entry, message: &Descriptor) {
 }
 
 fn create(out: &mut String, name: &str) {
-    emit!(out, "  /** @param {{object}} [data] @returns {{{name}}} */\n  static create (data) {{");
+    emit!(
+        out,
+        "  /** @param {{object}} [data] @returns {{{}}} */\n  static create (data) {{",
+        jsdoc_type(name)
+    );
     emit!(out, "    return data instanceof {name} ? data : new {name}(data)\n  }}");
 }
 

@@ -48,6 +48,11 @@ impl Entry {
     }
 }
 
+/// A class's type in JSDoc, where `Function` always means the built-in one.
+fn jsdoc_type(class: &str) -> &str {
+    if class == "Function" { "InstanceType<typeof Function>" } else { class }
+}
+
 impl FieldDescriptor {
     fn property(&self) -> String {
         camel_case(self.name)

@@ -1,7 +1,7 @@
 //! The JavaScript that copies a message to the tape and back. It mostly runs cold, so it is straight-line
 //! code that keeps its position in a local variable and makes few calls.
 
-use super::{Descriptor, Entry, FieldDescriptor, Kind, Shape};
+use super::{Descriptor, Entry, FieldDescriptor, Kind, Shape, jsdoc_type};
 
 pub(super) fn pack(out: &mut String, entry: &Entry, message: &Descriptor) {
     let name = message.name;
@@ -114,7 +114,11 @@ fn list_method(kind: Kind) -> &'static str {
 
 pub(super) fn unpack(out: &mut String, message: &Descriptor) {
     let name = message.name;
-    emit!(out, "/** @param {{Unpacker}} tape @returns {{{name}}} */\nfunction unpack{name} (tape) {{");
+    emit!(
+        out,
+        "/** @param {{Unpacker}} tape @returns {{{}}} */\nfunction unpack{name} (tape) {{",
+        jsdoc_type(name)
+    );
     emit!(out, "  const message = new {name}(BLANK)");
     for field in message.fields {
         unpack_field(out, field);

@@ -1,0 +1,61 @@
+// The JavaScript back end, for browsers and for machines where no binary loads.
+'use strict'
+
+const { gzip, gzipAsync, unpack, unpackAsync } = require('./compression.js')
+const { encode } = require('./encode.js')
+const { checkFootprint } = require('./footprint.js')
+const { explain } = require('./sniff.js')
+const { Spool } = require('./spool.js')
+
+/** @import { Backend, DecodeSettings, MessageType } from '../codec/backend.js' */
+/** @import { Packer } from '../codec/packer.js' */
+
+/** @returns {Promise<void>} */
+const nextTurn = () => new Promise(resolve => (globalThis.setImmediate ?? setTimeout)(resolve))
+
+/** Copies what is left of the tape. @param {MessageType} type @param {Packer} tape @returns {() => Uint8Array} */
+function snapshot (type, tape) {
+  const spool = /** @type {Spool | undefined} */ (tape.spool) ?? new Spool()
+  spool.append(tape.words, tape.count)
+  return () => encode(type.schema()[type.name], spool)
+}
+
+/** @param {MessageType} type @param {Uint8Array} bytes @param {DecodeSettings} settings */
+function parse (type, bytes, settings) {
+  const schema = type.schema()[type.name]
+  checkFootprint(schema, bytes, settings)
+  try {
+    // Loaded here because it makes string tables, whose module loads this one.
+    return require('./decode.js').decode(schema, bytes, settings.integers)
+  } catch (error) {
+    throw type.whole ? explain(error, bytes) : error
+  }
+}
+
+/** @type {Backend} */
+module.exports = {
+  newSpool: () => new Spool(),
+  spill: (spool, words, count, text, bytes) => spool.append(words, count, text, bytes),
+  release () {},
+
+  measure: (type, tape) => snapshot(type, tape)().length,
+
+  encode (type, tape, level) {
+    const bytes = snapshot(type, tape)()
+    return level === undefined ? bytes : gzip(bytes, level)
+  },
+
+  async encodeAsync (type, tape, level) {
+    const finish = snapshot(type, tape)
+    await nextTurn()
+    return level === undefined ? finish() : gzipAsync(finish(), level)
+  },
+
+  decode: (type, bytes, settings) => parse(type, type.whole ? unpack(bytes, settings.maxBytes) : bytes, settings),
+
+  async decodeAsync (type, bytes, settings) {
+    const copy = bytes.slice()
+    await nextTurn()
+    return parse(type, await unpackAsync(copy, settings.maxBytes), settings)
+  },
+}

@@ -1,0 +1,56 @@
+// Turns the generated tables into what the fallback codec walks.
+'use strict'
+
+const VARINT = 0
+const FIXED64 = 1
+const DELIMITED = 2
+
+/**
+ * @typedef {object} Field
+ * @property {number} number
+ * @property {string} name
+ * @property {string} kind A scalar's name in a `.proto` file, or `'message'`.
+ * @property {string} shape As `Shape` in Rust.
+ * @property {number} wireType
+ * @property {boolean} isList
+ * @property {Schema | undefined} message
+ *
+ * @typedef {object} Schema
+ * @property {string} name
+ * @property {new (data: any) => any} Class
+ * @property {Field[]} fields
+ * @property {Array<Field | undefined>} byNumber
+ * @property {boolean} isOneof
+ * @property {boolean} hasTables
+ * @property {boolean} plainInputs Whether `decodeValue` gives sub-messages as plain objects.
+ * @property {number} heapSize
+ */
+
+/**
+ * @param {Record<string, any>} classes
+ * @param {{ plainInputs: boolean }} options
+ * @param {Record<string, { heapSize: number, fields: Array<[number, string, string, string]> }>} tables
+ * @returns {Record<string, Schema>}
+ */
+function link (classes, { plainInputs }, tables) {
+  /** @type {Record<string, Schema>} */
+  const schemas = {}
+  for (const [name, { heapSize, fields }] of Object.entries(tables)) {
+    const isOneof = fields[0][3] === 'member'
+    const hasTables = fields.some(field => field[3] === 'table')
+    schemas[name] = { name, Class: classes[name], fields: [], byNumber: [], isOneof, hasTables, plainInputs, heapSize }
+  }
+  for (const schema of Object.values(schemas)) {
+    for (const [number, name, type, shape] of tables[schema.name].fields) {
+      const message = schemas[type]
+      const kind = message ? 'message' : type
+      const isDelimited = ['message', 'string', 'bytes'].includes(kind)
+      const wireType = isDelimited ? DELIMITED : kind === 'fixed64' || kind === 'double' ? FIXED64 : VARINT
+      const field = { number, name, kind, shape, wireType, isList: shape === 'list' || shape === 'table', message }
+      schema.fields.push(schema.byNumber[number] = field)
+    }
+  }
+  return schemas
+}
+
+module.exports = { DELIMITED, FIXED64, VARINT, link }

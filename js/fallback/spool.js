@@ -1,0 +1,81 @@
+// A copy of the tape, chunk by chunk, and a cursor over it.
+'use strict'
+
+const { failure } = require('../errors.js')
+const { CHUNK_WORDS, MAX_MESSAGE_BYTES } = require('../generated/constants.js')
+
+/** @typedef {{ numbers: Float64Array, exact: number[], text: string, bytes: Uint8Array }} Chunk */
+
+/** @type {Chunk} */
+const EMPTY = { numbers: new Float64Array(0), exact: [], text: '', bytes: new Uint8Array(0) }
+
+class Spool {
+  constructor () {
+    /** @type {Chunk[]} */
+    this.chunks = []
+    /** About the size of the encoded message. */
+    this.size = 0
+    this.chunk = EMPTY
+    this.chunkAt = 0
+    this.numbers = EMPTY.numbers
+    this.at = 0
+    this.exactAt = 0
+    this.textAt = 0
+    this.bytesAt = 0
+    /** The upper half of the number that `next` returned. */
+    this.high = 0
+  }
+
+  /** @param {Float64Array} words @param {number} count @param {string} [text] @param {Uint8Array} [bytes] */
+  append (words, count, text = '', bytes = EMPTY.bytes) {
+    this.size += 2 * count + text.length + bytes.length
+    if (this.size > MAX_MESSAGE_BYTES) throw failure('ERR_PPROF_TOO_LARGE', 'the message\'s fields take more than 2 GiB')
+    const halves = new Int32Array(words.buffer, 8 * CHUNK_WORDS)
+    const exact = []
+    for (let at = 0; at < count; at++) {
+      if (Number.isNaN(words[at])) exact.push(halves[2 * at], halves[2 * at + 1])
+    }
+    this.chunks.push({ numbers: words.slice(0, count), exact, text, bytes: bytes.length ? bytes.slice() : EMPTY.bytes })
+  }
+
+  /** The lower half of the next number, which is wrapped at 64 bits. @returns {number} */
+  next () {
+    if (this.at === this.numbers.length) this.nextChunk()
+    const number = this.numbers[this.at++]
+    if ((number & 0x7fffffff) !== number) return this.split(number)
+    this.high = 0
+    return number | 0
+  }
+
+  nextChunk () {
+    do {
+      this.chunk = this.chunks[this.chunkAt]
+      this.chunks[this.chunkAt++] = EMPTY
+    } while (this.chunk.numbers.length === 0)
+    this.numbers = this.chunk.numbers
+    this.at = this.exactAt = this.textAt = this.bytesAt = 0
+  }
+
+  /** @param {number} number @returns {number} */
+  split (number) {
+    if (Number.isNaN(number)) {
+      this.high = this.chunk.exact[this.exactAt + 1]
+      this.exactAt += 2
+      return this.chunk.exact[this.exactAt - 2]
+    }
+    this.high = Math.floor(Math.trunc(number) / 2 ** 32) | 0
+    return number | 0
+  }
+
+  /** @param {number} length @returns {string} */
+  text (length) {
+    return this.chunk.text.slice(this.textAt, this.textAt += length)
+  }
+
+  /** @param {number} length @returns {Uint8Array} */
+  bytes (length) {
+    return this.chunk.bytes.subarray(this.bytesAt, this.bytesAt += length)
+  }
+}
+
+module.exports = { Spool }
