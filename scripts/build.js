@@ -9,6 +9,11 @@ const path = require('node:path')
 const root = path.join(__dirname, '..')
 const profile = process.argv.includes('--quick') ? 'quick' : 'release'
 
+const report = /** @type {any} */ (process.report.getReport())
+const musl = process.platform === 'linux' && !report.header.glibcVersionRuntime
+// Rust links musl statically by default, which rules out a shared library.
+if (musl) process.env.RUSTFLAGS = `${process.env.RUSTFLAGS ?? ''} -Ctarget-feature=-crt-static`
+
 const args = ['build', '--lib', '--features', 'node', '--profile', profile, '--message-format', 'json-render-diagnostics']
 const cargo = spawnSync('cargo', args, { cwd: root, stdio: ['ignore', 'pipe', 'inherit'], encoding: 'utf8', maxBuffer: Infinity })
 if (cargo.error) console.error(`Could not run cargo (${cargo.error.message}). Install Rust from https://rustup.rs.`)
@@ -19,7 +24,7 @@ const library = cargo.stdout.trim().split('\n').map(line => JSON.parse(line))
   .flatMap(message => message.filenames ?? [])
   .find(file => /\.(so|dylib|dll)$/.test(file))
 
-const suffix = { linux: '-gnu', win32: '-msvc' }[/** @type {string} */ (process.platform)] ?? ''
+const suffix = { linux: musl ? '-musl' : '-gnu', win32: '-msvc' }[/** @type {string} */ (process.platform)] ?? ''
 const target = path.join(root, `pprof-format-native.${process.platform}-${process.arch}${suffix}.node`)
 // Renamed into place: overwriting a library would crash the processes that have it loaded.
 fs.copyFileSync(library, `${target}.tmp`)
