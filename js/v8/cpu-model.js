@@ -1,0 +1,116 @@
+'use strict'
+
+const { checkInteger, checkOptions } = require('../arguments.js')
+const { failure, wrongType } = require('../errors.js')
+const { native, nativeAsync, requireBinding } = require('../native/binding.js')
+const { CallTree } = require('./call-tree.js')
+const { CpuNode } = require('./cpu-node.js')
+const { ACCOUNT_OPTIONS, NO_BYTES, toArguments } = require('./request.js')
+
+/** @import { AccountOptions, CpuProfileSource, EnergyValues, Metrics } from './types.js' */
+
+/** @param {Float64Array} energies @returns {Array<[number, number]>} */
+function toPairs (energies) {
+  return Array.from({ length: energies.length / 2 }, (_, node) => [energies[2 * node], energies[2 * node + 1]])
+}
+
+class CpuModel {
+  #tree
+  /** How measurements line up with this profile. @type {AccountOptions} */
+  #clock
+  /** @type {CpuNode[]} */
+  #nodes
+  /** @type {readonly number[] | undefined} */
+  #samples
+  /** @type {readonly number[] | undefined} */
+  #timeDeltas
+  /** @type {readonly number[] | undefined} */
+  #hits
+  /** @type {readonly EnergyValues[] | undefined} */
+  #energies
+
+  /** @param {CpuProfileSource | CallTree} source @param {AccountOptions} [options] */
+  constructor (source, options) {
+    const checked = checkOptions(options, ACCOUNT_OPTIONS)
+    if (source instanceof CallTree) {
+      this.#tree = source
+    } else {
+      const binding = requireBinding('CpuModel')
+      const args = toArguments(source, checked)
+      this.#tree = new CallTree(native(() => binding.v8Model(...args)))
+    }
+    const { beginTimeNs, allowPartialMetrics, maxBytes } = checked
+    this.#clock = { beginTimeNs, allowPartialMetrics, maxBytes }
+    this.#nodes = new Array(this.#tree.size)
+    this.nodeCount = this.#tree.size
+    this.startTime = this.#tree.startTime
+    this.endTime = this.#tree.endTime
+    this.warnings = this.#tree.warnings
+  }
+
+  /** @param {CpuProfileSource} source @param {AccountOptions} [options] @returns {Promise<CpuModel>} */
+  static async createAsync (source, options) {
+    const binding = requireBinding('CpuModel')
+    const checked = checkOptions(options, ACCOUNT_OPTIONS)
+    const args = toArguments(source, checked)
+    return new CpuModel(new CallTree(await nativeAsync(() => binding.v8ModelAsync(...args))), checked)
+  }
+
+  /** @type {(index: number) => CpuNode} */
+  #node = index => this.#nodes[index] ??= new CpuNode(this.#tree, index, this.#node)
+
+  /** @param {number} index @returns {CpuNode} */
+  getNode (index) {
+    return this.#node(checkInteger(index, 'index', 0, this.#tree.size - 1))
+  }
+
+  get samples () {
+    return this.#samples ??= Object.freeze(Array.from(this.#tree.samples))
+  }
+
+  get timeDeltas () {
+    const { samples, times } = this.#tree
+    return this.#timeDeltas ??= Object.freeze(Array.from(samples, (_, index) => times[index] - (times[index - 1] ?? 0)))
+  }
+
+  get profilerHitsPerNode () {
+    return this.#hits ??= Object.freeze(Array.from(this.#tree.hits))
+  }
+
+  /** Frozen, since a change in place would not reach the nodes. @returns {readonly EnergyValues[]} */
+  get energyValuesPerNode () {
+    return this.#energies ??= Object.freeze(toPairs(this.#tree.selfEnergies).map(pair => Object.freeze(pair)))
+  }
+
+  set energyValuesPerNode (values) {
+    const path = 'energyValuesPerNode'
+    const { size } = this.#tree
+    if (!Array.isArray(values)) throw wrongType(path, 'an array', values)
+    if (values.length !== size) {
+      throw failure('ERR_PPROF_OUT_OF_RANGE', `expected a pair for each of ${size} nodes, got ${values.length}`, { path })
+    }
+    const energies = new Float64Array(2 * size)
+    for (let node = 0; node < size; node++) {
+      const pair = values[node]
+      const [cpu, ram] = Array.isArray(pair) && pair.length === 2 ? pair : []
+      if (!(Number.isFinite(cpu) && Number.isFinite(ram) && cpu >= 0 && ram >= 0)) {
+        throw wrongType(`${path}[${node}]`, '[cpu, ram], both finite and not negative', pair)
+      }
+      energies[2 * node] = cpu
+      energies[2 * node + 1] = ram
+    }
+    this.#tree.setEnergies(energies)
+    this.#energies = undefined
+  }
+
+  /** @param {Metrics} metrics @returns {Array<[number, number]>} */
+  energyValuesPerNodeByMetricsData (metrics) {
+    const binding = requireBinding('CpuModel')
+    if (metrics === undefined) throw wrongType('metrics', 'a path, bytes or an object', metrics)
+    const [request, , bytes] = toArguments(NO_BYTES, { ...this.#clock, metrics })
+    const { startTime, times, samples, size } = this.#tree
+    return toPairs(new Float64Array(native(() => binding.v8Spread(request, bytes, startTime, times, samples, size))))
+  }
+}
+
+module.exports = { CpuModel }

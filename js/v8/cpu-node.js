@@ -1,0 +1,48 @@
+'use strict'
+
+/** @import { CallTree } from './call-tree.js' */
+
+/** A view of one node. Its energies follow the model's. */
+class CpuNode {
+  #tree
+  #getNode
+
+  /** @param {CallTree} tree @param {number} index @param {(index: number) => CpuNode} getNode */
+  constructor (tree, index, getNode) {
+    this.#tree = tree
+    this.#getNode = getNode
+    this.index = index
+    this.id = tree.ids[index]
+    this.location = tree.locations[tree.frames[index]]
+    this.profilerHits = tree.hits[index]
+    this.selfCPUTime = tree.selfTimes[index]
+    this.aggregatedCPUTime = tree.aggregatedTimes[index]
+    Object.freeze(this)
+  }
+
+  get parent () {
+    return this.index === 0 ? undefined : this.#getNode(this.#tree.parents[this.index])
+  }
+
+  get children () {
+    return this.#tree.children(this.index).map(this.#getNode)
+  }
+
+  get selfCPUEnergyConsumption () {
+    return this.#tree.selfEnergies[2 * this.index]
+  }
+
+  get selfRAMEnergyConsumption () {
+    return this.#tree.selfEnergies[2 * this.index + 1]
+  }
+
+  get aggregatedCPUEnergyConsumption () {
+    return this.#tree.aggregatedEnergies[2 * this.index]
+  }
+
+  get aggregatedRAMEnergyConsumption () {
+    return this.#tree.aggregatedEnergies[2 * this.index + 1]
+  }
+}
+
+module.exports = { CpuNode }

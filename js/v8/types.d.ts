@@ -1,0 +1,228 @@
+// `pprof-format-native/v8`. Times are in microseconds and energies in millijoules, unless a name says otherwise.
+
+import type { Profile } from '../../index.js'
+import type { BinaryInput, DecodeOptions } from '../types/common.js'
+
+/** A path, a `file:` URL, or the bytes of a file. The file may be compressed. */
+export type FileSource = string | { href: string, protocol: string } | BinaryInput
+
+export interface CallFrame {
+  functionName: string
+  scriptId: string | number
+  url: string
+  lineNumber: number
+  columnNumber: number
+}
+
+/** What `Profiler.stop` returns as `profile`. */
+export interface V8CpuProfile {
+  nodes: ReadonlyArray<{ id: number, callFrame: CallFrame, children?: readonly number[], parent?: number, hitCount?: number }>
+  startTime: number
+  endTime: number
+  samples?: readonly number[]
+  timeDeltas?: readonly number[]
+}
+
+export interface V8HeapNode {
+  callFrame: CallFrame
+  selfSize: number
+  children?: readonly V8HeapNode[]
+  id?: number
+}
+
+/** What `HeapProfiler.stopSampling` returns as `profile`. */
+export interface V8HeapProfile {
+  head: V8HeapNode
+}
+
+export type CpuProfileSource = FileSource | V8CpuProfile | { profile: V8CpuProfile }
+export type HeapProfileSource = FileSource | V8HeapProfile | { profile: V8HeapProfile }
+
+/** One of a list of measurements that follow each other without gaps. */
+export interface EnergyInterval {
+  /** On the clock of `process.hrtime.bigint()`. Needed on the first only; by default the profile's beginning. */
+  startNs?: bigint | string | number
+  durationNs: bigint | string | number
+  cpuEnergy: number
+  /** 0 by default. */
+  ramEnergy?: number
+}
+
+/** Measurements as Oaklean saves them. */
+export interface MetricsCollection {
+  /** `PerfTotalSystem`, `WindowsSensorInterfaceTotalSystem` or `PowerMetricsPerProcess`. */
+  type: string
+  pid?: number
+  items: readonly object[]
+  timeInfo?: object
+}
+
+export type Metrics = FileSource | MetricsCollection | readonly EnergyInterval[]
+
+export interface SourceOptions {
+  /** The project's folder, as the profile spells it. The working directory by default. */
+  rootDir?: string | { href: string, protocol: string }
+  /** Whether to follow the source maps of scripts on this machine. `true` by default. */
+  sourceMaps?: boolean
+  /** The most bytes that an input may unpack to. 1 GiB by default. */
+  maxBytes?: number
+}
+
+export interface EnergyOptions {
+  metrics?: Metrics
+  /** When the profile begins on the measurements' clock. `startTime` × 1000 by default. */
+  beginTimeNs?: bigint | string
+  /** Whether samples may run past the last measurement, and get no energy there. `false` by default. */
+  allowPartialMetrics?: boolean
+}
+
+export type IntegerOptions = Pick<DecodeOptions, 'integers'>
+
+export interface AccountOptions extends SourceOptions, EnergyOptions {
+  /** Packages by folder, such as `node_modules/tiny`. Any other is read from its `package.json`. */
+  packages?: Record<string, { name?: string, version?: string }>
+}
+
+export function fromCpuProfile (source: CpuProfileSource, options?: SourceOptions & EnergyOptions & IntegerOptions): Profile
+export function fromCpuProfileAsync (source: CpuProfileSource, options?: SourceOptions & EnergyOptions & IntegerOptions): Promise<Profile>
+/** Uncompressed pprof, without making a `Profile`. */
+export function fromCpuProfileToBytes (source: CpuProfileSource, options?: SourceOptions & EnergyOptions): Uint8Array
+export function fromCpuProfileToBytesAsync (source: CpuProfileSource, options?: SourceOptions & EnergyOptions): Promise<Uint8Array>
+
+export function fromHeapProfile (source: HeapProfileSource, options?: SourceOptions & IntegerOptions): Profile
+export function fromHeapProfileAsync (source: HeapProfileSource, options?: SourceOptions & IntegerOptions): Promise<Profile>
+/** Uncompressed pprof, without making a `Profile`. */
+export function fromHeapProfileToBytes (source: HeapProfileSource, options?: SourceOptions): Uint8Array
+export function fromHeapProfileToBytesAsync (source: HeapProfileSource, options?: SourceOptions): Promise<Uint8Array>
+
+/** `self` is spent in the thing itself. `aggregated` adds what it calls, counted once under recursion. */
+export interface Usage {
+  profilerHits: number
+  selfCPUTime: number
+  aggregatedCPUTime: number
+  selfCPUEnergyConsumption: number
+  aggregatedCPUEnergyConsumption: number
+  selfRAMEnergyConsumption: number
+  aggregatedRAMEnergyConsumption: number
+}
+
+/** The cost of packages (`extern`) and of the runtime (`langInternal`). */
+export interface OutsideUsage {
+  externCPUTime: number
+  langInternalCPUTime: number
+  externCPUEnergyConsumption: number
+  langInternalCPUEnergyConsumption: number
+  externRAMEnergyConsumption: number
+  langInternalRAMEnergyConsumption: number
+}
+
+export type OwnerKind = 'project' | 'package' | 'runtime'
+
+export interface PackageSummary extends Usage {
+  kind: OwnerKind
+  /** `(project)`, `(runtime)`, or the package's name. */
+  name: string
+  /** Empty if unknown. */
+  version: string
+}
+
+/** One function in one report. `intern`, `extern` and `langInternal` values sum its outgoing links. */
+export interface AccountRecord extends Usage, OutsideUsage {
+  /** What links call it. */
+  id: string
+  /** The packages that lead to it, as `name@version`. Empty for the project's report. */
+  report: readonly string[]
+  section: 'intern' | 'langInternal'
+  /** From the project's root or the package's folder. */
+  file: string
+  /** Empty if anonymous. */
+  name: string
+  /** From 1; 0 if unknown. */
+  line: number
+  /** From 1; 0 if unknown. */
+  column: number
+  internCPUTime: number
+  internCPUEnergyConsumption: number
+  internRAMEnergyConsumption: number
+}
+
+export interface AccountLink extends Usage {
+  caller: string
+  callee: string
+  kind: 'intern' | 'extern' | 'langInternal'
+}
+
+export interface AccountTotals {
+  profilerHits: number
+  cpuTime: number
+  /** The time before the first sample, which is booked to nothing. */
+  leadInTime: number
+  cpuEnergy: number
+  ramEnergy: number
+  /** Measured, but outside every sample. */
+  unattributedCpuEnergy: number
+  unattributedRamEnergy: number
+}
+
+/** A script whose source map could not be used. Its functions keep their generated positions. */
+export interface SourceMapWarning {
+  file: string
+  message: string
+}
+
+export interface Accounts {
+  totals: AccountTotals
+  /** The project, the packages from most self time to least, then the runtime. Self values sum to the totals. */
+  packages: PackageSummary[]
+  records: AccountRecord[]
+  links: AccountLink[]
+  /** What ran with no project code above it. */
+  headless: OutsideUsage
+  warnings: SourceMapWarning[]
+}
+
+export function account (source: CpuProfileSource, options?: AccountOptions): Accounts
+export function accountAsync (source: CpuProfileSource, options?: AccountOptions): Promise<Accounts>
+
+export interface CpuLocation extends Readonly<Pick<AccountRecord, 'file' | 'name' | 'line' | 'column'>> {
+  readonly kind: OwnerKind
+  /** `name@version`, when `kind` is `'package'`. */
+  readonly package: string | undefined
+  /** As the profile has it. */
+  readonly url: string
+  readonly scriptId: string
+}
+
+export interface CpuNode extends Readonly<Usage> {
+  /** Its position in the profile's `nodes`. */
+  readonly index: number
+  readonly id: number
+  readonly parent: CpuNode | undefined
+  readonly children: CpuNode[]
+  readonly location: CpuLocation
+}
+
+export type EnergyValues = readonly [cpu: number, ram: number]
+
+/** A CPU profile's call tree, with the time and energy of each node. */
+export class CpuModel {
+  constructor (source: CpuProfileSource, options?: AccountOptions)
+  static createAsync (source: CpuProfileSource, options?: AccountOptions): Promise<CpuModel>
+
+  readonly nodeCount: number
+  readonly startTime: number
+  readonly endTime: number
+  readonly warnings: SourceMapWarning[]
+  /** The index of each sample's node. */
+  readonly samples: readonly number[]
+  /** The time from the sample before. Never negative. */
+  readonly timeDeltas: readonly number[]
+  readonly profilerHitsPerNode: readonly number[]
+  /** The self energy of each node. Assigning it updates the nodes. */
+  energyValuesPerNode: readonly EnergyValues[]
+
+  /** The root is at 0. */
+  getNode (index: number): CpuNode
+  /** Spreads other measurements over the nodes, without changing the model. */
+  energyValuesPerNodeByMetricsData (metrics: Metrics): Array<[cpu: number, ram: number]>
+}

@@ -1,0 +1,146 @@
+//! Finds a script's source map, and looks positions up in it.
+
+use std::io;
+
+use oxc_sourcemap::SourceMap;
+
+use super::{disk, paths};
+use crate::container::decode_text;
+use crate::memory::{self, HashMap};
+
+/// For a script, and for its map.
+const MAX_FILE_BYTES: u64 = 128 << 20;
+
+/// The library's tables take at most this many bytes for each byte of a map.
+const MAX_EXPANSION: usize = 24;
+
+/// A line and a column, from 1.
+pub type Position = (u32, u32);
+
+/// What a map says about the positions asked for.
+#[derive(Default)]
+pub struct Originals {
+    /// Paths of original files that exist.
+    pub files: Vec<String>,
+    /// For each position, one of `files` and the position in it.
+    pub positions: Vec<Option<(usize, Position)>>,
+    /// Why some or all could not be mapped.
+    pub problem: Option<String>,
+}
+
+/// A script that is not on this machine, or names no map, has no originals and no problem.
+pub fn originals(script: &str, root: &str, positions: &[Position]) -> Originals {
+    let found = match disk::with_text(script, MAX_FILE_BYTES, |text| {
+        map_url(text).map(|url| load(url, script, root))
+    }) {
+        Ok(Some(loaded)) => loaded.and_then(|(bytes, folder)| {
+            look_up(&bytes, &folder, root, positions)
+                .map_err(|error| format!("its source map is broken: {error}"))
+        }),
+        Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
+            Err(format!("it was not searched for a source map: {error}"))
+        }
+        Ok(None) | Err(_) => Ok(Originals::default()),
+    };
+    found.unwrap_or_else(|problem| Originals { problem: Some(problem), ..Originals::default() })
+}
+
+/// Only comments after the last line of code count, so that a string in a compiler's source does not.
+fn map_url(script: &str) -> Option<&str> {
+    for line in script.lines().rev().map(str::trim) {
+        let comment =
+            line.rsplit_once("# sourceMappingURL=").or_else(|| line.rsplit_once("@ sourceMappingURL="));
+        if let Some((before, url)) = comment
+            && (before.ends_with("//") || before.ends_with("/*"))
+            && let url = url.trim_end_matches("*/").trim()
+            && (url.starts_with("data:") && before.len() == 2 || !url.contains(['"', '\'', '`']))
+        {
+            return Some(url).filter(|url| !url.is_empty());
+        }
+        if !(line.is_empty() || line.starts_with("//") || line.starts_with("/*") && line.ends_with("*/")) {
+            break;
+        }
+    }
+    None
+}
+
+/// The map, and the folder that its sources count from.
+fn load(url: &str, script: &str, root: &str) -> Result<(Vec<u8>, String), String> {
+    let folder = paths::parent(script);
+    if let Some((media_type, data)) = url.strip_prefix("data:").and_then(|rest| rest.split_once(',')) {
+        memory::ensure_available(3 * data.len()).map_err(|error| error.to_string())?;
+        if !media_type.ends_with(";base64") {
+            return Ok((paths::percent_decode(data), folder));
+        }
+        let bytes = base64_simd::forgiving_decode_to_vec(data.as_bytes());
+        return Ok((bytes.map_err(|_| "its inline source map is not base64")?, folder));
+    }
+    let path = find_file(url, &folder, root)
+        .map_err(|error| format!("its source map {url:.200} was not read: {error}"))?;
+    let bytes = disk::read(&path, MAX_FILE_BYTES)
+        .map_err(|error| format!("its source map {path} was not read: {error}"))?;
+    Ok((bytes, paths::parent(&path)))
+}
+
+/// Links and sources are URLs by the standard, but many tools write plain paths.
+fn find_file(url: &str, folder: &str, root: &str) -> io::Result<String> {
+    let existing = |url: &str| {
+        let path =
+            paths::from_url(url, folder, root).ok_or_else(|| io::Error::other("it is not a local file"))?;
+        disk::size(&path).map(|_| path)
+    };
+    existing(url).or_else(|error| {
+        if paths::has_scheme(url) { Err(error) } else { existing(&paths::decode_url_path(url)) }
+    })
+}
+
+fn look_up(bytes: &[u8], folder: &str, root: &str, positions: &[Position]) -> io::Result<Originals> {
+    memory::ensure_available(MAX_EXPANSION * bytes.len()).map_err(io::Error::other)?;
+    let text = decode_text(bytes).map_err(io::Error::other)?;
+    // The parser's message can quote the file, which may be anything that this process can read.
+    let map = SourceMap::from_json_string(&text).map_err(|error| match error {
+        oxc_sourcemap::Error::BadJson(_) => io::Error::other("it is not a version 3 map with \"mappings\""),
+        _ => io::Error::other(error.to_string()),
+    })?;
+    let lines = map.generate_lookup_table();
+    let mut originals = Originals::default();
+    let mut files = HashMap::default();
+    for &(line, column) in positions {
+        let token = map.lookup_token_approx(&lines, line - 1, column.saturating_sub(1));
+        let found = token.and_then(|token| {
+            let position = (token.get_src_line().checked_add(1)?, token.get_src_col().checked_add(1)?);
+            Some((token.get_source_id()?, position))
+        });
+        // A script's top level is at 1:1, where compilers put a preamble that maps to nothing.
+        let is_whole_file = (line, column) == (1, 1) && map.get_sources().len() == 1;
+        let original = found.or(is_whole_file.then_some((0, (1, 1)))).and_then(|(source, position)| {
+            let file = files.entry(source).or_insert_with(|| originals.add_file(&map, source, folder, root));
+            file.map(|file| (file, position))
+        });
+        originals.positions.push(original);
+    }
+    Ok(originals)
+}
+
+impl Originals {
+    fn add_file(&mut self, map: &SourceMap, source: u32, folder: &str, root: &str) -> Option<usize> {
+        let source = map.get_source(source)?;
+        let url = match map.get_source_root() {
+            Some(prefix) if (1..paths::MAX_PATH).contains(&prefix.len()) && !paths::has_scheme(source) => {
+                format!("{}/{source}", prefix.strip_suffix('/').unwrap_or(prefix))
+            }
+            _ => source.to_owned(),
+        };
+        match find_file(&url, folder, root) {
+            Ok(path) => {
+                self.files.push(path);
+                Some(self.files.len() - 1)
+            }
+            Err(_) => {
+                self.problem
+                    .get_or_insert_with(|| format!("its original source {url:.200} is not on this machine"));
+                None
+            }
+        }
+    }
+}
