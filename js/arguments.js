@@ -2,7 +2,7 @@
 'use strict'
 
 const { describe, failure, wrongType } = require('./errors.js')
-const { DEFAULT_GZIP_LEVEL, DEFAULT_MAX_BYTES } = require('./generated/constants.js')
+const { DEFAULT_GZIP_LEVEL, DEFAULT_MAX_BYTES, DEFAULT_MAX_MEMORY } = require('./generated/constants.js')
 
 /** @import { DecodeOptions, GzipOptions } from './types/common.js' */
 
@@ -159,6 +159,11 @@ function checkMaxBytes (value = DEFAULT_MAX_BYTES) {
   return Math.min(checkInteger(value, 'maxBytes', 0, Infinity), Number.MAX_SAFE_INTEGER)
 }
 
+/** @param {unknown} [value] @returns {number} Finite, so that it survives JSON. */
+function checkMaxMemory (value = DEFAULT_MAX_MEMORY) {
+  return Math.min(checkInteger(value, 'maxMemory', 0, Infinity), Number.MAX_SAFE_INTEGER)
+}
+
 /** @param {unknown} [value] @returns {NonNullable<DecodeOptions['integers']>} */
 function checkIntegers (value = 'compat') {
   return checkChoice(value, 'integers', ['compat', 'safe', 'bigint'])
@@ -176,6 +181,7 @@ module.exports = {
   checkInteger,
   checkIntegers,
   checkMaxBytes,
+  checkMaxMemory,
   checkOptions,
   checkString,
   checkTarget,

@@ -2,6 +2,9 @@
 
 use crate::{Code, Error, Result};
 
+/// The default limit on a profile that is held in Rust.
+pub const DEFAULT_MAX_MEMORY: usize = 1 << 30;
+
 /// Hash containers with a fast hash that is seeded per process.
 pub type HashMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
 pub type IndexSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
@@ -44,4 +47,38 @@ pub fn push<T>(list: &mut Vec<T>, item: T) -> Result {
     }
     list.push(item);
     Ok(())
+}
+
+/// A running limit on a result that can be far larger than its input, such as shared stacks written out.
+#[derive(Debug)]
+pub struct Budget {
+    limit: usize,
+    used: usize,
+    /// Up to here the memory is known to be available.
+    probed: usize,
+}
+
+impl Budget {
+    pub fn new(limit: usize) -> Self {
+        Self { limit, used: 0, probed: limit.min(4 << 20) }
+    }
+
+    /// Call it before allocating `bytes`.
+    #[inline]
+    pub fn charge(&mut self, bytes: usize) -> Result {
+        self.used = self.used.saturating_add(bytes);
+        if self.used > self.probed { self.probe(bytes) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn probe(&mut self, bytes: usize) -> Result {
+        if self.used > self.limit {
+            let cause =
+                format!("the result would take more than {} MB in memory; raise maxMemory", self.limit >> 20);
+            return Err(Error::new(Code::TooLarge, cause));
+        }
+        self.probed = self.limit.min(self.used.saturating_add(self.used / 4));
+        // Enough for the next stretch, and for a table that doubles during it.
+        ensure_available(bytes.saturating_add(self.used))
+    }
 }

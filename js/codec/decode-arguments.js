@@ -11,6 +11,9 @@ const { heapSize } = require('../platform/node.js')
 /** V8 gives up before its heap is quite full, and the program needs some of it too. */
 const USABLE_HEAP = 0.8
 
+/** The most that decoded objects may take. @returns {number} */
+const heapLimit = () => USABLE_HEAP * heapSize()
+
 /** Uncompressed input this small fits in any heap, so the limit is not looked up. */
 const TINY = 4096
 
@@ -30,8 +33,8 @@ function decodeArguments (type, buffer, startOrOptions, end) {
   const stop = end === undefined ? all.length : checkInteger(end, 'end', 0, all.length)
   const start = hasStart ? checkInteger(startOrOptions, 'start', 0, stop) : 0
   const bytes = stop - start === all.length ? all : all.subarray(start, stop)
-  const heapLimit = !type.whole && bytes.length < TINY ? Infinity : USABLE_HEAP * heapSize()
-  return { bytes, start, settings: { integers, maxBytes, heapLimit } }
+  const limit = !type.whole && bytes.length < TINY ? Infinity : heapLimit()
+  return { bytes, start, settings: { integers, maxBytes, heapLimit: limit } }
 }
 
 /** Makes an error's offset count from the start of the caller's buffer. @param {unknown} error @param {number} start */
@@ -39,4 +42,4 @@ function fromStart (error, start) {
   return start === 0 ? error : amend(error, ({ offset }) => ({ offset: offset === undefined ? offset : start + offset }))
 }
 
-module.exports = { decodeArguments, fromStart }
+module.exports = { decodeArguments, fromStart, heapLimit }

@@ -1,1 +1,45 @@
+import type { Profile as PprofProfile } from '../../index.js'
+import type { ExportProfilesServiceRequest, ProfilesDataInput } from '../otel/types.js'
+import type { BinaryInput, DecodeOptions } from './common.js'
+
+/** pprof bytes, compressed or not, or what encodes to them: a `Profile`, a reader or a builder. */
+export type PprofSource = BinaryInput | { encode(): Uint8Array }
+
+/** A whole number becomes an integer attribute, and any other number a double. */
+export type AttributeValue = string | number | bigint | boolean | Uint8Array | readonly AttributeValue[] | Attributes
+
+/** A key whose value is `undefined` is left out. */
+export interface Attributes {
+  readonly [key: string]: AttributeValue | undefined
+}
+
+export interface ToPprofOptions extends DecodeOptions {
+  /** Follows dd-trace's conventions for sample times, spans and the profile's time. False by default. */
+  datadog?: boolean
+  /** The most memory that each parsed input, and the result, may take. 1 GiB by default. */
+  maxMemory?: number
+}
+
+export interface FromPprofOptions extends ToPprofOptions {
+  /** Such as `{ 'service.name': 'checkout' }`. */
+  resourceAttributes?: Attributes
+  scope?: { name?: string, version?: string, attributes?: Attributes }
+}
+
+type Sources = PprofSource | readonly PprofSource[]
+type ToBytesOptions = Omit<FromPprofOptions, 'integers'>
+
+/** One request, with one dictionary, for one or several pprof profiles. */
+export declare function fromPprof(source: Sources, options?: FromPprofOptions): ExportProfilesServiceRequest
+export declare function fromPprofAsync(source: Sources, options?: FromPprofOptions): Promise<ExportProfilesServiceRequest>
+
+/** The encoded request, without making its JavaScript objects. */
+export declare function fromPprofToBytes(source: Sources, options?: ToBytesOptions): Uint8Array
+export declare function fromPprofToBytesAsync(source: Sources, options?: ToBytesOptions): Promise<Uint8Array>
+
+/** The profiles in a request. Each profile that went into `fromPprof` comes back as one. */
+export declare function toPprof(request: ProfilesDataInput | BinaryInput, options?: ToPprofOptions): PprofProfile[]
+export declare function toPprofAsync(request: ProfilesDataInput | BinaryInput, options?: ToPprofOptions): Promise<PprofProfile[]>
+
+// Keeps the two helper types above private.
 export {}

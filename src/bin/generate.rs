@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use pprof_format_native::schema::generate::{Entry, classes, constants, declarations, layout_hash, schema};
-use pprof_format_native::{container, otel, pprof, schema as limits, wire};
+use pprof_format_native::{container, memory, otel, pprof, schema as limits, wire};
 
 const PPROF: Entry = Entry {
     package: &pprof::PACKAGE,
@@ -34,6 +34,7 @@ fn files() -> [(&'static str, String); 7] {
         ("CHUNK_WORDS", limits::CHUNK_WORDS),
         ("DEFAULT_GZIP_LEVEL", container::DEFAULT_GZIP_LEVEL as usize),
         ("DEFAULT_MAX_BYTES", container::DEFAULT_MAX_BYTES),
+        ("DEFAULT_MAX_MEMORY", memory::DEFAULT_MAX_MEMORY),
         ("MAX_DEPTH", wire::MAX_DEPTH as usize),
         ("MAX_LIST_LENGTH", limits::MAX_LIST_LENGTH),
         ("MAX_MESSAGE_BYTES", wire::MAX_MESSAGE_BYTES),

@@ -1,0 +1,27 @@
+// What runs inside a fresh process: the first call, then warm ones.
+'use strict'
+
+const { createHash } = require('node:crypto')
+const { summarise } = require('./measure.js')
+
+const digestOf = bytes => createHash('sha256').update(bytes).digest('hex')
+
+/** The time that the event loop was busy: all of a synchronous call, and both ends of an asynchronous one. */
+async function mainThreadTime (run, argument) {
+  await new Promise(setImmediate)
+  const before = performance.eventLoopUtilization()
+  const result = await run(argument)
+  return { ms: performance.eventLoopUtilization(before).active, result }
+}
+
+/** `prepare` and `digest` are not timed. */
+async function firstAndWarm ({ prepare = () => {}, run, digest = digestOf, warmUps = 10, repeats = 9 }) {
+  // The first reading of the clock loads code of its own.
+  await mainThreadTime(() => {})
+  const first = await mainThreadTime(run, prepare())
+  const times = []
+  for (let call = 0; call < warmUps + repeats; call++) times.push((await mainThreadTime(run, prepare())).ms)
+  return { first: first.ms, warm: summarise(times.slice(warmUps)).median, digest: digest(first.result) }
+}
+
+module.exports = { digestOf, firstAndWarm, mainThreadTime }

@@ -1,0 +1,124 @@
+//! Labels as attributes, and attributes as labels. A pprof key may repeat and an OTLP key may not, so the
+//! values of a repeated key become one array.
+
+use std::fmt::Write;
+
+use super::AnyValue;
+use super::attributes::{UNIT, VALUE};
+use super::lookup::Lookup;
+use super::source::Source;
+use crate::Result;
+use crate::pprof::Label;
+
+impl<'a> Source<'a> {
+    pub fn attributes(&mut self, labels: &[&'a Label]) -> Result<Vec<i32>> {
+        // Keys are compared in the dictionary, since pprof may hold one string twice.
+        let keyed =
+            labels.iter().enumerate().map(|(position, label)| Ok((self.string(label.key)?, position)));
+        let mut keyed = keyed.collect::<Result<Vec<_>>>()?;
+        keyed.sort_unstable();
+        let mut attributes = Vec::with_capacity(labels.len());
+        for group in keyed.chunk_by(|left, right| left.0 == right.0) {
+            let (key, first) = group[0];
+            attributes.push((
+                first,
+                match group {
+                    [_] => self.lone_attribute(key, labels[first])?,
+                    _ => self.array_attribute(key, group.iter().map(|(_, position)| labels[*position]))?,
+                },
+            ));
+        }
+        attributes.sort_unstable();
+        Ok(attributes.iter().map(|(_, index)| *index).collect())
+    }
+
+    /// A label's value and its unit. A label that has a string is a string, as in Go's pprof.
+    fn value(&mut self, label: &Label) -> Result<(AnyValue, i64)> {
+        Ok(match label.str {
+            0 => (AnyValue::integer(label.num), label.num_unit),
+            text => (AnyValue::text(self.text(text)?), 0),
+        })
+    }
+
+    fn lone_attribute(&mut self, key: i32, label: &'a Label) -> Result<i32> {
+        if let Some(&known) = self.label_attributes.get(label) {
+            return Ok(known);
+        }
+        let (value, unit) = self.value(label)?;
+        let unit = self.string(unit)?;
+        let index = self.dictionary.attribute(key, value, unit, self.budget)?;
+        self.label_attributes.insert(label, index);
+        Ok(index)
+    }
+
+    fn array_attribute(&mut self, key: i32, labels: impl ExactSizeIterator<Item = &'a Label>) -> Result<i32> {
+        self.budget.charge(labels.len() * size_of::<AnyValue>())?;
+        let values = labels.map(|label| self.value(label)).collect::<Result<Vec<_>>>()?;
+        let first_unit = values[0].1;
+        let shared_unit = if values.iter().all(|(_, unit)| *unit == first_unit) { first_unit } else { 0 };
+        let items = values.into_iter().map(|(value, unit)| {
+            if unit == shared_unit {
+                return Ok(value);
+            }
+            self.budget.charge(3 * size_of::<AnyValue>())?;
+            Ok(AnyValue::map([(VALUE, value), (UNIT, AnyValue::text(self.text(unit)?))]))
+        });
+        let array = AnyValue::array(items.collect::<Result<_>>()?);
+        let unit = self.string(shared_unit)?;
+        self.dictionary.attribute(key, array, unit, self.budget)
+    }
+}
+
+impl Lookup<'_> {
+    /// Appends the labels for one value. pprof has only strings and integers, so other values become text,
+    /// and a map becomes one label per entry, as `key.entry`. The decoder has limited the depth.
+    pub fn push_labels(
+        &mut self,
+        key: &[u8],
+        value: &AnyValue,
+        unit: &[u8],
+        labels: &mut Vec<Label>,
+    ) -> Result {
+        self.budget.charge(size_of::<Label>())?;
+        if let Some(array) = &value.array_value {
+            return array.values.iter().try_for_each(|item| self.push_labels(key, item, unit, labels));
+        }
+        if let Some(map) = &value.kvlist_value {
+            let pairs = self.pairs(&map.values)?;
+            if let [(first, number), (second, unit)] = pairs[..]
+                && (first, second) == (VALUE.as_bytes(), UNIT.as_bytes())
+                && let (Some(_), Some(unit)) = (number.int_value, self.text_of(unit)?)
+            {
+                return self.push_labels(key, number, unit, labels);
+            }
+            return pairs.into_iter().try_for_each(|(name, item)| {
+                self.budget.charge(key.len() + name.len())?;
+                self.push_labels(&[key, b".", name].concat(), item, unit, labels)
+            });
+        }
+        let mut label = Label { key: self.intern(key)?, ..Label::default() };
+        if let Some(number) = value.int_value {
+            (label.num, label.num_unit) = (number, self.intern(unit)?);
+        } else if let Some(text) = self.text_of(value)? {
+            label.str = self.intern(text)?;
+        } else if let Some(text) = spelled(value) {
+            label.str = self.intern(text.as_bytes())?;
+        }
+        labels.push(label);
+        Ok(())
+    }
+}
+
+fn spelled(value: &AnyValue) -> Option<String> {
+    let truth = value.bool_value.map(|truth| truth.to_string());
+    let double =
+        || value.double_value.map(|bits| serde_json::Value::from(f64::from_bits(bits.0)).to_string());
+    truth.or_else(double).or_else(|| value.bytes_value.as_deref().map(hex))
+}
+
+pub(super) fn hex(bytes: &[u8]) -> String {
+    bytes.iter().fold(String::new(), |mut text, byte| {
+        let _ = write!(text, "{byte:02x}");
+        text
+    })
+}
