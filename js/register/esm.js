@@ -4,32 +4,54 @@
 const Module = require('module')
 const path = require('path')
 const { pathToFileURL } = require('url')
-const { MessageChannel, isMainThread, parentPort, receiveMessageOnPort } = require('worker_threads')
+const threads = require('worker_threads')
 const { resolver } = require('./esm-hooks.js')
 
-/**
- * @param {(redirection: import('./types.js').Redirection) => void} record
- * @returns {() => void} Records the redirections that another thread has made so far.
- */
-function redirectEsm (record) {
-  if (Module.registerHooks) {
-    Module.registerHooks({ resolve: resolver(record) })
-    return () => {}
-  }
-  // Older versions run hooks on a thread of their own, and run the preloads there again.
-  const onHooksThread = !isMainThread && parentPort === null
-  if (onHooksThread || !Module.register) return () => {}
+/** @import { Redirection } from './types.js' */
 
-  const { port1: inbox, port2: outbox } = new MessageChannel()
+const OUR_THREAD = 'pprof-format-native/register started the hooks thread'
+
+/** Node.js runs every `-r` again on the hooks thread, where dd-trace would start a second profiler. */
+function skipLaterPreloads () {
+  const internals = /** @type {any} */ (Module)
+  const load = internals._load
+  /** @param {string} specifier @param {NodeJS.Module | undefined} parent @param {unknown[]} rest */
+  internals._load = function (specifier, parent, ...rest) {
+    return parent?.id === 'internal/preload' ? {} : load.call(this, specifier, parent, ...rest)
+  }
+}
+
+/** @param {(redirection: Redirection) => void} record @returns {() => void} */
+function registerOnHooksThread (record) {
+  const { port1: inbox, port2: outbox } = new threads.MessageChannel()
+  // With --loader the thread would have run anyway, and that loader may rely on the preloads.
+  threads.setEnvironmentData(OUR_THREAD, !/--(experimental[-_])?loader\b/.test([process.env.NODE_OPTIONS, ...process.execArgv].join(' ')))
   try {
     Module.register(pathToFileURL(path.join(__dirname, 'esm-hooks.js')).href, { data: outbox, transferList: [outbox] })
   } catch {
-    // The permission model can forbid that thread. `require` is still redirected, and the process must start.
+    // The permission model can forbid the thread. `require` is still redirected, and the process must start.
   }
   inbox.on('message', record).unref()
   return () => {
-    for (let received; (received = receiveMessageOnPort(inbox));) record(received.message)
+    for (let received; (received = threads.receiveMessageOnPort(inbox));) record(received.message)
   }
+}
+
+/**
+ * @param {(redirection: Redirection) => void} record
+ * @param {boolean} late Whether a profiler has loaded already, and so would load again on a hooks thread.
+ * @returns {() => void} Records the redirections that another thread has made so far.
+ */
+function redirectEsm (record, late) {
+  const onHooksThread = !threads.isMainThread && threads.parentPort === null
+  if (Module.registerHooks) {
+    Module.registerHooks({ resolve: resolver(record) })
+  } else if (onHooksThread) {
+    if (threads.getEnvironmentData(OUR_THREAD)) skipLaterPreloads()
+  } else if ('register' in Module && !late) {
+    return registerOnHooksThread(record)
+  }
+  return () => {}
 }
 
 module.exports = { redirectEsm }

@@ -15,9 +15,10 @@ function record (redirection) {
   redirected.set(`${redirection.specifier}\0${redirection.importer}`, redirection)
 }
 
-warnTooLate(loadedCopies())
+const missedAtStart = loadedCopies()
+warnTooLate(missedAtStart)
 redirectCommonJs(record)
-const collectImports = redirectEsm(record)
+const collectImports = redirectEsm(record, missedAtStart.length > 0)
 
 /** @returns {Report} */
 function report () {
