@@ -14,7 +14,9 @@ const musl = process.platform === 'linux' && !report.header.glibcVersionRuntime
 // Rust links musl statically by default, which rules out a shared library.
 if (musl) process.env.RUSTFLAGS = `${process.env.RUSTFLAGS ?? ''} -Ctarget-feature=-crt-static`
 
-const args = ['build', '--lib', '--features', 'node', '--profile', profile, '--message-format', 'json-render-diagnostics']
+// Only the cdylib: Cargo skips link-time optimisation when it builds the rlib too.
+const args = ['rustc', '--lib', '--crate-type', 'cdylib', '--features', 'node', '--profile', profile]
+args.push('--message-format', 'json-render-diagnostics')
 const cargo = spawnSync('cargo', args, { cwd: root, stdio: ['ignore', 'pipe', 'inherit'], encoding: 'utf8', maxBuffer: Infinity })
 if (cargo.error) console.error(`Could not run cargo (${cargo.error.message}). Install Rust from https://rustup.rs.`)
 if (cargo.status !== 0) process.exit(1)
