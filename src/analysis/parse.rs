@@ -1,0 +1,86 @@
+//! Reads pprof bytes into a model, one sample at a time.
+
+use std::sync::Arc;
+
+use super::census::{Census, SAMPLE};
+use super::samples::{SampleView, Samples};
+use super::{Budget, Model, Problems, Tables};
+use crate::pprof::{Profile, Sample};
+use crate::schema::Message;
+use crate::wire::{Reader, Tag, WireType};
+use crate::{Code, Error, Result};
+
+const SAMPLE_TAG: Tag = Tag { field: SAMPLE, wire_type: WireType::Delimited };
+
+impl Model {
+    /// Parses uncompressed pprof, and fails at its first fault.
+    pub fn parse(bytes: &[u8], max_memory: usize) -> Result<Self> {
+        Self::parse_reporting(bytes, max_memory, &mut Problems::up_to(1))
+    }
+
+    /// Goes on past faults while `problems` has room. It then fails with the last one found.
+    pub fn parse_reporting(bytes: &[u8], max_memory: usize, problems: &mut Problems) -> Result<Self> {
+        let census = Census::take(bytes);
+        Budget::new(max_memory).charge(census.memory()).map_err(|error| error.within("Profile"))?;
+        let profile = read_tables(bytes).map_err(|error| error.within("Profile"))?;
+        let has_two_tables = profile.string_table.iter().filter(|text| text.is_empty()).nth(1).is_some();
+        let second_start = census.second_types.filter(|_| has_two_tables);
+        if let Some(offset) = census.second_time {
+            return Err(concatenated(second_start.unwrap_or(offset)));
+        }
+        let read = |problems: &mut Problems| {
+            let tables = Tables::new(profile, census.table_bytes, problems)?;
+            let samples = read_samples(bytes, &census, &tables, problems)?;
+            problems.found.pop().map_or_else(|| Self::new(Arc::new(tables), samples, max_memory), Err)
+        };
+        // Profiles without a start time show that they were joined only by no longer being valid.
+        read(problems).map_err(|error| match second_start {
+            Some(offset) if error.code() == Code::InvalidProfile => {
+                problems.found.clear();
+                concatenated(offset)
+            }
+            _ => error,
+        })
+    }
+}
+
+fn concatenated(offset: usize) -> Error {
+    let cause = "concatenated profiles (merge the files instead of joining them): a second one is";
+    Error::new(Code::InvalidProfile, cause).at(offset)
+}
+
+fn read_tables(bytes: &[u8]) -> Result<Profile> {
+    let (mut profile, mut reader, mut samples) = (Profile::default(), Reader::new(bytes), 0);
+    while !reader.is_empty() {
+        match reader.tag()? {
+            SAMPLE_TAG => {
+                reader.delimited().map_err(|error| error.within_item("sample", samples))?;
+                samples += 1;
+            }
+            tag => profile.merge_field(tag, &mut reader)?,
+        }
+    }
+    Ok(profile)
+}
+
+fn read_samples(bytes: &[u8], census: &Census, tables: &Tables, problems: &mut Problems) -> Result<Samples> {
+    let mut samples = Samples::new(tables.sample_types.len());
+    samples.reserve(census.samples, census.frames, census.values, census.labels)?;
+    let (mut reader, mut sample, mut stack) = (Reader::new(bytes), Sample::default(), Vec::new());
+    while !reader.is_empty() {
+        let tag = reader.tag()?;
+        if tag != SAMPLE_TAG {
+            reader.skip(tag)?;
+            continue;
+        }
+        sample.location_id.clear();
+        sample.value.clear();
+        sample.label.clear();
+        let position = samples.len();
+        let place = |error: Error| error.within_item("sample", position).within("Profile");
+        sample.merge(reader.delimited()?).map_err(place)?;
+        tables.resolve(&sample, position, &mut stack, problems)?;
+        samples.push(SampleView { stack: &stack, values: &sample.value, labels: &sample.label })?;
+    }
+    Ok(samples)
+}

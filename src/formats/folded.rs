@@ -1,0 +1,103 @@
+//! Folded stacks: one line for each stack, `outer;inner;leaf 42`.
+
+use crate::analysis::{Budget, Model};
+use crate::container::decode_text;
+use crate::memory::{self, HashMap};
+use crate::pprof::{Builder, Function};
+use crate::{Code, Error, Result};
+
+/// The lines that are not blank, numbered from 1.
+fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    (1..).zip(lines.map(str::trim)).filter(|(_, line)| !line.is_empty())
+}
+
+/// The stack and the text of the value, if the line ends in something like a number.
+fn split(line: &str) -> Option<(&str, &str)> {
+    let (stack, value) = line.rsplit_once([' ', '\t'])?;
+    let digits = value.strip_prefix('-').unwrap_or(value);
+    let is_number = digits.starts_with(|first: char| first.is_ascii_digit())
+        && digits.bytes().all(|byte| byte.is_ascii_digit() || b".,".contains(&byte));
+    is_number.then_some((stack.trim_end(), value))
+}
+
+/// `#` also starts the name of a private method, so a line with a value and no space after it is a stack.
+fn is_comment(line: &str) -> bool {
+    line.starts_with("# ") || line.starts_with('#') && split(line).is_none()
+}
+
+/// Judges by the first line.
+pub(super) fn is_folded(bytes: &[u8]) -> bool {
+    let is_text = |text: &str| !text.bytes().any(|byte| byte < b' ' && !byte.is_ascii_whitespace());
+    let starts_well = |text: &str| {
+        let first = lines(text).map(|(_, line)| line).find(|line| !is_comment(line));
+        first.is_some_and(|line| is_text(line) && split(line).is_some())
+    };
+    // The head is tried first, so that a large binary file is not decoded.
+    decode_text(&bytes[..bytes.len().min(64)]).is_ok_and(|head| is_text(&head))
+        && decode_text(bytes).is_ok_and(|text| starts_well(&text))
+}
+
+/// The text names no unit, so the one sample type is `samples` in `count`.
+pub fn to_pprof(bytes: &[u8], max_memory: usize) -> Result<Vec<u8>> {
+    let text = decode_text(bytes)?;
+    let (mut builder, mut budget) = (Builder::default(), Budget::new(max_memory));
+    builder.add_sample_type("samples", "count");
+    let (mut frames, mut stack) = (HashMap::<&str, u32>::default(), Vec::new());
+    for (number, line) in lines(&text).filter(|(_, line)| !is_comment(line)) {
+        let malformed = |cause: &str| Error::new(Code::Malformed, format!("folded stacks, line {number}: {cause}"));
+        let (names, value) = split(line).ok_or_else(|| malformed("expected a stack, a space and a count"))?;
+        let not_whole = |_| malformed(&format!("the count {value:.40} is not a whole number within 64 bits"));
+        let value = value.parse().map_err(not_whole)?;
+        stack.clear();
+        for name in names.rsplit(';') {
+            budget.charge(if frames.contains_key(name) { 8 } else { 640 + name.len() })?;
+            let frame = frames.entry(name).or_insert_with(|| {
+                let name = builder.string(name);
+                builder.frame(Function { name, ..Function::default() }, 0, 0)
+            });
+            memory::push(&mut stack, *frame)?;
+        }
+        budget.charge(64)?;
+        builder.add_sample(&stack, &[value], &[])?;
+    }
+    builder.encode()
+}
+
+/// Equal stacks are added up, and those that come to zero are left out.
+pub fn write(model: &Model, column: usize) -> Result<Vec<u8>> {
+    let tree = model.call_tree()?;
+    let names: Vec<String> = tree.names.iter().map(|name| escape(name)).collect();
+    let (mut text, mut budget) = (Vec::new(), model.budget());
+    let mut path: Vec<&str> = Vec::new();
+    for (node, value) in tree.nodes.iter().zip(tree.flat_values(column, false)?) {
+        path.truncate(node.depth as usize);
+        path.push(&names[node.name as usize]);
+        if value != 0 {
+            let ending = format!(" {value}\n");
+            let length = path.iter().map(|name| name.len() + 1).sum::<usize>() + ending.len();
+            budget.charge(length)?;
+            memory::reserve(&mut text, length)?;
+            for name in &path {
+                text.extend_from_slice(name.as_bytes());
+                text.push(b';');
+            }
+            text.pop();
+            text.extend_from_slice(ending.as_bytes());
+        }
+    }
+    Ok(text)
+}
+
+/// The format has no quoting, so what would end a frame or a line, or drive a terminal, is replaced.
+fn escape(name: &str) -> String {
+    let mut escaped = String::with_capacity(name.len());
+    for letter in name.chars() {
+        match letter {
+            ';' => escaped.push(':'),
+            _ if letter.is_control() => escaped.push_str(&format!("\\u{:04x}", letter as u32)),
+            _ => escaped.push(letter),
+        }
+    }
+    escaped
+}
