@@ -25,6 +25,6 @@ pub use groups::By;
 pub use merge::{Merger, Role};
 pub use model::Model;
 pub use tables::Tables;
-pub use top::{Row, Sort, Top};
+pub use top::{Row, Sort};
 pub use tree::{CallTree, Node};
 pub use validate::Problems;

@@ -23,15 +23,6 @@ pub struct Row {
     pub source: (i64, i64),
 }
 
-#[derive(Debug)]
-pub struct Top {
-    /// By absolute value and then by name, without those that are all zero.
-    pub rows: Vec<Row>,
-    /// What shares are measured against: the size of the base in a difference that marks it, or else the
-    /// sum of absolute values.
-    pub whole: i128,
-}
-
 /// Sums for each group, in which a sample counts once however often it meets the group.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Sum {
@@ -59,6 +50,7 @@ impl Row {
         names.set.into_iter().zip(sums).map(row).collect()
     }
 
+    /// Sorts by absolute value and then by name, and drops the rows that are all zero.
     pub(super) fn rank(mut rows: Vec<Self>, sort: Sort) -> Vec<Self> {
         rows.retain(|row| row.flat != 0 || row.cum != 0);
         let weight = |row: &Self| Reverse(if sort == Sort::Flat { row.flat.abs() } else { row.cum.abs() });
@@ -68,14 +60,15 @@ impl Row {
 }
 
 impl Model {
-    pub fn top(&self, column: usize, by: By, sort: Sort) -> Result<Top> {
+    pub fn top(&self, column: usize, by: By, sort: Sort) -> Result<Vec<Row>> {
         let groups = FrameGroups::new(self, by)?;
         let locations = &self.tables.profile.location;
         let mut cums = Sum::for_each_of(&groups.names);
         let mut flats = memory::with_capacity(locations.len())?;
         flats.resize(locations.len(), 0i128);
         for (position, sample) in self.samples.iter().enumerate() {
-            if let (Some(&leaf), value @ (..0 | 1..)) = (sample.stack.first(), sample.values[column]) {
+            let value = sample.values[column];
+            if let Some(&leaf) = sample.stack.first().filter(|_| value != 0) {
                 flats[leaf as usize] += i128::from(value);
                 groups.along(sample.stack).for_each(|group| cums[group as usize].add_once(position, value));
             }
@@ -94,11 +87,11 @@ impl Model {
         }
         let mut rows = Row::list(groups.names, &cums);
         rows.iter_mut().zip(leaves).for_each(|(row, (flat, _, source))| (row.flat, row.source) = (flat, source));
-        Ok(Top { rows: Row::rank(rows, sort), whole: self.whole(column) })
+        Ok(Row::rank(rows, sort))
     }
 
     /// One row for each value of a label, and `(none)` for the samples without it.
-    pub fn top_labels(&self, column: usize, key: &str) -> Result<Top> {
+    pub fn top_labels(&self, column: usize, key: &str) -> Result<Vec<Row>> {
         let mut groups = LabelGroups::new(self, key)?;
         let unlabelled = groups.names.add("(none)")?;
         let mut sums = Sum::for_each_of(&groups.names);
@@ -111,10 +104,12 @@ impl Model {
         }
         let mut rows = Row::list(groups.names, &sums);
         rows.iter_mut().for_each(|row| row.flat = row.cum);
-        Ok(Top { rows: Row::rank(rows, Sort::Flat), whole: self.whole(column) })
+        Ok(Row::rank(rows, Sort::Flat))
     }
 
-    fn whole(&self, column: usize) -> i128 {
+    /// What shares are measured against: the size of the base in a difference that marks it, or else the
+    /// sum of absolute values.
+    pub fn whole(&self, column: usize) -> i128 {
         let (mut all, mut base) = (0, 0);
         for sample in self.samples.iter() {
             let size = i128::from(sample.values[column]).abs();

@@ -46,25 +46,30 @@ pub fn reader_total(reader: Reader, column: u32) -> String {
     reader.model.total(column as usize).to_string()
 }
 
-/// `[whole, number of rows before the limit, rows]`. A row is `[name, flat, cum, file, line]`.
-fn table(reader: &Opened, whole: i128, rows: &[Row], limit: f64) -> Result<Output> {
+#[napi(catch_unwind)]
+pub fn reader_whole(reader: Reader, column: u32) -> String {
+    reader.model.whole(column as usize).to_string()
+}
+
+/// `[number of rows before the limit, rows]`. A row is `[name, flat, cum, file, line]`.
+fn table(reader: &Opened, rows: &[Row], limit: f64) -> Result<Output> {
     let shown = rows.iter().take(limit as usize).map(|Row { name, flat, cum, source }| {
         (name, flat.to_string(), cum.to_string(), source.0, source.1)
     });
-    json(reader, &(whole.to_string(), rows.len(), shown.collect::<Vec<_>>()))
+    json(reader, &(rows.len(), shown.collect::<Vec<_>>()))
 }
 
 fn top(reader: &Opened, column: u32, by: &str, by_cum: bool, limit: f64) -> Result<Output> {
     let (model, column) = (&reader.model, column as usize);
     let sort = if by_cum { Sort::Cum } else { Sort::Flat };
-    let top = match by {
+    let rows = match by {
         "function" => model.top(column, By::Function, sort),
         "line" => model.top(column, By::Line, sort),
         "file" => model.top(column, By::File, sort),
         "package" => model.top(column, By::Package, sort),
         key => model.top_labels(column, key.strip_prefix("label:").unwrap_or(key)),
     }?;
-    table(reader, top.whole, &top.rows, limit)
+    table(reader, &rows, limit)
 }
 
 #[napi(catch_unwind)]
@@ -80,7 +85,7 @@ pub fn reader_top_async(reader: Reader, column: u32, by: String, by_cum: bool, l
 #[napi(catch_unwind)]
 pub fn reader_calls(reader: Reader, column: u32, name: String, callers: bool, limit: f64) -> napi::Result<Output> {
     let direction = if callers { Direction::Callers } else { Direction::Callees };
-    Ok(table(&reader, 0, &reader.model.calls(&name, direction, column as usize)?, limit)?)
+    Ok(table(&reader, &reader.model.calls(&name, direction, column as usize)?, limit)?)
 }
 
 #[napi(catch_unwind)]

@@ -1,0 +1,75 @@
+'use strict'
+
+const { FILTER, INPUT, RANKING, REPORT } = require('../flags.js')
+const { openFile, subtract } = require('../input.js')
+const { note, report } = require('../output.js')
+const { DEFAULT_LIMIT, placeOf, rank, remainder } = require('../ranking.js')
+const { formatOf, saver } = require('../save.js')
+const { heading, percent, printable, table } = require('../text.js')
+const { formatValue } = require('../units.js')
+
+/** @import { Cell } from '../text.js' */
+
+/** A percentage as an exact fraction. @param {string} text */
+function readShare (text) {
+  const match = /^(\d+)(?:\.(\d+))?%$/.exec(text)
+  if (match === null) throw new Error('expected a percentage such as 10% or 2.5%')
+  const [, units, decimals = ''] = match
+  return { text, numerator: BigInt(units + decimals), denominator: 100n * 10n ** BigInt(decimals.length) }
+}
+
+/** @type {import('../arguments.js').Command} */
+module.exports = {
+  summary: 'Show what grew and what shrank between two profiles',
+  operands: 'BASE NEXT',
+  files: [2, 2],
+  flags: {
+    'fail-above': { value: 'PERCENT', read: readShare, help: 'exit with 1 if a row grew by this share of the base total' },
+    ...RANKING,
+    ...FILTER,
+    ...REPORT,
+    output: { ...REPORT.output, help: 'write the report to a file; a name such as diff.pb.gz saves the difference as a profile' },
+    ...INPUT,
+  },
+  examples: [
+    'diff before.pb.gz after.pb.gz',
+    'diff --fail-above 10% before.pb.gz after.pb.gz',
+    'diff before.pb.gz after.pb.gz -o diff.pb.gz',
+  ],
+  async run (files, flags) {
+    const save = formatOf(flags.output) === 'pprof' ? saver(flags) : undefined
+    const base = await openFile(files[0], flags)
+    const difference = await subtract(base, await openFile(files[1], flags), flags)
+    const { reader, by, sampleType, total, whole, count, rows: all } = await rank(difference, flags, Infinity)
+    const baseTotal = base.total(sampleType.type) === 0n ? 0n : whole
+    const rows = all.slice(0, flags.limit ?? DEFAULT_LIMIT)
+
+    const { failAbove: share, sort = 'flat' } = flags
+    /** @param {{ flat: bigint, cum: bigint }} row */
+    const growth = row => sort === 'cum' ? row.cum : row.flat
+    const regressions = all.filter(row => share && growth(row) > 0n && growth(row) * share.denominator >= share.numerator * baseTotal)
+
+    /** @param {bigint} value @returns {string[]} */
+    const amount = value => [formatValue(value, sampleType.unit), percent(value, baseTotal)]
+      .map(text => value > 0n && text !== '-' ? `+${text}` : text)
+    /** @param {bigint} value @returns {Cell[]} */
+    const cells = value => amount(value).map(text => ({ text, style: value > 0n ? 'red' : value < 0n ? 'blue' : undefined }))
+
+    await save?.(reader)
+    const data = { sampleType, baseTotal, change: total, rows, ...share && { regressions } }
+    await report(save ? { ...flags, output: undefined } : flags, data, colour => {
+      const [change, part] = amount(total)
+      const summary = `Base ${printable(sampleType.type)}: ${formatValue(baseTotal, sampleType.unit)}, change: ${change} (${part})\n\n`
+      if (count === 0) return `${summary}Nothing changed.\n`
+      /** @type {Cell[][]} */
+      const lines = rows.map(row => [...cells(row.flat), ...cells(row.cum), row.name, { text: placeOf(row), style: 'dim' }])
+      return summary + table([heading(['flat', 'flat%', 'cum', 'cum%', by]), ...lines], 'rrrrll', colour) + remainder(rows.length, count)
+    })
+    if (regressions.length === 0) return 0
+    const [worst] = regressions
+    const others = regressions.length > 1 ? `, and ${regressions.length - 1} more reached the limit` : ''
+    const [grown, part] = amount(growth(worst))
+    note(`${worst.name} grew by ${grown} (${part} of the base total; the limit is ${share.text})${others}`)
+    return 1
+  },
+}

@@ -1,0 +1,109 @@
+// Opens the files that a command is given.
+'use strict'
+
+const { checkMaxBytes } = require('../arguments.js')
+const { ProfileReader, diffAsync, mergeAsync } = require('../reader/index.js')
+const { UserError } = require('./arguments.js')
+const { note, reasonOf } = require('./output.js')
+const progress = require('./progress.js')
+
+/** @import { Flags } from './arguments.js' */
+/** @import { OpenOptions } from '../reader/types.js' */
+/** @typedef {InstanceType<typeof ProfileReader>} Reader */
+
+/** @param {string} file @returns {string} */
+const nameOf = file => file === '-' ? 'standard input' : file
+
+/** @param {Flags} flags @returns {OpenOptions} */
+const openOptions = ({ format, maxBytes, maxMemory }) => ({ format, maxBytes, maxMemory })
+
+let isStdinRead = false
+
+/** A file's path, or the bytes of standard input. @param {string} file @param {Flags} flags @returns {Promise<string | Buffer>} */
+async function sourceOf (file, flags) {
+  if (file !== '-') return file
+  if (isStdinRead) throw new UserError('"-" is given twice, and standard input can be read only once')
+  isStdinRead = true
+  const maxBytes = checkMaxBytes(flags.maxBytes)
+  const chunks = []
+  let size = 0
+  try {
+    for await (const chunk of process.stdin) {
+      if ((size += chunk.length) > maxBytes) throw new Error(`it is larger than ${maxBytes} bytes; raise --max-bytes`)
+      chunks.push(chunk)
+    }
+    return Buffer.concat(chunks)
+  } catch (error) {
+    throw new UserError(`cannot read standard input: ${reasonOf(error)}`)
+  }
+}
+
+/** Says which input one of the library's errors is about. @param {any} error @param {string} name @returns {unknown} */
+function about (error, name) {
+  if (!String(error?.code).startsWith('ERR_PPROF_')) return error
+  const message = error.message.replace(/^(sources\[\d+]|base|next): | \(os error \d+\)$/g, '')
+  return new UserError(error.code === 'ERR_PPROF_IO' ? message : `${name}: ${message}`)
+}
+
+/** @param {string} file @param {Flags} flags @param {string} [place] @returns {Promise<Reader>} */
+async function openFile (file, flags, place = '') {
+  progress.update(`Reading ${nameOf(file)}${place}`)
+  const source = await sourceOf(file, flags)
+  const options = openOptions(flags)
+  const opening = typeof source === 'string' ? ProfileReader.openAsync(source, options) : ProfileReader.fromAsync(source, options)
+  return opening.catch(error => { throw about(error, nameOf(file)) })
+}
+
+/** @param {Iterable<{ type: string }>} given @param {Reader} result */
+function noteDroppedTypes (given, result) {
+  const dropped = new Set(Array.from(given, ({ type }) => type))
+  for (const { type } of result.sampleTypes) dropped.delete(type)
+  if (dropped.size > 0) note(`left out the sample types that some inputs lack: ${[...dropped].join(', ')}`)
+}
+
+/** The one file, or the sum of several. @param {string[]} files @param {Flags} flags @returns {Promise<Reader>} */
+function openFiles (files, flags) {
+  return files.length === 1 ? openFile(files[0], flags) : mergeFiles(files, flags)
+}
+
+/** @param {string[]} files @param {Flags} flags @returns {Promise<Reader>} */
+async function mergeFiles (files, flags) {
+  const types = new Map()
+  let at = 0
+  async function * readers () {
+    for (; at < files.length; at++) {
+      const reader = await openFile(files[at], flags, ` (${at + 1} of ${files.length})`)
+      for (const kind of reader.sampleTypes) types.set(kind.type, kind)
+      yield reader
+      reader.close()
+    }
+  }
+  const merged = await mergeAsync(readers(), openOptions(flags)).catch(error => {
+    throw at < files.length ? about(error, nameOf(files[at])) : error
+  })
+  noteDroppedTypes(types.values(), merged)
+  return merged
+}
+
+/** The base's samples are marked, so that its total can still be told. @param {Reader} base @param {Reader} next @param {Flags} flags */
+async function subtract (base, next, flags) {
+  progress.update('Comparing')
+  const difference = await diffAsync(base, next, { ...openOptions(flags), markBase: true }).catch(error => {
+    throw about(error, 'cannot compare the profiles')
+  })
+  noteDroppedTypes([...base.sampleTypes, ...next.sampleTypes], difference)
+  return difference
+}
+
+/** Applies `--focus`, `--ignore` and `--label`. @param {Reader} reader @param {Flags} flags @returns {Reader} */
+function narrow (reader, { focus, ignore, label = [] }) {
+  if (!focus && !ignore && label.length === 0) return reader
+  /** @type {Record<string, Array<string | bigint>>} */
+  const labels = Object.create(null)
+  for (const [key, value] of label) (labels[key] ??= []).push(/^(0|-?[1-9]\d*)$/.test(value) ? BigInt(value) : value)
+  const narrowed = reader.filter({ focus, ignore, labels })
+  if (narrowed.getSampleCount() === 0) note('no sample matches the filters')
+  return narrowed
+}
+
+module.exports = { about, mergeFiles, nameOf, narrow, openFile, openFiles, openOptions, sourceOf, subtract }

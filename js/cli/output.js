@@ -1,0 +1,82 @@
+// Where results and messages go.
+'use strict'
+
+const fs = require('fs')
+const path = require('path')
+const { UserError } = require('./arguments.js')
+const progress = require('./progress.js')
+const { json, printable } = require('./text.js')
+
+/** @import { Flags } from './arguments.js' */
+
+// Each write reports its own failure, and there is nowhere to report one of stderr.
+process.stdout.on('error', () => {})
+process.stderr.on('error', () => {})
+
+/** Node's `ENOSPC: no space left on device, write` without the code and the call. @param {any} error @returns {string} */
+function reasonOf (error) {
+  return /^[A-Z]+: ([^,]+),/.exec(error.message)?.[1] ?? error.message
+}
+
+/** One line on stderr. @param {string} message */
+function note (message) {
+  progress.stop()
+  process.stderr.write(`pprof-format-native: ${printable(message)}\n`)
+}
+
+/** @param {string | undefined} file @returns {file is undefined | '-'} */
+const isStdout = file => file === undefined || file === '-'
+
+/** @param {string | undefined} file @returns {boolean} */
+const isTerminal = file => isStdout(file) && process.stdout.isTTY === true
+
+/** @param {string | Uint8Array} contents @returns {Promise<void>} */
+async function writeStdout (contents) {
+  // The stream would take a short write to a nearly full disk for success.
+  if (fs.fstatSync(1).isFile()) return fs.writeFileSync(1, contents)
+  return new Promise((resolve, reject) => process.stdout.write(contents, error => error ? reject(error) : resolve()))
+}
+
+/** Writes beside the file and renames, so that the file is never half written. @param {string} file @param {string | Uint8Array} contents */
+function writeFile (file, contents) {
+  const old = fs.statSync(file, { throwIfNoEntry: false })
+  // A device or a pipe must not be replaced.
+  if (old && !old.isFile()) return fs.writeFileSync(file, contents)
+  if (old) fs.accessSync(file, fs.constants.W_OK)
+  const target = old ? fs.realpathSync(file) : file
+  const temporary = path.join(path.dirname(target), `.pprof-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`)
+  const descriptor = fs.openSync(temporary, 'wx', old?.mode)
+  try {
+    try {
+      if (old) fs.fchmodSync(descriptor, old.mode)
+      fs.writeFileSync(descriptor, contents)
+      fs.fsyncSync(descriptor)
+    } finally {
+      fs.closeSync(descriptor)
+    }
+    fs.renameSync(temporary, target)
+  } catch (error) {
+    fs.rmSync(temporary, { force: true })
+    throw error
+  }
+}
+
+/** @param {string | Uint8Array} contents @param {string} [file] @returns {Promise<void>} */
+async function print (contents, file) {
+  progress.stop()
+  try {
+    await (isStdout(file) ? writeStdout(contents) : writeFile(file, contents))
+  } catch (error) {
+    // The other end of a pipe has read all that it wants.
+    if (/** @type {NodeJS.ErrnoException} */ (error).code === 'EPIPE') return
+    throw new UserError(`cannot write ${isStdout(file) ? 'to standard output' : file}: ${reasonOf(error)}`)
+  }
+}
+
+/** Prints `data` as JSON, or else its text. @param {Flags} flags @param {unknown} data @param {(colour: boolean) => string} toText */
+function report (flags, data, toText) {
+  const colour = isTerminal(flags.output) && !process.env.NO_COLOR && process.env.TERM !== 'dumb'
+  return print(flags.json ? json(data) : toText(colour), flags.output)
+}
+
+module.exports = { isTerminal, note, print, reasonOf, report }

@@ -1,0 +1,112 @@
+// Turns whatever a caller gives as a profile into a handle.
+'use strict'
+
+const { fileURLToPath } = require('url')
+const { checkChoice, checkInteger, checkMaxBytes, checkOptions, isBinary, toBytes } = require('../arguments.js')
+const { ProfileBuilder } = require('../builder/index.js')
+const { wrongType } = require('../errors.js')
+const { Profile } = require('../generated/pprof.js')
+const { binding, native, nativeAsync, requireBinding } = require('../native/binding.js')
+const { Handle } = require('../native/handle.js')
+const { toJson } = require('../native/json.js')
+
+/** @import * as T from './types.js' */
+/** @typedef {{ format: T.Format | undefined, maxBytes: number, maxMemory: number }} Settings */
+
+/** @type {T.Format[]} */
+const FORMATS = ['pprof', 'folded']
+const OPEN_OPTIONS = /** @type {const} */ (['format', 'maxBytes', 'maxMemory'])
+const DEFAULT_MAX_MEMORY = 2 ** 30
+
+/** The handle of each `ProfileReader`. @type {WeakMap<object, Handle>} */
+const handles = new WeakMap()
+
+/** @param {number} id @returns {Handle} */
+const hold = id => new Handle(id, 'ProfileReader')
+
+/** The number that the binary knows a reader by. It throws once that is closed. @param {object} reader @returns {number} */
+function idOf (reader) {
+  const handle = handles.get(reader)
+  if (handle === undefined) throw wrongType('this', 'a ProfileReader', reader)
+  return handle.id
+}
+
+/** @param {T.OpenOptions | undefined} options @returns {Settings} */
+function toSettings (options) {
+  requireBinding('pprof-format-native/reader')
+  const { format, maxBytes, maxMemory = DEFAULT_MAX_MEMORY } = checkOptions(options, OPEN_OPTIONS)
+  return {
+    format: format === undefined ? undefined : checkChoice(format, 'format', FORMATS),
+    maxBytes: checkMaxBytes(maxBytes),
+    maxMemory: Math.min(checkInteger(maxMemory, 'maxMemory', 0, Infinity), Number.MAX_SAFE_INTEGER),
+  }
+}
+
+/** @param {unknown} source @returns {source is string | URL} */
+function isPath (source) {
+  return typeof source === 'string' || Object.prototype.toString.call(source) === '[object URL]'
+}
+
+/** A path or bytes, as the binary takes them. @param {any} source @returns {string | Uint8Array} */
+function toInput (source) {
+  if (isPath(source)) return typeof source === 'string' ? source : fileURLToPath(source)
+  if (isBinary(source)) return toBytes(source, 'source')
+  if (typeof source?.encode === 'function') return toBytes(source.encode(), 'source.encode()')
+  throw wrongType('source', 'a path, bytes, a Profile, a ProfileBuilder or a ProfileReader', source)
+}
+
+/**
+ * Starts a task with the input as it is now. Our own objects are encoded on the pool; other libraries'
+ * `encodeAsync` would see later changes.
+ * @template R
+ * @param {unknown} source
+ * @param {(input: string | Uint8Array) => Promise<R>} start
+ * @returns {Promise<R>}
+ */
+async function withInput (source, start) {
+  const input = encodesOnPool(source) ? await source.encodeAsync() : toInput(source)
+  return nativeAsync(() => start(input))
+}
+
+/** @param {any} source @returns {source is { encodeAsync(): Promise<Uint8Array> }} */
+function encodesOnPool (source) {
+  return source instanceof Profile || source instanceof ProfileBuilder || handles.has(source)
+}
+
+/** @param {object} reader @returns {Handle} */
+function share (reader) {
+  const id = idOf(reader)
+  return hold(native(() => binding.readerShare(id)))
+}
+
+/** The caller closes the result. @param {any} source @param {Settings} settings @returns {Handle} */
+function open (source, settings) {
+  if (handles.has(source)) return share(source)
+  const input = toInput(source)
+  return hold(native(() => binding.readerOpen(input, toJson(settings))))
+}
+
+/** @param {any} source @param {Settings} settings @returns {Promise<Handle>} */
+async function openAsync (source, settings) {
+  if (handles.has(source)) return share(source)
+  return hold(await withInput(source, input => binding.readerOpenAsync(input, toJson(settings))))
+}
+
+/**
+ * A source that later changes by the caller do not reach, without parsing it. A reader becomes a handle, which
+ * the caller closes.
+ * @param {any} source
+ * @returns {Handle | string | Uint8Array | Promise<Uint8Array>}
+ */
+function snapshot (source) {
+  if (handles.has(source)) return share(source)
+  if (!encodesOnPool(source)) return toInput(source).slice()
+  const encoding = source.encodeAsync()
+  // It is awaited in its turn, which may never come.
+  encoding.catch(() => {})
+  return encoding
+}
+
+module.exports = {
+  FORMATS, OPEN_OPTIONS, handles, hold, idOf, isPath, open, openAsync, snapshot, toInput, toSettings, withInput,
+}

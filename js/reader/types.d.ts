@@ -1,0 +1,162 @@
+import type { Function, Location, Profile, Sample } from '../../index.js'
+import type { BinaryInput, DecodeOptions, ErrorCode, GzipOptions, Numeric } from '../types/common.js'
+
+export type Format = 'pprof' | 'folded'
+
+/** A file's bytes, compressed or not, or what encodes to them: a `Profile`, a builder or a reader. */
+export type ProfileData = BinaryInput | { encode(): Uint8Array }
+
+/** A path, a file URL, or a profile in memory. */
+export type Source = string | URL | ProfileData
+
+export interface OpenOptions {
+  /** By default the contents decide. */
+  format?: Format
+  /** The most bytes that the input may unpack to. 1 GiB by default. */
+  maxBytes?: number
+  /** About the most memory that the parsed profile, or one answer about it, may take. 1 GiB by default. */
+  maxMemory?: number
+}
+
+export interface DiffOptions extends OpenOptions {
+  /** Labels the subtracted samples `pprof::base`, as `go tool pprof -diff_base` does. False by default. */
+  markBase?: boolean
+}
+
+export interface SampleType {
+  type: string
+  unit: string
+}
+
+export interface ProfileInfo {
+  format: Format
+  compression: 'gzip' | 'zstd' | 'lz4' | undefined
+  counts: { samples: number, locations: number, functions: number, mappings: number, strings: number }
+  timeNanos: bigint
+  durationNanos: bigint
+  periodType: SampleType | undefined
+  period: bigint
+  comments: string[]
+  labelKeys: string[]
+  /** The parts of a file that has several. */
+  sections: Array<{ name: string, entries: number }>
+}
+
+export interface FoldedOptions {
+  /** By default the one that the profile names, or else the last. */
+  sampleType?: string
+}
+
+export interface CallOptions extends FoldedOptions {
+  /** The most rows. `Infinity` by default. */
+  limit?: number
+}
+
+export interface TopOptions extends CallOptions {
+  /** Rows are in falling order of this value's size. `'flat'` by default. */
+  sort?: 'flat' | 'cum'
+  /** What a row is. `'function'` by default. Any other string is a label key, with or without `label:` before it. */
+  by?: 'function' | 'line' | 'file' | 'package' | (string & {})
+}
+
+export interface TopRow {
+  name: string
+  /** The sum over the samples that end here. */
+  flat: bigint
+  /** The sum over the samples that pass through here, each counted once. */
+  cum: bigint
+}
+
+export interface Call {
+  name: string
+  /** The sum over the samples that hold this call. */
+  value: bigint
+}
+
+/** A string must equal the value. A number matches whatever its unit. */
+export type LabelPattern = string | Numeric | RegExp
+
+/** A sample is kept if it meets every condition. A string in `focus` or `ignore` matches the names that contain it. */
+export interface FilterOptions {
+  /** Some function in the stack matches. */
+  focus?: RegExp | string
+  /** No function in the stack matches. */
+  ignore?: RegExp | string
+  /** Each key has a value that matches. An array gives alternatives. */
+  labels?: { readonly [key: string]: LabelPattern | readonly LabelPattern[] }
+}
+
+export interface Problem {
+  code: ErrorCode
+  message: string
+  /** The item at fault, such as `Profile.sample[12].locationId[0]`. */
+  path?: string
+  offset?: number
+}
+
+/** A valid profile that stays outside the JavaScript heap. It never changes. */
+export declare class ProfileReader {
+  private constructor()
+  static open(path: string | URL, options?: OpenOptions): ProfileReader
+  static openAsync(path: string | URL, options?: OpenOptions): Promise<ProfileReader>
+  static from(source: ProfileData, options?: OpenOptions): ProfileReader
+  static fromAsync(source: ProfileData, options?: OpenOptions): Promise<ProfileReader>
+
+  get sampleTypes(): SampleType[]
+  /** The sample type that is used when none is given. */
+  get defaultSampleType(): string | undefined
+  info(): ProfileInfo
+  total(sampleType?: string): bigint
+  top(options?: TopOptions): TopRow[]
+  topAsync(options?: TopOptions): Promise<TopRow[]>
+  /** The functions that call `name` directly, heaviest first. */
+  callers(name: string, options?: CallOptions): Call[]
+  /** The functions that `name` calls directly, heaviest first. */
+  callees(name: string, options?: CallOptions): Call[]
+  /** One line for each distinct stack: `outer;inner;leaf 42`. */
+  folded(options?: FoldedOptions): string
+  foldedAsync(options?: FoldedOptions): Promise<string>
+  /** A new reader with the samples that match. */
+  filter(options: FilterOptions): ProfileReader
+
+  /** The number of sample records, not the sum of their values. */
+  getSampleCount(): number
+  getStringByIndex(index: Numeric): string
+  /** The lowest index that holds `text`. */
+  getStringIndex(text: string): number
+  findLocation(id: Numeric): Location
+  findFunction(id: Numeric): Function
+  /** The first location with a line in the last function of this name. It is a bigint only past 2^53. */
+  findLocationId(name: string): Numeric
+  /** Leaf first, with inlined functions. */
+  getSampleFunctionNames(sample: { readonly locationId: readonly Numeric[] }): string[]
+  /** Copies of the samples whose innermost function has this name. */
+  getSamples(name: string): Array<Sample & { value: bigint[] }>
+  /** The position of a sample type among a sample's values. */
+  getSampleValueIndex(sampleType: string): number
+  /** The sum over `getSamples(name)`. */
+  getSamplesValueSum(name: string, sampleType?: string): bigint
+
+  toProfile(options?: Pick<DecodeOptions, 'integers'>): Profile
+  encode(buffer?: Uint8Array): Uint8Array
+  encodeAsync(buffer?: Uint8Array): Promise<Uint8Array>
+  encodeGzip(options?: GzipOptions): Uint8Array
+  encodeGzipAsync(options?: GzipOptions): Promise<Uint8Array>
+
+  /** Frees the memory at once. Tasks that have started still finish. */
+  close(): void
+  [Symbol.dispose](): void
+}
+
+/** Adds profiles up, opening one at a time. */
+export declare function merge(sources: Iterable<Source>, options?: OpenOptions): ProfileReader
+/** An array is taken as it is at the call. Any other iterable is read one source at a time. */
+export declare function mergeAsync(sources: Iterable<Source> | AsyncIterable<Source>, options?: OpenOptions): Promise<ProfileReader>
+
+/** `next` minus `base`: what grew is positive. */
+export declare function diff(base: Source, next: Source, options?: DiffOptions): ProfileReader
+export declare function diffAsync(base: Source, next: Source, options?: DiffOptions): Promise<ProfileReader>
+
+/** The first 100 reasons why the source would not open. Empty for a valid profile. */
+export declare function validate(source: Source, options?: OpenOptions): Problem[]
+export declare function validateAsync(source: Source, options?: OpenOptions): Promise<Problem[]>
