@@ -20,7 +20,8 @@ impl Model {
         let mut sums = Sum::for_each_of(&groups.names);
         for (position, sample) in self.samples.iter().enumerate() {
             groups.along(sample.stack).reduce(|callee, caller| {
-                let (near, far) = if direction == Direction::Callers { (callee, caller) } else { (caller, callee) };
+                let (near, far) =
+                    if direction == Direction::Callers { (callee, caller) } else { (caller, callee) };
                 if near == function && far != function {
                     sums[far as usize].add_once(position, sample.values[column]);
                 }

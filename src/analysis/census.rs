@@ -70,7 +70,8 @@ impl Census {
                 }
                 _ => reader.skip(tag)?,
             }
-            if tag.field == SAMPLE_TYPE && std::mem::replace(&mut has_types, true) && previous != SAMPLE_TYPE {
+            if tag.field == SAMPLE_TYPE && std::mem::replace(&mut has_types, true) && previous != SAMPLE_TYPE
+            {
                 self.second_types.get_or_insert(start);
             }
             previous = tag.field;

@@ -34,7 +34,8 @@ impl Model {
     pub fn filter(&self, filter: &Filter) -> Result<Self> {
         let functions = FrameGroups::new(self, By::Function)?;
         let function_mask = |chosen: &Vec<u32>| mask(chosen, functions.names.set.len());
-        let (focus, ignore) = (filter.focus.as_ref().map(function_mask), filter.ignore.as_ref().map(function_mask));
+        let (focus, ignore) =
+            (filter.focus.as_ref().map(function_mask), filter.ignore.as_ref().map(function_mask));
         let mut labels = Vec::new();
         for (key, chosen) in &filter.labels {
             let values = LabelGroups::new(self, key)?;

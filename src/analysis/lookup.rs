@@ -65,7 +65,8 @@ impl Tables {
     }
 
     pub fn find_location(&self, id: u64) -> Result<&Location> {
-        let position = self.location_ids.position(id).ok_or_else(|| missing(format!("no location has id {id}")))?;
+        let position =
+            self.location_ids.position(id).ok_or_else(|| missing(format!("no location has id {id}")))?;
         Ok(&self.profile.location[position as usize])
     }
 
@@ -91,7 +92,9 @@ impl Tables {
     /// The position of a sample type among a sample's values. Without a name, that of the default one.
     pub fn column(&self, name: Option<&str>) -> Result<usize> {
         let Some(name) = name else {
-            return self.default_sample_type().ok_or_else(|| missing("the profile has no sample types".into()));
+            return self
+                .default_sample_type()
+                .ok_or_else(|| missing("the profile has no sample types".into()));
         };
         let mut all = self.sample_types.iter().map(|kind| self.text(kind.r#type));
         all.clone().position(|kind| kind == name).ok_or_else(|| not_found("sample type", name, &mut all))

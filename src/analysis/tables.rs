@@ -35,7 +35,9 @@ impl Tables {
 
     /// A dangling id means no mapping.
     pub(super) fn mapping_of(&self, location: &Location) -> Option<&Mapping> {
-        self.mapping_ids.position(location.mapping_id).map(|position| &self.profile.mapping[position as usize])
+        self.mapping_ids
+            .position(location.mapping_id)
+            .map(|position| &self.profile.mapping[position as usize])
     }
 
     /// The position of the sample type that the profile names, or else of the last.

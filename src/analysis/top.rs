@@ -86,7 +86,9 @@ impl Model {
             }
         }
         let mut rows = Row::list(groups.names, &cums);
-        rows.iter_mut().zip(leaves).for_each(|(row, (flat, _, source))| (row.flat, row.source) = (flat, source));
+        rows.iter_mut()
+            .zip(leaves)
+            .for_each(|(row, (flat, _, source))| (row.flat, row.source) = (flat, source));
         Ok(Row::rank(rows, sort))
     }
 

@@ -48,7 +48,8 @@ impl Tables {
         check_strings(&profile, problems)?;
         let mut index = |table: &'static str, ids: Vec<u64>| {
             Ids::new(&ids, &mut |position, id| {
-                let cause = if id == 0 { "id 0 is reserved".into() } else { format!("duplicate {table} id {id}") };
+                let cause =
+                    if id == 0 { "id 0 is reserved".into() } else { format!("duplicate {table} id {id}") };
                 problems.report(invalid(cause).within_item(table, position))
             })
         };
@@ -111,7 +112,9 @@ impl Tables {
 fn check_strings(profile: &Profile, problems: &mut Problems) -> Result {
     match profile.string_table.first() {
         Some(first) if first.is_empty() => {}
-        Some(_) => problems.report(invalid("string 0 must be empty".into()).within_item("string_table", 0))?,
+        Some(_) => {
+            problems.report(invalid("string 0 must be empty".into()).within_item("string_table", 0))?
+        }
         None => problems.report(invalid("it is missing or empty".into()).within("string_table"))?,
     }
     let mut check = |fields: &[(&'static str, i64)], place: &dyn Fn(Error) -> Error| {

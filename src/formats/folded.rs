@@ -45,7 +45,8 @@ pub fn to_pprof(bytes: &[u8], max_memory: usize) -> Result<Vec<u8>> {
     builder.add_sample_type("samples", "count");
     let (mut frames, mut stack) = (HashMap::<&str, u32>::default(), Vec::new());
     for (number, line) in lines(&text).filter(|(_, line)| !is_comment(line)) {
-        let malformed = |cause: &str| Error::new(Code::Malformed, format!("folded stacks, line {number}: {cause}"));
+        let malformed =
+            |cause: &str| Error::new(Code::Malformed, format!("folded stacks, line {number}: {cause}"));
         let (names, value) = split(line).ok_or_else(|| malformed("expected a stack, a space and a count"))?;
         let not_whole = |_| malformed(&format!("the count {value:.40} is not a whole number within 64 bits"));
         let value = value.parse().map_err(not_whole)?;

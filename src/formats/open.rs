@@ -93,10 +93,13 @@ fn open_reporting(stored: &[u8], options: OpenOptions, problems: &mut Problems) 
 fn recognise(bytes: &[u8]) -> Result<Option<Format>> {
     match Lookalike::detect(bytes) {
         // A stack may start with `[unknown]` or `<main>`.
-        None | Some(Lookalike::Json | Lookalike::Html) if folded::is_folded(bytes) => Ok(Some(Format::Folded)),
-        Some(other) => {
-            Err(Error::new(Code::WrongFormat, format!("cannot be read: this looks like {}", other.describe())))
+        None | Some(Lookalike::Json | Lookalike::Html) if folded::is_folded(bytes) => {
+            Ok(Some(Format::Folded))
         }
+        Some(other) => Err(Error::new(
+            Code::WrongFormat,
+            format!("cannot be read: this looks like {}", other.describe()),
+        )),
         None => Ok(None),
     }
 }

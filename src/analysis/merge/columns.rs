@@ -50,7 +50,11 @@ impl Columns {
     pub fn combine(&self, next: &Self, keep_all: bool) -> Result<Plan> {
         // A name that occurs several times is paired in order.
         let mut unpaired = HashMap::<&str, Vec<usize>>::default();
-        next.0.iter().enumerate().rev().for_each(|(at, column)| unpaired.entry(&column.name).or_default().push(at));
+        next.0
+            .iter()
+            .enumerate()
+            .rev()
+            .for_each(|(at, column)| unpaired.entry(&column.name).or_default().push(at));
         let mut plan = Plan { columns: Self(Vec::new()), kept: Vec::new(), taken: Vec::new() };
         let mut add = |column: &Column, kept, taken| {
             plan.columns.0.push(column.clone());
@@ -61,8 +65,13 @@ impl Columns {
         for (at, ours) in self.0.iter().enumerate() {
             if let Some(other) = unpaired.get_mut(&*ours.name).and_then(Vec::pop) {
                 let theirs = &next.0[other];
-                let factors = common_factors(&ours.unit, &theirs.unit).ok_or_else(|| self.incompatible(next))?;
-                add(if factors.0 == 1 { ours } else { theirs }, Some((at, factors.0)), Some((other, factors.1)));
+                let factors =
+                    common_factors(&ours.unit, &theirs.unit).ok_or_else(|| self.incompatible(next))?;
+                add(
+                    if factors.0 == 1 { ours } else { theirs },
+                    Some((at, factors.0)),
+                    Some((other, factors.1)),
+                );
                 is_paired[other] = true;
             } else if keep_all {
                 add(ours, Some((at, 1)), None);
@@ -71,11 +80,18 @@ impl Columns {
         for (other, theirs) in next.0.iter().enumerate().filter(|(other, _)| keep_all && !is_paired[*other]) {
             add(theirs, None, Some((other, 1)));
         }
-        if plan.kept.is_empty() && self.0.len() + next.0.len() > 0 { Err(self.incompatible(next)) } else { Ok(plan) }
+        if plan.kept.is_empty() && self.0.len() + next.0.len() > 0 {
+            Err(self.incompatible(next))
+        } else {
+            Ok(plan)
+        }
     }
 
     fn incompatible(&self, next: &Self) -> Error {
         let list = |all: &Self| all.0.iter().take(20).map(Column::describe).collect::<Vec<_>>().join(", ");
-        Error::new(Code::Incompatible, format!("incompatible sample types: [{}] and [{}]", list(self), list(next)))
+        Error::new(
+            Code::Incompatible,
+            format!("incompatible sample types: [{}] and [{}]", list(self), list(next)),
+        )
     }
 }

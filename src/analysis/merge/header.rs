@@ -33,15 +33,17 @@ impl Header {
             self.time_nanos = profile.time_nanos;
         }
         self.duration_nanos = self.duration_nanos.saturating_add(profile.duration_nanos);
-        for comment in profile.comment.iter().collect::<IndexSet<_>>().into_iter().map(|at| tables.bytes(*at)) {
+        for comment in profile.comment.iter().collect::<IndexSet<_>>().into_iter().map(|at| tables.bytes(*at))
+        {
             if !self.comments.contains(comment) {
                 budget.charge(192 + 2 * comment.len())?;
                 self.comments.insert(comment.into());
             }
         }
-        for (field, index) in
-            [(&mut self.default_sample_type, profile.default_sample_type), (&mut self.doc_url, profile.doc_url)]
-        {
+        for (field, index) in [
+            (&mut self.default_sample_type, profile.default_sample_type),
+            (&mut self.doc_url, profile.doc_url),
+        ] {
             if field.is_empty() {
                 *field = tables.bytes(index).into();
             }

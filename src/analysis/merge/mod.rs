@@ -103,7 +103,9 @@ impl Merger {
                 }
                 continue;
             }
-            translator.budget.charge(64 + size_of_val(&*stack) + size_of_val(&*values) + size_of_val(&*labels))?;
+            translator
+                .budget
+                .charge(64 + size_of_val(&*stack) + size_of_val(&*values) + size_of_val(&*labels))?;
             let position = self.samples.len();
             self.index.try_reserve(1, |entry| entry.0).map_err(|_| memory::out_of_memory(32 * position))?;
             self.index.insert_unique(hash, (hash, position), |entry| entry.0);
@@ -137,7 +139,8 @@ impl Merger {
     }
 
     pub fn finish(mut self) -> Result<Model> {
-        let columns = self.columns.ok_or_else(|| Error::new(Code::InvalidArgument, "no profiles to merge"))?;
+        let columns =
+            self.columns.ok_or_else(|| Error::new(Code::InvalidArgument, "no profiles to merge"))?;
         drop(self.index);
         let builder = &mut self.interned.builder;
         columns.0.iter().for_each(|column| builder.add_sample_type(&column.name, &column.unit));

@@ -30,7 +30,8 @@ impl<'a> Translator<'a> {
     pub fn new(from: &'a Tables, into: &'a mut Interned, budget: &'a mut Budget) -> Result<Self> {
         let (strings, locations) = (from.profile.string_table.len(), from.profile.location.len());
         memory::ensure_available(8 * strings + 4 * locations)?;
-        let mut translator = Self { from, into, budget, strings: vec![0; strings], locations: vec![0; locations] };
+        let mut translator =
+            Self { from, into, budget, strings: vec![0; strings], locations: vec![0; locations] };
         // Viewers take the first mapping for the main program.
         if let Some(main) = from.profile.mapping.first().filter(|_| translator.into.binaries.is_empty()) {
             translator.mapping(main)?;

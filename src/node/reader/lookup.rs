@@ -3,10 +3,10 @@
 use napi_derive::napi;
 
 use super::{Reader, json};
+use crate::memory;
 use crate::node::{Output, parse_json};
 use crate::schema::Message;
 use crate::wire::Writer;
-use crate::memory;
 
 #[napi(catch_unwind)]
 pub fn reader_sample_count(reader: Reader) -> f64 {

@@ -49,8 +49,11 @@ impl<'a> Input<'a> {
     /// A list of `[code, message, path, offset]`.
     fn validate(self, options: &str) -> Result<Output> {
         let options = parse_json(options)?;
-        let problems = self.read(options).map_or_else(|error| vec![error], |bytes| formats::validate(&bytes, options));
-        let rows = problems.iter().map(|error| (error.code().name(), error.to_string(), error.path(), error.offset()));
+        let problems =
+            self.read(options).map_or_else(|error| vec![error], |bytes| formats::validate(&bytes, options));
+        let rows = problems
+            .iter()
+            .map(|error| (error.code().name(), error.to_string(), error.path(), error.offset()));
         formats::to_json(&rows.collect::<Vec<_>>(), Budget::new(DEFAULT_MAX_MEMORY)).map(Output)
     }
 }

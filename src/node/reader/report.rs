@@ -53,9 +53,10 @@ pub fn reader_whole(reader: Reader, column: u32) -> String {
 
 /// `[number of rows before the limit, rows]`. A row is `[name, flat, cum, file, line]`.
 fn table(reader: &Opened, rows: &[Row], limit: f64) -> Result<Output> {
-    let shown = rows.iter().take(limit as usize).map(|Row { name, flat, cum, source }| {
-        (name, flat.to_string(), cum.to_string(), source.0, source.1)
-    });
+    let shown = rows
+        .iter()
+        .take(limit as usize)
+        .map(|Row { name, flat, cum, source }| (name, flat.to_string(), cum.to_string(), source.0, source.1));
     json(reader, &(rows.len(), shown.collect::<Vec<_>>()))
 }
 
@@ -78,12 +79,24 @@ pub fn reader_top(reader: Reader, column: u32, by: String, by_cum: bool, limit: 
 }
 
 #[napi(catch_unwind)]
-pub fn reader_top_async(reader: Reader, column: u32, by: String, by_cum: bool, limit: f64) -> Pending<Output> {
+pub fn reader_top_async(
+    reader: Reader,
+    column: u32,
+    by: String,
+    by_cum: bool,
+    limit: f64,
+) -> Pending<Output> {
     Job::spawn(move || top(&reader, column, &by, by_cum, limit))
 }
 
 #[napi(catch_unwind)]
-pub fn reader_calls(reader: Reader, column: u32, name: String, callers: bool, limit: f64) -> napi::Result<Output> {
+pub fn reader_calls(
+    reader: Reader,
+    column: u32,
+    name: String,
+    callers: bool,
+    limit: f64,
+) -> napi::Result<Output> {
     let direction = if callers { Direction::Callers } else { Direction::Callees };
     Ok(table(&reader, &reader.model.calls(&name, direction, column as usize)?, limit)?)
 }
