@@ -1,7 +1,7 @@
 'use strict'
 
+const { Profile } = require('../../index.js')
 const { checkIntegers, checkOptions } = require('../arguments.js')
-const { Profile } = require('../generated/pprof.js')
 const { native, nativeAsync, requireBinding } = require('../native/binding.js')
 const { ENERGY_OPTIONS, SOURCE_OPTIONS, toArguments } = require('./request.js')
 

@@ -20,6 +20,7 @@ class CpuNode {
     Object.freeze(this)
   }
 
+  /** @returns {CpuNode | undefined} */
   get parent () {
     return this.index === 0 ? undefined : this.#getNode(this.#tree.parents[this.index])
   }

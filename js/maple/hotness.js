@@ -1,0 +1,122 @@
+// The questions that Maple's compiler asks of a profile. They are lookups among strings that JavaScript
+// already holds, so they do not cross into the binary.
+'use strict'
+
+const { checkInteger, checkOptions, checkString } = require('../arguments.js')
+const { failure } = require('../errors.js')
+
+/** @import { HotnessOptions, MapleSection } from './types.js' */
+
+const MILLION = 1_000_000
+
+/** @param {readonly MapleSection[]} sections @param {MapleSection['name']} name @returns {any[]} */
+function itemsOf (sections, name) {
+  return sections.filter(section => section.name === name).flatMap(section => {
+    if ('lines' in section) return section.lines
+    return 'blocks' in section ? section.blocks.flatMap(block => /** @type {any[]} */ (block.items)) : []
+  })
+}
+
+/** A set of lists of strings. Joining each into one key would copy a long name for every item that has it. */
+class NameSet {
+  /** @type {Map<string, number>} */
+  #ids = new Map()
+  /** @type {Set<string>} */
+  #keys = new Set()
+
+  /** @param {string[]} parts */
+  add (parts) {
+    for (const part of parts) if (!this.#ids.has(part)) this.#ids.set(part, this.#ids.size)
+    this.#keys.add(this.#key(parts))
+  }
+
+  /** @param {string[]} parts */
+  has (parts) {
+    return this.#keys.has(this.#key(parts))
+  }
+
+  /** @param {string[]} parts */
+  #key (parts) {
+    return parts.map(part => this.#ids.get(part)).join()
+  }
+}
+
+/** @param {Array<{ callTimes: number }>} functions @param {HotnessOptions | undefined} options @returns {number} */
+function findThreshold (functions, options) {
+  const { threshold, rate } = checkOptions(options, ['threshold', 'rate'])
+  if (threshold !== undefined) {
+    if (rate !== undefined) throw failure('ERR_PPROF_INVALID_ARGUMENT', 'give threshold or rate, not both')
+    return checkInteger(threshold, 'threshold', 0)
+  }
+  const rank = Math.floor(functions.length * checkInteger(rate ?? MILLION / 2, 'rate', 0, MILLION) / MILLION)
+  const ascending = Uint32Array.from(functions, item => item.callTimes).sort()
+  return ascending[Math.max(0, functions.length - 1 - rank)] ?? 0
+}
+
+class Hotness {
+  #classes
+  #fields
+  #methods
+  #reflectionStrings
+  #literals
+  #signatures = new NameSet()
+  #functions = new NameSet()
+
+  /** @param {readonly MapleSection[]} sections @param {HotnessOptions} [options] */
+  constructor (sections, options) {
+    const functions = itemsOf(sections, 'function')
+    this.threshold = findThreshold(functions, options)
+    for (const item of functions) {
+      if (item.callTimes >= this.threshold) this.#functions.add([item.class, item.method, item.signature])
+    }
+    for (const item of itemsOf(sections, 'methodSig')) this.#signatures.add([item.method, item.signature])
+    this.#classes = new Set(itemsOf(sections, 'classMeta'))
+    this.#fields = new Set(itemsOf(sections, 'fieldMeta'))
+    this.#methods = new Set(itemsOf(sections, 'methodMeta'))
+    this.#reflectionStrings = new Set(itemsOf(sections, 'reflectionStr').map(item => item.string))
+    this.#literals = new Set(itemsOf(sections, 'literal'))
+    Object.freeze(this)
+  }
+
+  /** @param {string} className */
+  isClassHot (className) {
+    return isListed(this.#classes, className)
+  }
+
+  /** @param {string} className */
+  areFieldsHot (className) {
+    return isListed(this.#fields, className)
+  }
+
+  /** @param {string} className */
+  areMethodsHot (className) {
+    return isListed(this.#methods, className)
+  }
+
+  /** @param {string} text */
+  isReflectionStringHot (text) {
+    return this.#reflectionStrings.has(checkString(text, 'text'))
+  }
+
+  /** @param {string} symbol */
+  isLiteralHot (symbol) {
+    return this.#literals.has(checkString(symbol, 'symbol'))
+  }
+
+  /** @param {string} method @param {string} signature */
+  isSignatureHot (method, signature) {
+    return this.#signatures.has([checkString(method, 'method'), checkString(signature, 'signature')])
+  }
+
+  /** @param {string} className @param {string} method @param {string} signature */
+  isFunctionHot (className, method, signature) {
+    return this.#functions.has([checkString(className, 'className'), checkString(method, 'method'), checkString(signature, 'signature')])
+  }
+}
+
+/** An empty list of classes stands for all of them. @param {Set<string>} classes @param {string} className */
+function isListed (classes, className) {
+  return classes.has(checkString(className, 'className')) || classes.size === 0
+}
+
+module.exports = { Hotness }
