@@ -11,11 +11,14 @@ const { Profile } = require('pprof-format-2.4.0')
 const { startMockAgent } = require('./mock-agent.js')
 const { installApp } = require('./scratch.js')
 
-/** Installs the service, with the scripts in `folders` beside it. */
+/** The service's files, and the scripts in `folders`. */
+function serviceFiles (...folders) {
+  return Object.fromEntries([path.join(__dirname, 'apps'), ...folders].flatMap(folder =>
+    fs.readdirSync(folder).map(name => [name, fs.readFileSync(path.join(folder, name))])))
+}
+
 function installService (manifest, ...folders) {
-  const files = [path.join(__dirname, 'apps'), ...folders].flatMap(folder =>
-    fs.readdirSync(folder).map(name => [name, fs.readFileSync(path.join(folder, name))]))
-  return installApp(manifest, Object.fromEntries(files))
+  return installApp(manifest, serviceFiles(...folders))
 }
 
 /**
@@ -75,4 +78,4 @@ async function captureUpload (app, { flags, spyOn, node, script = 'service.js' }
   return { profiles, onPool, ...printed }
 }
 
-module.exports = { captureUpload, holdsWorkload, installService, runProfiled, sampledFunctions }
+module.exports = { captureUpload, holdsWorkload, installService, runProfiled, sampledFunctions, serviceFiles }

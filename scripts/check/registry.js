@@ -1,0 +1,102 @@
+// Publishes the staged tarballs to a registry on loopback, and installs them from it with each package manager.
+'use strict'
+
+const assert = require('node:assert/strict')
+const { spawn } = require('node:child_process')
+const { once } = require('node:events')
+const fs = require('node:fs')
+const net = require('node:net')
+const path = require('node:path')
+const { ON_FALLBACK, ON_NATIVE, roundTripScripts } = require('../../__test__/helpers/round-trip.js')
+const { scratch } = require('../../__test__/helpers/scratch.js')
+const { version } = require('../../package.json')
+const { main, root, run } = require('../release/tools.js')
+const { check } = require('./checklist.js')
+const { fromNpm, node } = require('./hosts.js')
+
+const overrides = { 'pprof-format': `npm:pprof-format-native@${version}` }
+
+/** A registry with no link to any other. */
+async function startRegistry () {
+  const probe = net.createServer().listen(0, '127.0.0.1')
+  await once(probe, 'listening')
+  const url = `http://127.0.0.1:${probe.address().port}/`
+  await once(probe.close(), 'close')
+  const config = { storage: './storage', web: { enable: false }, packages: { '**': { access: '$all', publish: '$all' } }, max_body_size: '50mb' }
+  const cwd = scratch({ 'config.yaml': JSON.stringify({ ...config, log: { type: 'stdout', level: 'info' } }) })
+  const log = path.join(cwd, 'log')
+  const args = [fromNpm('verdaccio', '6.10.4', 'bin/verdaccio'), '--config', 'config.yaml', '--listen', url]
+  const child = spawn(node(22), args, { cwd, stdio: ['ignore', fs.openSync(log, 'w'), 'inherit'] })
+  while (!fs.readFileSync(log, 'utf8').includes(url)) {
+    assert.equal(child.exitCode ?? child.signalCode, null, 'the registry did not start')
+    await new Promise(resolve => setTimeout(resolve, 100))
+  }
+  return { url, stop: () => child.kill() }
+}
+
+/** Runs a package manager in `cwd` with a new home, so that it knows no other registry, token or cache. */
+function runIsolated (url, cwd, [program, ...args]) {
+  const npmrc = [`registry=${url}`, `${url.slice('http:'.length)}:_authToken=none`, 'audit=false', 'fund=false', 'update-notifier=false']
+  const HOME = scratch({ '.npmrc': npmrc.join('\n'), '.yarnrc': `registry "${url}"\ndisable-self-update-check true` })
+  return run(program, args, { cwd, env: { PATH: process.env.PATH, HOME }, stdio: 'pipe' })
+}
+
+function publish (url) {
+  const dist = path.join(root, 'dist')
+  const tarballs = folder => fs.readdirSync(folder).filter(name => name.endsWith('.tgz')).map(name => path.join(folder, name))
+  // Stands in for a profiler: it reaches us only through the override.
+  const profiler = scratch({
+    'package.json': JSON.stringify({ name: 'profiler', version: '1.0.0', dependencies: { 'pprof-format': '^2.2.1' } }),
+    'index.js': 'module.exports = require("pprof-format")',
+  })
+  for (const source of [...tarballs(path.join(dist, 'platforms')), ...tarballs(dist), profiler]) {
+    runIsolated(url, scratch(), ['npm', 'publish', source, '--registry', url])
+  }
+}
+
+function managers (url) {
+  const pnpm = program => ({
+    files: { 'pnpm-workspace.yaml': JSON.stringify({ overrides, minimumReleaseAge: 0, updateNotifier: false }) },
+    installs: [[...program, 'install'], [...program, 'install', '--frozen-lockfile']],
+  })
+  const yarn1 = [node(22), fromNpm('yarn', '1.22.22', 'bin/yarn.js')]
+  const yarn4 = [node(22), fromNpm('@yarnpkg/cli-dist', '4.18.1', 'bin/yarn.js')]
+  const yarnrc = { npmRegistryServer: url, unsafeHttpWhitelist: ['127.0.0.1'], npmMinimalAgeGate: 0, enableTelemetry: false, enableGlobalCache: false }
+  return {
+    npm: { manifest: { overrides }, installs: [['npm', 'install', '--strict-allow-scripts'], ['npm', 'ci']] },
+    'npm --omit=optional': { manifest: { overrides }, installs: [['npm', 'install', '--omit=optional']], fallsBack: true },
+    'pnpm 10': pnpm([node(22), fromNpm('pnpm', '10.34.10', 'bin/pnpm.cjs')]),
+    'pnpm 12': pnpm([fromNpm('@pnpm/exe.linux-x64', '12.30.1', 'pnpm')]),
+    'Yarn 1': { manifest: { resolutions: overrides }, installs: [[...yarn1, 'install'], [...yarn1, 'install', '--frozen-lockfile']] },
+    'Yarn 4 with Plug\'n\'Play': {
+      manifest: { resolutions: overrides },
+      files: { '.yarnrc.yml': JSON.stringify(yarnrc) },
+      installs: [[...yarn4, 'install'], [...yarn4, 'install', '--immutable']],
+      start: [...yarn4, 'node'],
+    },
+  }
+}
+
+function install (url, { manifest, files, installs, start = [process.execPath], fallsBack }) {
+  const app = scratch({
+    ...roundTripScripts('profiler'),
+    ...files,
+    'package.json': JSON.stringify({ name: 'app', private: true, dependencies: { profiler: '1.0.0' }, ...manifest }),
+  })
+  for (const command of installs) {
+    fs.rmSync(path.join(app, 'node_modules'), { recursive: true, force: true })
+    runIsolated(url, app, command)
+    const expected = fallsBack ? { ...ON_FALLBACK, loadError: 'the package pprof-format-native-linux-x64-gnu is not installed' } : ON_NATIVE
+    assert.deepEqual(JSON.parse(runIsolated(url, app, [...start, 'round-trip.js'])), expected)
+  }
+}
+
+main(async () => {
+  const { url, stop } = await startRegistry()
+  try {
+    publish(url)
+    for (const [name, manager] of Object.entries(managers(url))) await check(name, () => install(url, manager))
+  } finally {
+    stop()
+  }
+})
