@@ -35,14 +35,15 @@ function readLabel (text) {
 }
 
 /** @type {Group} */
-const LIMITS = {
+const ANY_INPUT = {
+  'no-source-maps': { help: 'keep the generated positions of a V8 profile' },
   'max-bytes': { value: 'SIZE', read: readSize, help: 'the most that an input may unpack to (default: 1G)' },
 }
 
 /** @type {Group} */
 const INPUT = {
-  format: { value: 'NAME', read: oneOf(FORMATS), help: `read the input as ${FORMATS.join(', ')} (default: by its contents)` },
-  ...LIMITS,
+  format: { value: 'NAME', read: oneOf(FORMATS), help: `${FORMATS.join(', ')} (default: by the contents)` },
+  ...ANY_INPUT,
   'max-memory': { value: 'SIZE', read: readSize, help: 'the most memory for a parsed profile or a result (default: 1G)' },
 }
 
@@ -73,4 +74,4 @@ const OUTPUT = { output: { short: 'o', value: 'FILE', help: 'write to a file ins
 /** @type {Group} */
 const REPORT = { json: { help: 'print JSON' }, ...OUTPUT }
 
-module.exports = { FILTER, INPUT, LIMIT, LIMITS, OUTPUT, RANKING, REPORT, SAMPLE_TYPE, oneOf }
+module.exports = { ANY_INPUT, FILTER, INPUT, LIMIT, OUTPUT, RANKING, REPORT, SAMPLE_TYPE, oneOf }

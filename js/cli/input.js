@@ -15,7 +15,7 @@ const progress = require('./progress.js')
 const nameOf = file => file === '-' ? 'standard input' : file
 
 /** @param {Flags} flags @returns {OpenOptions} */
-const openOptions = ({ format, maxBytes, maxMemory }) => ({ format, maxBytes, maxMemory })
+const openOptions = ({ format, noSourceMaps, maxBytes, maxMemory }) => ({ format, sourceMaps: !noSourceMaps, maxBytes, maxMemory })
 
 let isStdinRead = false
 
@@ -54,6 +54,23 @@ async function openFile (file, flags, place = '') {
   return opening.catch(error => { throw about(error, nameOf(file)) })
 }
 
+/** What to say of a profile without samples. @param {Reader} reader @returns {string | undefined} */
+function emptiness (reader) {
+  if (reader.getSampleCount() > 0) return undefined
+  const { format, sections } = reader.info()
+  const hasCounts = sections.some(({ name, entries }) => entries > 0 && ['function', 'bbInfo', 'bbText'].includes(name))
+  return format === 'maple' && !hasCounts
+    ? 'this Maple file holds only hot-name lists, which have no counts; pprof-format-native/maple reads them'
+    : 'the profile has no samples'
+}
+
+/** @param {Reader} reader @param {string} [file] @returns {Reader} */
+function noteIfEmpty (reader, file) {
+  const reason = emptiness(reader)
+  if (reason) note(file ? `${nameOf(file)}: ${reason}` : reason)
+  return reader
+}
+
 /** @param {Iterable<{ type: string }>} given @param {Reader} result */
 function noteDroppedTypes (given, result) {
   const dropped = new Set(Array.from(given, ({ type }) => type))
@@ -72,7 +89,7 @@ async function mergeFiles (files, flags) {
   let at = 0
   async function * readers () {
     for (; at < files.length; at++) {
-      const reader = await openFile(files[at], flags, ` (${at + 1} of ${files.length})`)
+      const reader = noteIfEmpty(await openFile(files[at], flags, ` (${at + 1} of ${files.length})`), files[at])
       for (const kind of reader.sampleTypes) types.set(kind.type, kind)
       yield reader
       reader.close()
@@ -102,8 +119,8 @@ function narrow (reader, { focus, ignore, label = [] }) {
   const labels = Object.create(null)
   for (const [key, value] of label) (labels[key] ??= []).push(/^(0|-?[1-9]\d*)$/.test(value) ? BigInt(value) : value)
   const narrowed = reader.filter({ focus, ignore, labels })
-  if (narrowed.getSampleCount() === 0) note('no sample matches the filters')
+  if (narrowed.getSampleCount() === 0 && reader.getSampleCount() > 0) note('no sample matches the filters')
   return narrowed
 }
 
-module.exports = { about, mergeFiles, nameOf, narrow, openFile, openFiles, openOptions, sourceOf, subtract }
+module.exports = { about, emptiness, mergeFiles, nameOf, narrow, noteIfEmpty, openFile, openFiles, openOptions, sourceOf, subtract }

@@ -8,7 +8,7 @@ const progress = require('./progress.js')
 
 /** @import { Command } from './arguments.js' */
 
-const COMMANDS = ['info', 'top', 'diff', 'flamegraph', 'folded', 'merge', 'convert', 'validate']
+const COMMANDS = ['info', 'top', 'diff', 'flamegraph', 'account', 'folded', 'merge', 'convert', 'validate']
 
 /** @param {string} name @returns {Command} */
 function load (name) {
@@ -32,7 +32,9 @@ async function main ([name, ...words]) {
 function fail (error) {
   const isExpected = error instanceof UserError || String(error?.code).startsWith('ERR_PPROF_')
   // The library names its options, and here they are flags.
-  const message = String(error?.message).replace(/raise max(Bytes|Memory)/, (_, limit) => `raise --max-${limit.toLowerCase()}`)
+  const message = String(error?.message).replace(/\b(maxBytes|maxMemory|beginTimeNs|allowPartialMetrics)\b/g, option => {
+    return `--${option.replace(/[A-Z]/g, letter => `-${letter.toLowerCase()}`)}`
+  })
   note(isExpected ? message : `unexpected ${error?.stack ?? error}`)
   return 2
 }

@@ -19,6 +19,7 @@ async function rank (unfiltered, flags, limit = flags.limit ?? DEFAULT_LIMIT) {
   const reader = narrow(unfiltered, flags)
   progress.update('Adding up')
   const { count, rows } = await topAsync(reader, { sampleType, sort, by, limit })
+  const files = new Map(Array.from(new Set(rows.map(row => row.fileIndex)), index => [index, reader.getStringByIndex(index)]))
   return {
     reader,
     by,
@@ -28,7 +29,7 @@ async function rank (unfiltered, flags, limit = flags.limit ?? DEFAULT_LIMIT) {
     count,
     /** @type {Row[]} */
     rows: rows.map(({ name, flat, cum, fileIndex, line }) => {
-      const file = by === 'function' && reader.getStringByIndex(fileIndex)
+      const file = by === 'function' && files.get(fileIndex)
       return { name, flat, cum, ...file && { file, line } }
     }),
   }

@@ -18,6 +18,10 @@ const WRITERS = {
     isText: true,
     encode: async (reader, flags) => new Uint8Array(await askAsync(reader, 'readerFoldedAsync', columnOf(reader, flags.sampleType))),
   },
+  otlp: {
+    extension: /\.otlp(\.pb)?(\.gz)?$/i,
+    encode: (reader, { maxMemory }) => require('../otel/index.js').fromPprofToBytesAsync(reader, { maxBytes: Infinity, maxMemory }),
+  },
   pprof: { extension: /\.(pb|pprof|prof|gz)$/i, encode: reader => reader.encodeAsync() },
 }
 
@@ -27,9 +31,6 @@ const MISLEADING = /\.(zst|lz4|zip|json|html|svg|cpuprofile|heapprofile)(\.gz)?$
 const NAMES = Object.keys(WRITERS).sort()
 
 const TO = { to: { value: 'FORMAT', read: oneOf(NAMES), help: `${NAMES.join(', ')} (default: by the output's name, or pprof)` } }
-
-/** @param {string} [file] @returns {string | undefined} */
-const formatOf = (file = '') => Object.keys(WRITERS).find(name => WRITERS[name].extension.test(file))
 
 /**
  * Checks the flags before any work is done.
@@ -41,7 +42,7 @@ function saver (flags) {
   if (to === undefined && MISLEADING.test(output)) {
     throw new UserError(`cannot write the format that the name ${output} suggests; choose one of ${NAMES.join(', ')} with --to`)
   }
-  const format = to ?? formatOf(output) ?? 'pprof'
+  const format = to ?? Object.keys(WRITERS).find(name => WRITERS[name].extension.test(output)) ?? 'pprof'
   const { isText, encode } = WRITERS[format]
   if (!isText && isTerminal(output)) throw new UserError(`${format} is binary; give -o FILE, or redirect the output`)
   return async reader => {
@@ -52,4 +53,4 @@ function saver (flags) {
   }
 }
 
-module.exports = { TO, formatOf, saver }
+module.exports = { TO, saver }

@@ -1,8 +1,9 @@
 // Turns whatever a caller gives as a profile into a handle.
 'use strict'
 
+const { resolve } = require('path')
 const { fileURLToPath } = require('url')
-const { checkChoice, checkInteger, checkMaxBytes, checkOptions, isBinary, toBytes } = require('../arguments.js')
+const { checkBoolean, checkChoice, checkMaxBytes, checkMaxMemory, checkOptions, isBinary, toBytes } = require('../arguments.js')
 const { ProfileBuilder } = require('../builder/index.js')
 const { wrongType } = require('../errors.js')
 const { Profile } = require('../generated/pprof.js')
@@ -11,12 +12,11 @@ const { Handle } = require('../native/handle.js')
 const { toJson } = require('../native/json.js')
 
 /** @import * as T from './types.js' */
-/** @typedef {{ format: T.Format | undefined, maxBytes: number, maxMemory: number }} Settings */
+/** @typedef {{ format: T.Format | undefined, sourceMaps: boolean, maxBytes: number, maxMemory: number }} Settings */
 
 /** @type {T.Format[]} */
-const FORMATS = ['pprof', 'folded']
-const OPEN_OPTIONS = /** @type {const} */ (['format', 'maxBytes', 'maxMemory'])
-const DEFAULT_MAX_MEMORY = 2 ** 30
+const FORMATS = ['pprof', 'otlp', 'folded', 'cpuprofile', 'heapprofile', 'maple']
+const OPEN_OPTIONS = /** @type {const} */ (['format', 'sourceMaps', 'maxBytes', 'maxMemory'])
 
 /** The handle of each `ProfileReader`. @type {WeakMap<object, Handle>} */
 const handles = new WeakMap()
@@ -34,11 +34,12 @@ function idOf (reader) {
 /** @param {T.OpenOptions | undefined} options @returns {Settings} */
 function toSettings (options) {
   requireBinding('pprof-format-native/reader')
-  const { format, maxBytes, maxMemory = DEFAULT_MAX_MEMORY } = checkOptions(options, OPEN_OPTIONS)
+  const { format, sourceMaps = true, maxBytes, maxMemory } = checkOptions(options, OPEN_OPTIONS)
   return {
     format: format === undefined ? undefined : checkChoice(format, 'format', FORMATS),
+    sourceMaps: checkBoolean(sourceMaps, 'sourceMaps'),
     maxBytes: checkMaxBytes(maxBytes),
-    maxMemory: Math.min(checkInteger(maxMemory, 'maxMemory', 0, Infinity), Number.MAX_SAFE_INTEGER),
+    maxMemory: checkMaxMemory(maxMemory),
   }
 }
 
@@ -47,9 +48,19 @@ function isPath (source) {
   return typeof source === 'string' || Object.prototype.toString.call(source) === '[object URL]'
 }
 
+/** It is made absolute now, since the working folder may change before a task reads it. @param {string | URL} file */
+function toPath (file) {
+  if (typeof file === 'string') return resolve(file)
+  try {
+    return fileURLToPath(file)
+  } catch {
+    throw wrongType('path', 'a path or a local file: URL', String(file))
+  }
+}
+
 /** A path or bytes, as the binary takes them. @param {any} source @returns {string | Uint8Array} */
 function toInput (source) {
-  if (isPath(source)) return typeof source === 'string' ? source : fileURLToPath(source)
+  if (isPath(source)) return toPath(source)
   if (isBinary(source)) return toBytes(source, 'source')
   if (typeof source?.encode === 'function') return toBytes(source.encode(), 'source.encode()')
   throw wrongType('source', 'a path, bytes, a Profile, a ProfileBuilder or a ProfileReader', source)

@@ -1,17 +1,21 @@
 import type { Function, Location, Profile, Sample } from '../../index.js'
 import type { BinaryInput, DecodeOptions, ErrorCode, GzipOptions, Numeric } from '../types/common.js'
 
-export type Format = 'pprof' | 'folded'
+export type Format = 'pprof' | 'otlp' | 'folded' | 'cpuprofile' | 'heapprofile' | 'maple'
 
 /** A file's bytes, compressed or not, or what encodes to them: a `Profile`, a builder or a reader. */
 export type ProfileData = BinaryInput | { encode(): Uint8Array }
 
-/** A path, a file URL, or a profile in memory. */
-export type Source = string | URL | ProfileData
+/** A path or a `file:` URL. */
+export type Path = string | { href: string, protocol: string }
+
+export type Source = Path | ProfileData
 
 export interface OpenOptions {
   /** By default the contents decide. */
   format?: Format
+  /** Whether a V8 profile is placed through the source maps on this machine. `true` by default. */
+  sourceMaps?: boolean
   /** The most bytes that the input may unpack to. 1 GiB by default. */
   maxBytes?: number
   /** About the most memory that the parsed profile, or one answer about it, may take. 1 GiB by default. */
@@ -38,7 +42,7 @@ export interface ProfileInfo {
   period: bigint
   comments: string[]
   labelKeys: string[]
-  /** The parts of a file that has several. */
+  /** The sections of a Maple file, or the profiles of an OTLP request. */
   sections: Array<{ name: string, entries: number }>
 }
 
@@ -97,8 +101,8 @@ export interface Problem {
 /** A valid profile that stays outside the JavaScript heap. It never changes. */
 export declare class ProfileReader {
   private constructor()
-  static open(path: string | URL, options?: OpenOptions): ProfileReader
-  static openAsync(path: string | URL, options?: OpenOptions): Promise<ProfileReader>
+  static open(path: Path, options?: OpenOptions): ProfileReader
+  static openAsync(path: Path, options?: OpenOptions): Promise<ProfileReader>
   static from(source: ProfileData, options?: OpenOptions): ProfileReader
   static fromAsync(source: ProfileData, options?: OpenOptions): Promise<ProfileReader>
 

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::suggest::not_found;
-use super::{Budget, Model, Tables};
+use super::{Model, Tables};
 use crate::Result;
-use crate::memory::{self, HashMap, IndexSet};
+use crate::memory::{self, Budget, HashMap, IndexSet};
 use crate::pprof::{Label, Line, Location};
 
 /// What frames are grouped by.

@@ -1,6 +1,5 @@
 //! Questions about a valid pprof profile: lookups, totals, call trees, filters and merging.
 
-mod budget;
 mod calls;
 mod census;
 mod filter;
@@ -18,7 +17,6 @@ mod tree;
 mod units;
 mod validate;
 
-pub use budget::{Budget, DEFAULT_MAX_MEMORY};
 pub use calls::Direction;
 pub use filter::Filter;
 pub use groups::By;

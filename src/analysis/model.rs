@@ -2,14 +2,15 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::Tables;
 use super::census::SAMPLE;
 use super::samples::{SampleView, Samples};
-use super::{Budget, Tables};
+use crate::Result;
+use crate::memory::{self, Budget};
 use crate::pprof::{Profile, Sample};
 use crate::schema::Message;
 use crate::schema::kind::Element;
 use crate::wire::{WireType, Writer};
-use crate::{Result, memory};
 
 /// The label with which Go's `-diff_base` marks the samples that it subtracted.
 pub(super) const BASE_LABEL: (&str, &str) = ("pprof::base", "true");
@@ -34,6 +35,11 @@ impl Model {
             let lines = samples.frames().iter().map(|&position| 4 * locations[position as usize].line.len());
             Budget::new(max_memory).charge(lines.fold(0, usize::saturating_add))?;
         }
+        // The same goes for one long string that is the name of many sample types, or many comments.
+        let names = tables.sample_types.iter().flat_map(|kind| [kind.r#type, kind.unit]);
+        let texts =
+            names.chain(tables.profile.comment.iter().copied()).map(|index| 3 * tables.bytes(index).len());
+        Budget::new(max_memory).charge(texts.fold(0, usize::saturating_add))?;
         Ok(Self { tables, samples, leaves: OnceLock::new(), max_memory })
     }
 

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::census::{Census, SAMPLE};
 use super::samples::{SampleView, Samples};
-use super::{Budget, Model, Problems, Tables};
-use crate::pprof::{Profile, Sample};
+use super::{Model, Problems, Tables};
+use crate::memory::Budget;
+use crate::pprof::{Builder, Profile, Sample};
 use crate::schema::Message;
 use crate::wire::{Reader, Tag, WireType};
 use crate::{Code, Error, Result};
@@ -16,6 +17,12 @@ impl Model {
     /// Parses uncompressed pprof, and fails at its first fault.
     pub fn parse(bytes: &[u8], max_memory: usize) -> Result<Self> {
         Self::parse_reporting(bytes, max_memory, &mut Problems::up_to(1))
+    }
+
+    pub fn from_builder(builder: Builder, max_memory: usize) -> Result<Self> {
+        let bytes = builder.encode()?;
+        drop(builder);
+        Self::parse(&bytes, max_memory)
     }
 
     /// Goes on past faults while `problems` has room. It then fails with the last one found.

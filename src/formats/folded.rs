@@ -1,8 +1,8 @@
 //! Folded stacks: one line for each stack, `outer;inner;leaf 42`.
 
-use crate::analysis::{Budget, Model};
+use crate::analysis::Model;
 use crate::container::decode_text;
-use crate::memory::{self, HashMap};
+use crate::memory::{self, Budget, HashMap};
 use crate::pprof::{Builder, Function};
 use crate::{Code, Error, Result};
 
@@ -26,20 +26,26 @@ fn is_comment(line: &str) -> bool {
     line.starts_with("# ") || line.starts_with('#') && split(line).is_none()
 }
 
-/// Judges by the first line.
+fn is_plain(text: &str) -> bool {
+    !text.bytes().any(|byte| byte < b' ' && !byte.is_ascii_whitespace())
+}
+
+/// Judges by the first kilobyte.
+pub(super) fn is_text(bytes: &[u8]) -> bool {
+    decode_text(&bytes[..bytes.len().min(1024)]).is_ok_and(|head| is_plain(&head))
+}
+
+/// Judges by the first line, which may be very long.
 pub(super) fn is_folded(bytes: &[u8]) -> bool {
-    let is_text = |text: &str| !text.bytes().any(|byte| byte < b' ' && !byte.is_ascii_whitespace());
     let starts_well = |text: &str| {
         let first = lines(text).map(|(_, line)| line).find(|line| !is_comment(line));
-        first.is_some_and(|line| is_text(line) && split(line).is_some())
+        first.is_some_and(|line| is_plain(line) && split(line).is_some())
     };
-    // The head is tried first, so that a large binary file is not decoded.
-    decode_text(&bytes[..bytes.len().min(64)]).is_ok_and(|head| is_text(&head))
-        && decode_text(bytes).is_ok_and(|text| starts_well(&text))
+    is_text(bytes) && decode_text(bytes).is_ok_and(|text| starts_well(&text))
 }
 
 /// The text names no unit, so the one sample type is `samples` in `count`.
-pub fn to_pprof(bytes: &[u8], max_memory: usize) -> Result<Vec<u8>> {
+pub fn read(bytes: &[u8], max_memory: usize) -> Result<Builder> {
     let text = decode_text(bytes)?;
     let (mut builder, mut budget) = (Builder::default(), Budget::new(max_memory));
     builder.add_sample_type("samples", "count");
@@ -62,7 +68,7 @@ pub fn to_pprof(bytes: &[u8], max_memory: usize) -> Result<Vec<u8>> {
         budget.charge(64)?;
         builder.add_sample(&stack, &[value], &[])?;
     }
-    builder.encode()
+    Ok(builder)
 }
 
 /// Equal stacks are added up, and those that come to zero are left out.

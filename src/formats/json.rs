@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::analysis::Budget;
+use crate::memory::Budget;
 use crate::{Code, Error, Result, memory};
 
 struct Limited {

@@ -4,6 +4,7 @@ pub mod flame;
 pub mod folded;
 mod json;
 mod open;
+mod otlp;
 
 pub use json::to_json;
 pub use open::{Format, OpenOptions, Opened, Origin, open, validate};

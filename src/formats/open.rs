@@ -1,16 +1,21 @@
 //! From the bytes of a file, whatever its name, to a model.
 
-use crate::analysis::{DEFAULT_MAX_MEMORY, Model, Problems};
+use super::{folded, otlp};
+use crate::analysis::{Model, Problems};
 use crate::container::{self, Compression, DEFAULT_MAX_BYTES, Lookalike};
-use crate::{Code, Error, Result};
-
-use super::folded;
+use crate::memory::{self, DEFAULT_MAX_MEMORY};
+use crate::v8::{Document, Sources};
+use crate::{Code, Error, Result, maple};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Format {
     Pprof,
+    Otlp,
     Folded,
+    CpuProfile,
+    HeapProfile,
+    Maple,
 }
 
 #[derive(Clone, Copy, Debug, serde::Deserialize)]
@@ -18,13 +23,15 @@ pub enum Format {
 pub struct OpenOptions {
     /// Without it, the contents decide.
     pub format: Option<Format>,
+    /// Whether a V8 profile is placed through the source maps on this machine.
+    pub source_maps: bool,
     pub max_bytes: usize,
     pub max_memory: usize,
 }
 
 impl Default for OpenOptions {
     fn default() -> Self {
-        Self { format: None, max_bytes: DEFAULT_MAX_BYTES, max_memory: DEFAULT_MAX_MEMORY }
+        Self { format: None, source_maps: true, max_bytes: DEFAULT_MAX_BYTES, max_memory: DEFAULT_MAX_MEMORY }
     }
 }
 
@@ -43,16 +50,16 @@ pub struct Opened {
     pub origin: Origin,
 }
 
-impl Opened {
-    fn new(model: Model, format: Format) -> Self {
-        Self { model, origin: Origin { format, compression: None, sections: Vec::new() } }
+impl Origin {
+    fn new(format: Format) -> Self {
+        Self { format, compression: None, sections: Vec::new() }
     }
 }
 
 /// A model that was worked out from others.
 impl From<Model> for Opened {
     fn from(model: Model) -> Self {
-        Self::new(model, Format::Pprof)
+        Self { model, origin: Origin::new(Format::Pprof) }
     }
 }
 
@@ -80,6 +87,9 @@ fn open_reporting(stored: &[u8], options: OpenOptions, problems: &mut Problems) 
         Some(format) => read(&bytes, format, options, problems)?,
         // pprof has no magic and may start like text, so the others get their turn only once it has failed.
         None => read(&bytes, Format::Pprof, options, problems).or_else(|error| {
+            if matches!(error.code(), Code::TooLarge | Code::OutOfMemory) {
+                return Err(error);
+            }
             let Some(format) = recognise(&bytes).transpose() else { return Err(error) };
             problems.found.clear();
             read(&bytes, format?, options, problems)
@@ -89,26 +99,52 @@ fn open_reporting(stored: &[u8], options: OpenOptions, problems: &mut Problems) 
     Ok(opened)
 }
 
-/// The format of bytes that are not valid pprof. It fails for a known kind of file that is not a profile.
+/// The format of bytes that are not valid pprof. It fails for a known kind of file that cannot be read.
 fn recognise(bytes: &[u8]) -> Result<Option<Format>> {
-    match Lookalike::detect(bytes) {
+    use Lookalike::{ChromeTrace, CpuProfile, HeapProfile, HeapSnapshot, Html, Json, Maple};
+    let refuse = |what| Err(Error::new(Code::WrongFormat, format!("cannot be read: this looks like {what}")));
+    Ok(Some(match Lookalike::detect(bytes) {
+        Some(Maple) => Format::Maple,
         // A stack may start with `[unknown]` or `<main>`.
-        None | Some(Lookalike::Json | Lookalike::Html) if folded::is_folded(bytes) => {
-            Ok(Some(Format::Folded))
+        None | Some(Json | Html) if folded::is_folded(bytes) => Format::Folded,
+        // The first kilobyte is only a hint. V8's parser tells the kinds of JSON apart, and names the others.
+        Some(CpuProfile | HeapProfile | HeapSnapshot | ChromeTrace | Json) => Format::CpuProfile,
+        Some(other) => return refuse(other.describe()),
+        None if otlp::is_otlp(bytes) => Format::Otlp,
+        None if folded::is_text(bytes) => {
+            return refuse("text, but not like folded stacks (`outer;inner 42`)");
         }
-        Some(other) => Err(Error::new(
-            Code::WrongFormat,
-            format!("cannot be read: this looks like {}", other.describe()),
-        )),
-        None => Ok(None),
-    }
+        None => return Ok(None),
+    }))
 }
 
 fn read(bytes: &[u8], format: Format, options: OpenOptions, problems: &mut Problems) -> Result<Opened> {
-    let OpenOptions { max_memory, .. } = options;
+    let OpenOptions { max_memory, source_maps, .. } = options;
+    let mut origin = Origin::new(format);
     let model = match format {
         Format::Pprof => Model::parse_reporting(bytes, max_memory, problems)?,
-        Format::Folded => Model::parse(&folded::to_pprof(bytes, max_memory)?, max_memory)?,
+        Format::Otlp => otlp::read(bytes, max_memory, &mut origin.sections)?,
+        Format::Folded => Model::from_builder(folded::read(bytes, max_memory)?, max_memory)?,
+        Format::CpuProfile | Format::HeapProfile => {
+            let document = match (options.format, Document::parse(bytes)?) {
+                (Some(Format::CpuProfile), document) => Document::Cpu(document.into_cpu()?),
+                (Some(_), document) => Document::Heap(document.into_heap()?),
+                (None, document) => document,
+            };
+            origin.format =
+                if let Document::Cpu(_) = document { Format::CpuProfile } else { Format::HeapProfile };
+            Model::from_builder(
+                document.to_pprof(&Sources { source_maps, ..Sources::default() })?,
+                max_memory,
+            )?
+        }
+        Format::Maple => {
+            let profile = maple::Profile::decode(memory::copy(bytes)?.into())?;
+            origin
+                .sections
+                .extend(profile.summary().iter().map(|section| (section.name.into(), section.items)));
+            Model::from_builder(profile.to_pprof()?, max_memory)?
+        }
     };
-    Ok(Opened::new(model, format))
+    Ok(Opened { model, origin })
 }

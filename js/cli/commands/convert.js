@@ -1,7 +1,7 @@
 'use strict'
 
 const { FILTER, INPUT, OUTPUT, SAMPLE_TYPE } = require('../flags.js')
-const { narrow, openFile } = require('../input.js')
+const { narrow, noteIfEmpty, openFile } = require('../input.js')
 const { TO, saver } = require('../save.js')
 
 /** @type {import('../arguments.js').Command} */
@@ -16,9 +16,9 @@ module.exports = {
     ...FILTER,
     ...INPUT,
   },
-  examples: ['convert upload.zst -o profile.pb.gz', 'convert stacks.folded -o profile.pb.gz', 'convert --to folded profile.pb.gz'],
+  examples: ['convert app.cpuprofile -o app.pb.gz', 'convert profile.pb.gz -o request.otlp', 'convert --to folded profile.pb.gz'],
   async run ([file], flags) {
     const save = saver(flags)
-    return save(narrow(await openFile(file, flags), flags))
+    return save(narrow(noteIfEmpty(await openFile(file, flags), file), flags))
   },
 }

@@ -1,10 +1,10 @@
 'use strict'
 
 const { FILTER, INPUT, RANKING, REPORT } = require('../flags.js')
-const { openFile, subtract } = require('../input.js')
+const { noteIfEmpty, openFile, subtract } = require('../input.js')
 const { note, report } = require('../output.js')
 const { DEFAULT_LIMIT, placeOf, rank, remainder } = require('../ranking.js')
-const { formatOf, saver } = require('../save.js')
+const { saver } = require('../save.js')
 const { heading, percent, printable, table } = require('../text.js')
 const { formatValue } = require('../units.js')
 
@@ -37,9 +37,9 @@ module.exports = {
     'diff before.pb.gz after.pb.gz -o diff.pb.gz',
   ],
   async run (files, flags) {
-    const save = formatOf(flags.output) === 'pprof' ? saver(flags) : undefined
-    const base = await openFile(files[0], flags)
-    const difference = await subtract(base, await openFile(files[1], flags), flags)
+    const save = /\.(pb|pprof|prof|otlp|gz)$/i.test(flags.output ?? '') ? saver(flags) : undefined
+    const base = noteIfEmpty(await openFile(files[0], flags), files[0])
+    const difference = await subtract(base, noteIfEmpty(await openFile(files[1], flags), files[1]), flags)
     const { reader, by, sampleType, total, whole, count, rows: all } = await rank(difference, flags, Infinity)
     const baseTotal = base.total(sampleType.type) === 0n ? 0n : whole
     const rows = all.slice(0, flags.limit ?? DEFAULT_LIMIT)

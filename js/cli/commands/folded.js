@@ -1,7 +1,7 @@
 'use strict'
 
 const { FILTER, INPUT, OUTPUT, SAMPLE_TYPE } = require('../flags.js')
-const { narrow, openFiles } = require('../input.js')
+const { narrow, noteIfEmpty, openFiles } = require('../input.js')
 const { saver } = require('../save.js')
 
 /** @type {import('../arguments.js').Command} */
@@ -12,6 +12,7 @@ module.exports = {
   flags: { ...SAMPLE_TYPE, ...FILTER, ...OUTPUT, ...INPUT },
   examples: ['folded profile.pb.gz', 'folded --sample-type samples profile.pb.gz -o stacks.folded'],
   async run (files, flags) {
-    return saver({ ...flags, to: 'folded' })(narrow(await openFiles(files, flags), flags))
+    const save = saver({ ...flags, to: 'folded' })
+    return save(narrow(noteIfEmpty(await openFiles(files, flags)), flags))
   },
 }

@@ -1,7 +1,8 @@
 'use strict'
 
+const { ask } = require('../../reader/reports.js')
 const { INPUT, REPORT } = require('../flags.js')
-const { openFile } = require('../input.js')
+const { emptiness, openFile } = require('../input.js')
 const { report } = require('../output.js')
 const { table } = require('../text.js')
 const { formatValue } = require('../units.js')
@@ -19,7 +20,7 @@ module.exports = {
   async run ([file], flags) {
     const reader = await openFile(file, flags)
     const { defaultSampleType } = reader
-    const sampleTypes = reader.sampleTypes.map(kind => ({ ...kind, total: reader.total(kind.type) }))
+    const sampleTypes = reader.sampleTypes.map((kind, column) => ({ ...kind, total: BigInt(ask(reader, 'readerTotal', column)) }))
     const info = reader.info()
     const { format, compression, counts, timeNanos, durationNanos, periodType, period, comments, labelKeys, sections } = info
     return report(flags, { ...info, sampleTypes, defaultSampleType }, () => table([
@@ -34,6 +35,7 @@ module.exports = {
       ...entries('Labels', labelKeys),
       ...entries('Sections', sections.map(({ name, entries }) => `${name}: ${formatValue(entries, '')}`)),
       ...entries('Comments', comments),
+      ...entries('Note', [emptiness(reader) ?? []].flat()),
     ], 'll'))
   },
 }

@@ -1,7 +1,7 @@
 'use strict'
 
 const { FILTER, INPUT, RANKING, REPORT } = require('../flags.js')
-const { openFiles } = require('../input.js')
+const { emptiness, openFiles } = require('../input.js')
 const { report } = require('../output.js')
 const { placeOf, rank, remainder } = require('../ranking.js')
 const { heading, percent, printable, table } = require('../text.js')
@@ -10,12 +10,11 @@ const { formatValue } = require('../units.js')
 /** @import { Cell } from '../text.js' */
 /** @import { Reader } from '../input.js' */
 
-/** Why there are no rows. @param {Reader} reader @param {string} type @returns {string} */
-function whyEmpty (reader, type) {
-  if (reader.getSampleCount() === 0) return 'The profile has no samples.'
+/** @param {Reader} reader @param {string} type @returns {string} */
+function whyNoRows (reader, type) {
   const others = reader.sampleTypes.map(kind => kind.type).filter(other => other !== type)
-  const hint = others.length > 0 ? ` Try --sample-type with ${others.join(', ')}.` : ''
-  return `No sample with a stack has a value for ${type}.${hint}`
+  const hint = others.length > 0 ? `; try --sample-type with ${others.join(', ')}` : ''
+  return emptiness(reader) ?? `no sample with a stack has a value for ${type}${hint}`
 }
 
 /** @type {import('../arguments.js').Command} */
@@ -26,9 +25,10 @@ module.exports = {
   flags: { ...RANKING, ...FILTER, ...REPORT, ...INPUT },
   examples: ['top profile.pb.gz', 'top --by package --sort cum profile.pb.gz', 'top --focus "^render" -n 5 --json *.pb.gz'],
   async run (files, flags) {
-    const { reader, by, sampleType, total, whole, count, rows } = await rank(await openFiles(files, flags), flags)
+    const reader = await openFiles(files, flags)
+    const { by, sampleType, total, whole, count, rows } = await rank(reader, flags)
     return report(flags, { sampleType, total, rows }, colour => {
-      if (count === 0) return `${printable(whyEmpty(reader, sampleType.type))}\n`
+      if (count === 0) return `Nothing to show: ${printable(whyNoRows(reader, sampleType.type))}.\n`
       /** @param {bigint} value */
       const amount = value => [formatValue(value, sampleType.unit), percent(value, whole)]
       /** @type {Cell[][]} */

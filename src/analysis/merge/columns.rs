@@ -1,9 +1,9 @@
 //! Matches the sample types of two profiles.
 
+use crate::analysis::Tables;
 use crate::analysis::suggest::quote;
 use crate::analysis::units::common_factors;
-use crate::analysis::{Budget, Tables};
-use crate::memory::HashMap;
+use crate::memory::{Budget, HashMap};
 use crate::pprof::ValueType;
 use crate::{Code, Error, Result};
 

@@ -2,9 +2,9 @@
 
 use super::columns::{Column, Columns};
 use super::scale;
+use crate::analysis::Tables;
 use crate::analysis::units::common_factors;
-use crate::analysis::{Budget, Tables};
-use crate::memory::IndexSet;
+use crate::memory::{Budget, IndexSet};
 use crate::pprof::Builder;
 use crate::{Code, Error, Result};
 

@@ -14,9 +14,10 @@ use self::header::Header;
 use self::translate::{Interned, Translator};
 use super::model::BASE_LABEL;
 use super::samples::{SampleView, Samples};
-use super::{Budget, Model, Problems, Tables};
+use super::{Model, Problems, Tables};
+use crate::memory::{self, Budget};
 use crate::pprof::Label;
-use crate::{Code, Error, Result, memory};
+use crate::{Code, Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -38,6 +39,7 @@ pub struct Merger {
     /// The hash and position of each sample.
     index: HashTable<(u64, usize)>,
     hasher: foldhash::fast::RandomState,
+    max_memory: usize,
     budget: Budget,
 }
 
@@ -60,6 +62,7 @@ impl Merger {
             samples: Samples::default(),
             index: HashTable::new(),
             hasher: Default::default(),
+            max_memory,
             budget: Budget::new(max_memory),
         }
     }
@@ -117,7 +120,7 @@ impl Merger {
     /// Brings the sums so far to the sample types and units that suit the next input too.
     /// Returns where that input has each of them.
     fn align(&mut self, next: &Tables) -> Result<Vec<Source>> {
-        let next = Columns::of(next, &mut Budget::new(self.budget.limit()))?;
+        let next = Columns::of(next, &mut Budget::new(self.max_memory))?;
         let columns = self.columns.get_or_insert_with(|| {
             self.samples = Samples::new(next.0.len());
             next.clone()
@@ -150,6 +153,6 @@ impl Merger {
         if !self.samples.iter().all(&has_value) {
             self.samples = self.samples.select(&mut has_value)?;
         }
-        Model::new(Arc::new(tables), self.samples, self.budget.limit())
+        Model::new(Arc::new(tables), self.samples, self.max_memory)
     }
 }

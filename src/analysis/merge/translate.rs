@@ -1,9 +1,9 @@
 //! Turns one input's strings and ids into those of the merged profile. Only what is used is carried over.
 
 use crate::Result;
+use crate::analysis::Tables;
 use crate::analysis::census::TABLE_ENTRY;
-use crate::analysis::{Budget, Tables};
-use crate::memory::{self, HashMap};
+use crate::memory::{self, Budget, HashMap};
 use crate::pprof::{Builder, Function, Label, Line, Location, Mapping};
 
 /// The tables of the merged profile.

@@ -7,8 +7,8 @@ use napi::Either;
 use napi_derive::napi;
 
 use super::{Reader, hold};
-use crate::analysis::{Budget, DEFAULT_MAX_MEMORY};
 use crate::formats::{self, OpenOptions};
+use crate::memory::{Budget, DEFAULT_MAX_MEMORY};
 use crate::node::{Job, Output, Pending, parse_json};
 use crate::{Result, container, memory};
 

@@ -1,0 +1,83 @@
+// The command line beside `go tool pprof`, as whole processes. A given file is repeated to make the inputs.
+'use strict'
+
+const { createHash } = require('node:crypto')
+const fs = require('node:fs')
+const path = require('node:path')
+const { Profile } = require('../../index.js')
+const { ProfileReader } = require('../../js/reader/index.js')
+const { scratch } = require('../../__test__/helpers/scratch.js')
+const { goPprofPath } = require('../../__test__/helpers/tools.js')
+const { pprofInputs } = require('../lib/inputs.js')
+const { compare, runProcess } = require('../lib/measure.js')
+
+const CLI = path.join(__dirname, '..', '..', 'js', 'cli', 'main.js')
+const TOP_BYTES = 20e6
+const MERGED_FILES = 100
+
+const ours = args => runProcess(process.execPath, [CLI, ...args])
+const go = args => runProcess(goPprofPath(), ['-symbolize=none', ...args])
+const hash = value => createHash('sha256').update(String(value)).digest('hex')
+
+/** The samples of another period: the same stacks, with other numbers in their labels, such as timestamps. */
+function period (profile, index) {
+  const shift = label => label.num ? { ...label, num: BigInt(label.num) + BigInt(index) } : label
+  return profile.sample.map(sample => ({ ...sample, label: sample.label.map(shift) }))
+}
+
+function compareTop (input, profile, rounds) {
+  const copies = Math.ceil(TOP_BYTES / new Profile({ sample: profile.sample }).length)
+  const file = path.join(scratch(), 'large.pb.gz')
+  const sample = Array.from({ length: copies }, (_, index) => period(profile, index)).flat()
+  fs.writeFileSync(file, new Profile({ ...profile, sample }).encodeGzip())
+  // Go rounds what it prints, so the digest is each row's share of the total, to the nearest percent.
+  const digest = shares => hash(shares.slice(0, 10).map(share => Math.round(share)))
+  const contenders = {
+    'pprof-format-native': () => {
+      const run = ours(['top', '--json', file])
+      const { total, rows } = JSON.parse(run.stdout)
+      return { ...run, digest: digest(rows.map(row => Number((100 * row.flat / total).toFixed(2)))) }
+    },
+    'go tool pprof': () => {
+      const run = go(['-top', '-nodecount=20', file])
+      return { ...run, digest: digest(Array.from(String(run.stdout).matchAll(/^ *\S+ +(\S+)% +\S+% +\S+ +\S+% /gm), match => Number(match[1]))) }
+    },
+  }
+  const metrics = { ms: { label: 'time', unit: 'ms', target: 12 }, peakMB: { label: 'peak memory', unit: 'MB', target: 2 } }
+  return compare({ input, operation: 'top of 20 MB', contenders, metrics, rounds })
+}
+
+function compareMerge (input, profile, rounds) {
+  const folder = scratch()
+  const files = Array.from({ length: MERGED_FILES }, (_, index) => {
+    const file = path.join(folder, `${index}.pb.gz`)
+    fs.writeFileSync(file, new Profile({ ...profile, sample: period(profile, index) }).encodeGzip())
+    return file
+  })
+  const output = path.join(folder, 'merged.pb.gz')
+  const checked = run => {
+    const merged = ProfileReader.open(output)
+    const digest = hash([merged.getSampleCount(), merged.top().map(row => [row.flat, row.cum]).sort()])
+    merged.close()
+    fs.rmSync(output)
+    return { ...run, digest }
+  }
+  const contenders = {
+    'pprof-format-native': () => checked(ours(['merge', ...files, '-o', output])),
+    'go tool pprof': () => checked(go(['-proto', `-output=${output}`, ...files])),
+  }
+  const metrics = { ms: { label: 'time', unit: 'ms', target: 5 }, peakMB: { label: 'peak memory', unit: 'MB' } }
+  return compare({ input, operation: `merge of ${MERGED_FILES}`, contenders, metrics, rounds })
+}
+
+async function run ({ files, rounds, only }) {
+  const rows = []
+  for (const { name, file } of pprofInputs(files)) {
+    const profile = Profile.decode(fs.readFileSync(file))
+    if ('top'.includes(only)) rows.push(...await compareTop(name, profile, rounds))
+    if ('merge'.includes(only)) rows.push(...await compareMerge(name, profile, rounds))
+  }
+  return rows
+}
+
+module.exports = { run }

@@ -1,0 +1,81 @@
+'use strict'
+
+const { accountAsync } = require('../../v8/index.js')
+const { ANY_INPUT, LIMIT, REPORT } = require('../flags.js')
+const { about, nameOf, sourceOf } = require('../input.js')
+const { note, report } = require('../output.js')
+const progress = require('../progress.js')
+const { DEFAULT_LIMIT, placeOf, remainder } = require('../ranking.js')
+const { heading, percent, table } = require('../text.js')
+const { formatValue } = require('../units.js')
+
+/** @import { Accounts, Usage } from '../../v8/types.js' */
+/** @import { Cell } from '../text.js' */
+/** @typedef {Pick<Usage, 'selfCPUTime' | 'selfCPUEnergyConsumption' | 'selfRAMEnergyConsumption'>} Own */
+
+const OWN = /** @type {const} */ (['selfCPUTime', 'selfCPUEnergyConsumption', 'selfRAMEnergyConsumption'])
+
+/** A function has a record in every report that reaches it. Only self values can be added up. @param {Accounts} accounts */
+function topFunctions ({ records }) {
+  /** @type {Map<string, Own & { name: string, owner: string, place: string }>} */
+  const functions = new Map()
+  for (const record of records.filter(record => record.selfCPUTime > 0)) {
+    const owner = record.section === 'langInternal' ? '(runtime)' : record.report[record.report.length - 1] ?? '(project)'
+    const key = JSON.stringify([owner, record.name, record.file, record.line, record.column])
+    const known = functions.get(key)
+    if (known) OWN.forEach(field => { known[field] += record[field] })
+    else functions.set(key, { ...record, name: record.name || '(anonymous)', owner, place: placeOf(record) })
+  }
+  return [...functions.values()].sort((a, b) => b.selfCPUTime - a.selfCPUTime)
+}
+
+/** @param {Accounts} accounts @param {boolean} hasEnergy @param {number} limit @param {boolean} colour @returns {string} */
+function toText (accounts, hasEnergy, limit, colour) {
+  const { totals } = accounts
+  /** @param {number} microseconds */
+  const time = microseconds => [formatValue(microseconds, 'us'), percent(microseconds, totals.cpuTime)]
+  /** @param {Own} own */
+  const energy = own => hasEnergy ? [own.selfCPUEnergyConsumption, own.selfRAMEnergyConsumption].map(value => formatValue(value, 'mJ')) : []
+  const [energyNames, energySides] = hasEnergy ? [['CPU energy', 'RAM energy'], 'rr'] : [[], '']
+  const owners = accounts.packages.map(owner => {
+    const name = owner.version ? `${owner.name}@${owner.version}` : owner.name
+    return [...time(owner.selfCPUTime), ...time(owner.aggregatedCPUTime), ...energy(owner), name]
+  })
+  const functions = topFunctions(accounts)
+  /** @type {Cell[][]} */
+  const rows = functions.slice(0, limit).map(row => [...time(row.selfCPUTime), ...energy(row), row.name, row.owner, { text: row.place, style: 'dim' }])
+  const totalEnergy = hasEnergy ? `, CPU energy: ${formatValue(totals.cpuEnergy, 'mJ')}, RAM energy: ${formatValue(totals.ramEnergy, 'mJ')}` : ''
+  return `Total time: ${formatValue(totals.cpuTime, 'us')}${totalEnergy}\n\n` +
+    table([heading(['self', 'self%', 'total', 'total%', ...energyNames, 'owner']), ...owners], `rrrr${energySides}l`, colour) + '\n' +
+    table([heading(['self', 'self%', ...energyNames, 'function', 'owner']), ...rows], `rr${energySides}lll`, colour) +
+    remainder(rows.length, functions.length)
+}
+
+/** @type {import('../arguments.js').Command} */
+module.exports = {
+  summary: 'Split a .cpuprofile\'s time and energy between the project, its packages and the runtime',
+  operands: 'FILE',
+  files: [1, 1],
+  flags: {
+    root: { value: 'FOLDER', help: 'the project\'s folder, as the profile spells it (default: the working folder)' },
+    metrics: { value: 'FILE', help: 'energy measurements taken while the profile ran' },
+    'begin-time-ns': { value: 'N', help: 'when the profile begins on the measurements\' clock (default: its start time)' },
+    'allow-partial-metrics': { help: 'give no energy to samples after the last measurement, instead of failing' },
+    ...LIMIT,
+    ...REPORT,
+    ...ANY_INPUT,
+  },
+  examples: ['account app.cpuprofile', 'account --root /srv/app --metrics energy.json --json app.cpuprofile'],
+  async run ([file], flags) {
+    const { root: rootDir, beginTimeNs, allowPartialMetrics, noSourceMaps, maxBytes, limit = DEFAULT_LIMIT } = flags
+    progress.update(`Reading ${nameOf(file)}`)
+    const source = await sourceOf(file, flags)
+    const metrics = flags.metrics && await sourceOf(flags.metrics, flags)
+    const options = { rootDir, metrics, beginTimeNs, allowPartialMetrics, sourceMaps: !noSourceMaps, maxBytes }
+    const accounts = await accountAsync(source, options).catch(error => {
+      throw about(error, nameOf(/^metrics/i.test(error.path) ? flags.metrics : file))
+    })
+    for (const { file, message } of accounts.warnings) note(`${file}: ${message}`)
+    return report(flags, accounts, colour => toText(accounts, metrics !== undefined, limit, colour))
+  },
+}
