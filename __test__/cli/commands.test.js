@@ -86,7 +86,11 @@ test('merge adds up files of different formats, and says what it left out', () =
 test('convert goes by the name of the output', () => {
   const folded = output('folded service.pb.gz')
   for (const [name, format, compression] of [
-    ['a.pb', 'pprof', undefined], ['a.pprof', 'pprof', 'gzip'], ['a.folded', 'folded', undefined], ['a.txt.gz', 'folded', 'gzip'], ['a.otlp', 'otlp', undefined],
+    ['a.pb', 'pprof', undefined],
+    ['a.pprof', 'pprof', 'gzip'],
+    ['a.folded', 'folded', undefined],
+    ['a.txt.gz', 'folded', 'gzip'],
+    ['a.otlp', 'otlp', undefined],
   ]) {
     output(`convert service.pb.gz -o ${name}`)
     const reader = ProfileReader.open(at(name))
@@ -142,7 +146,7 @@ test('misuse and bad files exit with 2 and one line', () => {
     ['top before.pb -s wal', /did you mean "wall"/],
     ['top absent.pb', /cannot read .*absent.pb: /],
     ['top - -', /given twice/],
-    ['top before.pb cut.pb', /: cut.pb: Profile.sample\[0]/],
+    ['top before.pb cut.pb', /: cut.pb: Profile.sample\[1]/],
     ['top before.pb --max-bytes 10', /raise --max-bytes/],
     ['top - --max-bytes 10', /standard input.*raise --max-bytes/],
     ['diff before.pb after.pb --fail-above 0.1', /expected a percentage/],

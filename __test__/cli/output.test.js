@@ -64,8 +64,15 @@ test('control characters in names are never printed', () => {
   const profile = stacks([[[`${nasty}@${nasty}`], [1], { [nasty]: nasty }]], [[nasty, nasty]], { comments: [nasty] })
   const { run } = workspace({ 'a.pb': profile, 'none.pb': stacks([], [[nasty, nasty]]) })
   for (const words of [
-    'top a.pb', 'top --json a.pb', ['top', '--by', nasty, 'a.pb'], 'top -s y a.pb', 'info a.pb', 'folded a.pb', 'flamegraph a.pb',
-    'diff none.pb a.pb --fail-above 1%', ['validate', nasty],
+    'top a.pb',
+    'top --json a.pb',
+    ['top', '--by', nasty, 'a.pb'],
+    'top -s y a.pb',
+    'info a.pb',
+    'folded a.pb',
+    'flamegraph a.pb',
+    'diff none.pb a.pb --fail-above 1%',
+    ['validate', nasty],
   ]) {
     const { stdout, stderr } = run(words)
     assert.match(stdout + stderr, /x\\u\{?(00)?1b/)

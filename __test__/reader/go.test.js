@@ -42,8 +42,7 @@ test('top agrees with Go by function and by line, and under filters', needsGo(),
     const [file] = write(arbitrary(random))
     const reader = ProfileReader.open(file)
     for (const by of ['function', 'line']) assert.deepEqual(asLines(reader.top({ by })), goTop([`-${by}s`, file]))
-    assert.deepEqual(asLines(reader.filter({ focus: /work[12]/, ignore: /work3/, labels: { route: 'x' } }).top()),
-      goTop(['-focus=work[12]', '-ignore=work3', '-tagfocus=route=x', file]))
+    assert.deepEqual(asLines(reader.filter({ focus: /work[12]/, ignore: /work3/, labels: { route: 'x' } }).top()), goTop(['-focus=work[12]', '-ignore=work3', '-tagfocus=route=x', file]))
   })
 })
 

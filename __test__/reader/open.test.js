@@ -94,7 +94,9 @@ test('validate lists up to 100 problems, and throws for none', () => {
   assert.deepEqual(validate(profile).map(problem => problem.path), ['Profile.sample[1]'])
   const codes = source => validate(source).map(problem => problem.code)
   assert.deepEqual([new Uint8Array(0), service().subarray(0, 30), path.join(scratch(), 'absent')].flatMap(codes), [
-    'ERR_PPROF_TRUNCATED', 'ERR_PPROF_TRUNCATED', 'ERR_PPROF_IO',
+    'ERR_PPROF_TRUNCATED',
+    'ERR_PPROF_TRUNCATED',
+    'ERR_PPROF_IO',
   ])
 })
 

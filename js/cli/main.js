@@ -19,7 +19,7 @@ function load (name) {
 /** @param {string[]} words @returns {Promise<number | void>} The exit code. */
 async function main ([name, ...words]) {
   if (name === undefined) throw new UserError(`expected a command: ${COMMANDS.join(', ')}; see --help`)
-  if (name === '--version' || name === '-v') return print(`${require('../../package.json').version}\n`)
+  if (name === '--version' || name === '-v') return print(`${require(`${__dirname}/../../package.json`).version}\n`)
   if (['--help', '-h', 'help'].includes(name)) {
     return print(words.length > 0 ? commandHelp(words[0], load(words[0])) : overview(COMMANDS.map(name => [name, load(name)])))
   }

@@ -119,5 +119,16 @@ function snapshot (source) {
 }
 
 module.exports = {
-  FORMATS, OPEN_OPTIONS, handles, hold, idOf, isPath, open, openAsync, snapshot, toInput, toSettings, withInput,
+  FORMATS,
+  OPEN_OPTIONS,
+  handles,
+  hold,
+  idOf,
+  isPath,
+  open,
+  openAsync,
+  snapshot,
+  toInput,
+  toSettings,
+  withInput,
 }
