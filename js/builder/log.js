@@ -9,8 +9,11 @@ const { listLength } = require('../codec/packer.js')
 /** @import { Handle } from '../native/handle.js' */
 
 /** Small enough that handing over the last batch costs microseconds. */
-const BATCH_WORDS = 4096
-const BATCH_TEXT = 8192
+const BATCH_WORDS = 16384
+const BATCH_FRAME_WORDS = 640
+const BATCH_TEXT = 4096
+
+const RECENT = 16
 
 /** Stands for the next entry of `wide`. */
 const WIDE = 0xffffffff
@@ -45,11 +48,14 @@ class Log {
     /** @type {string[]} */
     this.newStrings = []
     this.newText = 0
+    // The last key and string at each position among a sample's labels. They mostly repeat, which saves a lookup.
+    this.recent = Array(2 * RECENT).fill('')
+    this.recentNumbers = new Uint32Array(2 * RECENT)
     /** @type {number[]} */
     this.newFrames = []
     this.words = new Uint32Array(2 * BATCH_WORDS)
     this.at = 0
-    this.wide = new BigInt64Array(BATCH_WORDS)
+    this.wide = new BigInt64Array(BATCH_WORDS / 4)
     this.wideAt = 0
     /** Set when Rust could not take a batch. Part of it is then missing, so nothing may be encoded. @type {unknown} */
     this.loss = undefined
@@ -76,7 +82,7 @@ class Log {
    * @returns {number}
    */
   addFrame (name, file, line, column, startLine) {
-    if (this.newText > BATCH_TEXT || this.newFrames.length > BATCH_WORDS) this.flush()
+    if (this.newText > BATCH_TEXT || this.newFrames.length > BATCH_FRAME_WORDS) this.flush()
     const nameNumber = this.intern(name)
     const fileNumber = this.intern(file)
     const key = `${nameNumber},${fileNumber},${line},${column},${startLine}`
@@ -98,6 +104,8 @@ class Log {
       this.at = this.writeLabels(this.writeValues(this.writeStack(this.at, stack), values), labels)
     } catch (error) {
       this.wideAt = wideAt
+      this.recent.fill('')
+      this.recentNumbers.fill(0)
       for (const text of this.newStrings.splice(stringCount)) this.strings.delete(text)
       throw error
     }
@@ -108,15 +116,14 @@ class Log {
     const depth = listLength(stack, 'stack')
     if (at + depth + this.valueCount + 2 > this.words.length) this.grow(at + depth + this.valueCount + 2)
     const { words, frameBase } = this
-    const known = this.frames.size
+    const last = frameBase + this.frames.size
     words[at++] = depth
     for (let index = 0; index < depth; index++) {
       const id = stack[index]
-      const number = typeof id === 'number' ? id - frameBase : 0
-      if (!(number >= 1 && number <= known && (number | 0) === number)) throw unknownFrame(id, index)
-      words[at++] = number
+      if (typeof id !== 'number' || !(id > frameBase && id <= last && (id | 0) === id)) throw unknownFrame(id, index)
+      words[at + index] = id - frameBase
     }
-    return at
+    return at + depth
   }
 
   /** @param {number} at @param {ArrayLike<unknown>} values @returns {number} */
@@ -138,10 +145,12 @@ class Log {
   writeLabels (at, labels) {
     const start = at++
     if (labels !== undefined) {
-      for (const key of Object.keys(labels)) {
+      let position = 0
+      for (const key in labels) {
+        if (!Object.prototype.hasOwnProperty.call(labels, key)) continue
         const value = labels[key]
         if (typeof value !== 'object') {
-          if (value !== undefined) at = this.writeLabel(at, key, value, 0)
+          if (value !== undefined) at = this.writeLabel(at, key, value, 0, position++ % RECENT)
         } else if (value !== null) {
           const items = Array.isArray(value) ? value : [value]
           const length = listLength(items, `labels.${key}`)
@@ -155,28 +164,44 @@ class Log {
 
   /** @param {number} at @param {string} key @param {any} item @returns {number} */
   writeItem (at, key, item) {
-    if (typeof item !== 'object' || item === null) return this.writeLabel(at, key, item, 0)
+    if (typeof item !== 'object' || item === null) return this.writeLabel(at, key, item, 0, 0)
     const { value, unit } = item
     if (typeof unit !== 'string' || typeof value === 'string') {
       throw wrongType(`labels.${key}`, 'a string, an integer or { value: integer, unit: string }', item)
     }
-    return this.writeLabel(at, key, value, this.intern(unit))
+    return this.writeLabel(at, key, value, this.intern(unit), 0)
   }
 
-  /** @param {number} at @param {string} key @param {unknown} value @param {number} unit @returns {number} */
-  writeLabel (at, key, value, unit) {
+  /**
+   * @param {number} at
+   * @param {string} key
+   * @param {unknown} value
+   * @param {number} unit
+   * @param {number} position Among the sample's labels.
+   * @returns {number}
+   */
+  writeLabel (at, key, value, unit, position) {
     if (at + 4 > this.words.length) this.grow(at + 4)
     const words = this.words
-    words[at] = this.intern(key)
+    const { recent, recentNumbers } = this
+    const slot = 2 * position
+    words[at] = recent[slot] === key ? recentNumbers[slot] : this.remember(slot, key)
     words[at + 2] = unit
     if (typeof value === 'string') {
-      words[at + 1] = this.intern(value)
+      words[at + 1] = recent[slot + 1] === value ? recentNumbers[slot + 1] : this.remember(slot + 1, value)
       words[at + 3] = 0
     } else {
       words[at + 1] = 0
       words[at + 3] = typeof value === 'number' && (value & 0x7fffffff) === value ? value : this.widen(value, key)
     }
     return at + 4
+  }
+
+  /** @param {number} slot @param {string} text @returns {number} */
+  remember (slot, text) {
+    const number = this.intern(text)
+    this.recent[slot] = text
+    return (this.recentNumbers[slot] = number)
   }
 
   /** @param {unknown} value @param {number | string} place A value's index or a label's key. @returns {number} */
@@ -214,15 +239,16 @@ class Log {
     for (let index = 0; index < lengths.length; index++) lengths[index] = newStrings[index].length
     const frames = new Uint32Array(newFrames)
     const samples = this.words.subarray(0, this.at)
+    const wide = this.wide.subarray(0, this.wideAt)
     try {
-      native(() => binding.resize(id, binding.builderAppend(id, text, lengths, frames, samples, this.wide)))
+      native(() => binding.resize(id, binding.builderAppend(id, text, lengths, frames, samples, wide)))
     } catch (error) {
       throw (this.loss = error)
     }
     newStrings.length = newFrames.length = this.newText = this.at = this.wideAt = 0
-    if (this.words.length > 64 * BATCH_WORDS) {
+    if (this.words.length > 16 * BATCH_WORDS) {
       this.words = new Uint32Array(2 * BATCH_WORDS)
-      this.wide = new BigInt64Array(BATCH_WORDS)
+      this.wide = new BigInt64Array(BATCH_WORDS / 4)
     }
   }
 }

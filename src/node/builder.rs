@@ -1,28 +1,22 @@
 //! The binding of `ProfileBuilder`.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use napi::bindgen_prelude::Utf16String;
 use napi_derive::napi;
 
-use super::{Handle, Job, Output, Pending};
+use super::{Handle, Job, Output, Pending, lock};
 use crate::Result;
 use crate::pprof::{Batch, Header, Recorder, Times};
 
 /// A task takes a reference as its snapshot. The recorder is copied only if it changes while one runs.
-pub struct Shared(Mutex<Arc<Recorder>>);
-
-impl Shared {
-    fn lock(&self) -> MutexGuard<'_, Arc<Recorder>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
+type Shared = Mutex<Arc<Recorder>>;
 
 /// `header` is a `Header` as JSON.
 #[napi(catch_unwind)]
 pub fn builder_new(header: String) -> napi::Result<Handle<Shared>> {
     let header: Header = super::parse_json(&header)?;
-    Ok(Handle::new(Shared(Mutex::new(Arc::new(Recorder::new(&header)))), 0))
+    Ok(Handle::new(Mutex::new(Arc::new(Recorder::new(&header))), 0))
 }
 
 /// Returns the bytes that the builder now holds.
@@ -35,7 +29,7 @@ pub fn builder_append(
     samples: &[u32],
     wide: &[i64],
 ) -> napi::Result<f64> {
-    let mut shared = builder.lock();
+    let mut shared = lock(&builder);
     if Arc::strong_count(&shared) > 1 {
         crate::memory::ensure_available(shared.size())?;
     }
@@ -49,7 +43,7 @@ fn encode(
     times: &[i64],
     gzip_level: Option<u32>,
 ) -> impl FnOnce() -> Result<Output> + use<> {
-    let recorder = builder.lock().clone();
+    let recorder = lock(builder).clone();
     let times = Times { time_nanos: times[0], duration_nanos: times[1] };
     move || {
         let bytes = recorder.encode(times)?;

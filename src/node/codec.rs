@@ -1,17 +1,21 @@
 //! What the message classes share: taking the tape in, and handing one out.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
 use napi::bindgen_prelude::Utf16String;
 use napi_derive::napi;
 
-use super::{Handle, Output};
+use super::{Handle, Output, lock};
 use crate::container::{self, DEFAULT_MAX_BYTES};
 use crate::schema::{CHUNK_WORDS, Chunk, Descriptor, Footprint, Memory, TapeIn, TapeOut, generate};
 use crate::{Code, Error, Result, otel, pprof};
 
 /// The chunks of one message that JavaScript has handed over so far.
 pub type Spool = Mutex<TapeIn>;
+
+/// The memory of the last large tape. Reusing it saves the event loop a page fault for every 4 KB.
+static IDLE: LazyLock<Spool> = LazyLock::new(Spool::default);
+const MAX_IDLE_BYTES: usize = 4_000_000;
 
 #[napi(catch_unwind)]
 pub fn layout_hash() -> u32 {
@@ -20,7 +24,7 @@ pub fn layout_hash() -> u32 {
 
 #[napi(catch_unwind)]
 pub fn new_spool() -> Handle<Spool> {
-    Handle::new(Spool::default(), 0)
+    Handle::new(Spool::new(std::mem::take(&mut lock(&IDLE))), 0)
 }
 
 #[napi(catch_unwind)]
@@ -32,7 +36,7 @@ pub fn spill(
     bytes: Option<&[u8]>,
 ) -> napi::Result<()> {
     let (text, bytes) = (text.as_deref().unwrap_or_default(), bytes.unwrap_or_default());
-    let mut tape = spool.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut tape = lock(&spool);
     Ok(tape.append(Chunk { text, bytes, ..chunk(words, count)? })?)
 }
 
@@ -45,20 +49,21 @@ fn chunk(words: &[f64], count: u32) -> Result<Chunk<'_>> {
 
 /// The whole tape: what was spilled, and the last chunk.
 pub fn snapshot(spool: Option<Handle<Spool>>, words: &[f64], count: u32) -> Result<TapeIn> {
-    let take =
-        |spool: Handle<Spool>| std::mem::take(&mut *spool.lock().unwrap_or_else(PoisonError::into_inner));
-    let mut tape = spool.map(take).unwrap_or_default();
+    let mut tape = spool.map(|spool| std::mem::take(&mut *lock(&spool))).unwrap_or_default();
     tape.append(chunk(words, count)?)?;
     Ok(tape)
 }
 
 pub fn encode(
     codec: fn(&TapeIn) -> Result<Vec<u8>>,
-    tape: TapeIn,
+    mut tape: TapeIn,
     gzip_level: Option<u32>,
 ) -> Result<Output> {
     let bytes = codec(&tape)?;
-    drop(tape);
+    if tape.size() > CHUNK_WORDS {
+        tape.clear(MAX_IDLE_BYTES);
+        *lock(&IDLE) = tape;
+    }
     Output::compressed(bytes, gzip_level)
 }
 

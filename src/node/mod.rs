@@ -28,3 +28,8 @@ pub fn parse_json<T: serde::de::DeserializeOwned>(json: &str) -> crate::Result<T
     serde_json::from_str(json)
         .map_err(|error| crate::Error::new(crate::Code::InvalidArgument, error.to_string()))
 }
+
+/// A caught panic must not fail every later call, so poisoning is ignored.
+pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

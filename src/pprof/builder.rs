@@ -120,28 +120,46 @@ impl Builder {
         memory::ensure_available(self.samples.expanded_size())?;
         let mut profile = self.tables(self.header.clone())?;
         profile.sample.resize_with(self.samples.len(), Sample::default);
-        profile.sample.iter_mut().enumerate().for_each(|(index, sample)| self.samples.read(index, sample));
+        profile.sample.iter_mut().zip(self.samples.iter()).for_each(|(sample, parts)| fill(sample, parts));
         Ok(profile)
     }
 
     /// The bytes of `to_profile()`, without building its samples.
     pub fn encode(&self) -> Result<Vec<u8>> {
-        self.encode_with(self.header.clone())
+        self.encode_with(self.header.clone(), |_| Ok(()))
     }
 
-    pub(super) fn encode_with(&self, header: Profile) -> Result<Vec<u8>> {
+    /// `more` is given a function that writes further samples.
+    pub(super) fn encode_with(
+        &self,
+        header: Profile,
+        more: impl FnOnce(&mut SampleSink) -> Result,
+    ) -> Result<Vec<u8>> {
         let mut tables = self.tables(header)?;
         let mut writer = Writer::with_capacity(self.samples.size() / 2)?;
         // Fields go out in order, and only the sample types come before the samples.
-        Profile { sample_type: std::mem::take(&mut tables.sample_type), ..Profile::default() }
-            .write(&mut writer)?;
+        let sample_type = std::mem::take(&mut tables.sample_type);
+        Profile { sample_type, ..Profile::default() }.write(&mut writer)?;
         let mut sample = Sample::default();
-        for index in 0..self.samples.len() {
-            self.samples.read(index, &mut sample);
+        let mut write = |stack: &[u32], values: &[i64], labels: &[Label]| {
+            fill(&mut sample, (stack, values, labels));
             writer.tag(const { Profile::DESCRIPTOR.number_of("sample") }, WireType::Delimited)?;
-            <Sample as Element>::write(&sample, &mut writer)?;
-        }
+            <Sample as Element>::write(&sample, &mut writer)
+        };
+        self.samples.iter().try_for_each(|(stack, values, labels)| write(stack, values, labels))?;
+        more(&mut write)?;
         tables.write(&mut writer)?;
         writer.finish()
     }
+}
+
+/// Takes a sample's stack, values and labels.
+pub(super) type SampleSink<'a> = dyn FnMut(&[u32], &[i64], &[Label]) -> Result + 'a;
+
+/// Overwrites `sample`, keeping its lists' memory.
+fn fill(sample: &mut Sample, (stack, values, labels): (&[u32], &[i64], &[Label])) {
+    sample.location_id.clear();
+    sample.location_id.extend(stack.iter().map(|&id| u64::from(id)));
+    values.clone_into(&mut sample.value);
+    labels.clone_into(&mut sample.label);
 }

@@ -1,7 +1,10 @@
 //! The Rust half of JavaScript's `ProfileBuilder`: replays batches of frames and samples into a `Builder`.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 
+use super::builder::SampleSink;
 use super::{Builder, Function, Label, Profile};
 use crate::{Code, Error, Result, memory};
 
@@ -44,17 +47,32 @@ const WIDE: u32 = u32::MAX;
 #[derive(Clone, Debug)]
 pub struct Recorder {
     builder: Builder,
-    adds_up: bool,
-    /// From JavaScript's numbers to the builder's. They differ only when distinct lone surrogates, which
-    /// all become U+FFFD, make two strings or frames equal.
+    numbering: Numbering,
+    /// Unless samples are added up, batches are kept as they came, and read only when they are encoded.
+    /// That leaves the event loop one copy to make.
+    kept: Option<Vec<Arc<Kept>>>,
+    kept_size: usize,
+}
+
+#[derive(Debug)]
+struct Kept {
+    words: Vec<u32>,
+    wide: Vec<i64>,
+}
+
+/// From JavaScript's numbers to the builder's.
+#[derive(Clone, Debug)]
+struct Numbering {
+    value_count: usize,
     strings: Vec<i64>,
     frames: Vec<u32>,
+    /// Happens only when distinct lone surrogates, which all become U+FFFD, make two frames equal.
     frames_are_renumbered: bool,
 }
 
 impl Recorder {
     pub fn new(header: &Header) -> Self {
-        let mut builder = if header.aggregate { Builder::adding_up() } else { Builder::default() };
+        let mut builder = Builder::adding_up();
         for (name, unit) in &header.sample_types {
             builder.add_sample_type(name, unit);
         }
@@ -63,43 +81,59 @@ impl Recorder {
         builder.header.period = header.period;
         builder.header.default_sample_type = builder.string(&header.default_sample_type);
         builder.header.comment = header.comments.iter().map(|comment| builder.string(comment)).collect();
-        Self {
-            builder,
-            adds_up: header.aggregate,
-            strings: vec![0],
-            frames: vec![0],
-            frames_are_renumbered: false,
-        }
+        let value_count = header.sample_types.len();
+        let numbering =
+            Numbering { value_count, strings: vec![0], frames: vec![0], frames_are_renumbered: false };
+        Self { builder, numbering, kept: (!header.aggregate).then(Vec::new), kept_size: 0 }
     }
 
     /// About how many bytes the recorder holds.
     pub fn size(&self) -> usize {
-        self.builder.size()
+        self.builder.size() + self.kept_size
     }
 
     pub fn encode(&self, Times { time_nanos, duration_nanos }: Times) -> Result<Vec<u8>> {
-        self.builder.encode_with(Profile { time_nanos, duration_nanos, ..self.builder.header.clone() })
+        let header = Profile { time_nanos, duration_nanos, ..self.builder.header.clone() };
+        self.builder.encode_with(header, |write| {
+            self.kept.iter().flatten().try_for_each(|kept| {
+                self.numbering.replay(Log { words: &kept.words, wide: &kept.wide }, false, write)
+            })
+        })
     }
 
     pub fn append(&mut self, batch: Batch) -> Result {
+        let Self { builder, numbering, .. } = self;
         let mut text = batch.text;
         memory::ensure_available(6 * text.len())?;
         for &length in batch.string_lengths {
             let units = text.split_off(..length as usize).ok_or_else(mismatch)?;
-            self.strings.push(self.builder.string(String::from_utf16_lossy(units)));
+            numbering.strings.push(builder.string(String::from_utf16_lossy(units)));
         }
         for &[name, file, line, column, start_line] in batch.frames.as_chunks().0 {
-            let (name, filename) = (self.string(name)?, self.string(file)?);
+            let (name, filename) = (numbering.string(name)?, numbering.string(file)?);
             let function =
                 Function { id: 0, name, system_name: name, filename, start_line: start_line.into() };
-            let id = self.builder.frame(function, line.into(), column.into());
-            self.frames_are_renumbered |= id as usize != self.frames.len();
-            self.frames.push(id);
+            let id = builder.frame(function, line.into(), column.into());
+            numbering.frames_are_renumbered |= id as usize != numbering.frames.len();
+            numbering.frames.push(id);
         }
-        self.append_samples(Log { words: batch.samples, wide: batch.wide })
+        let Some(kept) = &mut self.kept else {
+            let log = Log { words: batch.samples, wide: batch.wide };
+            return numbering
+                .replay(log, true, &mut |stack, values, labels| builder.add_sample(stack, values, labels));
+        };
+        memory::push(
+            kept,
+            Arc::new(Kept { words: memory::copy(batch.samples)?, wide: memory::copy(batch.wide)? }),
+        )?;
+        self.kept_size += size_of_val(batch.samples) + size_of_val(batch.wide);
+        Ok(())
     }
+}
 
-    fn append_samples(&mut self, mut log: Log) -> Result {
+impl Numbering {
+    /// With `sorts_labels`, the order of keys does not keep equal samples apart.
+    fn replay(&self, mut log: Log, sorts_labels: bool, sink: &mut SampleSink) -> Result {
         let (mut renumbered, mut values, mut labels) = (Vec::new(), Vec::new(), Vec::new());
         while !log.words.is_empty() {
             let depth = log.word()? as usize;
@@ -110,7 +144,7 @@ impl Recorder {
                 stack = &renumbered;
             }
             values.clear();
-            for _ in 0..self.builder.header.sample_type.len() {
+            for _ in 0..self.value_count {
                 values.push(log.number()?);
             }
             labels.clear();
@@ -119,11 +153,10 @@ impl Recorder {
                 let (key, str, num_unit) = (self.string(key)?, self.string(str)?, self.string(unit)?);
                 labels.push(Label { key, str, num: log.number()?, num_unit });
             }
-            if self.adds_up {
-                // The order of keys must not keep equal samples apart.
+            if sorts_labels {
                 labels.sort_by_key(|label| label.key);
             }
-            self.builder.add_sample(stack, &values, &labels)?;
+            sink(stack, &values, &labels)?;
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
 
-use super::{Label, Sample};
+use super::Label;
 use crate::{Result, memory};
 
 #[derive(Clone, Debug, Default)]
@@ -81,13 +81,12 @@ impl Samples {
         Ok(false)
     }
 
-    /// Overwrites `sample` with the one at `index`, keeping its lists' memory.
-    pub fn read(&self, index: usize, sample: &mut Sample) {
-        let (stack, labels) = self.key(index);
-        let width = self.values.len() / self.len();
-        sample.location_id.clear();
-        sample.location_id.extend(stack.iter().map(|&id| u64::from(id)));
-        self.values[index * width..][..width].clone_into(&mut sample.value);
-        labels.clone_into(&mut sample.label);
+    /// Each sample's stack, values and labels.
+    pub fn iter(&self) -> impl Iterator<Item = (&[u32], &[i64], &[Label])> {
+        let width = self.values.len().checked_div(self.len()).unwrap_or(0);
+        (0..self.len()).map(move |index| {
+            let (stack, labels) = self.key(index);
+            (stack, &self.values[index * width..][..width], labels)
+        })
     }
 }

@@ -91,6 +91,12 @@ macro_rules! messages {
                 }
 
                 #[inline]
+                fn stream_fields(reader: &mut Reader, tape: &mut TapeOut) -> Result {
+                    $( <field_type!($oneof $kind)>::stream($number, reader, tape)?; )*
+                    Ok(())
+                }
+
+                #[inline]
                 fn transcode_fields(tape: &mut TapeCursor, writer: &mut Writer) -> Result {
                     $( <field_type!($oneof $kind)>::transcode($number, tape, writer)?; )*
                     Ok(())

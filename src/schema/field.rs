@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use super::kind::Element;
 use super::{Kind, Shape, TapeCursor, TapeOut};
 use crate::wire::{Reader, Tag, WireType, Writer};
-use crate::{Result, memory};
+use crate::{Code, Error, Result, memory};
 
 pub trait Field {
     type Value;
@@ -18,6 +18,8 @@ pub trait Field {
     fn write(value: &Self::Value, number: u32, writer: &mut Writer) -> Result;
     fn write_tape(value: &Self::Value, tape: &mut TapeOut) -> Result;
     fn transcode(number: u32, tape: &mut TapeCursor, writer: &mut Writer) -> Result;
+    /// Copies the field to the tape if it is next on the wire, and its default if not.
+    fn stream(number: u32, reader: &mut Reader, tape: &mut TapeOut) -> Result;
 }
 
 #[inline]
@@ -26,7 +28,7 @@ fn write_tagged<E: Element>(value: &E::Value, number: u32, writer: &mut Writer) 
     E::write(value, writer)
 }
 
-#[inline]
+#[inline(always)]
 fn transcode_tagged<E: Element>(number: u32, tape: &mut TapeCursor, writer: &mut Writer) -> Result {
     writer.tag(number, E::WIRE_TYPE)?;
     E::transcode(tape, writer)
@@ -60,9 +62,20 @@ impl<E: Element> Field for Single<E> {
         E::write_slot_tape(value, tape)
     }
 
-    #[inline]
+    #[inline(always)]
     fn transcode(number: u32, tape: &mut TapeCursor, writer: &mut Writer) -> Result {
         if E::skip_absent(tape)? { Ok(()) } else { transcode_tagged::<E>(number, tape, writer) }
+    }
+
+    #[inline(always)]
+    fn stream(number: u32, reader: &mut Reader, tape: &mut TapeOut) -> Result {
+        if !reader.take_tag(number, E::WIRE_TYPE) {
+            return E::write_slot_tape(&E::Slot::default(), tape);
+        }
+        if matches!(E::KIND, Kind::Message(_)) {
+            tape.count(1)?;
+        }
+        E::stream(reader, tape)
     }
 }
 
@@ -94,6 +107,16 @@ impl<E: Element> Field for Member<E> {
 
     fn transcode(number: u32, tape: &mut TapeCursor, writer: &mut Writer) -> Result {
         if tape.count()? == 0 { Ok(()) } else { transcode_tagged::<E>(number, tape, writer) }
+    }
+
+    fn stream(number: u32, reader: &mut Reader, tape: &mut TapeOut) -> Result {
+        if !reader.take_tag(number, E::WIRE_TYPE) {
+            return tape.count(0);
+        }
+        tape.count(1)?;
+        E::stream(reader, tape)?;
+        // Another member would replace this one.
+        expect_end(reader)
     }
 }
 
@@ -150,11 +173,14 @@ impl<E: Element, const TABLE: bool> Field for List<E, TABLE> {
         list.iter().try_for_each(|value| E::write_tape(value, tape))
     }
 
-    #[inline]
+    #[inline(always)]
     fn transcode(number: u32, tape: &mut TapeCursor, writer: &mut Writer) -> Result {
         let count = tape.count()?;
         if !Self::PACKED || count == 0 {
-            return (0..count).try_for_each(|_| transcode_tagged::<E>(number, tape, writer));
+            for _ in 0..count {
+                transcode_tagged::<E>(number, tape, writer)?;
+            }
+            return Ok(());
         }
         writer.tag(number, WireType::Delimited)?;
         let open = writer.open()?;
@@ -167,6 +193,27 @@ impl<E: Element, const TABLE: bool> Field for List<E, TABLE> {
         }
         writer.close(open)
     }
+
+    #[inline(always)]
+    fn stream(number: u32, reader: &mut Reader, tape: &mut TapeOut) -> Result {
+        let list = tape.open_list()?;
+        let mut count = 0;
+        while reader.take_tag(number, WireType::Delimited) {
+            if Self::PACKED {
+                count += E::stream_packed(reader.delimited()?, tape)?;
+            } else {
+                E::stream(reader, tape)?;
+                count += 1;
+            }
+        }
+        tape.close_list(list, count)
+    }
+}
+
+/// Ends streaming when a field is out of order, repeated or unknown. Callers never see this error.
+#[inline(always)]
+pub(super) fn expect_end(reader: &Reader) -> Result {
+    if reader.is_empty() { Ok(()) } else { Err(Error::new(Code::Internal, "not in declaration order")) }
 }
 
 /// How many values the bytes of a packed field hold.

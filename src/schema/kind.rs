@@ -25,6 +25,29 @@ pub trait Element {
     fn transcode(tape: &mut TapeCursor, writer: &mut Writer) -> Result;
     /// Consumes a singular field from the tape if it is left off the wire.
     fn skip_absent(tape: &mut TapeCursor) -> Result<bool>;
+
+    /// Copies one value from the wire to the tape.
+    #[inline(always)]
+    fn stream(reader: &mut Reader, tape: &mut TapeOut) -> Result {
+        let mut value = Self::Value::default();
+        Self::merge(&mut value, reader)?;
+        Self::write_tape(&value, tape)
+    }
+
+    /// Copies a packed run, and returns its length.
+    fn stream_packed(mut reader: Reader, tape: &mut TapeOut) -> Result<usize> {
+        let mut count = 0;
+        while !reader.is_empty() {
+            if Self::WIRE_TYPE == WireType::Varint {
+                count += tape.short_varints(&mut reader)?;
+            }
+            if !reader.is_empty() {
+                Self::stream(&mut reader, tape)?;
+                count += 1;
+            }
+        }
+        Ok(count)
+    }
 }
 
 /// The parts of `Element` that every kind but a message shares.
@@ -80,7 +103,7 @@ macro_rules! number {
                 tape.$put($to(*value))
             }
 
-            #[inline]
+            #[inline(always)]
             fn transcode(tape: &mut TapeCursor, writer: &mut Writer) -> Result {
                 writer.$codec(tape.number()?)
             }
@@ -174,7 +197,12 @@ impl<M: Message> Element for M {
         slot.as_ref().map_or(Ok(()), |message| message.write_tape(tape))
     }
 
-    #[inline]
+    #[inline(always)]
+    fn stream(reader: &mut Reader, tape: &mut TapeOut) -> Result {
+        M::stream(reader.delimited()?, tape)
+    }
+
+    #[inline(always)]
     fn transcode(tape: &mut TapeCursor, writer: &mut Writer) -> Result {
         let open = writer.open()?;
         tape.message::<M>(writer)?;

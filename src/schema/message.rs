@@ -1,3 +1,4 @@
+use super::field::expect_end;
 use super::{Descriptor, TapeCursor, TapeIn, TapeOut};
 use crate::Result;
 use crate::wire::{Reader, Tag, Writer};
@@ -17,6 +18,19 @@ pub trait Message: Default {
 
     /// Writes the fields that JavaScript packed, without building the struct.
     fn transcode_fields(tape: &mut TapeCursor, writer: &mut Writer) -> Result;
+
+    /// Copies the fields that come in declaration order from the wire to the tape.
+    fn stream_fields(reader: &mut Reader, tape: &mut TapeOut) -> Result;
+
+    /// Copies a message to the tape without building the struct. It fails on anything unusual.
+    #[inline(always)]
+    fn stream(mut reader: Reader, tape: &mut TapeOut) -> Result {
+        if Self::DESCRIPTOR.is_oneof() {
+            reader.descend()?;
+        }
+        Self::stream_fields(&mut reader, tape)?;
+        expect_end(&reader)
+    }
 
     /// Reads fields until `reader` ends.
     #[inline]
@@ -58,7 +72,11 @@ pub trait Message: Default {
     /// Parses bytes into the tape that JavaScript unpacks.
     fn decode_tape(bytes: &[u8]) -> Result<TapeOut> {
         let mut tape = TapeOut::with_capacity(bytes.len())?;
-        Self::decode(bytes)?.write_tape(&mut tape)?;
+        // Most writers put fields in order. The struct takes any order, and gives errors their path.
+        if Self::stream(Reader::new(bytes), &mut tape).is_err() {
+            tape = TapeOut::default();
+            Self::decode(bytes)?.write_tape(&mut tape)?;
+        }
         Ok(tape)
     }
 }

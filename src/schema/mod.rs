@@ -7,6 +7,7 @@ mod footprint;
 pub mod generate;
 pub mod kind;
 mod message;
+mod narrow;
 mod tape_in;
 mod tape_out;
 

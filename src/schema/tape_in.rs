@@ -5,14 +5,12 @@
 //! travel beside the numbers.
 
 use super::Message;
+use super::narrow::{WIDE, narrow};
 use crate::wire::{MAX_DEPTH, MAX_MESSAGE_BYTES, Writer, too_deep};
 use crate::{Code, Error, Result, memory};
 
 /// JavaScript packs into one buffer of this many numbers and hands it over each time it fills.
 pub const CHUNK_WORDS: usize = 1 << 13;
-
-/// Stands in `TapeIn::words` for the next entry of `TapeIn::wide`.
-const WIDE: u16 = u16::MAX;
 
 /// One handful of the tape, as JavaScript wrote it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,25 +43,20 @@ impl TapeIn {
         memory::reserve(&mut self.wide, chunk.numbers.len())?;
         self.text.extend_from_slice(chunk.text);
         self.bytes.extend_from_slice(chunk.bytes);
-
-        let start = self.words.len();
-        self.words.extend(chunk.numbers.iter().map(|&number| narrow(number)));
-        for (block, words) in self.words[start..].chunks_mut(16).enumerate() {
-            if !has_wide(words) {
-                continue;
-            }
-            for (index, word) in (block * 16..).zip(words).filter(|(_, word)| **word == WIDE) {
-                let value = match chunk.numbers[index] {
-                    number if number.is_nan() => chunk.exact.get(index).map_or(0, |bits| bits.to_bits()),
-                    number => wrap(number),
-                };
-                match value {
-                    ..0xffff => *word = value as u16,
-                    _ => self.wide.push(value),
-                }
-            }
-        }
+        narrow(chunk.numbers, chunk.exact, &mut self.words, &mut self.wide);
         Ok(())
+    }
+
+    /// Empties the tape, and keeps at most `max_bytes` of its memory for the next one.
+    pub fn clear(&mut self, max_bytes: usize) {
+        fn clear<T>(list: &mut Vec<T>, max_bytes: usize) {
+            list.clear();
+            list.shrink_to(max_bytes / size_of::<T>());
+        }
+        clear(&mut self.words, max_bytes / 4 * 3);
+        clear(&mut self.wide, max_bytes / 8);
+        clear(&mut self.text, max_bytes / 8);
+        clear(&mut self.bytes, 0);
     }
 
     /// The bytes held.
@@ -76,27 +69,10 @@ impl TapeIn {
     }
 }
 
-/// The number if it is a small whole one, else `WIDE`. It has no branch, so that its loop is vectorised.
-#[inline]
-fn narrow(number: f64) -> u16 {
-    // Adding 2^52 leaves a whole number in the low bits.
-    const SHIFT: f64 = (1u64 << 52) as f64;
-    let low = (number + SHIFT).to_bits() as u32 & 0xffff;
-    if f64::from(low as i32) == number { low as u16 } else { WIDE }
-}
-
 /// Looks at every word, because a loop that stops early is not vectorised.
 #[inline]
 fn has_wide(words: &[u16]) -> bool {
     words.iter().fold(false, |found, &word| found | (word == WIDE))
-}
-
-/// Drops the fraction and wraps at 64 bits. Infinities become 0.
-fn wrap(number: f64) -> u64 {
-    const MODULUS: f64 = (1u128 << 64) as f64;
-    let size = number.abs();
-    let bits = if size < MODULUS { size as u64 } else { (size % MODULUS) as u64 };
-    if number < 0.0 { bits.wrapping_neg() } else { bits }
 }
 
 /// What is left of a tape.
@@ -109,7 +85,7 @@ pub struct TapeCursor<'a> {
 }
 
 impl<'a> TapeCursor<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self) -> Result<u64> {
         match *self.words.split_off_first().ok_or_else(mismatch)? {
             WIDE => self.wide.split_off_first().copied().ok_or_else(mismatch),
@@ -148,7 +124,7 @@ impl<'a> TapeCursor<'a> {
         writer.close(open)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn message<M: Message>(&mut self, writer: &mut Writer) -> Result {
         if !M::DESCRIPTOR.is_oneof() {
             return M::transcode_fields(self, writer);

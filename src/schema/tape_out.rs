@@ -3,6 +3,7 @@
 use bytes::Bytes;
 
 use super::MAX_LIST_LENGTH;
+use crate::wire::Reader;
 use crate::{Code, Error, Result, memory};
 
 /// Integers from here up are bigints by default, as in pprof-format, where they take five bytes.
@@ -35,7 +36,7 @@ impl TapeOut {
         memory::push(&mut self.wide, bits)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn integer(&mut self, value: u64) -> Result {
         if value < SMALL_LIMIT {
             return self.word(value);
@@ -44,13 +45,41 @@ impl TapeOut {
         self.word(u64::MAX)
     }
 
+    /// Copies the small varints that come next, and returns how many there were.
     #[inline]
+    pub fn short_varints(&mut self, reader: &mut Reader) -> Result<usize> {
+        let mut block = [0; 64];
+        let mut total = 0;
+        loop {
+            let count = reader.short_varints(&mut block);
+            memory::reserve(&mut self.words, count)?;
+            self.words.extend_from_slice(&block[..count]);
+            total += count;
+            if count < block.len() {
+                return Ok(total);
+            }
+        }
+    }
+
     pub fn count(&mut self, count: usize) -> Result {
+        let list = self.open_list()?;
+        self.close_list(list, count)
+    }
+
+    /// Leaves room for a count, and returns its position.
+    #[inline]
+    pub fn open_list(&mut self) -> Result<usize> {
+        self.word(0).map(|()| self.words.len() - 1)
+    }
+
+    #[inline]
+    pub fn close_list(&mut self, position: usize, count: usize) -> Result {
         if count > MAX_LIST_LENGTH {
             let cause = format!("a list of {count} items is past the limit of {MAX_LIST_LENGTH}");
             return Err(Error::new(Code::TooLarge, cause));
         }
-        self.word(count as u64)
+        self.words[position] = count as i32;
+        Ok(())
     }
 
     pub fn bytes(&mut self, bytes: &Bytes) -> Result {

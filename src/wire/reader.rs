@@ -36,7 +36,7 @@ impl<'a> Reader<'a> {
         if self.depth > MAX_DEPTH { Err(too_deep().at(self.offset())) } else { Ok(()) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn varint(&mut self) -> Result<u64> {
         // Nearly every tag, length and id takes one or two bytes.
         match self.rest {
@@ -50,6 +50,22 @@ impl<'a> Reader<'a> {
             }
             _ => self.long_varint(),
         }
+    }
+
+    /// Reads varints of one or two bytes, such as a stack, until `values` is full or another kind comes.
+    /// Returns how many it read. Their sizes are unpredictable, so it does not branch on them.
+    pub fn short_varints(&mut self, values: &mut [i32]) -> usize {
+        let (mut at, mut count) = (0, 0);
+        while let (Some(value), Some(&[low, high])) = (values.get_mut(count), self.rest.get(at..at + 2))
+            && low & high < 0x80
+        {
+            let is_long = low >> 7;
+            *value = i32::from(low & 0x7f) | i32::from(high * is_long) << 7;
+            at += 1 + usize::from(is_long);
+            count += 1;
+        }
+        self.rest = &self.rest[at..];
+        count
     }
 
     fn long_varint(&mut self) -> Result<u64> {
@@ -88,6 +104,16 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Consumes the next tag if it is this one, in its one-byte form.
+    #[inline(always)]
+    pub fn take_tag(&mut self, field: u32, wire_type: WireType) -> bool {
+        match self.rest {
+            [tag @ ..0x80, rest @ ..] if u32::from(*tag) == field << 3 | wire_type as u32 => self.rest = rest,
+            _ => return false,
+        }
+        true
+    }
+
     pub fn fixed64(&mut self) -> Result<u64> {
         self.fixed().map(u64::from_le_bytes)
     }
@@ -101,7 +127,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a length and returns a reader over that many bytes.
-    #[inline]
+    #[inline(always)]
     pub fn delimited(&mut self) -> Result<Reader<'a>> {
         let start = self.offset();
         let length = self.varint()?;

@@ -4,7 +4,7 @@ use crate::{Code, Error, Result, memory};
 /// Writes a message in one pass: a length is filled in after its contents.
 #[derive(Debug, Default)]
 pub struct Writer {
-    /// Zeroed past `length`, so that a short value can be stored as one whole word.
+    /// It runs past `length`, so that a short value can be stored as one whole word.
     bytes: Vec<u8>,
     length: usize,
 }
@@ -29,47 +29,69 @@ impl Writer {
     }
 
     /// The next `size` bytes, not yet counted as written.
-    #[inline]
+    #[inline(always)]
     fn spare(&mut self, size: usize) -> Result<&mut [u8]> {
-        if self.length + size > self.bytes.len() {
-            self.grow(size)?;
+        let range = self.length..self.length + size;
+        if self.bytes.get(range.clone()).is_none() {
+            return self.grow(size);
         }
-        Ok(&mut self.bytes[self.length..self.length + size])
+        Ok(&mut self.bytes[range])
     }
 
     #[cold]
-    fn grow(&mut self, size: usize) -> Result {
+    fn grow(&mut self, size: usize) -> Result<&mut [u8]> {
         check_length(self.length)?;
         let additional = size + self.length.clamp(32, MAX_STEP);
         memory::reserve(&mut self.bytes, additional)?;
         self.bytes.resize(self.bytes.len() + additional, 0);
-        Ok(())
+        Ok(&mut self.bytes[self.length..][..size])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn tag(&mut self, field: u32, wire_type: WireType) -> Result {
         self.varint(u64::from(field) << 3 | wire_type as u64)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn varint(&mut self, value: u64) -> Result {
-        self.length += put_varint(self.spare(10)?, value);
+        // Nearly every tag, length and index takes one byte.
+        if value < 0x80
+            && let Some(byte) = self.bytes.get_mut(self.length)
+        {
+            *byte = value as u8;
+            self.length += 1;
+            return Ok(());
+        }
+        self.long_varint(value)
+    }
+
+    fn long_varint(&mut self, value: u64) -> Result {
+        let (bytes, size) = varint_bytes(value);
+        self.spare(bytes.len())?.copy_from_slice(&bytes);
+        self.length += size;
         Ok(())
     }
 
     /// Writes a run of small varints, such as a stack, with no branch on their sizes.
     pub fn short_varints(&mut self, values: &[u16]) -> Result {
-        for block in values.chunks(1024) {
-            let spare = self.spare(3 * block.len() + 1)?;
-            let mut at = 0;
-            for &value in block {
+        const BLOCK: usize = 64;
+        // Each value's bytes, with their count in the top one. Working these out apart lets it be vectorised.
+        let mut encoded = [0u32; BLOCK];
+        for block in values.chunks(BLOCK) {
+            for (word, &value) in encoded.iter_mut().zip(block) {
                 let value = u32::from(value);
                 let (second, third) = (u32::from(value >= 1 << 7), u32::from(value >= 1 << 14));
                 let spread = value & 0x7f | (value & 0x3f80) << 1 | (value & 0xc000) << 2;
-                spare[at..at + 4].copy_from_slice(&(spread | second << 7 | third << 15).to_le_bytes());
-                at += (1 + second + third) as usize;
+                *word = spread | second << 7 | third << 15 | (1 + second + third) << 24;
             }
-            self.length += at;
+            // With room for any `u8` position, the stores need no bounds check.
+            let spare = &mut self.spare(260)?[..260];
+            let mut at = 0u8;
+            for word in &encoded[..block.len()] {
+                spare[at.into()..][..4].copy_from_slice(&word.to_le_bytes());
+                at += (word >> 24) as u8;
+            }
+            self.length += usize::from(at);
         }
         Ok(())
     }
@@ -104,14 +126,14 @@ impl Writer {
     }
 
     /// Starts a value whose length is not known yet, leaving one byte for it.
-    #[inline]
+    #[inline(always)]
     pub fn open(&mut self) -> Result<Open> {
         self.spare(1)?;
         self.length += 1;
         Ok(Open(self.length))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn close(&mut self, Open(start): Open) -> Result {
         match self.length - start {
             length @ ..0x80 => {
@@ -124,8 +146,7 @@ impl Writer {
 
     /// Moves the contents up to fit a longer length. That is cheaper than measuring everything first.
     fn close_long(&mut self, start: usize) -> Result {
-        let mut prefix = [0; 10];
-        let size = put_varint(&mut prefix, (self.length - start) as u64);
+        let (prefix, size) = varint_bytes((self.length - start) as u64);
         self.spare(size)?;
         self.bytes.copy_within(start..self.length, start + size - 1);
         self.bytes[start - 1..][..size].copy_from_slice(&prefix[..size]);
@@ -134,16 +155,17 @@ impl Writer {
     }
 }
 
+/// A varint and its size. It has no loop: timestamps and span ids take eight to ten bytes, unpredictably.
 #[inline]
-fn put_varint(target: &mut [u8], mut value: u64) -> usize {
-    let mut at = 0;
-    while value >= 0x80 {
-        target[at] = value as u8 | 0x80;
-        value >>= 7;
-        at += 1;
-    }
-    target[at] = value as u8;
-    at + 1
+fn varint_bytes(value: u64) -> ([u8; 16], usize) {
+    let size = (value | 1).ilog2() as usize / 7 + 1;
+    // Spreads 56 bits over 8 bytes, by halves.
+    let mut low = value & 0x0fff_ffff | (value >> 28 & 0x0fff_ffff) << 32;
+    low = low & 0x0000_3fff_0000_3fff | (low & 0x0fff_c000_0fff_c000) << 2;
+    low = low & 0x007f_007f_007f_007f | (low & 0x3f80_3f80_3f80_3f80) << 1;
+    let high = value >> 56 & 0x7f | value >> 63 << 8;
+    let continuations = 0x80_8080_8080_8080_8080_u128 >> (8 * (10 - size));
+    ((u128::from(high) << 64 | u128::from(low) | continuations).to_le_bytes(), size)
 }
 
 fn check_length(length: usize) -> Result {
