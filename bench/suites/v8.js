@@ -1,0 +1,51 @@
+// From a `.cpuprofile`'s bytes to accounts: against Oaklean, and against itself at ten times the size.
+'use strict'
+
+const fs = require('node:fs')
+const path = require('node:path')
+const zlib = require('node:zlib')
+const { scratch } = require('../../__test__/helpers/scratch.js')
+const { compare, runScript } = require('../lib/measure.js')
+const { enlarge, inventMetrics, recordTypeCheck } = require('../v8/inputs.js')
+
+const worker = path.join(__dirname, '..', 'v8', 'worker.js')
+const ROOT_DIR = '/'
+const SCALES = [1, 3, 10]
+
+/** Writes the measurements for a profile, and the profile too unless it has a file. Returns both paths. */
+function save (profile, file) {
+  const files = { 'metrics.json': JSON.stringify(inventMetrics(profile)) }
+  if (!file) files['profile.gz'] = zlib.gzipSync(JSON.stringify(profile))
+  const folder = scratch(files)
+  return [file ?? path.join(folder, 'profile.gz'), path.join(folder, 'metrics.json')]
+}
+
+const measure = (contender, files) => runScript(worker, [contender, ...files, ROOT_DIR])
+
+async function run ({ files, rounds, only }) {
+  const given = files.filter(file => file.includes('.cpuprofile'))
+  const rows = []
+  for (const file of files.length > 0 ? given : [recordTypeCheck(scratch())]) {
+    const bytes = fs.readFileSync(file)
+    const profile = JSON.parse(bytes[0] === 0x1f ? zlib.gunzipSync(bytes) : bytes)
+    const input = path.basename(file)
+    if ('account'.includes(only)) {
+      const saved = save(profile, file)
+      const contenders = { native: () => measure('native', saved), oaklean: () => measure('oaklean', saved) }
+      const metrics = { ms: { label: 'time', unit: 'ms', target: 15 }, peakMB: { label: 'peak memory', unit: 'MB', target: 2 } }
+      rows.push(...await compare({ input, operation: 'account', contenders, metrics, rounds }))
+    }
+    for (const scale of 'account at scale'.includes(only) ? SCALES : []) {
+      const saved = save(enlarge(profile, scale))
+      const native = () => {
+        const { ms, digest } = measure('native', saved)
+        return { digest, ms: ms / scale }
+      }
+      const metrics = { ms: { label: 'time per copy', unit: 'ms' } }
+      rows.push(...await compare({ input: `${input} × ${scale}`, operation: 'account at scale', contenders: { native }, metrics, rounds }))
+    }
+  }
+  return rows
+}
+
+module.exports = { run }
