@@ -2,7 +2,7 @@
 'use strict'
 
 const { describe, failure, wrongType } = require('./errors.js')
-const { DEFAULT_GZIP_LEVEL, DEFAULT_MAX_BYTES, DEFAULT_MAX_MEMORY } = require('./generated/constants.js')
+const { DEFAULT_GZIP_LEVEL, DEFAULT_MAX_BYTES, DEFAULT_MAX_MEMORY, MAX_LIST_LENGTH } = require('./generated/constants.js')
 
 /** @import { DecodeOptions, GzipOptions } from './types/common.js' */
 
@@ -129,6 +129,14 @@ function checkInteger (value, name, min, max = Number.MAX_SAFE_INTEGER) {
   return value
 }
 
+/** @param {ArrayLike<unknown>} list @param {string} path @returns {number} */
+function listLength (list, path) {
+  const length = list.length
+  if (length <= MAX_LIST_LENGTH && length === length >>> 0 && typeof list === 'object') return length
+  if (typeof list !== 'object' || !(length > MAX_LIST_LENGTH)) throw wrongType(path, 'an array', list)
+  throw failure('ERR_PPROF_TOO_LARGE', `a list of ${length} items is past the limit of ${MAX_LIST_LENGTH}`, { path })
+}
+
 /** @param {unknown} value @param {string} name @returns {string} */
 function checkString (value, name) {
   if (typeof value !== 'string') throw wrongType(name, 'a string', value)
@@ -189,5 +197,6 @@ module.exports = {
   gzipLevel,
   isBinary,
   isUint8Array,
+  listLength,
   toBytes,
 }

@@ -2,9 +2,9 @@
 // would cost more than the work. `src/pprof/recorder.rs` describes the layout.
 'use strict'
 
+const { listLength } = require('../arguments.js')
 const { describe, failure, wrongType } = require('../errors.js')
 const { binding, native } = require('../native/binding.js')
-const { listLength } = require('../codec/packer.js')
 
 /** @import { Handle } from '../native/handle.js' */
 

@@ -1,11 +1,24 @@
 // What the generated classes refuse.
 'use strict'
 
+const { listLength } = require('../arguments.js')
 const { failure, wrongType } = require('../errors.js')
 
 /** @param {string} name @param {unknown} value */
 function notAMessage (name, value) {
   return wrongType(undefined, `a ${name} or its fields`, value)
+}
+
+/**
+ * A constructor's list of messages. Mapping a sparse array of billions would take minutes.
+ * @template T
+ * @param {object[]} list
+ * @param {(data: object) => T} create
+ * @param {string} path
+ * @returns {T[]}
+ */
+function createAll (list, create, path) {
+  return listLength(list, path) === 0 ? [] : list.map(create)
 }
 
 /** @param {string} name @param {any} data @param {string[]} members */
@@ -23,4 +36,4 @@ function refusePprof (data) {
   }
 }
 
-module.exports = { notAMessage, onlyOne, refusePprof }
+module.exports = { createAll, notAMessage, onlyOne, refusePprof }

@@ -4,9 +4,9 @@
 // Methods take the position and return the next one, so that the generated code keeps it in a register.
 'use strict'
 
-const { isBinary, toBytes } = require('../arguments.js')
+const { isBinary, listLength, toBytes } = require('../arguments.js')
 const { failure, wrongType } = require('../errors.js')
-const { CHUNK_WORDS, MAX_DEPTH, MAX_LIST_LENGTH } = require('../generated/constants.js')
+const { CHUNK_WORDS, MAX_DEPTH } = require('../generated/constants.js')
 const { backend } = require('./backend.js')
 const { originalsOf } = require('./table-entries.js')
 
@@ -21,19 +21,12 @@ const BULK_LENGTH = 12
 /** Text and bytes are handed over when this much has gathered. */
 const MAX_PENDING = 2 ** 20
 
-/** @param {ArrayLike<unknown>} list @param {string} path @returns {number} */
-function listLength (list, path) {
-  const length = list.length
-  if (length <= MAX_LIST_LENGTH && length === length >>> 0 && typeof list === 'object') return length
-  if (typeof list !== 'object' || !(length > MAX_LIST_LENGTH)) throw wrongType(path, 'an array', list)
-  throw failure('ERR_PPROF_TOO_LARGE', `a list of ${length} items is past the limit of ${MAX_LIST_LENGTH}`, { path })
-}
-
 class Packer {
   constructor () {
     // The second half holds the exact bits of each value that the first half marks with NaN. It is zero
     // everywhere else, so a caller's own NaN reads as 0.
     this.words = new Float64Array(2 * CHUNK_WORDS)
+    this.numbers = this.words.subarray(0, CHUNK_WORDS)
     this.exactIntegers = new BigInt64Array(this.words.buffer, 8 * CHUNK_WORDS)
     this.exactDoubles = new Float64Array(this.words.buffer, 8 * CHUNK_WORDS)
     this.hasExact = false
@@ -133,20 +126,19 @@ class Packer {
    * @returns {number}
    */
   ids (at, list, path) {
-    const length = list.length
-    if (length >= BULK_LENGTH && length < ROOM && this.canCopyInBulk && typeof list === 'object') {
+    const length = listLength(list, path)
+    if (length >= BULK_LENGTH && length < ROOM && this.canCopyInBulk) {
       if (at + length > ROOM) at = this.spill(at)
+      const numbers = this.numbers
+      // `set` asks for the length again. If a proxy then gives a shorter one, this mark stays.
+      numbers[at + length] = -Infinity
       try {
-        this.words.set(/** @type {ArrayLike<number>} */ (list), at + 1)
-        if (list.length === length && length === length >>> 0) {
-          this.words[at] = length
-          return at + 1 + length
-        }
-        // The list changed as it was read, and may have run into the second half.
-        throw failure('ERR_PPROF_INVALID_ARGUMENT', 'the list changed its length while it was read', { path })
+        numbers.set(/** @type {ArrayLike<number>} */ (list), at + 1)
+        numbers[at] = length
+        if (numbers[at + length] !== -Infinity) return at + 1 + length
       } catch (error) {
         // A bigint is a TypeError here. Throwing is slow, so it happens once.
-        if (/** @type {Error} */ (error)?.name !== 'TypeError' || list.length !== length) throw error
+        if (/** @type {Error} */ (error)?.name !== 'TypeError') throw error
         this.canCopyInBulk = false
       }
     }
@@ -186,6 +178,7 @@ class Packer {
   stringTable (at, table, path) {
     const strings = table ? table.strings : ['']
     if (!Array.isArray(strings)) throw wrongType(path, 'a StringTable', table)
+    listLength(strings, path)
     return this.strings(at, strings, path, table ? originalsOf(table, strings) : undefined)
   }
 
@@ -240,4 +233,4 @@ function withTape (type, message, use, gzipLevel) {
   }
 }
 
-module.exports = { Packer, ROOM, listLength, withTape }
+module.exports = { Packer, ROOM, withTape }

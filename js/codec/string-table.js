@@ -1,6 +1,6 @@
 'use strict'
 
-const { checkInteger, checkString, fill, toBytes } = require('../arguments.js')
+const { checkInteger, checkString, fill, listLength, toBytes } = require('../arguments.js')
 const { wrongType } = require('../errors.js')
 const { backend } = require('./backend.js')
 const { withTape } = require('./packer.js')
@@ -62,7 +62,7 @@ class StringTable {
   /** Indexes the entries that did not come through `dedup`. Of equal ones, the first counts. */
   #catchUp () {
     const strings = this.strings
-    if (strings !== this.#indexed || strings.length < this.#indexedLength) {
+    if (listLength(strings, 'strings') < this.#indexedLength || strings !== this.#indexed) {
       this.#positions.clear()
       this.#indexed = strings
       this.#indexedLength = 0

@@ -1,10 +1,11 @@
 // Generated from the declarations in Rust by `npm run generate`. Do not edit.
 'use strict'
 
+const { listLength } = require('../arguments.js')
 const { defineMessage } = require('../codec/message.js')
-const { ROOM, listLength } = require('../codec/packer.js')
+const { ROOM } = require('../codec/packer.js')
 const { StringTable, unpackStringTable } = require('../codec/string-table.js')
-const { notAMessage, onlyOne, refusePprof } = require('../codec/checks.js')
+const { createAll, notAMessage, onlyOne, refusePprof } = require('../codec/checks.js')
 const { within } = require('../errors.js')
 
 /** @import * as T from '../otel/types.js' */
@@ -109,7 +110,7 @@ class ArrayValue {
   /** @param {T.ArrayValueInput} [data] */
   constructor (data = BLANK) {
     /** @type {AnyValue[]} */
-    this.values = data.values ? data.values.map(AnyValue.create) : []
+    this.values = data.values ? createAll(data.values, AnyValue.create, 'values') : []
   }
 
   /** @param {object} [data] @returns {ArrayValue} */
@@ -159,7 +160,7 @@ class KeyValueList {
   /** @param {T.KeyValueListInput} [data] */
   constructor (data = BLANK) {
     /** @type {KeyValue[]} */
-    this.values = data.values ? data.values.map(KeyValue.create) : []
+    this.values = data.values ? createAll(data.values, KeyValue.create, 'values') : []
   }
 
   /** @param {object} [data] @returns {KeyValueList} */
@@ -268,7 +269,7 @@ class InstrumentationScope {
     this.name = data.name || ''
     this.version = data.version || ''
     /** @type {KeyValue[]} */
-    this.attributes = data.attributes ? data.attributes.map(KeyValue.create) : []
+    this.attributes = data.attributes ? createAll(data.attributes, KeyValue.create, 'attributes') : []
     this.droppedAttributesCount = data.droppedAttributesCount || 0
   }
 
@@ -383,10 +384,10 @@ class Resource {
   /** @param {T.ResourceInput} [data] */
   constructor (data = BLANK) {
     /** @type {KeyValue[]} */
-    this.attributes = data.attributes ? data.attributes.map(KeyValue.create) : []
+    this.attributes = data.attributes ? createAll(data.attributes, KeyValue.create, 'attributes') : []
     this.droppedAttributesCount = data.droppedAttributesCount || 0
     /** @type {EntityRef[]} */
-    this.entityRefs = data.entityRefs ? data.entityRefs.map(EntityRef.create) : []
+    this.entityRefs = data.entityRefs ? createAll(data.entityRefs, EntityRef.create, 'entityRefs') : []
   }
 
   /** @param {object} [data] @returns {Resource} */
@@ -447,18 +448,18 @@ class ProfilesDictionary {
   constructor (data = BLANK) {
     refusePprof(data)
     /** @type {Mapping[]} */
-    this.mappingTable = data.mappingTable ? data.mappingTable.map(Mapping.create) : [new Mapping()]
+    this.mappingTable = data.mappingTable ? createAll(data.mappingTable, Mapping.create, 'mappingTable') : [new Mapping()]
     /** @type {Location[]} */
-    this.locationTable = data.locationTable ? data.locationTable.map(Location.create) : [new Location()]
+    this.locationTable = data.locationTable ? createAll(data.locationTable, Location.create, 'locationTable') : [new Location()]
     /** @type {InstanceType<typeof Function>[]} */
-    this.functionTable = data.functionTable ? data.functionTable.map(Function.create) : [new Function()]
+    this.functionTable = data.functionTable ? createAll(data.functionTable, Function.create, 'functionTable') : [new Function()]
     /** @type {Link[]} */
-    this.linkTable = data.linkTable ? data.linkTable.map(Link.create) : [new Link()]
+    this.linkTable = data.linkTable ? createAll(data.linkTable, Link.create, 'linkTable') : [new Link()]
     this.stringTable = data.stringTable || new StringTable()
     /** @type {KeyValueAndUnit[]} */
-    this.attributeTable = data.attributeTable ? data.attributeTable.map(KeyValueAndUnit.create) : [new KeyValueAndUnit()]
+    this.attributeTable = data.attributeTable ? createAll(data.attributeTable, KeyValueAndUnit.create, 'attributeTable') : [new KeyValueAndUnit()]
     /** @type {Stack[]} */
-    this.stackTable = data.stackTable ? data.stackTable.map(Stack.create) : [new Stack()]
+    this.stackTable = data.stackTable ? createAll(data.stackTable, Stack.create, 'stackTable') : [new Stack()]
   }
 
   /** @param {object} [data] @returns {ProfilesDictionary} */
@@ -537,7 +538,7 @@ class ProfilesData {
   constructor (data = BLANK) {
     refusePprof(data)
     /** @type {ResourceProfiles[]} */
-    this.resourceProfiles = data.resourceProfiles ? data.resourceProfiles.map(ResourceProfiles.create) : []
+    this.resourceProfiles = data.resourceProfiles ? createAll(data.resourceProfiles, ResourceProfiles.create, 'resourceProfiles') : []
     /** @type {ProfilesDictionary | undefined} */
     this.dictionary = data.dictionary ? ProfilesDictionary.create(data.dictionary) : undefined
   }
@@ -596,7 +597,7 @@ class ResourceProfiles {
     /** @type {Resource | undefined} */
     this.resource = data.resource ? Resource.create(data.resource) : undefined
     /** @type {ScopeProfiles[]} */
-    this.scopeProfiles = data.scopeProfiles ? data.scopeProfiles.map(ScopeProfiles.create) : []
+    this.scopeProfiles = data.scopeProfiles ? createAll(data.scopeProfiles, ScopeProfiles.create, 'scopeProfiles') : []
     this.schemaUrl = data.schemaUrl || ''
   }
 
@@ -656,7 +657,7 @@ class ScopeProfiles {
     /** @type {InstrumentationScope | undefined} */
     this.scope = data.scope ? InstrumentationScope.create(data.scope) : undefined
     /** @type {Profile[]} */
-    this.profiles = data.profiles ? data.profiles.map(Profile.create) : []
+    this.profiles = data.profiles ? createAll(data.profiles, Profile.create, 'profiles') : []
     this.schemaUrl = data.schemaUrl || ''
   }
 
@@ -716,7 +717,7 @@ class Profile {
     /** @type {ValueType | undefined} */
     this.sampleType = data.sampleType ? ValueType.create(data.sampleType) : undefined
     /** @type {Sample[]} */
-    this.samples = data.samples ? data.samples.map(Sample.create) : []
+    this.samples = data.samples ? createAll(data.samples, Sample.create, 'samples') : []
     this.timeUnixNano = data.timeUnixNano || 0
     this.durationNano = data.durationNano || 0
     /** @type {ValueType | undefined} */
@@ -1092,7 +1093,7 @@ class Location {
     this.mappingIndex = data.mappingIndex || 0
     this.address = data.address || 0
     /** @type {Line[]} */
-    this.lines = data.lines ? data.lines.map(Line.create) : []
+    this.lines = data.lines ? createAll(data.lines, Line.create, 'lines') : []
     this.attributeIndices = data.attributeIndices || []
   }
 

@@ -1,10 +1,11 @@
 // Generated from the declarations in Rust by `npm run generate`. Do not edit.
 'use strict'
 
+const { listLength } = require('../arguments.js')
 const { defineMessage } = require('../codec/message.js')
-const { ROOM, listLength } = require('../codec/packer.js')
+const { ROOM } = require('../codec/packer.js')
 const { StringTable, unpackStringTable } = require('../codec/string-table.js')
-const { notAMessage } = require('../codec/checks.js')
+const { createAll, notAMessage } = require('../codec/checks.js')
 const { within } = require('../errors.js')
 
 /** @import * as T from '../../index.js' */
@@ -140,7 +141,7 @@ class Sample {
     this.locationId = data.locationId || []
     this.value = data.value || []
     /** @type {Label[]} */
-    this.label = data.label ? data.label.map(Label.create) : []
+    this.label = data.label ? createAll(data.label, Label.create, 'label') : []
   }
 
   /** @param {object} [data] @returns {Sample} */
@@ -342,7 +343,7 @@ class Location {
     this.mappingId = data.mappingId || 0
     this.address = data.address || 0
     /** @type {Line[]} */
-    this.line = data.line ? data.line.map(Line.create) : []
+    this.line = data.line ? createAll(data.line, Line.create, 'line') : []
     this.isFolded = !!data.isFolded
   }
 
@@ -478,15 +479,15 @@ class Profile {
   /** @param {T.ProfileInput} [data] */
   constructor (data = BLANK) {
     /** @type {ValueType[]} */
-    this.sampleType = data.sampleType ? data.sampleType.map(ValueType.create) : []
+    this.sampleType = data.sampleType ? createAll(data.sampleType, ValueType.create, 'sampleType') : []
     /** @type {Sample[]} */
-    this.sample = data.sample ? data.sample.map(Sample.create) : []
+    this.sample = data.sample ? createAll(data.sample, Sample.create, 'sample') : []
     /** @type {Mapping[]} */
-    this.mapping = data.mapping ? data.mapping.map(Mapping.create) : []
+    this.mapping = data.mapping ? createAll(data.mapping, Mapping.create, 'mapping') : []
     /** @type {Location[]} */
-    this.location = data.location ? data.location.map(Location.create) : []
+    this.location = data.location ? createAll(data.location, Location.create, 'location') : []
     /** @type {InstanceType<typeof Function>[]} */
-    this.function = data.function ? data.function.map(Function.create) : []
+    this.function = data.function ? createAll(data.function, Function.create, 'function') : []
     this.stringTable = data.stringTable || new StringTable()
     this.dropFrames = data.dropFrames || 0
     this.keepFrames = data.keepFrames || 0

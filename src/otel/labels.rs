@@ -111,8 +111,7 @@ impl Lookup<'_> {
 
 fn spelled(value: &AnyValue) -> Option<String> {
     let truth = value.bool_value.map(|truth| truth.to_string());
-    let double =
-        || value.double_value.map(|bits| serde_json::Value::from(f64::from_bits(bits.0)).to_string());
+    let double = || value.double_value.map(|bits| f64::from_bits(bits.0).to_string());
     truth.or_else(double).or_else(|| value.bytes_value.as_deref().map(hex))
 }
 

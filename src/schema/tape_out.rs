@@ -10,7 +10,7 @@ use crate::{Code, Error, Result, memory};
 const SMALL_LIMIT: u64 = 1 << 28;
 
 /// Lists, singular messages and oneof members are laid out as in [`super::TapeIn`].
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct TapeOut {
     /// V8 reads these as small integers. For a 64-bit field, -1 stands for the next entry of `wide`.
     pub words: Vec<i32>,

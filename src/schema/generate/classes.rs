@@ -6,11 +6,12 @@ pub fn classes(entry: &Entry) -> String {
     let mut out = String::new();
     let package = entry.package.name;
     emit!(out, "{NOTICE}\n'use strict'\n");
+    emit!(out, "const {{ listLength }} = require('../arguments.js')");
     emit!(out, "const {{ defineMessage }} = require('../codec/message.js')");
-    emit!(out, "const {{ ROOM, listLength }} = require('../codec/packer.js')");
+    emit!(out, "const {{ ROOM }} = require('../codec/packer.js')");
     emit!(out, "const {{ StringTable, unpackStringTable }} = require('../codec/string-table.js')");
     let checks = if entry.refuses_pprof.is_empty() { "" } else { ", onlyOne, refusePprof" };
-    emit!(out, "const {{ notAMessage{checks} }} = require('../codec/checks.js')");
+    emit!(out, "const {{ createAll, notAMessage{checks} }} = require('../codec/checks.js')");
     emit!(out, "const {{ within }} = require('../errors.js')\n");
     emit!(out, "/** @import * as T from '{}' */", entry.types_path);
     emit!(out, "/** @import {{ Packer }} from '../codec/packer.js' */");
@@ -75,11 +76,16 @@ fn create(out: &mut String, name: &str) {
 }
 
 fn initial_value(field: &FieldDescriptor) -> String {
-    let given = format!("data.{}", field.property());
+    let property = field.property();
+    let given = format!("data.{property}");
     match (field.class(), field.shape, field.kind) {
         _ if field.is_string_table() => format!("{given} || new StringTable()"),
-        (Some(class), Shape::List, _) => format!("{given} ? {given}.map({class}.create) : []"),
-        (Some(class), Shape::Table, _) => format!("{given} ? {given}.map({class}.create) : [new {class}()]"),
+        (Some(class), Shape::List, _) => {
+            format!("{given} ? createAll({given}, {class}.create, '{property}') : []")
+        }
+        (Some(class), Shape::Table, _) => {
+            format!("{given} ? createAll({given}, {class}.create, '{property}') : [new {class}()]")
+        }
         (Some(class), ..) => format!("{given} ? {class}.create({given}) : undefined"),
         (_, Shape::Member, _) => given,
         (_, Shape::List | Shape::Table, _) => format!("{given} || []"),
