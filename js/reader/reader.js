@@ -2,7 +2,6 @@
 
 const { checkInteger, checkOptions, checkString, checkTarget, fill, gzipLevel } = require('../arguments.js')
 const { failure, wrongType } = require('../errors.js')
-const pprof = require('../generated/pprof.js')
 const { Handle, dispose } = require('../native/handle.js')
 const { filter } = require('./filter.js')
 const reports = require('./reports.js')
@@ -13,7 +12,9 @@ const { handles, hold, isPath, open, openAsync, toSettings } = require('./source
 /** @import * as T from './types.js' */
 
 const { ask, askAsync, columnOf } = reports
-const { Function, Location, Profile } = /** @type {typeof P} */ (/** @type {unknown} */ (pprof))
+
+/** Loaded at first use, since most commands need no message classes. @returns {typeof P} */
+const pprof = () => /** @type {any} */ (require('../generated/pprof.js'))
 
 const SAFE = /** @type {const} */ ({ integers: 'safe' })
 
@@ -148,12 +149,12 @@ class ProfileReader {
 
   /** @param {P.Numeric} id @returns {P.Location} */
   findLocation (id) {
-    return Location.decode(ask(this, 'readerLocation', String(checkId(id, 'id'))), SAFE)
+    return pprof().Location.decode(ask(this, 'readerLocation', String(checkId(id, 'id'))), SAFE)
   }
 
   /** @param {P.Numeric} id @returns {P.Function} */
   findFunction (id) {
-    return Function.decode(ask(this, 'readerFunction', String(checkId(id, 'id'))), SAFE)
+    return pprof().Function.decode(ask(this, 'readerFunction', String(checkId(id, 'id'))), SAFE)
   }
 
   /** @param {string} name @returns {P.Numeric} */
@@ -173,7 +174,7 @@ class ProfileReader {
   /** @param {string} name @returns {P.Sample[]} */
   getSamples (name) {
     const bytes = ask(this, 'readerSamples', checkString(name, 'name'))
-    const samples = Profile.decode(bytes, { ...SAFE, maxBytes: Infinity }).sample
+    const samples = pprof().Profile.decode(bytes, { ...SAFE, maxBytes: Infinity }).sample
     for (const sample of samples) sample.value = sample.value.map(BigInt)
     return samples
   }
@@ -191,7 +192,7 @@ class ProfileReader {
   /** @param {Pick<P.DecodeOptions, 'integers'>} [options] @returns {P.Profile} */
   toProfile (options) {
     const { integers } = checkOptions(options, ['integers'])
-    return Profile.decode(this.encode(), { integers, maxBytes: Infinity })
+    return pprof().Profile.decode(this.encode(), { integers, maxBytes: Infinity })
   }
 
   /** @param {Uint8Array} [buffer] @returns {Uint8Array} */

@@ -4,9 +4,7 @@
 const { resolve } = require('path')
 const { fileURLToPath } = require('url')
 const { checkBoolean, checkChoice, checkMaxBytes, checkMaxMemory, checkOptions, isBinary, toBytes } = require('../arguments.js')
-const { ProfileBuilder } = require('../builder/index.js')
 const { wrongType } = require('../errors.js')
-const { Profile } = require('../generated/pprof.js')
 const { binding, native, nativeAsync, requireBinding } = require('../native/binding.js')
 const { Handle } = require('../native/handle.js')
 const { toJson } = require('../native/json.js')
@@ -79,9 +77,9 @@ async function withInput (source, start) {
   return nativeAsync(() => start(input))
 }
 
-/** @param {any} source @returns {source is { encodeAsync(): Promise<Uint8Array> }} */
+/** Only ours have the gzip methods. @param {any} source @returns {source is { encodeAsync(): Promise<Uint8Array> }} */
 function encodesOnPool (source) {
-  return source instanceof Profile || source instanceof ProfileBuilder || handles.has(source)
+  return typeof source?.encodeGzipAsync === 'function'
 }
 
 /** @param {object} reader @returns {Handle} */

@@ -12,9 +12,9 @@ function toProblem ([code, message, path, offset]) {
   return { code, message, ...path != null && { path }, ...offset != null && { offset } }
 }
 
-/** An object that cannot even be encoded has a problem too. @param {any} error @returns {T.Problem[]} */
+/** An object that cannot even be encoded has a problem too. Its path starts with its class. @param {any} error @returns {T.Problem[]} */
 function problemOfEncoding (error) {
-  if (!error?.path?.startsWith('Profile')) throw error
+  if (!/^[A-Z]/.test(error?.path ?? '')) throw error
   return [toProblem([error.code, error.message, error.path])]
 }
 

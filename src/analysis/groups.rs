@@ -74,6 +74,19 @@ impl FrameGroups {
         &self.groups[self.starts[location as usize]..self.starts[location as usize + 1]]
     }
 
+    /// Does what [`Self::along`] does, faster.
+    #[inline]
+    pub fn visit(&self, stack: &[u32], mut visit: impl FnMut(u32)) {
+        let is_nothing_inlined = self.groups.len() + 1 == self.starts.len();
+        for &location in stack {
+            if is_nothing_inlined {
+                visit(self.groups[location as usize]);
+            } else {
+                self.of(location).iter().copied().for_each(&mut visit);
+            }
+        }
+    }
+
     /// Leaf first.
     #[inline]
     pub fn along<'a>(&'a self, stack: &'a [u32]) -> impl DoubleEndedIterator<Item = u32> + 'a {

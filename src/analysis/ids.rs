@@ -29,6 +29,23 @@ impl Ids {
         Ok(Self::Scattered(positions))
     }
 
+    /// Replaces each id by its position. If one is unknown, the list is left half done.
+    #[inline]
+    pub fn to_positions(&self, ids: &mut [u32]) -> Option<()> {
+        let Self::Sequential(count) = self else {
+            return ids
+                .iter_mut()
+                .try_for_each(|id| self.position((*id).into()).map(|position| *id = position));
+        };
+        // No early exit, so that the loop is vectorised.
+        let (count, mut has_unknown) = (*count as u32, false);
+        for id in ids {
+            *id = id.wrapping_sub(1);
+            has_unknown |= *id >= count;
+        }
+        (!has_unknown).then_some(())
+    }
+
     #[inline]
     pub fn position(&self, id: u64) -> Option<u32> {
         match self {

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::groups::{FrameGroups, LabelGroups, Names};
+use super::model::BASE_LABEL;
 use super::{By, Model};
 use crate::{Result, memory};
 
@@ -70,7 +71,7 @@ impl Model {
             let value = sample.values[column];
             if let Some(&leaf) = sample.stack.first().filter(|_| value != 0) {
                 flats[leaf as usize] += i128::from(value);
-                groups.along(sample.stack).for_each(|group| cums[group as usize].add_once(position, value));
+                groups.visit(sample.stack, |group| cums[group as usize].add_once(position, value));
             }
         }
         // For each group: its flat value, and the weight and place of its heaviest line.
@@ -113,10 +114,11 @@ impl Model {
     /// sum of absolute values.
     pub fn whole(&self, column: usize) -> i128 {
         let (mut all, mut base) = (0, 0);
+        let may_have_base = self.tables.profile.string_table.iter().any(|text| text == BASE_LABEL.0);
         for sample in self.samples.iter() {
             let size = i128::from(sample.values[column]).abs();
             all += size;
-            base += if self.is_base(sample) { size } else { 0 };
+            base += if may_have_base && self.is_base(sample) { size } else { 0 };
         }
         if base > 0 { base } else { all }
     }

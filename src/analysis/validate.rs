@@ -39,8 +39,12 @@ fn invalid(cause: String) -> Error {
 fn stray_string(profile: &Profile, field: &'static str, index: i64) -> Option<Error> {
     let count = profile.string_table.len();
     // An empty table is reported once, not at every use of index 0.
-    (index as u64 >= count.max(1) as u64)
-        .then(|| invalid(format!("string {index} is outside the table of {count}")).within(field))
+    (index as u64 >= count.max(1) as u64).then(|| outside_table(field, index, count))
+}
+
+#[cold]
+fn outside_table(field: &'static str, index: i64, count: usize) -> Error {
+    invalid(format!("string {index} is outside the table of {count}")).within(field)
 }
 
 impl Tables {
@@ -73,7 +77,7 @@ impl Tables {
         Ok(tables)
     }
 
-    /// Checks the sample at `position`, and fills `stack` with the positions of its locations.
+    /// Checks the sample at `position`, and appends the positions of its locations to `stack`.
     pub(super) fn resolve(
         &self,
         sample: &Sample,
@@ -81,7 +85,6 @@ impl Tables {
         stack: &mut Vec<u32>,
         problems: &mut Problems,
     ) -> Result {
-        const MISSING: u32 = u32::MAX;
         let mut report = |error: Error| problems.report(error.within_item("sample", position));
         let (values, types) = (sample.value.len(), self.sample_types.len());
         if types == 0 {
@@ -89,13 +92,13 @@ impl Tables {
         } else if values != types {
             report(invalid(format!("{values} values for {types} sample types")))?;
         }
-        stack.clear();
         crate::memory::reserve(stack, sample.location_id.len())?;
-        stack.extend(sample.location_id.iter().map(|&id| self.location_ids.position(id).unwrap_or(MISSING)));
-        if stack.contains(&MISSING) {
-            for (at, id) in sample.location_id.iter().enumerate().filter(|(at, _)| stack[*at] == MISSING) {
-                report(invalid(format!("no location has id {id}")).within_item("location_id", at))?;
+        for &id in &sample.location_id {
+            let position = self.location_ids.position(id);
+            if position.is_none() {
+                report(invalid(format!("no location has id {id}")).within_item("location_id", stack.len()))?;
             }
+            stack.push(position.unwrap_or_default());
         }
         for (at, label) in sample.label.iter().enumerate() {
             let value = if label.str == 0 { ("num_unit", label.num_unit) } else { ("str", label.str) };
