@@ -49,6 +49,16 @@ test('saves exactly what it opened', async () => {
   assert.throws(() => reader.encode(new Uint8Array(3)), { code: 'ERR_PPROF_BUFFER_TOO_SMALL' })
 })
 
+test('reads a profile with very many labels as it does a small one', () => {
+  const profile = sampleProfile({ Profile, StringTable }, 2000)
+  profile.sample.forEach((sample, index) => { sample.label = Array(index % 250).fill({ key: 1, num: index }) })
+  assert.equal(Buffer.compare(ProfileReader.from(profile).encode(), profile.encode()), 0)
+  profile.sample[1500].label = [{ key: 1, str: 99 }]
+  assert.deepEqual(validate(profile).map(problem => problem.path), ['Profile.sample[1500].label[0].str'])
+  profile.sample[1600].value = []
+  assert.throws(() => ProfileReader.from(profile), { path: 'Profile.sample[1500].label[0].str' })
+})
+
 test('rejects what Go rejects, and names the item', () => {
   for (const [spoil, message] of [
     [profile => { profile.sample[1].locationId[1] = 99 }, 'Profile.sample[1].locationId[1]: no location has id 99'],

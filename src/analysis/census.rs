@@ -15,7 +15,7 @@ const TIME: u32 = Profile::DESCRIPTOR.number_of("time_nanos");
 const COMMENT: u32 = Profile::DESCRIPTOR.number_of("comment");
 pub const STACK: u32 = Sample::DESCRIPTOR.number_of("location_id");
 const VALUE: u32 = Sample::DESCRIPTOR.number_of("value");
-const LABEL: u32 = Sample::DESCRIPTOR.number_of("label");
+pub const LABEL: u32 = Sample::DESCRIPTOR.number_of("label");
 const LINE: u32 = crate::pprof::Location::DESCRIPTOR.number_of("line");
 
 /// What an entry of a table takes, with its share of the indexes over that table.

@@ -9,6 +9,7 @@ mod lookup;
 mod merge;
 mod model;
 mod parse;
+mod parse_samples;
 mod samples;
 mod suggest;
 mod tables;

@@ -1,18 +1,15 @@
-//! Reads pprof bytes into a model, one sample at a time.
+//! Reads pprof bytes into a model: first the tables, then the samples.
 
 use std::sync::Arc;
 
-use super::census::{Census, SAMPLE, STACK};
-use super::samples::{SampleView, Samples};
+use super::census::Census;
+use super::parse_samples::{SAMPLE_TAG, read_samples};
 use super::{Model, Problems, Tables};
 use crate::memory::Budget;
-use crate::pprof::{Builder, Profile, Sample};
+use crate::pprof::{Builder, Profile};
 use crate::schema::Message;
-use crate::wire::{Reader, Tag, WireType};
+use crate::wire::Reader;
 use crate::{Code, Error, Result};
-
-const SAMPLE_TAG: Tag = Tag { field: SAMPLE, wire_type: WireType::Delimited };
-const STACK_TAG: Tag = Tag { field: STACK, wire_type: WireType::Delimited };
 
 impl Model {
     /// Parses uncompressed pprof, and fails at its first fault.
@@ -69,88 +66,4 @@ fn read_tables(bytes: &[u8]) -> Result<Profile> {
         }
     }
     Ok(profile)
-}
-
-fn read_samples(bytes: &[u8], census: &Census, tables: &Tables, problems: &mut Problems) -> Result<Samples> {
-    let mut samples = Samples::new(tables.sample_types.len());
-    samples.reserve(census.samples, census.frames, census.values, census.labels)?;
-    let (mut reader, mut sample, mut stack) = (Reader::new(bytes), Sample::default(), Vec::new());
-    while !reader.is_empty() {
-        let tag = reader.tag()?;
-        if tag != SAMPLE_TAG {
-            reader.skip(tag)?;
-            continue;
-        }
-        sample.location_id.clear();
-        sample.value.clear();
-        sample.label.clear();
-        let position = samples.len();
-        let place = |error: Error| error.within_item("sample", position).within("Profile");
-        let mut fields = reader.delimited()?;
-        if take_stack(&mut fields, tables, &mut stack).is_none() {
-            stack.clear();
-        }
-        sample.merge(fields).map_err(place)?;
-        tables.resolve(&sample, position, &mut stack, problems)?;
-        samples.push(SampleView { stack: &stack, values: &sample.value, labels: &sample.label })?;
-    }
-    Ok(samples)
-}
-
-/// Stacks are most of a profile, so the usual kind is read here: packed, first in its sample, with short ids
-/// that all exist. Anything else is left in `fields` for the general decoder, which also names faults.
-#[inline]
-fn take_stack(fields: &mut Reader, tables: &Tables, stack: &mut Vec<u32>) -> Option<()> {
-    let mut rest = fields.clone();
-    rest.tag().ok().filter(|tag| *tag == STACK_TAG)?;
-    short_varints(rest.delimited().ok()?.remaining(), stack)?;
-    tables.location_ids.to_positions(stack)?;
-    *fields = rest;
-    Some(())
-}
-
-/// Decodes varints of up to four bytes, with no branch on their sizes.
-#[inline]
-fn short_varints(bytes: &[u8], numbers: &mut Vec<u32>) -> Option<()> {
-    numbers.clear();
-    numbers.try_reserve(bytes.len()).ok()?;
-    numbers.resize(bytes.len(), 0);
-    let (mut count, mut number, mut shift, mut widest) = (0, 0, 0u32, 0);
-    for &byte in bytes {
-        number |= u32::from(byte & 0x7f).wrapping_shl(shift);
-        numbers[count] = number;
-        widest = widest.max(shift);
-        // All ones while the varint goes on.
-        let goes_on = (byte as i8 >> 7) as u32;
-        count += usize::from(byte < 0x80);
-        (number, shift) = (number & goes_on, shift.wrapping_add(7) & goes_on);
-    }
-    numbers.truncate(count);
-    (widest < 28 && shift == 0).then_some(())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::short_varints;
-    use crate::wire::Writer;
-
-    fn round_trip(values: &[u64]) -> Option<Vec<u32>> {
-        let (mut writer, mut numbers) = (Writer::default(), vec![9]);
-        values.iter().for_each(|&value| writer.varint(value).unwrap());
-        short_varints(&writer.finish().unwrap(), &mut numbers).map(|()| numbers)
-    }
-
-    #[test]
-    fn reads_varints_at_each_boundary() {
-        let edges = [0, 127, 128, (1 << 14) - 1, 1 << 14, (1 << 21) - 1, 1 << 21, (1 << 28) - 1, 1];
-        assert_eq!(round_trip(&edges.map(u64::from)), Some(edges.to_vec()));
-        assert_eq!(round_trip(&[]), Some(vec![]));
-    }
-
-    #[test]
-    fn leaves_long_and_cut_varints_to_the_general_decoder() {
-        assert_eq!(round_trip(&[1, 1 << 28, 1]), None);
-        assert_eq!(round_trip(&[(1 << 32) + 1]), None);
-        assert_eq!(short_varints(&[1, 0x81], &mut Vec::new()), None);
-    }
 }

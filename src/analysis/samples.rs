@@ -78,6 +78,12 @@ impl Samples {
         (self.width, self.values) = (width, values);
     }
 
+    /// Replaces every label. `ends` says where each sample's labels end.
+    pub fn set_labels(&mut self, labels: Vec<Label>, ends: &[usize]) {
+        self.labels = labels;
+        self.ends.iter_mut().zip(ends).for_each(|(end, &labels_end)| end.1 = labels_end);
+    }
+
     pub fn push(&mut self, SampleView { stack, values, labels }: SampleView) -> Result {
         self.reserve(1, stack.len(), values.len(), labels.len())?;
         self.stacks.extend_from_slice(stack);

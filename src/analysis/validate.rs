@@ -2,7 +2,7 @@
 
 use super::Tables;
 use super::ids::Ids;
-use crate::pprof::{Profile, Sample, ValueType};
+use crate::pprof::{Label, Profile, Sample, ValueType};
 use crate::{Code, Error, Result};
 
 /// Gathers faults, and stops the work once it has enough.
@@ -40,6 +40,12 @@ fn stray_string(profile: &Profile, field: &'static str, index: i64) -> Option<Er
     let count = profile.string_table.len();
     // An empty table is reported once, not at every use of index 0.
     (index as u64 >= count.max(1) as u64).then(|| outside_table(field, index, count))
+}
+
+#[inline]
+pub(super) fn stray_in_label(profile: &Profile, label: &Label) -> Option<Error> {
+    let (field, index) = if label.str == 0 { ("num_unit", label.num_unit) } else { ("str", label.str) };
+    stray_string(profile, "key", label.key).or_else(|| stray_string(profile, field, index))
 }
 
 #[cold]
@@ -101,11 +107,8 @@ impl Tables {
             stack.push(position.unwrap_or_default());
         }
         for (at, label) in sample.label.iter().enumerate() {
-            let value = if label.str == 0 { ("num_unit", label.num_unit) } else { ("str", label.str) };
-            for (field, index) in [("key", label.key), value] {
-                if let Some(error) = stray_string(&self.profile, field, index) {
-                    report(error.within_item("label", at))?;
-                }
+            if let Some(error) = stray_in_label(&self.profile, label) {
+                report(error.within_item("label", at))?;
             }
         }
         Ok(())
