@@ -58,6 +58,12 @@ test('adds up the profiles of one OTLP request, and keeps every sample type', ()
   assert.deepEqual(reader.info().sections, [{ name: 'samples, wall', entries: 4 }, { name: 'space', entries: 1 }, { name: 'wall', entries: 1 }])
 })
 
+test('refuses an OTLP request whose profiles have hundreds of sample types', () => {
+  const request = count => fromPprofToBytes(Array.from({ length: count }, (_, index) => stacks([], [[`type${index}`, 'count']])))
+  assert.equal(read(request(256)).sampleTypes.length, 256)
+  assert.throws(() => read(request(257)), { code: 'ERR_PPROF_TOO_LARGE' })
+})
+
 test('takes valid pprof for pprof even when it starts like JSON', () => {
   const profile = Buffer.concat([bytes('0a7b 1a79'), Buffer.alloc(121, ' '), new Profile({ period: 1 }).encode()])
   assert.deepEqual([profile.toString('latin1', 0, 2), read(profile).info().format], ['\n{', 'pprof'])

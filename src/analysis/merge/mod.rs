@@ -43,6 +43,9 @@ pub struct Merger {
     budget: Budget,
 }
 
+/// The most sample types that [`Merger::keeping_all_types`] gathers.
+const MAX_GATHERED_TYPES: usize = 256;
+
 fn overflow() -> Error {
     Error::new(Code::Overflow, "a merged value is past 64 bits")
 }
@@ -126,6 +129,15 @@ impl Merger {
             next.clone()
         });
         let plan = columns.combine(&next, self.keeps_all_types)?;
+        if self.keeps_all_types {
+            // Every input now costs as much as all the types so far, however small it is itself.
+            if plan.kept.len() > MAX_GATHERED_TYPES {
+                let cause = format!("the profiles have more than {MAX_GATHERED_TYPES} sample types together");
+                return Err(Error::new(Code::TooLarge, cause));
+            }
+            self.budget
+                .charge(plan.columns.0.iter().map(|kind| 64 + kind.name.len() + kind.unit.len()).sum())?;
+        }
         if !plan.kept.iter().copied().eq((0..columns.0.len()).map(|at| Some((at, 1)))) {
             let added = plan.kept.len().saturating_sub(columns.0.len());
             self.budget.charge(added.saturating_mul(8 * self.samples.len()))?;
