@@ -5,10 +5,12 @@ const { failure, wrongType } = require('../errors.js')
 const { Profile } = require('../generated/pprof.js')
 const { binding, native, nativeAsync, requireBinding } = require('../native/binding.js')
 const { Handle, dispose } = require('../native/handle.js')
-const { toHeader } = require('./header.js')
-const { Log, toInt64 } = require('./log.js')
 
 /** @import * as T from '../../index.js' */
+/** @import { Log } from './log.js' */
+
+// Loaded on first use, since most programs that load this package only want its message classes.
+const logs = () => require('./log.js')
 
 const MAX_POSITION = 2 ** 32 - 1
 
@@ -30,7 +32,7 @@ class ProfileBuilder {
     const checked = checkOptions(options, [
       'sampleTypes', 'defaultSampleType', 'periodType', 'period', 'timeNanos', 'durationNanos', 'comments', 'aggregate',
     ])
-    this.#header = toHeader(checked)
+    this.#header = require('./header.js').toHeader(checked)
     this.timeNanos = checked.timeNanos ?? 0
     this.durationNanos = checked.durationNanos ?? 0
     this.#log = this.#newLog(0)
@@ -42,7 +44,7 @@ class ProfileBuilder {
   }
 
   set timeNanos (value) {
-    this.#times[0] = toInt64(value, 'timeNanos')
+    this.#times[0] = logs().toInt64(value, 'timeNanos')
   }
 
   /** @returns {T.Numeric} */
@@ -51,7 +53,7 @@ class ProfileBuilder {
   }
 
   set durationNanos (value) {
-    this.#times[1] = toInt64(value, 'durationNanos')
+    this.#times[1] = logs().toInt64(value, 'durationNanos')
   }
 
   /** @param {T.Frame} frame @returns {number} */
@@ -133,7 +135,7 @@ class ProfileBuilder {
   /** @param {number} frameBase @returns {Log} */
   #newLog (frameBase) {
     const { json, valueCount } = this.#header
-    return new Log(new Handle(native(() => binding.builderNew(json)), 'ProfileBuilder'), valueCount, frameBase)
+    return new (logs().Log)(new Handle(native(() => binding.builderNew(json)), 'ProfileBuilder'), valueCount, frameBase)
   }
 
   /** @returns {Log} */

@@ -10,7 +10,8 @@ function notAMessage (name, value) {
 }
 
 /**
- * A constructor's list of messages. Mapping a sparse array of billions would take minutes.
+ * A constructor's list of messages. `map` would take minutes over a sparse array of billions, and makes
+ * arrays of two internal kinds, which slows the packers.
  * @template T
  * @param {object[]} list
  * @param {(data: object) => T} create
@@ -18,7 +19,10 @@ function notAMessage (name, value) {
  * @returns {T[]}
  */
 function createAll (list, create, path) {
-  return listLength(list, path) === 0 ? [] : list.map(create)
+  const length = listLength(list, path)
+  const messages = new Array(length)
+  for (let index = 0; index < length; index++) messages[index] = create(list[index])
+  return messages
 }
 
 /** @param {string} name @param {any} data @param {string[]} members */

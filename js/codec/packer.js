@@ -15,6 +15,9 @@ const { originalsOf } = require('./table-entries.js')
 /** At or below this position there is room for the plain numbers of any one message. */
 const ROOM = CHUNK_WORDS - 64
 
+/** A length that this masks to itself needs no further check. Checks are inline: a call is slow when cold. */
+const SHORT = 0xffffff
+
 /** Shorter lists are copied faster by a loop than by `set`. */
 const BULK_LENGTH = 12
 
@@ -37,8 +40,15 @@ class Packer {
     /** @type {Uint8Array | undefined} */
     this.blobs = undefined
     this.blobsLength = 0
+    // A number first. If a field's kind of value changed later, V8 would throw away the optimised packers.
     /** @type {unknown} */
+    this.spool = 0
     this.spool = undefined
+  }
+
+  /** Makes room for `count` words, if a chunk can hold them. @param {number} at @param {number} count @returns {number} */
+  reserve (at, count) {
+    return at + count > ROOM ? this.spill(at) : at
   }
 
   /** Hands over the chunk. @param {number} at @returns {number} */
@@ -83,7 +93,7 @@ class Packer {
 
   /** @param {number} at @param {unknown} value @param {string} path @returns {number} */
   integer (at, value, path) {
-    if (at > ROOM) at = this.spill(at)
+    at = this.reserve(at, 1)
     if (typeof value === 'number') this.words[at] = value
     else this.other(at, value, path)
     return at + 1
@@ -105,16 +115,23 @@ class Packer {
 
   /** @param {number} at @param {ArrayLike<unknown>} list @param {string} path @returns {number} */
   values (at, list, path) {
-    const length = listLength(list, path)
+    let length = list.length
+    if ((length & SHORT) !== length || typeof list !== 'object') length = listLength(list, path)
     const words = this.words
-    if (at > ROOM) at = this.spill(at)
+    at = this.reserve(at, length)
     words[at++] = length
+    if (length >= ROOM) return this.manyValues(at, list, length, path)
     for (let index = 0; index < length; index++) {
       const value = list[index]
-      if (at > ROOM) at = this.spill(at)
       if (typeof value === 'number') words[at++] = value
       else this.other(at++, value, path)
     }
+    return at
+  }
+
+  /** @param {number} at @param {ArrayLike<unknown>} list @param {number} length @param {string} path @returns {number} */
+  manyValues (at, list, length, path) {
+    for (let index = 0; index < length; index++) at = this.integer(at, list[index], path)
     return at
   }
 
@@ -126,9 +143,9 @@ class Packer {
    * @returns {number}
    */
   ids (at, list, path) {
-    const length = listLength(list, path)
-    if (length >= BULK_LENGTH && length < ROOM && this.canCopyInBulk) {
-      if (at + length > ROOM) at = this.spill(at)
+    const length = list.length
+    if (length >= BULK_LENGTH && length < ROOM && (length | 0) === length && typeof list === 'object' && this.canCopyInBulk) {
+      at = this.reserve(at, length)
       const numbers = this.numbers
       // `set` asks for the length again. If a proxy then gives a shorter one, this mark stays.
       numbers[at + length] = -Infinity
@@ -233,4 +250,4 @@ function withTape (type, message, use, gzipLevel) {
   }
 }
 
-module.exports = { Packer, ROOM, withTape }
+module.exports = { Packer, ROOM, SHORT, withTape }

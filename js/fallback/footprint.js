@@ -14,7 +14,8 @@ const SLOT = 12
 const FIRST_SLOTS = 144
 const BIGINT = 24
 const STRING = 80
-const ORIGINAL = 256
+const TYPED_ARRAY = 200
+const ORIGINAL = TYPED_ARRAY + 56
 
 class Total extends Reader {
   /** @param {Uint8Array} bytes @param {DecodeSettings} settings */
@@ -53,6 +54,8 @@ class Total extends Reader {
     } else if (field.kind === 'string') {
       const isAscii = this.bytes.subarray(this.at, end).every(byte => byte < 128)
       this.left -= end === this.at ? SLOT : STRING + (isAscii ? end - this.at : ORIGINAL + 2 * (end - this.at))
+    } else if (field.kind === 'bytes' && field.shape === 'member') {
+      this.left -= TYPED_ARRAY
     } else if (field.isList) {
       while (this.at < end && this.left >= 0) this.number(field)
     }

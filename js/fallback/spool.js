@@ -4,10 +4,10 @@
 const { failure } = require('../errors.js')
 const { CHUNK_WORDS, MAX_MESSAGE_BYTES } = require('../generated/constants.js')
 
-/** @typedef {{ numbers: Float64Array, exact: number[], text: string, bytes: Uint8Array }} Chunk */
+/** @typedef {{ numbers: Float64Array, exact: Int32Array, text: string, bytes: Uint8Array }} Chunk */
 
 /** @type {Chunk} */
-const EMPTY = { numbers: new Float64Array(0), exact: [], text: '', bytes: new Uint8Array(0) }
+const EMPTY = { numbers: new Float64Array(0), exact: new Int32Array(0), text: '', bytes: new Uint8Array(0) }
 
 class Spool {
   constructor () {
@@ -15,6 +15,7 @@ class Spool {
     this.chunks = []
     /** About the size of the encoded message. */
     this.size = 0
+    this.free = EMPTY.numbers
     this.chunk = EMPTY
     this.chunkAt = 0
     this.numbers = EMPTY.numbers
@@ -30,12 +31,32 @@ class Spool {
   append (words, count, text = '', bytes = EMPTY.bytes) {
     this.size += 2 * count + text.length + bytes.length
     if (this.size > MAX_MESSAGE_BYTES) throw failure('ERR_PPROF_TOO_LARGE', 'the message\'s fields take more than 2 GiB')
-    const halves = new Int32Array(words.buffer, 8 * CHUNK_WORDS)
-    const exact = []
-    for (let at = 0; at < count; at++) {
-      if (Number.isNaN(words[at])) exact.push(halves[2 * at], halves[2 * at + 1])
+    let marks = 0
+    for (let at = 0; at < count; at++) if (Number.isNaN(words[at])) marks++
+    const numbers = this.allocate(count)
+    numbers.set(words.subarray(0, count))
+    const { buffer, byteOffset } = this.allocate(marks)
+    const exact = new Int32Array(buffer, byteOffset, 2 * marks)
+    const halves = marks ? new Int32Array(words.buffer, 8 * CHUNK_WORDS) : exact
+    for (let at = 0, next = 0; next < exact.length; at++) {
+      if (!Number.isNaN(words[at])) continue
+      exact[next++] = halves[2 * at]
+      exact[next++] = halves[2 * at + 1]
     }
-    this.chunks.push({ numbers: words.slice(0, count), exact, text, bytes: bytes.length ? bytes.slice() : EMPTY.bytes })
+    this.chunks.push({ numbers, exact, text, bytes: bytes.length ? bytes.slice() : EMPTY.bytes })
+  }
+
+  /**
+   * Cuts from ever larger blocks. A large allocation that fails throws, while small ones would take the
+   * last of the memory from V8 itself.
+   * @param {number} count
+   * @returns {Float64Array}
+   */
+  allocate (count) {
+    if (count > this.free.length) this.free = new Float64Array(count + (this.size >>> 2))
+    const part = this.free.subarray(0, count)
+    this.free = this.free.subarray(count)
+    return part
   }
 
   /** The lower half of the next number, which is wrapped at 64 bits. @returns {number} */

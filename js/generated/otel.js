@@ -3,7 +3,7 @@
 
 const { listLength } = require('../arguments.js')
 const { defineMessage } = require('../codec/message.js')
-const { ROOM } = require('../codec/packer.js')
+const { ROOM, SHORT } = require('../codec/packer.js')
 const { StringTable, unpackStringTable } = require('../codec/string-table.js')
 const { createAll, notAMessage, onlyOne, refusePprof } = require('../codec/checks.js')
 const { within } = require('../errors.js')
@@ -49,8 +49,9 @@ class AnyValue {
  */
 function packAnyValue (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
@@ -129,8 +130,9 @@ class ArrayValue {
  */
 function packArrayValue (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
@@ -179,8 +181,9 @@ class KeyValueList {
  */
 function packKeyValueList (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
@@ -231,8 +234,9 @@ class KeyValue {
  */
 function packKeyValue (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
@@ -242,7 +246,7 @@ function packKeyValue (tape, at, list, path, isList) {
       at = tape.string(at, message.key, 'key')
       const valueValue = message.value
       at = packAnyValue(tape, at, valueValue ? [valueValue] : NONE, 'value', false)
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const keyStrindexValue = message.keyStrindex
       if (typeof keyStrindexValue === 'number') words[at++] = keyStrindexValue
       else tape.other(at++, keyStrindexValue, 'keyStrindex')
@@ -289,8 +293,9 @@ class InstrumentationScope {
  */
 function packInstrumentationScope (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
@@ -300,7 +305,7 @@ function packInstrumentationScope (tape, at, list, path, isList) {
       at = tape.string(at, message.name, 'name')
       at = tape.string(at, message.version, 'version')
       at = packKeyValue(tape, at, message.attributes || NONE, 'attributes', true)
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const droppedAttributesCountValue = message.droppedAttributesCount
       if (typeof droppedAttributesCountValue === 'number') words[at++] = droppedAttributesCountValue
       else tape.other(at++, droppedAttributesCountValue, 'droppedAttributesCount')
@@ -350,8 +355,9 @@ class EntityRef {
  */
 function packEntityRef (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
@@ -406,8 +412,9 @@ class Resource {
  */
 function packResource (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
@@ -415,7 +422,7 @@ function packResource (tape, at, list, path, isList) {
       const message = list[index]
       if (typeof message !== 'object' || message === null) throw notAMessage('Resource', message)
       at = packKeyValue(tape, at, message.attributes || NONE, 'attributes', true)
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const droppedAttributesCountValue = message.droppedAttributesCount
       if (typeof droppedAttributesCountValue === 'number') words[at++] = droppedAttributesCountValue
       else tape.other(at++, droppedAttributesCountValue, 'droppedAttributesCount')
@@ -478,8 +485,9 @@ class ProfilesDictionary {
  */
 function packProfilesDictionary (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
@@ -559,8 +567,9 @@ class ProfilesData {
  */
 function packProfilesData (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
@@ -617,8 +626,9 @@ class ResourceProfiles {
  */
 function packResourceProfiles (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
@@ -677,8 +687,9 @@ class ScopeProfiles {
  */
 function packScopeProfiles (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
@@ -746,8 +757,9 @@ class Profile {
  */
 function packProfile (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
@@ -758,7 +770,7 @@ function packProfile (tape, at, list, path, isList) {
       const sampleTypeValue = message.sampleType
       at = packValueType(tape, at, sampleTypeValue ? [sampleTypeValue] : NONE, 'sampleType', false)
       at = packSample(tape, at, message.samples || NONE, 'samples', true)
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const timeUnixNanoValue = message.timeUnixNano
       if (typeof timeUnixNanoValue === 'number') words[at++] = timeUnixNanoValue
       else tape.other(at++, timeUnixNanoValue, 'timeUnixNano')
@@ -767,12 +779,12 @@ function packProfile (tape, at, list, path, isList) {
       else tape.other(at++, durationNanoValue, 'durationNano')
       const periodTypeValue = message.periodType
       at = packValueType(tape, at, periodTypeValue ? [periodTypeValue] : NONE, 'periodType', false)
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const periodValue = message.period
       if (typeof periodValue === 'number') words[at++] = periodValue
       else tape.other(at++, periodValue, 'period')
       at = tape.bytes(at, message.profileId, 'profileId')
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const droppedAttributesCountValue = message.droppedAttributesCount
       if (typeof droppedAttributesCountValue === 'number') words[at++] = droppedAttributesCountValue
       else tape.other(at++, droppedAttributesCountValue, 'droppedAttributesCount')
@@ -830,8 +842,9 @@ class Link {
  */
 function packLink (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
@@ -879,15 +892,16 @@ class ValueType {
  */
 function packValueType (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
     for (; index < count; index++) {
       const message = list[index]
       if (typeof message !== 'object' || message === null) throw notAMessage('ValueType', message)
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const typeStrindexValue = message.typeStrindex
       if (typeof typeStrindexValue === 'number') words[at++] = typeStrindexValue
       else tape.other(at++, typeStrindexValue, 'typeStrindex')
@@ -936,20 +950,21 @@ class Sample {
  */
 function packSample (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
     for (; index < count; index++) {
       const message = list[index]
       if (typeof message !== 'object' || message === null) throw notAMessage('Sample', message)
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const stackIndexValue = message.stackIndex
       if (typeof stackIndexValue === 'number') words[at++] = stackIndexValue
       else tape.other(at++, stackIndexValue, 'stackIndex')
       at = tape.ids(at, message.attributeIndices || NONE, 'attributeIndices')
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const linkIndexValue = message.linkIndex
       if (typeof linkIndexValue === 'number') words[at++] = linkIndexValue
       else tape.other(at++, linkIndexValue, 'linkIndex')
@@ -1000,15 +1015,16 @@ class Mapping {
  */
 function packMapping (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
     for (; index < count; index++) {
       const message = list[index]
       if (typeof message !== 'object' || message === null) throw notAMessage('Mapping', message)
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const memoryStartValue = message.memoryStart
       if (typeof memoryStartValue === 'number') words[at++] = memoryStartValue
       else tape.other(at++, memoryStartValue, 'memoryStart')
@@ -1063,8 +1079,9 @@ class Stack {
  */
 function packStack (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
@@ -1113,15 +1130,16 @@ class Location {
  */
 function packLocation (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
     for (; index < count; index++) {
       const message = list[index]
       if (typeof message !== 'object' || message === null) throw notAMessage('Location', message)
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const mappingIndexValue = message.mappingIndex
       if (typeof mappingIndexValue === 'number') words[at++] = mappingIndexValue
       else tape.other(at++, mappingIndexValue, 'mappingIndex')
@@ -1175,15 +1193,16 @@ class Line {
  */
 function packLine (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
     for (; index < count; index++) {
       const message = list[index]
       if (typeof message !== 'object' || message === null) throw notAMessage('Line', message)
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const functionIndexValue = message.functionIndex
       if (typeof functionIndexValue === 'number') words[at++] = functionIndexValue
       else tape.other(at++, functionIndexValue, 'functionIndex')
@@ -1235,15 +1254,16 @@ class Function {
  */
 function packFunction (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
     for (; index < count; index++) {
       const message = list[index]
       if (typeof message !== 'object' || message === null) throw notAMessage('Function', message)
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const nameStrindexValue = message.nameStrindex
       if (typeof nameStrindexValue === 'number') words[at++] = nameStrindexValue
       else tape.other(at++, nameStrindexValue, 'nameStrindex')
@@ -1299,21 +1319,22 @@ class KeyValueAndUnit {
  */
 function packKeyValueAndUnit (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
     for (; index < count; index++) {
       const message = list[index]
       if (typeof message !== 'object' || message === null) throw notAMessage('KeyValueAndUnit', message)
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const keyStrindexValue = message.keyStrindex
       if (typeof keyStrindexValue === 'number') words[at++] = keyStrindexValue
       else tape.other(at++, keyStrindexValue, 'keyStrindex')
       const valueValue = message.value
       at = packAnyValue(tape, at, valueValue ? [valueValue] : NONE, 'value', false)
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const unitStrindexValue = message.unitStrindex
       if (typeof unitStrindexValue === 'number') words[at++] = unitStrindexValue
       else tape.other(at++, unitStrindexValue, 'unitStrindex')
@@ -1357,8 +1378,9 @@ class ExportProfilesServiceResponse {
  */
 function packExportProfilesServiceResponse (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
@@ -1405,15 +1427,16 @@ class ExportProfilesPartialSuccess {
  */
 function packExportProfilesPartialSuccess (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
     for (; index < count; index++) {
       const message = list[index]
       if (typeof message !== 'object' || message === null) throw notAMessage('ExportProfilesPartialSuccess', message)
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const rejectedProfilesValue = message.rejectedProfiles
       if (typeof rejectedProfilesValue === 'number') words[at++] = rejectedProfilesValue
       else tape.other(at++, rejectedProfilesValue, 'rejectedProfiles')

@@ -3,7 +3,7 @@
 
 const { listLength } = require('../arguments.js')
 const { defineMessage } = require('../codec/message.js')
-const { ROOM } = require('../codec/packer.js')
+const { ROOM, SHORT } = require('../codec/packer.js')
 const { StringTable, unpackStringTable } = require('../codec/string-table.js')
 const { createAll, notAMessage } = require('../codec/checks.js')
 const { within } = require('../errors.js')
@@ -40,15 +40,16 @@ class ValueType {
  */
 function packValueType (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
     for (; index < count; index++) {
       const message = list[index]
       if (typeof message !== 'object' || message === null) throw notAMessage('ValueType', message)
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const typeValue = message.type
       if (typeof typeValue === 'number') words[at++] = typeValue
       else tape.other(at++, typeValue, 'type')
@@ -96,15 +97,16 @@ class Label {
  */
 function packLabel (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
     for (; index < count; index++) {
       const message = list[index]
       if (typeof message !== 'object' || message === null) throw notAMessage('Label', message)
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const keyValue = message.key
       if (typeof keyValue === 'number') words[at++] = keyValue
       else tape.other(at++, keyValue, 'key')
@@ -160,8 +162,9 @@ class Sample {
  */
 function packSample (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
@@ -222,15 +225,16 @@ class Mapping {
  */
 function packMapping (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
     for (; index < count; index++) {
       const message = list[index]
       if (typeof message !== 'object' || message === null) throw notAMessage('Mapping', message)
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const idValue = message.id
       if (typeof idValue === 'number') words[at++] = idValue
       else tape.other(at++, idValue, 'id')
@@ -301,15 +305,16 @@ class Line {
  */
 function packLine (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
     for (; index < count; index++) {
       const message = list[index]
       if (typeof message !== 'object' || message === null) throw notAMessage('Line', message)
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const functionIdValue = message.functionId
       if (typeof functionIdValue === 'number') words[at++] = functionIdValue
       else tape.other(at++, functionIdValue, 'functionId')
@@ -363,15 +368,16 @@ class Location {
  */
 function packLocation (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
     for (; index < count; index++) {
       const message = list[index]
       if (typeof message !== 'object' || message === null) throw notAMessage('Location', message)
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const idValue = message.id
       if (typeof idValue === 'number') words[at++] = idValue
       else tape.other(at++, idValue, 'id')
@@ -382,7 +388,7 @@ function packLocation (tape, at, list, path, isList) {
       if (typeof addressValue === 'number') words[at++] = addressValue
       else tape.other(at++, addressValue, 'address')
       at = packLine(tape, at, message.line || NONE, 'line', true)
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       words[at++] = message.isFolded ? 1 : 0
     }
   } catch (error) {
@@ -432,15 +438,16 @@ class Function {
  */
 function packFunction (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
     for (; index < count; index++) {
       const message = list[index]
       if (typeof message !== 'object' || message === null) throw notAMessage('Function', message)
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const idValue = message.id
       if (typeof idValue === 'number') words[at++] = idValue
       else tape.other(at++, idValue, 'id')
@@ -517,8 +524,9 @@ class Profile {
  */
 function packProfile (tape, at, list, path, isList) {
   const words = tape.words
-  const count = listLength(list, path)
-  if (at > ROOM) at = tape.spill(at)
+  let count = list.length
+  if ((count & SHORT) !== count) count = listLength(list, path)
+  at = tape.reserve(at, 1)
   words[at++] = count
   let index = 0
   try {
@@ -531,7 +539,7 @@ function packProfile (tape, at, list, path, isList) {
       at = packLocation(tape, at, message.location || NONE, 'location', true)
       at = packFunction(tape, at, message.function || NONE, 'function', true)
       at = tape.stringTable(at, message.stringTable, 'stringTable')
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const dropFramesValue = message.dropFrames
       if (typeof dropFramesValue === 'number') words[at++] = dropFramesValue
       else tape.other(at++, dropFramesValue, 'dropFrames')
@@ -546,12 +554,12 @@ function packProfile (tape, at, list, path, isList) {
       else tape.other(at++, durationNanosValue, 'durationNanos')
       const periodTypeValue = message.periodType
       at = packValueType(tape, at, periodTypeValue ? [periodTypeValue] : NONE, 'periodType', false)
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const periodValue = message.period
       if (typeof periodValue === 'number') words[at++] = periodValue
       else tape.other(at++, periodValue, 'period')
       at = tape.values(at, message.comment || NONE, 'comment')
-      if (at > ROOM) at = tape.spill(at)
+      if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const defaultSampleTypeValue = message.defaultSampleType
       if (typeof defaultSampleTypeValue === 'number') words[at++] = defaultSampleTypeValue
       else tape.other(at++, defaultSampleTypeValue, 'defaultSampleType')

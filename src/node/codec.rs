@@ -1,4 +1,5 @@
-//! What the message classes share: taking the tape in, and handing one out.
+//! What the message classes share: taking the tape in, and handing one out. None of it is inlined, since
+//! there are over thirty classes.
 
 use std::sync::{LazyLock, Mutex};
 
@@ -48,12 +49,14 @@ fn chunk(words: &[f64], count: u32) -> Result<Chunk<'_>> {
 }
 
 /// The whole tape: what was spilled, and the last chunk.
+#[inline(never)]
 pub fn snapshot(spool: Option<Handle<Spool>>, words: &[f64], count: u32) -> Result<TapeIn> {
     let mut tape = spool.map(|spool| std::mem::take(&mut *lock(&spool))).unwrap_or_default();
     tape.append(chunk(words, count)?)?;
     Ok(tape)
 }
 
+#[inline(never)]
 pub fn encode(
     codec: fn(&TapeIn) -> Result<Vec<u8>>,
     mut tape: TapeIn,
@@ -84,6 +87,7 @@ pub struct Unpacked {
     pub bytes: Output,
 }
 
+#[inline(never)]
 pub fn decode(
     descriptor: &'static Descriptor,
     codec: fn(&[u8]) -> Result<TapeOut>,

@@ -75,6 +75,7 @@ impl<T: Any + Send + Sync> ToNapiValue for Handle<T> {
 }
 
 impl<T: Any + Send + Sync> FromNapiValue for Handle<T> {
+    #[inline(never)]
     unsafe fn from_napi_value(env: sys::napi_env, value: sys::napi_value) -> napi::Result<Self> {
         // SAFETY: the caller's guarantee about `env` and `value` is passed on.
         let id = unsafe { i64::from_napi_value(env, value)? };

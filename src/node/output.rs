@@ -1,6 +1,7 @@
 //! Results in memory that V8 owns. Rust-owned buffers are freed only when the event loop turns, and
 //! Electron forbids them.
 
+use std::ffi::c_void;
 use std::ptr;
 
 use napi::bindgen_prelude::{ToNapiValue, TypeName};
@@ -42,6 +43,7 @@ impl<T> TypeName for Output<T> {
 }
 
 impl<T: Plain> ToNapiValue for Output<T> {
+    #[inline(never)]
     unsafe fn to_napi_value(env: sys::napi_env, Self(items): Self) -> napi::Result<sys::napi_value> {
         let size = size_of_val(items.as_slice());
         let (mut buffer, mut data, mut length) = (ptr::null_mut(), ptr::null_mut(), size);
@@ -57,6 +59,9 @@ impl<T: Plain> ToNapiValue for Output<T> {
         if length != size {
             return Err(memory::out_of_memory(size).into());
         }
+        if size >= LARGE {
+            prefault(data, size);
+        }
         if size > 0 {
             // SAFETY: `data` has `size` bytes, and no JavaScript has run since we were told so.
             unsafe { ptr::copy_nonoverlapping(items.as_ptr().cast::<u8>(), data.cast::<u8>(), size) };
@@ -64,6 +69,22 @@ impl<T: Plain> ToNapiValue for Output<T> {
         Ok(buffer)
     }
 }
+
+/// Asks Linux for a new buffer's pages in one call. Faulting them in one by one takes longer than the copy.
+#[cfg(target_os = "linux")]
+fn prefault(data: *mut c_void, size: usize) {
+    const MADV_POPULATE_WRITE: i32 = 23;
+    const PAGE: usize = 4096;
+    unsafe extern "C" {
+        fn madvise(address: *mut c_void, length: usize, advice: i32) -> i32;
+    }
+    let skipped = data.addr().next_multiple_of(PAGE) - data.addr();
+    // SAFETY: this advice changes no byte. An old kernel, or one with larger pages, just refuses it.
+    unsafe { madvise(data.wrapping_byte_add(skipped), size - skipped, MADV_POPULATE_WRITE) };
+}
+
+#[cfg(not(target_os = "linux"))]
+fn prefault(_: *mut c_void, _: usize) {}
 
 /// Runs `new ArrayBuffer(size)`.
 ///

@@ -17,19 +17,15 @@ impl<'a> Source<'a> {
             labels.iter().enumerate().map(|(position, label)| Ok((self.string(label.key)?, position)));
         let mut keyed = keyed.collect::<Result<Vec<_>>>()?;
         keyed.sort_unstable();
-        let mut attributes = Vec::with_capacity(labels.len());
+        let mut attributes = vec![None; labels.len()];
         for group in keyed.chunk_by(|left, right| left.0 == right.0) {
             let (key, first) = group[0];
-            attributes.push((
-                first,
-                match group {
-                    [_] => self.lone_attribute(key, labels[first])?,
-                    _ => self.array_attribute(key, group.iter().map(|(_, position)| labels[*position]))?,
-                },
-            ));
+            attributes[first] = Some(match group {
+                [_] => self.lone_attribute(key, labels[first])?,
+                _ => self.array_attribute(key, group.iter().map(|(_, position)| labels[*position]))?,
+            });
         }
-        attributes.sort_unstable();
-        Ok(attributes.iter().map(|(_, index)| *index).collect())
+        Ok(attributes.into_iter().flatten().collect())
     }
 
     /// A label's value and its unit. A label that has a string is a string, as in Go's pprof.

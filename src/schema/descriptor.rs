@@ -1,5 +1,7 @@
 //! A declaration as data, for the generator and for walks that need no structs.
 
+use crate::wire::FlatMessage;
+
 /// The type of one value.
 #[derive(Clone, Copy)]
 pub enum Kind {
@@ -66,6 +68,20 @@ impl Descriptor {
             fields = rest;
         }
         panic!("no such field")
+    }
+
+    /// Whether the message is a few plain varints, such as a label.
+    pub const fn is_flat(&self) -> bool {
+        let mut fields = self.fields;
+        while let [field, rest @ ..] = fields {
+            let is_varint =
+                matches!(field.kind, Kind::Int64 | Kind::Uint64 | Kind::Int32 | Kind::Uint32 | Kind::Bool);
+            if !is_varint || !matches!(field.shape, Shape::Single) || field.number > FlatMessage::MAX_FIELD {
+                return false;
+            }
+            fields = rest;
+        }
+        true
     }
 
     /// Oneofs are the only messages that can contain themselves, so they count as levels of nesting.

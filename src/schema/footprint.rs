@@ -121,7 +121,8 @@ impl Total {
                 self.heap += SLOT * usize::from(is_list);
                 return self.message(descriptor(), contents);
             }
-            // `heap_size` has counted the array, and its contents are outside the heap.
+            // The contents are outside the heap, and `heap_size` has counted an array that is always there.
+            Kind::Bytes if field.shape == Shape::Member => TYPED_ARRAY,
             Kind::Bytes => 0,
             Kind::String if bytes.is_empty() => SLOT,
             Kind::String if bytes.is_ascii() => TABLE_ENTRY + STRING + bytes.len(),

@@ -204,6 +204,14 @@ impl<M: Message> Element for M {
 
     #[inline(always)]
     fn transcode(tape: &mut TapeCursor, writer: &mut Writer) -> Result {
+        if const { M::DESCRIPTOR.is_flat() } {
+            return writer.flat_message(|message| {
+                for field in M::DESCRIPTOR.fields {
+                    message.field(field.number, tape.number()?);
+                }
+                Ok(())
+            });
+        }
         let open = writer.open()?;
         tape.message::<M>(writer)?;
         writer.close(open)

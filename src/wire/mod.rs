@@ -4,7 +4,7 @@ mod reader;
 mod writer;
 
 pub use reader::Reader;
-pub use writer::Writer;
+pub use writer::{FlatMessage, Writer};
 
 /// Protobuf's own ceiling on a message, which other readers enforce.
 pub const MAX_MESSAGE_BYTES: usize = i32::MAX as usize;

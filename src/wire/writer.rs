@@ -13,6 +13,38 @@ pub struct Writer {
 #[must_use]
 pub struct Open(usize);
 
+/// A message whose length is sure to take one byte.
+pub struct FlatMessage<'a> {
+    spare: &'a mut [u8],
+    at: u8,
+}
+
+/// With room for any `u8` position and a whole varint, stores need no bounds check.
+const FLAT_ROOM: usize = 256 + 17;
+
+impl FlatMessage<'_> {
+    /// Each field takes up to 11 bytes.
+    pub const MAX_FIELD: u32 = 11;
+
+    /// Leaves out a zero.
+    #[inline(always)]
+    pub fn field(&mut self, number: u32, value: u64) {
+        let at = usize::from(self.at);
+        self.spare[at] = (number << 3) as u8;
+        if value < 1 << 14 {
+            // Whether an index is zero, or takes a second byte, is too hard to predict for a branch.
+            let is_long = value >= 0x80;
+            self.spare[at + 1] = value as u8 & 0x7f | u8::from(is_long) << 7;
+            self.spare[at + 2] = (value >> 7) as u8;
+            self.at += 2 * u8::from(value != 0) + u8::from(is_long);
+        } else {
+            let (bytes, size) = varint_bytes(value);
+            self.spare[at + 1..at + 17].copy_from_slice(&bytes);
+            self.at += 1 + size as u8;
+        }
+    }
+}
+
 /// How much is zeroed at a time: little enough to still be in the cache when it is written.
 const MAX_STEP: usize = 16 << 10;
 
@@ -123,6 +155,17 @@ impl Writer {
     pub fn delimited(&mut self, bytes: &[u8]) -> Result {
         self.varint(bytes.len() as u64)?;
         self.raw(bytes)
+    }
+
+    /// Writes a message of a few varint fields, with its length. Most of a profile's messages are such, and
+    /// this checks for room once rather than for each byte.
+    #[inline(always)]
+    pub fn flat_message(&mut self, fill: impl FnOnce(&mut FlatMessage) -> Result) -> Result {
+        let mut message = FlatMessage { spare: &mut self.spare(FLAT_ROOM)?[..FLAT_ROOM], at: 1 };
+        fill(&mut message)?;
+        message.spare[0] = message.at - 1;
+        self.length += usize::from(message.at);
+        Ok(())
     }
 
     /// Starts a value whose length is not known yet, leaving one byte for it.

@@ -8,7 +8,7 @@ pub fn classes(entry: &Entry) -> String {
     emit!(out, "{NOTICE}\n'use strict'\n");
     emit!(out, "const {{ listLength }} = require('../arguments.js')");
     emit!(out, "const {{ defineMessage }} = require('../codec/message.js')");
-    emit!(out, "const {{ ROOM }} = require('../codec/packer.js')");
+    emit!(out, "const {{ ROOM, SHORT }} = require('../codec/packer.js')");
     emit!(out, "const {{ StringTable, unpackStringTable }} = require('../codec/string-table.js')");
     let checks = if entry.refuses_pprof.is_empty() { "" } else { ", onlyOne, refusePprof" };
     emit!(out, "const {{ createAll, notAMessage{checks} }} = require('../codec/checks.js')");

@@ -9,8 +9,9 @@ pub(super) fn pack(out: &mut String, entry: &Entry, message: &Descriptor) {
     emit!(out, " * @param {{ArrayLike<T.{name}Input>}} list\n * @param {{string}} path");
     emit!(out, " * @param {{boolean}} isList Whether the path shows an index.\n * @returns {{number}}\n */");
     emit!(out, "function pack{name} (tape, at, list, path, isList) {{");
-    emit!(out, "  const words = tape.words\n  const count = listLength(list, path)");
-    emit!(out, "  if (at > ROOM) at = tape.spill(at)\n  words[at++] = count");
+    emit!(out, "  const words = tape.words\n  let count = list.length");
+    emit!(out, "  if ((count & SHORT) !== count) count = listLength(list, path)");
+    emit!(out, "  at = tape.reserve(at, 1)\n  words[at++] = count");
     emit!(out, "  let index = 0\n  try {{\n    for (; index < count; index++) {{");
     emit!(out, "      const message = list[index]");
     emit!(
@@ -40,7 +41,8 @@ fn pack_fields(out: &mut String, message: &Descriptor) {
         let is_word =
             field.shape == Shape::Single && (is_integer(field.kind) || matches!(field.kind, Kind::Bool));
         if is_word && !has_room {
-            emit!(out, "      if (at > ROOM) at = tape.spill(at)");
+            // V8 throws optimised code away when it reaches a call that had never run, so this one runs early.
+            emit!(out, "      if (at > ROOM || index === 0) at = tape.reserve(at, 1)");
         }
         has_room = is_word;
         let local = format!("{property}Value");
