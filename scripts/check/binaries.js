@@ -2,10 +2,9 @@
 // Usage: node scripts/check/binaries.js [--headers-only] [targets]
 'use strict'
 
-const os = require('node:os')
 const { parseArgs } = require('node:util')
 const { chooseTargets } = require('../release/targets.js')
-const { main } = require('../release/tools.js')
+const { inParallel, main } = require('../release/tools.js')
 const { check } = require('./checklist.js')
 const { runCompat } = require('./compat.js')
 const { checkHeaders } = require('./headers.js')
@@ -20,9 +19,5 @@ main(async () => {
   const { values, positionals } = parseArgs({ allowPositionals: true, options: { 'headers-only': { type: 'boolean' } } })
   const targets = chooseTargets(positionals)
   for (const target of targets) await check(`${target.name} headers`, () => checkHeaders(target))
-  if (values['headers-only']) return
-  const queue = targets.values()
-  await Promise.all(os.cpus().map(async () => {
-    for (const target of queue) await run(target)
-  }))
+  if (!values['headers-only']) await inParallel(targets, run)
 })

@@ -30,8 +30,8 @@ const SYSTEMS = {
       const tooNew = all(read('--version-info'), /GLIBC_([\d.]+)/g).filter(version => later(version, GLIBC_FLOOR))
       assert.ok(tooNew.length === 0, `it needs glibc ${tooNew[0]}`)
       assert.ok(!/\.symtab|\.debug_info/.test(read('--sections')), 'it is not stripped')
-      // Unloading it when a worker ends would crash the process at exit.
-      assert.ok(read('--dynamic-table').includes('NODELETE'), 'it can be unloaded')
+      // Unloading it when a worker ends would crash the process at exit. musl never unloads a library.
+      if (manifest.libc[0] === 'glibc') assert.ok(read('--dynamic-table').includes('NODELETE'), 'it can be unloaded')
       // Linux has one namespace for all libraries, so any other export could clash with another addon's.
       const exported = symbols('--dynamic')
       assertOnly(exported, /^napi_|^node_api_/, 'it exports')

@@ -2,17 +2,18 @@
 // Linux builds seven of them, or the targets named as arguments. macOS and Windows build their own.
 'use strict'
 
+const { spawn } = require('node:child_process')
+const { once } = require('node:events')
 const fs = require('node:fs')
 const os = require('node:os')
 const path = require('node:path')
 const { crossEnvironment } = require('./cross-toolchain.js')
 const { GLIBC_FLOOR, MACOS_FLOOR, chooseTargets } = require('./targets.js')
-const { cache, main, root, run } = require('./tools.js')
+const { cache, inParallel, main, root } = require('./tools.js')
 
 /** @import { Target } from './targets.js' */
 
 const cross = process.platform === 'linux'
-const output = path.join(cache, 'target')
 
 /** @type {Record<string, string>} */
 const LIBRARY = { linux: 'libpprof_format_native.so', darwin: 'libpprof_format_native.dylib', win32: 'pprof_format_native.dll' }
@@ -29,9 +30,11 @@ function rustFlags (target) {
 }
 
 /** @param {Target} target */
-function build (target) {
+async function build (target) {
   const triple = cross ? target.crossTriple : target.triple
   if (!triple || (!cross && target.os !== process.platform)) throw new Error(`${target.name} cannot be built on ${process.platform}.`)
+  // Cargo locks its output folder, and link-time optimisation uses one core.
+  const output = path.join(cache, `target-${target.name}`)
   const args = ['rustc', '--lib', '--crate-type', 'cdylib', '--release', '--locked', '--features', 'node', '--target-dir', output]
   args.push('--target', target.libc === 'glibc' ? `${triple}.${GLIBC_FLOOR}` : triple)
   // Compiling the standard library reaches every target, and leaves out its backtrace printer, which a stripped binary cannot use.
@@ -42,10 +45,12 @@ function build (target) {
     CARGO_ENCODED_RUSTFLAGS: rustFlags(target).join('\x1f'),
     MACOSX_DEPLOYMENT_TARGET: MACOS_FLOOR,
   }
-  run(cross ? 'cargo-zigbuild' : 'cargo', args, { cwd: root, env })
+  // First, so that a failure cannot leave an old binary to be released.
   fs.rmSync(target.binary, { force: true })
+  const [status] = await once(spawn(cross ? 'cargo-zigbuild' : 'cargo', args, { cwd: root, env, stdio: 'inherit' }), 'exit')
+  if (status !== 0) throw new Error(`${target.name} did not build.`)
   fs.copyFileSync(path.join(output, triple, 'release', LIBRARY[target.os]), target.binary)
   console.log(`${path.relative(root, target.binary)}: ${fs.statSync(target.binary).size} bytes`)
 }
 
-main(() => chooseTargets(process.argv.slice(2)).forEach(build))
+main(() => inParallel(chooseTargets(process.argv.slice(2)), build))

@@ -3,6 +3,7 @@
 
 const { spawnSync } = require('node:child_process')
 const fs = require('node:fs')
+const os = require('node:os')
 const path = require('node:path')
 
 const root = path.join(__dirname, '..', '..')
@@ -55,6 +56,19 @@ function fromPyPi (name, args) {
   return cached(name, folder => run('python3', ['-m', 'pip', 'install', '--quiet', '--only-binary=:all:', '--target', folder, ...args]))
 }
 
+/**
+ * Works through a list with one item to a core.
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => Promise<void>} work
+ */
+async function inParallel (items, work) {
+  const queue = items.values()
+  await Promise.all(Array.from({ length: os.availableParallelism() }, async () => {
+    for (const item of queue) await work(item)
+  }))
+}
+
 /** Runs a script's body, and reports a failure without a stack. @param {() => unknown} body */
 async function main (body) {
   try {
@@ -65,4 +79,4 @@ async function main (body) {
   }
 }
 
-module.exports = { cache, cached, fromConda, fromPyPi, main, root, run }
+module.exports = { cache, cached, fromConda, fromPyPi, inParallel, main, root, run }
