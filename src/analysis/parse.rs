@@ -26,7 +26,9 @@ impl Model {
     /// Goes on past faults while `problems` has room. It then fails with the last one found.
     pub fn parse_reporting(bytes: &[u8], max_memory: usize, problems: &mut Problems) -> Result<Self> {
         let census = Census::take(bytes);
-        Budget::new(max_memory).charge(census.memory()).map_err(|error| error.within("Profile"))?;
+        // The samples are a few large lists that fail cleanly, so only the tables need the budget's probe.
+        let charged = if census.memory() > max_memory { census.memory() } else { census.table_bytes };
+        Budget::new(max_memory).charge(charged).map_err(|error| error.within("Profile"))?;
         let profile = read_tables(bytes).map_err(|error| error.within("Profile"))?;
         let has_two_tables = profile.string_table.iter().filter(|text| text.is_empty()).nth(1).is_some();
         let second_start = census.second_types.filter(|_| has_two_tables);
