@@ -5,7 +5,7 @@ const stylistic = require('@stylistic/eslint-plugin')
 const globals = require('globals')
 
 module.exports = [
-  { ignores: ['target/', 'fuzz/', 'dist/', '.cache/', '**/vendor/'] },
+  { ignores: ['target/', 'fuzz/target/', 'dist/', '.cache/', '**/vendor/'] },
   js.configs.recommended,
   stylistic.configs.customize({ braceStyle: '1tbs', jsx: false, quoteProps: 'as-needed' }),
   {

@@ -63,9 +63,11 @@ test('converts calls, counters and block text', async () => {
   assert.deepEqual(await full.toPprofAsync({ integers: 'safe' }), profile)
 })
 
-test('a function in two modules has a location in each', () => {
+test('a function in two modules has a location and a function in each', () => {
   const blocks = ['m', 'n'].map(module => ({ module, items: [{ ...ADD, callTimes: 1, layout: 9 }] }))
-  assert.deepEqual(rowsOf(new MapleProfile({ sections: [{ name: 'function', blocks }] }).toPprof()), [
+  const profile = new MapleProfile({ sections: [{ name: 'function', blocks }] }).toPprof()
+  assert.equal(profile.function.length, 2)
+  assert.deepEqual(rowsOf(profile), [
     'm shop.Cart.add(I)V 1 0 layout=9',
     'n shop.Cart.add(I)V 1 0 layout=9',
   ])

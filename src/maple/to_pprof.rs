@@ -115,7 +115,8 @@ impl<'a> Converter<'a> {
     }
 
     fn location(&mut self, mapping_id: u64, name: i64, system_name: i64) -> u32 {
-        let function_id = self.builder.function(Function { name, system_name, ..Function::default() });
+        let function_id =
+            self.builder.function_within(mapping_id, Function { name, system_name, ..Function::default() });
         let line = vec![Line { function_id, ..Line::default() }];
         self.builder.location(Location { mapping_id, line, ..Location::default() })
     }

@@ -16,7 +16,7 @@ pub struct Builder {
     /// Set the sample types before the first sample.
     pub header: Profile,
     strings: IndexSet<Bytes>,
-    // Stored with id 0, so that equal items are found. An id is the position plus one.
+    // Stored without their ids, so that equal items are found. An id is the position plus one.
     mappings: IndexSet<Mapping>,
     functions: IndexSet<Function>,
     locations: IndexSet<Location>,
@@ -65,7 +65,12 @@ impl Builder {
 
     /// The id of this function. Its own `id` is ignored.
     pub fn function(&mut self, function: Function) -> u64 {
-        self.functions.insert_full(Function { id: 0, ..function }).0 as u64 + 1
+        self.function_within(0, function)
+    }
+
+    /// Like `function`, but equal functions of different scopes stay apart.
+    pub fn function_within(&mut self, scope: u64, function: Function) -> u64 {
+        self.functions.insert_full(Function { id: scope, ..function }).0 as u64 + 1
     }
 
     /// The id of this location. Its own `id` is ignored.
