@@ -92,6 +92,12 @@ function fill (target, offset, bytes) {
   return end
 }
 
+/** What `encode(buffer?)` returns. @param {Uint8Array} bytes @param {Uint8Array | undefined} target @returns {Uint8Array} */
+function deliver (bytes, target) {
+  if (target !== undefined) fill(target, 0, bytes)
+  return target ?? bytes
+}
+
 /**
  * A copy of an options object. A misspelt option is an error rather than a silent default.
  * @template {object} T
@@ -193,6 +199,7 @@ module.exports = {
   checkOptions,
   checkString,
   checkTarget,
+  deliver,
   fill,
   gzipLevel,
   isBinary,

@@ -80,6 +80,7 @@ struct Details {
 
 impl Error {
     #[cold]
+    #[inline(never)]
     pub fn new(code: Code, cause: impl Into<String>) -> Self {
         Self(Box::new(Details { code, cause: cause.into(), steps: Vec::new(), offset: None }))
     }
@@ -93,6 +94,7 @@ impl Error {
 
     /// Puts a field or message in front of the path. `snake_case` is shown as `camelCase`.
     #[cold]
+    #[inline(never)]
     pub fn within(mut self, name: &'static str) -> Self {
         self.0.steps.push((name, None));
         self
@@ -100,6 +102,7 @@ impl Error {
 
     /// Puts one element of a list in front of the path.
     #[cold]
+    #[inline(never)]
     pub fn within_item(mut self, name: &'static str, index: usize) -> Self {
         self.0.steps.push((name, Some(index)));
         self

@@ -10,6 +10,7 @@ pub type HashMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomS
 pub type IndexSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
 
 #[cold]
+#[inline(never)]
 pub fn out_of_memory(bytes: usize) -> Error {
     Error::new(Code::OutOfMemory, format!("could not allocate {bytes} bytes"))
 }

@@ -70,8 +70,21 @@ test('a varint of up to four bytes is a number, and a longer one a bigint', () =
 
 test('odd numbers are coerced, in a field and in a short or long list', () => {
   const cases = [
-    [NaN, 0], [Infinity, 0], [-Infinity, 0], [null, 0], [undefined, 0], ['abc', 0], [-0.5, 0], [1.9, 1], ['12', 12],
-    [true, 1], [-1.9, -1n], [2 ** 64 + 4096, 4096], [2n ** 64n + 5n, 5], [-(2n ** 64n) - 1n, -1n], [1e300, 0],
+    [NaN, 0],
+    [Infinity, 0],
+    [-Infinity, 0],
+    [null, 0],
+    [undefined, 0],
+    ['abc', 0],
+    [-0.5, 0],
+    [1.9, 1],
+    ['12', 12],
+    [true, 1],
+    [-1.9, -1n],
+    [2 ** 64 + 4096, 4096],
+    [2n ** 64n + 5n, 5],
+    [-(2n ** 64n) - 1n, -1n],
+    [1e300, 0],
   ]
   for (const [given, expected] of cases) {
     assert.equal(Label.decode(new Label({ num: given }).encode()).num, expected, String(given))

@@ -69,9 +69,18 @@ test('one string is encoded and decoded alone', () => {
 
 test('decodeValue adds to the caller\'s object as 2.4.0 does', () => {
   const calls = [
-    [2, bytes('0a020102 1a020801')], [2, bytes('ff1001ff'), 1, 3], [6, bytes('')], [6, bytes('61'), 0, 1, 2],
-    [12, bytes('8080808001')], [7, bytes('')], [7, bytes('05'), 0, 1, 2], [11, bytes('0801')], [11, bytes('1002')],
-    [13, bytes('0102')], [13, bytes('03'), 0, 1, 0], [99, bytes('01')],
+    [2, bytes('0a020102 1a020801')],
+    [2, bytes('ff1001ff'), 1, 3],
+    [6, bytes('')],
+    [6, bytes('61'), 0, 1, 2],
+    [12, bytes('8080808001')],
+    [7, bytes('')],
+    [7, bytes('05'), 0, 1, 2],
+    [11, bytes('0801')],
+    [11, bytes('1002')],
+    [13, bytes('0102')],
+    [13, bytes('03'), 0, 1, 0],
+    [99, bytes('01')],
   ]
   const [mine, theirs] = [ours, peer].map(({ Profile }) => {
     const data = {}

@@ -1,6 +1,6 @@
 'use strict'
 
-const { checkInteger, checkOptions, checkString, checkTarget, fill, gzipLevel } = require('../arguments.js')
+const { checkInteger, checkOptions, checkString, checkTarget, deliver, gzipLevel } = require('../arguments.js')
 const { failure, wrongType } = require('../errors.js')
 const { Profile } = require('../generated/pprof.js')
 const { binding, native, nativeAsync, requireBinding } = require('../native/binding.js')
@@ -30,7 +30,14 @@ class ProfileBuilder {
   constructor (options) {
     requireBinding('ProfileBuilder')
     const checked = checkOptions(options, [
-      'sampleTypes', 'defaultSampleType', 'periodType', 'period', 'timeNanos', 'durationNanos', 'comments', 'aggregate',
+      'sampleTypes',
+      'defaultSampleType',
+      'periodType',
+      'period',
+      'timeNanos',
+      'durationNanos',
+      'comments',
+      'aggregate',
     ])
     this.#header = require('./header.js').toHeader(checked)
     this.timeNanos = checked.timeNanos ?? 0
@@ -87,17 +94,13 @@ class ProfileBuilder {
 
   /** @param {Uint8Array} [buffer] @returns {Uint8Array} */
   encode (buffer) {
-    const bytes = this.#encode(undefined)
-    if (buffer !== undefined) fill(buffer, 0, bytes)
-    return buffer ?? bytes
+    return deliver(this.#encode(undefined), buffer)
   }
 
   /** @param {Uint8Array} [buffer] @returns {Promise<Uint8Array>} */
   async encodeAsync (buffer) {
     if (buffer !== undefined) checkTarget(buffer)
-    const bytes = await this.#encodeAsync(undefined)
-    if (buffer !== undefined) fill(buffer, 0, bytes)
-    return buffer ?? bytes
+    return deliver(await this.#encodeAsync(undefined), buffer)
   }
 
   /** @param {T.GzipOptions} [options] @returns {Uint8Array} */

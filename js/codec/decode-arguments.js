@@ -3,16 +3,10 @@
 
 const { checkInteger, checkIntegers, checkMaxBytes, checkOptions, toBytes } = require('../arguments.js')
 const { amend } = require('../errors.js')
-const { heapSize } = require('../platform/node.js')
+const { heapLimit } = require('../heap.js')
 
 /** @import { DecodeSettings, MessageType } from './backend.js' */
 /** @import { DecodeOptions } from '../types/common.js' */
-
-/** V8 gives up before its heap is quite full, and the program needs some of it too. */
-const USABLE_HEAP = 0.8
-
-/** The most that decoded objects may take. @returns {number} */
-const heapLimit = () => USABLE_HEAP * heapSize()
 
 /** Uncompressed input this small fits in any heap, so the limit is not looked up. */
 const TINY = 4096
@@ -42,4 +36,4 @@ function fromStart (error, start) {
   return start === 0 ? error : amend(error, ({ offset }) => ({ offset: offset === undefined ? offset : start + offset }))
 }
 
-module.exports = { decodeArguments, fromStart, heapLimit }
+module.exports = { decodeArguments, fromStart }

@@ -1,7 +1,7 @@
 // The methods that every generated class shares. They forward to the back end.
 'use strict'
 
-const { checkTarget, fill, gzipLevel } = require('../arguments.js')
+const { checkTarget, deliver, fill, gzipLevel } = require('../arguments.js')
 const { backend } = require('./backend.js')
 const { decodeArguments, fromStart } = require('./decode-arguments.js')
 const { withTape } = require('./packer.js')
@@ -20,9 +20,7 @@ function baseOf (Class, type) {
 
     /** @param {Uint8Array} [buffer] @returns {Uint8Array} */
     encode (buffer) {
-      const bytes = withTape(type, this, backend.encode)
-      if (buffer !== undefined) fill(buffer, 0, bytes)
-      return buffer ?? bytes
+      return deliver(withTape(type, this, backend.encode), buffer)
     }
 
     // pprof-format calls these two on the messages inside its own, with a context that we do not need.
@@ -73,9 +71,7 @@ function wholeBaseOf (Class, type) {
     /** @param {Uint8Array} [buffer] @returns {Promise<Uint8Array>} */
     async encodeAsync (buffer) {
       if (buffer !== undefined) checkTarget(buffer)
-      const bytes = await withTape(type, this, backend.encodeAsync)
-      if (buffer !== undefined) fill(buffer, 0, bytes)
-      return buffer ?? bytes
+      return deliver(await withTape(type, this, backend.encodeAsync), buffer)
     }
 
     /** @param {GzipOptions} [options] @returns {Uint8Array} */

@@ -1,6 +1,6 @@
 'use strict'
 
-const { checkInteger, checkString, fill, listLength, toBytes } = require('../arguments.js')
+const { checkInteger, checkString, deliver, fill, listLength, toBytes } = require('../arguments.js')
 const { wrongType } = require('../errors.js')
 const { backend } = require('./backend.js')
 const { withTape } = require('./packer.js')
@@ -81,9 +81,7 @@ class StringTable {
 
   /** @param {Uint8Array} [buffer] @returns {Uint8Array} */
   encode (buffer) {
-    const bytes = withTape(TYPE, this, backend.encode)
-    if (buffer !== undefined) fill(buffer, 0, bytes)
-    return buffer ?? bytes
+    return deliver(withTape(TYPE, this, backend.encode), buffer)
   }
 
   /** @param {number} [field] @returns {number} */

@@ -4,7 +4,7 @@ const { Profile } = require('../../index.js')
 const { checkIntegers, checkMaxBytes, checkOptions, checkString, toBytes } = require('../arguments.js')
 const { native, nativeAsync, requireBinding } = require('../native/binding.js')
 const { toJson } = require('../native/json.js')
-const { heapSize } = require('../platform/node.js')
+const { heapLimit } = require('../heap.js')
 const { Hotness } = require('./hotness.js')
 const { Packer } = require('./pack.js')
 const { Unpacker } = require('./unpack.js')
@@ -12,17 +12,13 @@ const { Unpacker } = require('./unpack.js')
 /** @import { HotnessOptions, MapleData, MapleDecodeOptions, MapleSection, ToPprofOptions } from './types.js' */
 /** @import { Tape } from './unpack.js' */
 
-/** The share of the heap that a decoded profile may take. The program needs the rest. */
-const USABLE_HEAP = 0.7
-
 const SYSTEM_SERVER = 0
 const APP = 1
 
 /** @param {unknown} input @param {MapleDecodeOptions | undefined} options @returns {[Uint8Array, string]} */
 function decodeArguments (input, options) {
   const { module = '', maxBytes } = checkOptions(options, ['module', 'maxBytes'])
-  const heapLimit = USABLE_HEAP * heapSize()
-  const settings = toJson({ module: checkString(module, 'module'), maxBytes: checkMaxBytes(maxBytes), heapLimit })
+  const settings = toJson({ module: checkString(module, 'module'), maxBytes: checkMaxBytes(maxBytes), heapLimit: heapLimit() })
   return [toBytes(input), settings]
 }
 

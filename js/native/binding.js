@@ -29,7 +29,7 @@ const { binding, loadError } = load()
 function unavailable (feature, cause = loadError) {
   const reason = cause
     ? `it did not load (${String(cause.message).split('\n')[0]}). Install pprof-format-native with its optional ` +
-      'dependencies on the machine that runs it, and keep it out of bundles'
+    'dependencies on the machine that runs it, and keep it out of bundles'
     : 'PPROF_FORMAT_NATIVE_BACKEND=js turned it off. Unset that variable'
   return failure('ERR_PPROF_NATIVE_REQUIRED', `${feature} needs the native binary, but ${reason}`, { cause })
 }

@@ -2,7 +2,7 @@
 'use strict'
 
 const { checkBoolean, checkIntegers, checkMaxBytes, checkMaxMemory, checkOptions, isBinary, toBytes } = require('../arguments.js')
-const { heapLimit } = require('../codec/decode-arguments.js')
+const { heapLimit } = require('../heap.js')
 const { wrongType } = require('../errors.js')
 const { native, nativeAsync, requireBinding } = require('../native/binding.js')
 const { toJson } = require('../native/json.js')

@@ -1,6 +1,6 @@
 'use strict'
 
-const { checkInteger, checkOptions, checkString, checkTarget, fill, gzipLevel } = require('../arguments.js')
+const { checkInteger, checkOptions, checkString, checkTarget, deliver, gzipLevel } = require('../arguments.js')
 const { failure, wrongType } = require('../errors.js')
 const { Handle, dispose } = require('../native/handle.js')
 const { filter } = require('./filter.js')
@@ -39,13 +39,6 @@ function checkNotPath (source) {
 
 /** @param {T.TopRow} row @returns {T.TopRow} */
 const toTopRow = ({ name, flat, cum }) => ({ name, flat, cum })
-
-/** @param {ArrayBuffer} result @param {Uint8Array | undefined} buffer @returns {Uint8Array} */
-function deliver (result, buffer) {
-  const bytes = new Uint8Array(result)
-  if (buffer !== undefined) fill(buffer, 0, bytes)
-  return buffer ?? bytes
-}
 
 class ProfileReader {
   /** @param {Handle} handle */
@@ -197,13 +190,13 @@ class ProfileReader {
 
   /** @param {Uint8Array} [buffer] @returns {Uint8Array} */
   encode (buffer) {
-    return deliver(ask(this, 'readerEncode'), buffer)
+    return deliver(new Uint8Array(ask(this, 'readerEncode')), buffer)
   }
 
   /** @param {Uint8Array} [buffer] @returns {Promise<Uint8Array>} */
   async encodeAsync (buffer) {
     if (buffer !== undefined) checkTarget(buffer)
-    return deliver(await askAsync(this, 'readerEncodeAsync'), buffer)
+    return deliver(new Uint8Array(await askAsync(this, 'readerEncodeAsync')), buffer)
   }
 
   /** @param {P.GzipOptions} [options] @returns {Uint8Array} */

@@ -3,7 +3,7 @@
 
 const { MAX_STRING_LENGTH } = require('buffer').constants
 const { failure } = require('../errors.js')
-const { heapSize } = require('../platform/node.js')
+const { heapLimit } = require('../heap.js')
 
 /** Below this, the heap's size is not looked up. */
 const SMALL = 2 ** 20
@@ -11,7 +11,7 @@ const SMALL = 2 ** 20
 /** @param {ArrayBuffer} bytes @param {number} [growth] Heap bytes for each byte. @returns {string} */
 function toText (bytes, growth = 2) {
   const size = bytes.byteLength
-  if (size > SMALL && (size > MAX_STRING_LENGTH || size * growth > heapSize() / 2)) {
+  if (size > SMALL && (size > MAX_STRING_LENGTH || size * growth > heapLimit())) {
     throw failure('ERR_PPROF_TOO_LARGE', `a result of ${size} bytes would not fit in the JavaScript heap; ` +
       'ask for less, or raise --max-old-space-size')
   }

@@ -6,7 +6,7 @@ const { fileURLToPath } = require('node:url')
 const { checkBoolean, checkMaxBytes, checkString, isBinary, toBytes } = require('../arguments.js')
 const { describe, failure, wrongType } = require('../errors.js')
 const { toJson } = require('../native/json.js')
-const { heapSize } = require('../platform/node.js')
+const { heapLimit } = require('../heap.js')
 const { serialize } = require('./serialize.js')
 
 /** @import { AccountOptions } from './types.js' */
@@ -14,9 +14,6 @@ const { serialize } = require('./serialize.js')
 const SOURCE_OPTIONS = /** @type {const} */ (['rootDir', 'sourceMaps', 'maxBytes'])
 const ENERGY_OPTIONS = /** @type {const} */ (['metrics', 'beginTimeNs', 'allowPartialMetrics'])
 const ACCOUNT_OPTIONS = /** @type {const} */ ([...SOURCE_OPTIONS, ...ENERGY_OPTIONS, 'packages'])
-
-/** The share of the heap that one result may take. The program needs the rest. */
-const USABLE_HEAP = 0.7
 
 const NO_BYTES = new Uint8Array(0)
 
@@ -99,7 +96,7 @@ function toArguments (source, options) {
     },
     beginTimeNs: checkBeginTime(options.beginTimeNs),
     allowPartialMetrics: checkBoolean(allowPartialMetrics, 'allowPartialMetrics'),
-    heapLimit: USABLE_HEAP * heapSize(),
+    heapLimit: heapLimit(),
     maxBytes,
   }
   const profile = locate(source, 'source', maxBytes)

@@ -5,6 +5,9 @@
 //! - A task owns copies of its inputs. Results are returned in memory that V8 owns, as an [`Output`].
 //! - What outlives a call is behind a [`Handle`].
 
+// napi registers nothing in a test build, where its functions would look unused.
+#![cfg_attr(test, allow(dead_code))]
+
 mod builder;
 mod classes;
 mod codec;
@@ -24,6 +27,7 @@ pub use job::{Job, Pending};
 pub use output::Output;
 
 /// Options and other structured arguments cross as JSON, which runs none of the caller's code.
+#[inline(never)]
 pub fn parse_json<T: serde::de::DeserializeOwned>(json: &str) -> crate::Result<T> {
     serde_json::from_str(json)
         .map_err(|error| crate::Error::new(crate::Code::InvalidArgument, error.to_string()))

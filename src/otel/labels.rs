@@ -13,16 +13,20 @@ use crate::pprof::Label;
 impl<'a> Source<'a> {
     pub fn attributes(&mut self, labels: &[&'a Label]) -> Result<Vec<i32>> {
         // Keys are compared in the dictionary, since pprof may hold one string twice.
-        let keyed =
-            labels.iter().enumerate().map(|(position, label)| Ok((self.string(label.key)?, position)));
+        let keyed = labels
+            .iter()
+            .enumerate()
+            .map(|(position, label)| Ok((self.string(label.key)? as u32, position as u32)));
         let mut keyed = keyed.collect::<Result<Vec<_>>>()?;
         keyed.sort_unstable();
         let mut attributes = vec![None; labels.len()];
         for group in keyed.chunk_by(|left, right| left.0 == right.0) {
-            let (key, first) = group[0];
+            let (key, first) = (group[0].0 as i32, group[0].1 as usize);
             attributes[first] = Some(match group {
                 [_] => self.lone_attribute(key, labels[first])?,
-                _ => self.array_attribute(key, group.iter().map(|(_, position)| labels[*position]))?,
+                _ => {
+                    self.array_attribute(key, group.iter().map(|(_, position)| labels[*position as usize]))?
+                }
             });
         }
         Ok(attributes.into_iter().flatten().collect())

@@ -8,3 +8,4 @@ mod samples;
 pub use builder::Builder;
 pub use messages::*;
 pub use recorder::{Batch, Header, Recorder, Times};
+pub use samples::sort_labels;

@@ -154,7 +154,7 @@ impl Numbering {
                 labels.push(Label { key, str, num: log.number()?, num_unit });
             }
             if sorts_labels {
-                labels.sort_by_key(|label| label.key);
+                super::sort_labels(&mut labels);
             }
             sink(stack, &values, &labels)?;
         }

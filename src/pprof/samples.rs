@@ -90,3 +90,8 @@ impl Samples {
         })
     }
 }
+
+/// Orders labels so that equal sets compare equal. The strings of one key keep their order, as do its numbers.
+pub fn sort_labels(labels: &mut [Label]) {
+    labels.sort_by_key(|label| (label.key, label.str == 0));
+}

@@ -67,7 +67,7 @@ impl<'a> Translator<'a> {
             result.retain(|label| label.key != mark.key);
             result.push(mark.clone());
         }
-        result.sort_by_key(|label| (label.key, label.str == 0));
+        crate::pprof::sort_labels(result);
         Ok(())
     }
 
