@@ -91,7 +91,7 @@ fn report(model: &Model, column: usize) {
     }
     for row in within_limits(model.top(column, By::Function, Sort::Flat)).iter().flat_map(|rows| rows.first()) {
         within_limits(model.calls(&row.name, Direction::Callers, column));
-        let _ = (model.sum_in(&row.name, None), model.find_location_id(&row.name));
+        let _ = (model.sum_in(&row.name, None), model.tables.find_location_id(&row.name));
     }
     for key in model.label_keys().iter().take(2) {
         within_limits(model.top_labels(column, key));
