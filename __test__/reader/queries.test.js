@@ -130,3 +130,19 @@ test('refuses wrong arguments', () => {
   assert.throws(() => reader.top({ limit: -1 }), RangeError)
   assert.throws(() => reader.findLocation(-1n), RangeError)
 })
+
+test('a name that is not UTF-8 is found by the text that is shown for it', () => {
+  const profile = Profile.decode(stacks([['main', [1, 5], { key: 'value' }]]))
+  profile.stringTable._decodeString(Uint8Array.of(0xff))
+  profile.function[0].name = profile.sample[0].label[0].key = profile.stringTable.strings.length - 1
+  const odd = ProfileReader.from(profile)
+  const [{ name }] = odd.top()
+  assert.deepEqual([name, odd.getSamplesValueSum(name), odd.getStringIndex(name)], ['\ufffd', 5n, profile.function[0].name])
+  assert.deepEqual(odd.top({ by: odd.info().labelKeys[0] }), [{ name: 'value', flat: 5n, cum: 5n }])
+})
+
+test('no folded line reads back as a comment or as blank', () => {
+  const text = ProfileReader.from(stacks(['#', '# a', ' ', '\u00a0# a', '#private'].map(name => [[name], [1, 5]]))).folded()
+  assert.match(text, /^#private 5$/m)
+  assert.equal(ProfileReader.from(Buffer.from(text)).total(), 25n)
+})

@@ -23,12 +23,16 @@ pub fn sources() -> Sources {
 /// The value of a step that must work, unless it meets a limit.
 #[track_caller]
 fn within_limits<T>(result: Result<T>) -> Option<T> {
-    result.inspect_err(|error| assert!(matches!(error.code(), Code::TooLarge | Code::Overflow), "{error}")).ok()
+    result
+        .inspect_err(|error| assert!(matches!(error.code(), Code::TooLarge | Code::Overflow), "{error}"))
+        .ok()
 }
 
 /// The struct, the streamed tape and a second encoding all agree.
 pub fn codec<M: Message + PartialEq + Debug>(bytes: &[u8]) -> Option<M> {
-    Footprint { memory: Memory::Heap { bigints: false }, limit: bytes.len() * 512 + 4096 }.check(M::DESCRIPTOR, bytes).unwrap();
+    Footprint { memory: Memory::Heap { bigints: false }, limit: bytes.len() * 512 + 4096 }
+        .check(M::DESCRIPTOR, bytes)
+        .unwrap();
     let _ = Footprint { memory: Memory::Native, limit: bytes.len() * 64 }.check(M::DESCRIPTOR, bytes);
     let (message, tape) = (M::decode(bytes), M::decode_tape(bytes));
     assert_eq!(message.is_ok(), tape.is_ok());
@@ -68,14 +72,17 @@ fn analyse(model: &Model) {
     }
     for role in [Role::Add, Role::Subtract] {
         let mut merger = Merger::new(MAX_MEMORY);
-        let merged = merger.add(model, Role::Add).and_then(|()| merger.add(model, role)).and_then(|()| merger.finish());
+        let merged = merger
+            .add(model, Role::Add)
+            .and_then(|()| merger.add(model, role))
+            .and_then(|()| merger.finish());
         if let Ok(merged) = merged {
             let factor = if role == Role::Add { 2 } else { 0 };
             assert_eq!(totals(&merged), expected.iter().map(|total| factor * total).collect::<Vec<_>>());
             within_limits(Model::parse(&merged.encode().unwrap(), MAX_MEMORY));
         }
     }
-    let options = conversion(bytes.len() % 2 == 0);
+    let options = conversion(bytes.len().is_multiple_of(2));
     let mut request = otel::Request::new(options);
     if within_limits(options.read_pprof(&bytes).and_then(|profile| request.add(&profile))).is_some()
         && let Some(back) = within_limits(otel::to_pprof(&request.finish(), options))
@@ -89,7 +96,8 @@ fn report(model: &Model, column: usize) {
     for by in [By::Line, By::File, By::Package] {
         within_limits(model.top(column, by, Sort::Cum));
     }
-    for row in within_limits(model.top(column, By::Function, Sort::Flat)).iter().flat_map(|rows| rows.first()) {
+    for row in within_limits(model.top(column, By::Function, Sort::Flat)).iter().flat_map(|rows| rows.first())
+    {
         within_limits(model.calls(&row.name, Direction::Callers, column));
         let _ = (model.sum_in(&row.name, None), model.tables.find_location_id(&row.name));
     }
@@ -98,7 +106,9 @@ fn report(model: &Model, column: usize) {
     }
     within_limits(flame::write(model));
     if let Some(text) = within_limits(folded::write(model, column)).filter(|text| !text.is_empty())
-        && let Some(again) = within_limits(folded::read(&text, MAX_MEMORY).and_then(|read| Model::from_builder(read, MAX_MEMORY)))
+        && let Some(again) = within_limits(
+            folded::read(&text, MAX_MEMORY).and_then(|read| Model::from_builder(read, MAX_MEMORY)),
+        )
     {
         assert_eq!(again.total(0), model.total(column));
     }

@@ -10,7 +10,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Lookalike::detect(&unpacked);
         decode_text(&unpacked).unwrap();
     }
-    if Compression::detect(bytes).is_none() && bytes.len() % 16 == 0 {
+    if Compression::detect(bytes).is_none() && bytes.len().is_multiple_of(16) {
         assert_eq!(unpack(&gzip(bytes, bytes.len() as u32 / 16 % 10).unwrap(), MAX_BYTES).unwrap(), bytes);
     }
     open(bytes, None);

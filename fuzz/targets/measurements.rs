@@ -12,6 +12,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let profile = Document::parse(PROFILE).and_then(Document::into_cpu).unwrap();
     if let Ok(metrics) = Metrics::parse(bytes) {
         let begin_time_ns = [None, None, Some(i64::MAX), Some(i64::MIN)][bytes.len() / 2 % 4];
-        accounted(&profile, Some(&Measured { metrics, begin_time_ns, allow_partial: bytes.len() % 2 == 0 }));
+        accounted(
+            &profile,
+            Some(&Measured { metrics, begin_time_ns, allow_partial: bytes.len().is_multiple_of(2) }),
+        );
     }
 });

@@ -11,7 +11,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let odd = [f64::NAN, f64::INFINITY, -1.0, 0.5, 65535.0, 16384.0, 1e19, 1e300];
     let number = |&byte: &u8| if byte < 248 { byte.into() } else { odd[usize::from(byte - 248)] };
     let numbers: Vec<f64> = bytes.iter().map(number).collect();
-    let text: Vec<u16> = bytes.iter().map(|&byte| if byte < 128 { byte.into() } else { u16::from(byte) << 8 }).collect();
+    let text: Vec<u16> =
+        bytes.iter().map(|&byte| if byte < 128 { byte.into() } else { u16::from(byte) << 8 }).collect();
     let mut tape = TapeIn::default();
     tape.append(Chunk { numbers: &numbers, exact: &numbers, text: &text, bytes }).unwrap();
     match mode % 4 {
@@ -31,8 +32,15 @@ fn record(numbers: &[f64], text: &[u16], aggregate: bool) {
     let words: Vec<u32> = numbers.iter().map(|&number| number as u32).collect();
     let Some((tables, samples)) = words.split_at_checked(14) else { return };
     let (string_lengths, frames) = tables.split_at(4);
-    let mut recorder = Recorder::new(&Header { sample_types: vec![Default::default()], aggregate, ..Header::default() });
-    let appended = recorder.append(Batch { text, string_lengths, frames, samples, wide: &[i64::MAX, i64::MIN, -1, i64::MAX] });
+    let mut recorder =
+        Recorder::new(&Header { sample_types: vec![Default::default()], aggregate, ..Header::default() });
+    let appended = recorder.append(Batch {
+        text,
+        string_lengths,
+        frames,
+        samples,
+        wide: &[i64::MAX, i64::MIN, -1, i64::MAX],
+    });
     if let Ok(bytes) = appended.and_then(|()| recorder.encode(Times::default())) {
         pprof::Profile::decode(&bytes).unwrap();
     }

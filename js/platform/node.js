@@ -18,6 +18,11 @@ function ifAllowed (read) {
   }
 }
 
+/** @returns {number | undefined} */
+function workerMegabytes () {
+  return ifAllowed(() => process.getBuiltinModule?.('worker_threads') ?? require('worker_threads'))?.resourceLimits?.maxOldGenerationSizeMb
+}
+
 /** @type {number | undefined} */
 let oldSpace
 
@@ -26,11 +31,9 @@ function heapSize () {
   if (oldSpace === undefined) {
     const flags = [ifAllowed(() => process.env.NODE_OPTIONS), ...process.execArgv].join(' ')
     const flagged = [...flags.matchAll(/--max[-_]old[-_]space[-_]size[= ]"?(\d+)/g)].pop()?.[1]
-    const threads = ifAllowed(() => process.getBuiltinModule?.('worker_threads') ?? require('worker_threads'))
-    const megabytes = Number(flagged) || threads?.resourceLimits?.maxOldGenerationSizeMb || Infinity
-    // V8's own figure includes the young generation, which is most of a small heap.
-    const heap = ifAllowed(() => (process.getBuiltinModule?.('v8') ?? require('v8')).getHeapStatistics())
-    oldSpace = Math.min(megabytes * MEGABYTE, heap?.heap_size_limit ?? USUAL_HEAP)
+    const limit = ifAllowed(() => (process.getBuiltinModule?.('v8') ?? require('v8')).getHeapStatistics())?.heap_size_limit ?? USUAL_HEAP
+    // V8's figure includes the young generation, which is most of a small heap.
+    oldSpace = Math.min(limit, (Number(flagged) || (limit < USUAL_HEAP && workerMegabytes()) || Infinity) * MEGABYTE)
   }
   return oldSpace
 }

@@ -160,7 +160,7 @@ impl LabelGroups {
     pub fn new(model: &Model, key: &str) -> Result<Self> {
         let tables = &model.tables;
         let is_key: Vec<bool> =
-            tables.profile.string_table.iter().map(|text| text == key.as_bytes()).collect();
+            tables.profile.string_table.iter().map(|text| String::from_utf8_lossy(text) == key).collect();
         let (mut names, mut groups) = (Names::new(model), HashMap::default());
         for label in model.samples.labels().iter().filter(|label| is_key[label.key as usize]) {
             if !groups.contains_key(label) {

@@ -6,11 +6,12 @@ use bytes::Bytes;
 
 use super::suggest::{not_found, quote};
 use super::{Model, Tables};
+use crate::container::readable;
 use crate::memory::{self, HashMap};
 use crate::pprof::{Function, Location};
 use crate::{Code, Error, Result};
 
-/// Built at the first lookup by name. A name is known by the lowest index that holds its text.
+/// Built at the first lookup by name. A name is known by the lowest index that reads as its text.
 #[derive(Debug, Default)]
 pub(super) struct NameIndex {
     strings: HashMap<Bytes, u32>,
@@ -26,7 +27,7 @@ impl NameIndex {
     fn new(tables: &Tables) -> Self {
         let mut index = Self::default();
         for (position, text) in (0..).zip(&tables.profile.string_table) {
-            index.lowest.push(*index.strings.entry(text.clone()).or_insert(position));
+            index.lowest.push(*index.strings.entry(readable(text)).or_insert(position));
         }
         for function in &tables.profile.function {
             index.functions.insert(index.lowest[function.name as usize], function.id);

@@ -7,5 +7,5 @@ mod unpack;
 
 pub use compress::{DEFAULT_GZIP_LEVEL, gzip};
 pub use sniff::{Lookalike, explain};
-pub use text::decode_text;
+pub use text::{decode_text, readable};
 pub use unpack::{Compression, DEFAULT_MAX_BYTES, read_file, unpack};

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use bytes::Bytes;
+
 use crate::{Result, memory};
 
 /// Decodes UTF-8 or UTF-16 and drops a byte order mark. Invalid sequences become U+FFFD.
@@ -23,4 +25,12 @@ pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
     memory::ensure_available(2 * units.len())?;
     let units = units.as_chunks().0.iter().map(|pair| from_bytes(*pair));
     Ok(char::decode_utf16(units).map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER)).collect())
+}
+
+/// The bytes themselves if they are UTF-8, or else a copy with U+FFFD for what is not.
+pub fn readable(text: &Bytes) -> Bytes {
+    match String::from_utf8_lossy(text) {
+        Cow::Borrowed(_) => text.clone(),
+        Cow::Owned(mended) => mended.into(),
+    }
 }

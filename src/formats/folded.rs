@@ -99,10 +99,17 @@ pub fn write(model: &Model, column: usize) -> Result<Vec<u8>> {
 /// The format has no quoting, so what would end a frame or a line, or drive a terminal, is replaced.
 fn escape(name: &str) -> String {
     let mut escaped = String::with_capacity(name.len());
-    for letter in name.chars() {
+    // A line that started like this would be trimmed, or taken for a comment.
+    let starts_badly = name == "#"
+        || name.starts_with("# ")
+        || name.starts_with(char::is_whitespace)
+        || name.starts_with('\u{feff}');
+    for (at, letter) in name.char_indices() {
         match letter {
             ';' => escaped.push(':'),
-            _ if letter.is_control() => escaped.push_str(&format!("\\u{:04x}", letter as u32)),
+            _ if letter.is_control() || (at == 0 && starts_badly) => {
+                escaped.push_str(&format!("\\u{:04x}", letter as u32))
+            }
             _ => escaped.push(letter),
         }
     }

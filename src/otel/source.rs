@@ -6,7 +6,7 @@ use super::attributes::{self as names, MAPPING_FILENAME, MAPPING_FLAGS, MAPPING_
 use super::dictionary::Dictionary;
 use super::{AnyValue, Function, Line, Location, Mapping, Stack, ValueType};
 use crate::memory::{self, Budget, HashMap};
-use crate::{Code, Error, Result, pprof};
+use crate::{Code, Error, Result, container, pprof};
 
 /// A pprof table by id: each item's position, and its index in the dictionary once it has one.
 type ById = HashMap<u64, (usize, Option<i32>)>;
@@ -78,10 +78,7 @@ impl<'a> Source<'a> {
     pub fn text(&mut self, index: i64) -> Result<Bytes> {
         let text = self.raw_text(index)?;
         self.budget.charge(text.len())?;
-        Ok(match str::from_utf8(text) {
-            Ok(_) => text.clone(),
-            Err(_) => String::from_utf8_lossy(text).into_owned().into(),
-        })
+        Ok(container::readable(text))
     }
 
     pub fn string(&mut self, index: i64) -> Result<i32> {
