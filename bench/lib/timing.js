@@ -18,7 +18,10 @@ async function mainThreadTime (run, argument) {
 async function firstAndWarm ({ prepare = () => {}, run, digest = digestOf, warmUps = 10, repeats = 9 }) {
   // The first reading of the clock loads code of its own.
   await mainThreadTime(() => {})
-  const first = await mainThreadTime(run, prepare())
+  const argument = prepare()
+  // V8 finishes collecting the set-up's garbage in tasks, which would otherwise land in the first call.
+  await new Promise(resolve => setTimeout(resolve, 100))
+  const first = await mainThreadTime(run, argument)
   const times = []
   for (let call = 0; call < warmUps + repeats; call++) times.push((await mainThreadTime(run, prepare())).ms)
   return { first: first.ms, warm: summarise(times.slice(warmUps)).median, digest: digest(first.result) }
