@@ -4,7 +4,6 @@ use opentelemetry_proto::tonic::collector::profiles::v1development::ExportProfil
 use opentelemetry_proto::tonic::common::v1::any_value::Value;
 use pprof_format_native::otel::{Options, Request};
 use pprof_format_native::pprof::{Builder, Function, Label, Line, Location, Mapping};
-use pprof_format_native::schema::Message;
 
 fn request() -> Vec<u8> {
     let mut builder = Builder::default();
@@ -36,7 +35,7 @@ fn request() -> Vec<u8> {
     }
     let mut request = Request::new(Options { datadog: true, ..Options::default() });
     request.add(&builder.to_profile().unwrap()).unwrap();
-    request.finish().encode().unwrap()
+    request.finish().unwrap()
 }
 
 #[test]

@@ -85,7 +85,10 @@ fn analyse(model: &Model) {
     let options = conversion(bytes.len().is_multiple_of(2));
     let mut request = otel::Request::new(options);
     if within_limits(options.read_pprof(&bytes).and_then(|profile| request.add(&profile))).is_some()
-        && let Some(back) = within_limits(otel::to_pprof(&request.finish(), options))
+        && let Some(back) = within_limits(otel::to_pprof(
+            &otel::ProfilesData::decode(&request.finish().unwrap()).unwrap(),
+            options,
+        ))
     {
         assert_eq!(back.len(), 1);
         has_same_totals(back[0].encode().unwrap());

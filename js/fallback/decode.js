@@ -48,7 +48,17 @@ class Decoder extends Reader {
     const outerEnd = this.end
     this.end = end
     if (schema.isOneof) this.descend()
+    const { bytes } = this
+    const takesSmall = !schema.isOneof && this.integers !== 'bigint'
     while (this.at < end) {
+      // Most fields are a one-byte tag and a one-byte integer.
+      const { at } = this
+      const name = takesSmall && at + 1 < end && bytes[at + 1] < 128 ? schema.integerNames[bytes[at]] : ''
+      if (name) {
+        message[name] = bytes[at + 1]
+        this.at = at + 2
+        continue
+      }
       const tag = this.tag()
       const field = schema.byNumber[tag >>> 3]
       if (field === undefined || !accepts(field, tag & 7)) this.skip(tag)
@@ -80,6 +90,7 @@ class Decoder extends Reader {
       const isPacked = wireType !== field.wireType
       const packedEnd = isPacked ? this.contents(isBare) : 0
       const container = this.container(field, message)
+      if (isPacked && !isBare && !this.plain && container.length === 0 && this.shortVarints(field, message, packedEnd)) return
       list = field.shape === 'table' && field.kind === 'string' ? container.strings : container
       if (isPacked) this.packed(field, container, packedEnd)
       else if (list === container) container.push(this.value(field, isBare, undefined))
@@ -108,24 +119,39 @@ class Decoder extends Reader {
     return (message[field.name] = isTable && field.kind === 'string' ? new StringTable(emptyTableToken) : [])
   }
 
+  /**
+   * Reads the usual packed list, of varints up to four bytes, into an array of the right size.
+   * @param {Field} field
+   * @param {any} message
+   * @param {number} end
+   * @returns {boolean} Whether it was of that kind.
+   */
+  shortVarints (field, message, end) {
+    const { bytes } = this
+    let count = 0
+    for (let at = this.at; at < end; at++) count += ~bytes[at] >> 7 & 1
+    if (field.wireType !== VARINT || this.integers === 'bigint' || bytes[end - 1] > 127 || count > MAX_LIST_LENGTH) return false
+    const list = new Array(count)
+    for (let index = 0, at = this.at; index < count; index++) {
+      let byte = bytes[at++]
+      let value = byte & 127
+      for (let shift = 7; byte > 127; shift += 7) {
+        if (shift === 28) return false
+        byte = bytes[at++]
+        value |= (byte & 127) << shift
+      }
+      list[index] = value
+    }
+    message[field.name] = list
+    this.at = end
+    return true
+  }
+
   /** @param {Field} field @param {any[]} list @param {number} end */
   packed (field, list, end) {
     const outerEnd = this.end
     this.end = end
-    const bytes = this.bytes
-    const keepsSmall = field.wireType === VARINT && this.integers !== 'bigint'
-    while (this.at < end && list.length <= MAX_LIST_LENGTH) {
-      const at = this.at
-      // Nearly every id takes one or two bytes.
-      if (keepsSmall && bytes[at] < 128) {
-        list.push(bytes[this.at++])
-      } else if (keepsSmall && at + 1 < end && bytes[at + 1] < 128) {
-        list.push(bytes[at] & 127 | bytes[at + 1] << 7)
-        this.at += 2
-      } else {
-        list.push(this.number(field))
-      }
-    }
+    while (this.at < end && list.length <= MAX_LIST_LENGTH) list.push(this.number(field))
     this.end = outerEnd
   }
 

@@ -20,6 +20,7 @@ const DELIMITED = 2
  * @property {new (data: any) => any} Class
  * @property {Field[]} fields
  * @property {Array<Field | undefined>} byNumber
+ * @property {string[]} integerNames By the first byte of a tag: the singular integer field that it starts, or ''.
  * @property {boolean} isOneof
  * @property {boolean} hasTables
  * @property {boolean} plainInputs Whether `decodeValue` gives sub-messages as plain objects.
@@ -38,7 +39,7 @@ function link (classes, { plainInputs }, tables) {
   for (const [name, { heapSize, fields }] of Object.entries(tables)) {
     const isOneof = fields[0][3] === 'member'
     const hasTables = fields.some(field => field[3] === 'table')
-    schemas[name] = { name, Class: classes[name], fields: [], byNumber: [], isOneof, hasTables, plainInputs, heapSize }
+    schemas[name] = { name, Class: classes[name], fields: [], byNumber: [], integerNames: Array(256).fill(''), isOneof, hasTables, plainInputs, heapSize }
   }
   for (const schema of Object.values(schemas)) {
     for (const [number, name, type, shape] of tables[schema.name].fields) {
@@ -47,6 +48,7 @@ function link (classes, { plainInputs }, tables) {
       const isDelimited = ['message', 'string', 'bytes'].includes(kind)
       const wireType = isDelimited ? DELIMITED : kind === 'fixed64' || kind === 'double' ? FIXED64 : VARINT
       const field = { number, name, kind, shape, wireType, isList: shape === 'list' || shape === 'table', message }
+      if (shape === 'single' && kind.includes('int') && number < 16) schema.integerNames[8 * number] = name
       schema.fields.push(schema.byNumber[number] = field)
     }
   }

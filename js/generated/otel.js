@@ -59,31 +59,64 @@ function packAnyValue (tape, at, list, path, isList) {
       const message = list[index]
       if (typeof message !== 'object' || message === null) throw notAMessage('AnyValue', message)
       tape.descend()
+      at = tape.reserve(at, 1)
       let isSet = false
       const stringValue = isSet ? undefined : message.stringValue
-      isSet ||= stringValue != null
-      at = stringValue == null ? tape.bool(at, false) : tape.string(tape.bool(at, true), stringValue, 'stringValue')
+      if (stringValue == null) {
+        words[at++] = 0
+      } else {
+        isSet = true
+        at = tape.reserve(tape.string(tape.bool(at, true), stringValue, 'stringValue'), 1)
+      }
       const boolValue = isSet ? undefined : message.boolValue
-      isSet ||= boolValue != null
-      at = boolValue == null ? tape.bool(at, false) : tape.bool(tape.bool(at, true), boolValue)
+      if (boolValue == null) {
+        words[at++] = 0
+      } else {
+        isSet = true
+        at = tape.reserve(tape.bool(tape.bool(at, true), boolValue), 1)
+      }
       const intValue = isSet ? undefined : message.intValue
-      isSet ||= intValue != null
-      at = intValue == null ? tape.bool(at, false) : tape.integer(tape.bool(at, true), intValue, 'intValue')
+      if (intValue == null) {
+        words[at++] = 0
+      } else {
+        isSet = true
+        at = tape.reserve(tape.integer(tape.bool(at, true), intValue, 'intValue'), 1)
+      }
       const doubleValue = isSet ? undefined : message.doubleValue
-      isSet ||= doubleValue != null
-      at = doubleValue == null ? tape.bool(at, false) : tape.double(tape.bool(at, true), doubleValue, 'doubleValue')
+      if (doubleValue == null) {
+        words[at++] = 0
+      } else {
+        isSet = true
+        at = tape.reserve(tape.double(tape.bool(at, true), doubleValue, 'doubleValue'), 1)
+      }
       const arrayValue = isSet ? undefined : message.arrayValue
-      isSet ||= arrayValue != null
-      at = packArrayValue(tape, at, arrayValue == null ? NONE : [arrayValue], 'arrayValue', false)
+      if (arrayValue == null) {
+        words[at++] = 0
+      } else {
+        isSet = true
+        at = tape.reserve(packArrayValue(tape, at, [arrayValue], 'arrayValue', false), 1)
+      }
       const kvlistValue = isSet ? undefined : message.kvlistValue
-      isSet ||= kvlistValue != null
-      at = packKeyValueList(tape, at, kvlistValue == null ? NONE : [kvlistValue], 'kvlistValue', false)
+      if (kvlistValue == null) {
+        words[at++] = 0
+      } else {
+        isSet = true
+        at = tape.reserve(packKeyValueList(tape, at, [kvlistValue], 'kvlistValue', false), 1)
+      }
       const bytesValue = isSet ? undefined : message.bytesValue
-      isSet ||= bytesValue != null
-      at = bytesValue == null ? tape.bool(at, false) : tape.bytes(tape.bool(at, true), bytesValue, 'bytesValue')
+      if (bytesValue == null) {
+        words[at++] = 0
+      } else {
+        isSet = true
+        at = tape.reserve(tape.bytes(tape.bool(at, true), bytesValue, 'bytesValue'), 1)
+      }
       const stringValueStrindex = isSet ? undefined : message.stringValueStrindex
-      isSet ||= stringValueStrindex != null
-      at = stringValueStrindex == null ? tape.bool(at, false) : tape.integer(tape.bool(at, true), stringValueStrindex, 'stringValueStrindex')
+      if (stringValueStrindex == null) {
+        words[at++] = 0
+      } else {
+        isSet = true
+        at = tape.reserve(tape.integer(tape.bool(at, true), stringValueStrindex, 'stringValueStrindex'), 1)
+      }
       tape.depth--
     }
   } catch (error) {

@@ -20,7 +20,7 @@ fn fill(mut request: Request, sources: &[&[u8]], options: Options) -> Result<Out
         let added = options.read_pprof(source).and_then(|profile| request.add(&profile));
         added.map_err(|error| if sources.len() > 1 { error.within_item("source", index) } else { error })?;
     }
-    request.finish().encode().map(Output)
+    request.finish().map(Output)
 }
 
 #[napi(catch_unwind)]

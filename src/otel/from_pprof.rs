@@ -4,10 +4,12 @@ use super::attributes as names;
 use super::dictionary::Dictionary;
 use super::source::Source;
 use super::{
-    AnyValue, ExportProfilesServiceRequest, InstrumentationScope, KeyValue, Options, Profile, Resource,
-    ResourceProfiles, Sample, ScopeProfiles,
+    AnyValue, InstrumentationScope, KeyValue, Options, Profile, ProfilesData, Resource, ResourceProfiles,
+    Sample, ScopeProfiles,
 };
-use crate::memory::{Budget, HashMap};
+use crate::memory::{self, Budget, HashMap};
+use crate::schema::Message;
+use crate::wire::{WireType, Writer};
 use crate::{Code, Error, Result, pprof};
 
 /// An export request under construction. It holds one pprof profile at a time.
@@ -17,11 +19,29 @@ pub struct Request {
     datadog: bool,
     dictionary: Dictionary,
     budget: Budget,
-    scopes: Vec<ScopeProfiles>,
+    /// Encoded as they are made, since every sample is repeated for each sample type.
+    scopes: Writer,
 }
 
 /// An OTLP sample without its values, and the positions of the pprof samples that it stands for.
-type Row = (Sample, Vec<usize>);
+struct Row {
+    identity: Sample,
+    first: usize,
+    later: Vec<usize>,
+}
+
+const RESOURCE_PROFILES: u32 = ProfilesData::DESCRIPTOR.number_of("resource_profiles");
+const SCOPE_PROFILES: u32 = ResourceProfiles::DESCRIPTOR.number_of("scope_profiles");
+const PROFILES: u32 = ScopeProfiles::DESCRIPTOR.number_of("profiles");
+const SAMPLES: u32 = Profile::DESCRIPTOR.number_of("samples");
+
+/// Writes a message field whose contents `fill` writes.
+fn nested(writer: &mut Writer, field: u32, fill: impl FnOnce(&mut Writer) -> Result) -> Result {
+    writer.tag(field, WireType::Delimited)?;
+    let open = writer.open()?;
+    fill(writer)?;
+    writer.close(open)
+}
 
 impl Request {
     pub fn new(options: Options) -> Self {
@@ -31,49 +51,56 @@ impl Request {
             datadog: options.datadog,
             dictionary: Dictionary::default(),
             budget: Budget::new(options.max_memory),
-            scopes: Vec::new(),
+            scopes: Writer::default(),
         }
     }
 
+    /// After an error the request holds part of the profile, and must be dropped.
     pub fn add(&mut self, profile: &pprof::Profile) -> Result {
-        let converted = Source::new(profile, &mut self.dictionary, &mut self.budget)
-            .and_then(|mut source| source.scope(self.scope.clone(), self.datadog));
-        self.scopes.push(converted.map_err(|error| error.within("Profile"))?);
-        Ok(())
+        nested(&mut self.scopes, SCOPE_PROFILES, |writer| {
+            let mut source = Source::new(profile, &mut self.dictionary, &mut self.budget)?;
+            source.write_scope(self.scope.clone(), self.datadog, writer)
+        })
+        .map_err(|error| error.within("Profile"))
     }
 
-    pub fn finish(self) -> ExportProfilesServiceRequest {
-        let resource = Some(self.resource);
-        ExportProfilesServiceRequest {
-            resource_profiles: vec![ResourceProfiles {
-                resource,
-                scope_profiles: self.scopes,
-                ..Default::default()
-            }],
-            dictionary: Some(self.dictionary.finish()),
-        }
+    /// The encoded `ExportProfilesServiceRequest`.
+    pub fn finish(self) -> Result<Vec<u8>> {
+        let scopes = self.scopes.finish()?;
+        let mut writer = Writer::with_capacity(2 * scopes.len())?;
+        nested(&mut writer, RESOURCE_PROFILES, |writer| {
+            ResourceProfiles { resource: Some(self.resource), ..Default::default() }.write(writer)?;
+            writer.raw(&scopes)
+        })?;
+        ProfilesData { dictionary: Some(self.dictionary.finish()), ..Default::default() }
+            .write(&mut writer)?;
+        writer.finish()
     }
 }
 
 impl Source<'_> {
-    fn scope(&mut self, mut scope: InstrumentationScope, datadog: bool) -> Result<ScopeProfiles> {
+    fn write_scope(&mut self, mut scope: InstrumentationScope, datadog: bool, writer: &mut Writer) -> Result {
         let order = self.sample_type_order()?;
-        let rows = self.rows(datadog)?;
+        let mut rows = self.rows(datadog)?;
         let header = self.header(datadog)?;
-        let profiles = order.iter().map(|&column| self.column(column, &header, &rows));
-        let mut profiles = profiles.collect::<Result<Vec<_>>>()?;
-        if profiles.is_empty() {
-            profiles.push(header);
-        }
         let ours = [names::SAMPLE_TYPE_ORDER, names::DEFAULT_SAMPLE_TYPE];
         scope.attributes.retain(|attribute| ours.iter().all(|name| attribute.key != name));
-        let order = order.into_iter().map(|column| AnyValue::integer(column as i64)).collect();
-        scope.attributes.push(KeyValue::new(names::SAMPLE_TYPE_ORDER, AnyValue::array(order)));
+        let places = order.iter().map(|&column| AnyValue::integer(column as i64)).collect();
+        scope.attributes.push(KeyValue::new(names::SAMPLE_TYPE_ORDER, AnyValue::array(places)));
         if self.profile.default_sample_type != 0 {
             let name = AnyValue::text(self.text(self.profile.default_sample_type)?);
             scope.attributes.push(KeyValue::new(names::DEFAULT_SAMPLE_TYPE, name));
         }
-        Ok(ScopeProfiles { scope: Some(scope), profiles, ..ScopeProfiles::default() })
+        ScopeProfiles { scope: Some(scope), ..ScopeProfiles::default() }.write(writer)?;
+        if order.is_empty() {
+            return nested(writer, PROFILES, |writer| header.write(writer));
+        }
+        order.into_iter().try_for_each(|column| {
+            nested(writer, PROFILES, |writer| {
+                self.write_column(column, &mut rows, writer)?;
+                header.write(writer)
+            })
+        })
     }
 
     /// The default type goes first, since that is the profile that OTLP's viewers show.
@@ -90,7 +117,7 @@ impl Source<'_> {
     }
 
     fn rows(&mut self, datadog: bool) -> Result<Vec<Row>> {
-        let mut rows: Vec<Row> = Vec::new();
+        let mut rows: Vec<Row> = memory::with_capacity(self.profile.sample.len())?;
         // Timed samples that are otherwise equal become one series of observations.
         let mut series = HashMap::default();
         for (position, sample) in self.profile.sample.iter().enumerate() {
@@ -101,11 +128,11 @@ impl Source<'_> {
                 Some(_) => *series.entry(identity.clone()).or_insert(rows.len()),
                 None => rows.len(),
             };
-            if row == rows.len() {
-                rows.push((identity, Vec::new()));
+            match rows.get_mut(row) {
+                Some(row) => row.later.push(position),
+                None => rows.push(Row { identity, first: position, later: Vec::new() }),
             }
-            rows[row].0.timestamps_unix_nano.extend(timestamp);
-            rows[row].1.push(position);
+            rows[row].identity.timestamps_unix_nano.extend(timestamp);
         }
         Ok(rows)
     }
@@ -161,16 +188,21 @@ impl Source<'_> {
         })
     }
 
-    fn column(&mut self, column: usize, header: &Profile, rows: &[Row]) -> Result<Profile> {
+    /// Writes the sample type and the samples, which come before the header's fields.
+    fn write_column(&mut self, column: usize, rows: &mut [Row], writer: &mut Writer) -> Result {
         let sample_type = Some(self.value_type(&self.profile.sample_type[column])?);
-        let samples = rows.iter().map(|(identity, positions)| {
-            self.budget.charge(
-                size_of::<Sample>() + 32 + 4 * identity.attribute_indices.len() + 16 * positions.len(),
-            )?;
-            let values =
-                positions.iter().map(|&position| self.profile.sample[position].value[column]).collect();
-            Ok(Sample { values, ..identity.clone() })
-        });
-        Ok(Profile { sample_type, samples: samples.collect::<Result<_>>()?, ..header.clone() })
+        Profile { sample_type, ..Profile::default() }.write(writer)?;
+        let mut values = Vec::new();
+        for Row { identity, first, later } in rows {
+            self.budget.charge(48 + 4 * identity.attribute_indices.len() + 20 * later.len())?;
+            values.clear();
+            values.extend(
+                [*first].iter().chain(&*later).map(|&position| self.profile.sample[position].value[column]),
+            );
+            identity.values = values;
+            nested(writer, SAMPLES, |writer| identity.write(writer))?;
+            values = std::mem::take(&mut identity.values);
+        }
+        Ok(())
     }
 }

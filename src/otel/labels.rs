@@ -13,6 +13,25 @@ use crate::pprof::Label;
 impl<'a> Source<'a> {
     pub fn attributes(&mut self, labels: &[&'a Label]) -> Result<Vec<i32>> {
         // Keys are compared in the dictionary, since pprof may hold one string twice.
+        let mut seen = 0u64;
+        let mut may_repeat = false;
+        for label in labels {
+            let bit = 1 << (self.string(label.key)? % 64);
+            may_repeat |= seen & bit != 0;
+            seen |= bit;
+        }
+        if may_repeat {
+            return self.grouped_attributes(labels);
+        }
+        let mut attributes = Vec::with_capacity(labels.len());
+        for label in labels {
+            let key = self.string(label.key)?;
+            attributes.push(self.lone_attribute(key, label)?);
+        }
+        Ok(attributes)
+    }
+
+    fn grouped_attributes(&mut self, labels: &[&'a Label]) -> Result<Vec<i32>> {
         let keyed = labels
             .iter()
             .enumerate()

@@ -81,10 +81,16 @@ impl<'a> Source<'a> {
         Ok(container::readable(text))
     }
 
+    #[inline]
     pub fn string(&mut self, index: i64) -> Result<i32> {
         if let Some(&Some(known)) = self.strings.get(index as usize) {
-            return Ok(known);
+            Ok(known)
+        } else {
+            self.new_string(index)
         }
+    }
+
+    fn new_string(&mut self, index: i64) -> Result<i32> {
         let text = self.text(index)?;
         Ok(*self.strings[index as usize].insert(self.dictionary.string(text, self.budget)?))
     }

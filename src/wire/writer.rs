@@ -98,6 +98,9 @@ impl Writer {
     }
 
     fn long_varint(&mut self, value: u64) -> Result {
+        if (0x80..1 << 14).contains(&value) {
+            return self.raw(&[value as u8 | 0x80, (value >> 7) as u8]);
+        }
         let (bytes, size) = varint_bytes(value);
         self.spare(bytes.len())?.copy_from_slice(&bytes);
         self.length += size;

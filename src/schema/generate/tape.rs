@@ -79,23 +79,20 @@ fn pack_fields(out: &mut String, message: &Descriptor) {
 
 /// The first member that is set is written, as in pprof-format.
 fn pack_members(out: &mut String, message: &Descriptor) {
-    emit!(out, "      tape.descend()\n      let isSet = false");
+    emit!(out, "      tape.descend()\n      at = tape.reserve(at, 1)\n      let isSet = false");
     for field in message.fields {
         let property = field.property();
+        let set = match (field.class(), field.kind) {
+            (Some(class), _) => format!("pack{class}(tape, at, [{property}], '{property}', false)"),
+            (_, Kind::Bool) => format!("tape.bool(tape.bool(at, true), {property})"),
+            (_, kind) => {
+                let method = if is_integer(kind) { "integer" } else { kind.name() };
+                format!("tape.{method}(tape.bool(at, true), {property}, '{property}')")
+            }
+        };
         emit!(out, "      const {property} = isSet ? undefined : message.{property}");
-        emit!(out, "      isSet ||= {property} != null");
-        match field.class() {
-            Some(class) => {
-                let list = format!("{property} == null ? NONE : [{property}]");
-                emit!(out, "      at = pack{class}(tape, at, {list}, '{property}', false)");
-            }
-            None => {
-                let method = if is_integer(field.kind) { "integer" } else { field.kind.name() };
-                let path = if method == "bool" { String::new() } else { format!(", '{property}'") };
-                let set = format!("tape.{method}(tape.bool(at, true), {property}{path})");
-                emit!(out, "      at = {property} == null ? tape.bool(at, false) : {set}");
-            }
-        }
+        emit!(out, "      if ({property} == null) {{\n        words[at++] = 0\n      }} else {{");
+        emit!(out, "        isSet = true\n        at = tape.reserve({set}, 1)\n      }}");
     }
     emit!(out, "      tape.depth--");
 }
