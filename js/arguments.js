@@ -22,6 +22,20 @@ function isBinary (value) {
   return ArrayBuffer.isView(value) || /^\[object (Shared)?ArrayBuffer]$/.test(Object.prototype.toString.call(value))
 }
 
+/** @param {unknown} value @returns {value is URL} */
+function isUrl (value) {
+  return Object.prototype.toString.call(value) === '[object URL]'
+}
+
+/**
+ * Whether `encodeAsync` takes a snapshot. Only ours have the gzip methods; pprof-format's goes on reading.
+ * @param {any} source
+ * @returns {source is { encodeAsync(): Promise<Uint8Array> }}
+ */
+function encodesOnPool (source) {
+  return typeof source?.encodeGzipAsync === 'function'
+}
+
 /** A view that has lost its memory reads as empty. @param {ArrayBufferView} view @returns {boolean} */
 function isGone (view) {
   try {
@@ -200,10 +214,12 @@ module.exports = {
   checkString,
   checkTarget,
   deliver,
+  encodesOnPool,
   fill,
   gzipLevel,
   isBinary,
   isUint8Array,
+  isUrl,
   listLength,
   toBytes,
 }

@@ -1,7 +1,7 @@
 // Conversion between pprof and OTLP. Both directions cross to Rust as encoded bytes.
 'use strict'
 
-const { checkBoolean, checkIntegers, checkMaxBytes, checkMaxMemory, checkOptions, isBinary, toBytes } = require('../arguments.js')
+const { checkBoolean, checkIntegers, checkMaxBytes, checkMaxMemory, checkOptions, encodesOnPool, isBinary, toBytes } = require('../arguments.js')
 const { heapLimit } = require('../heap.js')
 const { wrongType } = require('../errors.js')
 const { native, nativeAsync, requireBinding } = require('../native/binding.js')
@@ -71,8 +71,7 @@ async function fromPprofToBytesAsync (source, options) {
 /** The bytes of the moment of the call. @param {any} source @returns {Promise<Uint8Array>} */
 async function snapshot (source) {
   if (isBinary(source)) return toBytes(source, 'source').slice()
-  // Ours have the gzip methods. pprof-format's `encodeAsync` would go on reading after the call.
-  return toBytes(await (source.encodeGzipAsync ? source.encodeAsync() : source.encode()), 'source')
+  return toBytes(await (encodesOnPool(source) ? source.encodeAsync() : source.encode()), 'source')
 }
 
 /** @type {typeof T.fromPprof} */

@@ -3,7 +3,7 @@
 
 const { resolve } = require('path')
 const { fileURLToPath } = require('url')
-const { checkBoolean, checkChoice, checkMaxBytes, checkMaxMemory, checkOptions, isBinary, toBytes } = require('../arguments.js')
+const { checkBoolean, checkChoice, checkMaxBytes, checkMaxMemory, checkOptions, encodesOnPool, isBinary, isUrl, toBytes } = require('../arguments.js')
 const { wrongType } = require('../errors.js')
 const { binding, native, nativeAsync, requireBinding } = require('../native/binding.js')
 const { Handle } = require('../native/handle.js')
@@ -43,7 +43,7 @@ function toSettings (options) {
 
 /** @param {unknown} source @returns {source is string | URL} */
 function isPath (source) {
-  return typeof source === 'string' || Object.prototype.toString.call(source) === '[object URL]'
+  return typeof source === 'string' || isUrl(source)
 }
 
 /** It is made absolute now, since the working folder may change before a task reads it. @param {string | URL} file */
@@ -75,11 +75,6 @@ function toInput (source) {
 async function withInput (source, start) {
   const input = encodesOnPool(source) ? await source.encodeAsync() : toInput(source)
   return nativeAsync(() => start(input))
-}
-
-/** Only ours have the gzip methods. @param {any} source @returns {source is { encodeAsync(): Promise<Uint8Array> }} */
-function encodesOnPool (source) {
-  return typeof source?.encodeGzipAsync === 'function'
 }
 
 /** @param {object} reader @returns {Handle} */

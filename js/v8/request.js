@@ -3,7 +3,7 @@
 
 const path = require('node:path')
 const { fileURLToPath } = require('node:url')
-const { checkBoolean, checkMaxBytes, checkString, isBinary, toBytes } = require('../arguments.js')
+const { checkBoolean, checkMaxBytes, checkString, isBinary, isUrl, toBytes } = require('../arguments.js')
 const { describe, failure, wrongType } = require('../errors.js')
 const { toJson } = require('../native/json.js')
 const { heapLimit } = require('../heap.js')
@@ -16,9 +16,6 @@ const ENERGY_OPTIONS = /** @type {const} */ (['metrics', 'beginTimeNs', 'allowPa
 const ACCOUNT_OPTIONS = /** @type {const} */ ([...SOURCE_OPTIONS, ...ENERGY_OPTIONS, 'packages'])
 
 const NO_BYTES = new Uint8Array(0)
-
-/** @param {unknown} value @returns {value is URL} */
-const isUrl = value => Object.prototype.toString.call(value) === '[object URL]'
 
 /** @param {string | URL} value @param {string} name @returns {string} */
 function toPath (value, name) {

@@ -134,13 +134,6 @@ impl Profile {
         self.sections.iter().map(Section::summary).collect()
     }
 
-    /// Whether there is anything but hot-name lists. Without counts, a conversion has no samples.
-    pub fn has_counts(&self) -> bool {
-        self.sections
-            .iter()
-            .any(|section| matches!(section.r#type, FUNCTION | BB_INFO) && section.summary().items > 0)
-    }
-
     /// The blocks of every section of one type.
     pub(super) fn blocks(&self, r#type: u8) -> impl Iterator<Item = &Block> {
         self.sections.iter().filter(move |section| section.r#type == r#type).flat_map(Section::blocks)

@@ -2,7 +2,7 @@
 //!
 //! Every parser takes unpacked bytes, in any text encoding.
 //!
-//! - [`convert`] turns either kind of file into a pprof builder.
+//! - [`Document::to_pprof`] turns either kind of file into a pprof builder.
 //! - [`Document::parse`] tells the kinds apart, and [`Metrics::parse`] reads energy measurements.
 //! - [`CpuProfile::costs`] and [`Places::find`] give what [`account`] and [`cpu_to_pprof`] need.
 
@@ -22,14 +22,3 @@ pub use locate::{Class, Package, Place, Places, Sources, Warning};
 pub use profile::{CpuProfile, Document, Frame, Frames, HeapProfile};
 pub use to_pprof::{cpu_to_pprof, heap_to_pprof};
 pub use tree::Tree;
-
-use crate::Result;
-use crate::pprof::Builder;
-
-/// Converts a `.cpuprofile` or a `.heapprofile`, whichever the content is. Anything else, such as a Chrome
-/// trace or a heap snapshot, is a `Code::WrongFormat` error that names it.
-///
-/// `Sources::default()` follows local source maps, from the working directory.
-pub fn convert(bytes: &[u8], sources: &Sources) -> Result<Builder> {
-    Document::parse(bytes)?.to_pprof(sources)
-}

@@ -6,7 +6,7 @@ use napi_derive::napi;
 
 use super::{Reader, hold};
 use crate::analysis::{Merger, Role};
-use crate::node::{Handle, Job, Pending};
+use crate::node::{Handle, Job, Pending, lock};
 use crate::{Code, Error, Result};
 
 /// Empty once it has finished or failed.
@@ -14,7 +14,7 @@ pub struct Merging(Mutex<Option<Merger>>);
 
 impl Merging {
     fn replace(&self, merger: Option<Merger>) -> Option<Merger> {
-        self.0.lock().ok().and_then(|mut held| std::mem::replace(&mut *held, merger))
+        std::mem::replace(&mut *lock(&self.0), merger)
     }
 
     fn take(&self) -> Result<Merger> {

@@ -107,7 +107,9 @@ fn list_method(kind: Kind) -> &'static str {
         // Measurements often hold bigints; ids and indexes hardly ever.
         Kind::Int64 | Kind::Fixed64 => "values",
         Kind::Uint64 | Kind::Int32 | Kind::Uint32 => "ids",
-        _ => unimplemented!("a list of {}", kind.name()),
+        Kind::Bool | Kind::Double | Kind::Bytes | Kind::Message(_) => {
+            panic!("a declaration has a list of {}, which the tape does not carry", kind.name())
+        }
     }
 }
 
