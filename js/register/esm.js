@@ -5,7 +5,7 @@ const Module = require('module')
 const path = require('path')
 const { pathToFileURL } = require('url')
 const threads = require('worker_threads')
-const { resolver } = require('./esm-hooks.js')
+const { resolver } = require('./resolver.js')
 
 /** @import { Redirection } from './types.js' */
 
@@ -26,11 +26,7 @@ function registerOnHooksThread (record) {
   const { port1: inbox, port2: outbox } = new threads.MessageChannel()
   // With --loader the thread would have run anyway, and that loader may rely on the preloads.
   threads.setEnvironmentData(OUR_THREAD, !/--(experimental[-_])?loader\b/.test([process.env.NODE_OPTIONS, ...process.execArgv].join(' ')))
-  try {
-    Module.register(pathToFileURL(path.join(__dirname, 'esm-hooks.js')).href, { data: outbox, transferList: [outbox] })
-  } catch {
-    // The permission model can forbid the thread. `require` is still redirected, and the process must start.
-  }
+  Module.register(pathToFileURL(path.join(__dirname, 'hooks-thread.mjs')).href, { data: outbox, transferList: [outbox] })
   inbox.on('message', record).unref()
   return () => {
     for (let received; (received = threads.receiveMessageOnPort(inbox));) record(received.message)
@@ -40,18 +36,20 @@ function registerOnHooksThread (record) {
 /**
  * @param {(redirection: Redirection) => void} record
  * @param {boolean} late Whether a profiler has loaded already, and so would load again on a hooks thread.
- * @returns {() => void} Records the redirections that another thread has made so far.
+ * @returns {(() => void) | undefined} Records the redirections that another thread has made so far. Undefined
+ * if `import` is not redirected.
  */
 function redirectEsm (record, late) {
-  const onHooksThread = !threads.isMainThread && threads.parentPort === null
+  if (!threads.isMainThread && threads.parentPort === null) {
+    // This is the hooks thread. A synchronous hook here would break every loader that runs on it.
+    if (threads.getEnvironmentData(OUR_THREAD)) skipLaterPreloads()
+    return undefined
+  }
   if (Module.registerHooks) {
     Module.registerHooks({ resolve: resolver(record) })
-  } else if (onHooksThread) {
-    if (threads.getEnvironmentData(OUR_THREAD)) skipLaterPreloads()
-  } else if ('register' in Module && !late) {
-    return registerOnHooksThread(record)
+    return () => {}
   }
-  return () => {}
+  return 'register' in Module && !late ? registerOnHooksThread(record) : undefined
 }
 
 module.exports = { redirectEsm }

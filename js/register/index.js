@@ -1,11 +1,8 @@
-// A preload hook that makes every `pprof-format` in the process this package.
+// A preload hook that makes every `pprof-format` in the process this package, and takes over the serializers
+// that dd-trace calls. Whatever fails here, the service must start.
 'use strict'
 
-const { redirectCommonJs } = require('./commonjs.js')
-const { redirectEsm } = require('./esm.js')
-const { loadedCopies, warnTooLate } = require('./missed.js')
-
-/** @import { Redirection, Report } from './types.js' */
+/** @import { Redirection, Report, SerializerReport } from './types.js' */
 
 /** @type {Map<string, Redirection>} */
 const redirected = new Map()
@@ -15,15 +12,59 @@ function record (redirection) {
   redirected.set(`${redirection.specifier}\0${redirection.importer}`, redirection)
 }
 
-const missedAtStart = loadedCopies()
-warnTooLate(missedAtStart)
-redirectCommonJs(record)
-const collectImports = redirectEsm(record, missedAtStart.length > 0)
+/** @type {string[]} */
+const failures = []
+
+/**
+ * @template T
+ * @param {string} step Completes "could not".
+ * @param {() => T} run
+ * @returns {T | undefined}
+ */
+function attempt (step, run) {
+  try {
+    return run()
+  } catch (error) {
+    failures.push(`could not ${step} (${String(/** @type {Error} */ (error)?.message ?? error).split('\n')[0]})`)
+    return undefined
+  }
+}
+
+/** @param {string} code @param {string} message @param {string} detail */
+function warnOnce (code, message, detail) {
+  // Workers inherit this, along with the flags that would make each of them warn again.
+  const { getEnvironmentData, setEnvironmentData } = require('worker_threads')
+  if (getEnvironmentData(code)) return
+  setEnvironmentData(code, true)
+  process.emitWarning(`pprof-format-native/register ${message}`, { code, detail })
+}
+
+const missed = attempt('look for pprof-format', () => require('./missed.js'))
+const early = attempt('look for pprof-format', () => missed?.requiredCopies()) ?? []
+attempt('redirect require', () => require('./commonjs.js').redirectCommonJs(record))
+const collectImports = attempt('redirect import', () => require('./esm.js').redirectEsm(record, early.length > 0))
+const serializer = attempt('watch for dd-trace', () => require('./dd-trace.js').watchDdTrace())
+// Only `-r` is sure to come before every `import`.
+const seesEveryImport = collectImports !== undefined && module.parent?.id === 'internal/preload'
+
+attempt('warn', () => {
+  if (failures.length > 0) {
+    warnOnce('PPROF_HOOK_FAILED', failures.join(', and '), 'The service runs as it would without that part of the hook.')
+  } else if (early.length > 0) {
+    warnOnce('PPROF_REGISTERED_LATE', `ran too late to replace ${early.join(' and ')}`,
+      'Put it first, and use -r: node -r pprof-format-native/register -r dd-trace/init app.js. ' +
+      'Every -r runs before any --import, and NODE_OPTIONS comes before the command line.')
+  }
+})
 
 /** @returns {Report} */
 function report () {
-  collectImports()
-  return { redirected: [...redirected.values()].map(entry => ({ ...entry })), missed: loadedCopies() }
+  collectImports?.()
+  return {
+    redirected: [...redirected.values()].map(entry => ({ ...entry })),
+    missed: missed?.loadedCopies(seesEveryImport) ?? [],
+    serializer: serializer?.() ?? /** @type {SerializerReport} */ ({ state: 'unsupported', reason: `the hook ${failures.at(-1)}` }),
+  }
 }
 
 module.exports = { report }

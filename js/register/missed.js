@@ -1,28 +1,38 @@
 // Notices the copies of pprof-format that the hook did not replace.
 'use strict'
 
-const { getEnvironmentData, setEnvironmentData } = require('worker_threads')
-const { VENDORED } = require('./entries.js')
+const { fileURLToPath } = require('url')
+const { isModuleNamespaceObject } = require('util').types
+const { VENDORED, requiredModules } = require('./entries.js')
 
 // Under an override that folder is this package, which has no `dist`.
 const PUBLISHED = /[\\/]pprof-format[\\/]dist[\\/].*\.js$/
-const CODE = 'PPROF_REGISTERED_LATE'
 
 /** @returns {string[]} */
-function loadedCopies () {
-  return Object.keys(require.cache).filter(file => PUBLISHED.test(file) || VENDORED.test(file))
+function requiredCopies () {
+  return Object.keys(requiredModules()).filter(file => PUBLISHED.test(file) || VENDORED.test(file))
 }
 
-/** @param {string[]} copies */
-function warnTooLate (copies) {
-  if (copies.length === 0 || getEnvironmentData(CODE)) return
-  // Workers inherit this, along with the flags that would make each of them warn again.
-  setEnvironmentData(CODE, true)
-  process.emitWarning(`pprof-format-native/register ran too late to replace ${copies.join(' and ')}`, {
-    code: CODE,
-    detail: 'Put it first, and use -r: node -r pprof-format-native/register -r dd-trace/init app.js. ' +
-      'Every -r runs before any --import, and NODE_OPTIONS comes before the command line.',
-  })
+/** Node.js does not list the ES modules that it has loaded, but V8's debugger does. @returns {string[]} */
+function importedCopies () {
+  /** @type {string[]} */
+  const urls = []
+  try {
+    const session = new (require('inspector').Session)()
+    session.connect()
+    session.on('Debugger.scriptParsed', ({ params }) => urls.push(params.url))
+    session.post('Debugger.enable')
+    session.disconnect()
+  } catch {
+    // The permission model forbids it, and Node.js can be built without it.
+  }
+  return urls.filter(url => url.startsWith('file:') && PUBLISHED.test(url)).map(url => fileURLToPath(url))
 }
 
-module.exports = { loadedCopies, warnTooLate }
+/** @param {boolean} seesEveryImport Leaving aside those of an ES module that was required. @returns {string[]} */
+function loadedCopies (seesEveryImport) {
+  const isSure = seesEveryImport && !Object.values(requiredModules()).some(entry => isModuleNamespaceObject(entry?.exports))
+  return [...new Set([...requiredCopies(), ...isSure ? [] : importedCopies()])]
+}
+
+module.exports = { loadedCopies, requiredCopies }

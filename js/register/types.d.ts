@@ -5,11 +5,23 @@ export interface Redirection {
   importer: string | undefined
 }
 
+export interface SerializerReport {
+  /**
+   * - `'active'`: the installed `@datadog/pprof` gave our bytes, so dd-trace's exports do not block.
+   * - `'off'`: `PPROF_FORMAT_NATIVE_SERIALIZER=off`.
+   * - `'unsupported'`: its own serializer runs.
+   * - `'not loaded'`: nothing has loaded `@datadog/pprof`.
+   */
+  state: 'active' | 'off' | 'unsupported' | 'not loaded'
+  reason: string
+}
+
 export interface Report {
   /** What was given this package in place of pprof-format, once for each specifier and importer. */
   redirected: Redirection[]
-  /** The files of pprof-format that `require` has loaded all the same. */
+  /** The files of pprof-format that have loaded all the same. */
   missed: string[]
+  serializer: SerializerReport
 }
 
 /** What the hook has done in this thread so far. */

@@ -1,4 +1,4 @@
-// The resolve hook for `import`. `initialize` and `resolve` are what `module.register` calls.
+// The resolve hook for `import`.
 'use strict'
 
 const { fileURLToPath, pathToFileURL } = require('url')
@@ -18,14 +18,4 @@ function resolver (record) {
   }
 }
 
-/** @type {import('worker_threads').MessagePort | undefined} */
-let outbox
-
-/** @param {import('worker_threads').MessagePort} port */
-function initialize (port) {
-  outbox = port
-}
-
-const resolve = resolver(redirection => outbox?.postMessage(redirection))
-
-module.exports = { initialize, resolve, resolver }
+module.exports = { resolver }
