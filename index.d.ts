@@ -288,3 +288,4 @@ export declare class Profile extends Message {
 
 export { backend, loadError } from './js/types/codec.js'
 export * from './js/types/builder.js'
+export type { EncodeMessage } from './js/types/common.js'

@@ -3,6 +3,7 @@
 
 const { binding } = require('../native/binding.js')
 
+/** @import { Meter } from './meter.js' */
 /** @import { Packer } from './packer.js' */
 /** @import { Unpacker } from './unpacker.js' */
 /** @import { Schema } from '../fallback/schema.js' */
@@ -27,7 +28,7 @@ const { binding } = require('../native/binding.js')
  * @property {(spool: any) => void} release
  * @property {(type: MessageType, tape: Packer) => number} measure
  * @property {(type: MessageType, tape: Packer, gzipLevel?: number) => Uint8Array} encode
- * @property {(type: MessageType, tape: Packer, gzipLevel?: number) => Promise<Uint8Array>} encodeAsync
+ * @property {(type: MessageType, tape: Packer, gzipLevel?: number, meter?: Meter) => Promise<Uint8Array>} encodeAsync
  * @property {(type: MessageType, bytes: Uint8Array, settings: DecodeSettings) => any} decode
  * @property {(type: MessageType, bytes: Uint8Array, settings: DecodeSettings) => Promise<any>} decodeAsync
  */

@@ -4,12 +4,19 @@
 const { checkTarget, deliver, fill, gzipLevel } = require('../arguments.js')
 const { backend } = require('./backend.js')
 const { decodeArguments, fromStart } = require('./decode-arguments.js')
+const { Meter } = require('./meter.js')
 const { withTape } = require('./packer.js')
 
 /** @import { MessageType } from './backend.js' */
 /** @import { DecodeOptions, GzipOptions } from '../types/common.js' */
 
 /** @typedef {new (data?: any) => object} MessageClass */
+
+/** @type {Map<MessageClass, MessageType>} */
+const types = new Map()
+
+/** Profiles that have no samples yet, and can encode without making them. @type {WeakMap<object, () => Promise<Uint8Array> | undefined>} */
+const shortcuts = new WeakMap()
 
 /** @param {MessageClass} Class @param {MessageType} type */
 function baseOf (Class, type) {
@@ -65,23 +72,55 @@ function asSubclass (Wanted, Class, message) {
   return isSubclass ? new /** @type {MessageClass} */ (Wanted)(message) : message
 }
 
+/** @param {MessageType} type @param {any} message @returns {number} */
+function countSamples (type, message) {
+  if (type.package === 'pprof') return message.sample?.length ?? 0
+  let count = 0
+  for (const resource of Array.from(message.resourceProfiles || [])) {
+    for (const scope of Array.from(resource.scopeProfiles || [])) {
+      for (const profile of Array.from(scope.profiles || [])) count += profile.samples?.length ?? 0
+    }
+  }
+  return count
+}
+
+/** @param {MessageType} type @param {object} message @param {number} [level] @returns {Uint8Array} */
+function encodeWhole (type, message, level) {
+  const meter = Meter.ifWanted()
+  const bytes = withTape(type, message, backend.encode, level)
+  meter?.pause().publish(countSamples(type, message), bytes)
+  return bytes
+}
+
+/** @param {MessageType} type @param {object} message @param {number} [level] @returns {Promise<Uint8Array>} */
+function encodeWholeAsync (type, message, level) {
+  const meter = Meter.ifWanted()
+  const pending = withTape(type, message, backend.encodeAsync, level, meter)
+  return meter ? meter.pause().publishAfter(countSamples(type, message), pending) : pending
+}
+
 /** @param {MessageClass} Class @param {MessageType} type */
 function wholeBaseOf (Class, type) {
   return class WholeMessage extends baseOf(Class, type) {
+    /** @param {Uint8Array} [buffer] @returns {Uint8Array} */
+    encode (buffer) {
+      return deliver(encodeWhole(type, this), buffer)
+    }
+
     /** @param {Uint8Array} [buffer] @returns {Promise<Uint8Array>} */
     async encodeAsync (buffer) {
       if (buffer !== undefined) checkTarget(buffer)
-      return deliver(await withTape(type, this, backend.encodeAsync), buffer)
+      return deliver(await (shortcuts.get(this)?.() ?? encodeWholeAsync(type, this)), buffer)
     }
 
     /** @param {GzipOptions} [options] @returns {Uint8Array} */
     encodeGzip (options) {
-      return withTape(type, this, backend.encode, gzipLevel(options))
+      return encodeWhole(type, this, gzipLevel(options))
     }
 
     /** @param {GzipOptions} [options] @returns {Promise<Uint8Array>} */
     async encodeGzipAsync (options) {
-      return withTape(type, this, backend.encodeAsync, gzipLevel(options))
+      return encodeWholeAsync(type, this, gzipLevel(options))
     }
 
     /** @param {unknown} buffer @param {number | DecodeOptions} [startOrOptions] @param {number} [end] */
@@ -99,11 +138,11 @@ function wholeBaseOf (Class, type) {
 /**
  * Adds methods as a class body would: not enumerable.
  * @param {object} target
- * @param {Record<string, (this: any, ...args: any[]) => unknown>} methods
+ * @param {Record<string | symbol, (this: any, ...args: any[]) => unknown>} methods
  */
 function addMethods (target, methods) {
-  for (const [name, value] of Object.entries(methods)) {
-    Object.defineProperty(target, name, { value, writable: true, configurable: true })
+  for (const name of Reflect.ownKeys(methods)) {
+    Object.defineProperty(target, name, { value: methods[name], writable: true, configurable: true })
   }
 }
 
@@ -115,6 +154,7 @@ function addMethods (target, methods) {
  */
 function defineMessage (Class, type) {
   const Base = type.whole ? wholeBaseOf(Class, type) : baseOf(Class, type)
+  types.set(Class, type)
   Object.setPrototypeOf(Class, Base)
   Object.setPrototypeOf(Class.prototype, Base.prototype)
   if (type.whole || type.name === 'ProfilesDictionary') {
@@ -158,4 +198,4 @@ function partWriters (type) {
   }
 }
 
-module.exports = { defineMessage }
+module.exports = { addMethods, defineMessage, shortcuts, types }

@@ -11,6 +11,7 @@ const { backend } = require('./backend.js')
 const { originalsOf } = require('./table-entries.js')
 
 /** @import { MessageType } from './backend.js' */
+/** @import { Meter } from './meter.js' */
 
 /** At or below this position there is room for the plain numbers of any one message. */
 const ROOM = CHUNK_WORDS - 64
@@ -227,17 +228,18 @@ let idle
  * @template T
  * @param {MessageType} type
  * @param {object} message
- * @param {(type: MessageType, tape: Packer, gzipLevel?: number) => T} use
+ * @param {(type: MessageType, tape: Packer, gzipLevel?: number, meter?: Meter) => T} use
  * @param {number} [gzipLevel]
+ * @param {Meter} [meter]
  * @returns {T}
  */
-function withTape (type, message, use, gzipLevel) {
+function withTape (type, message, use, gzipLevel, meter) {
   const tape = idle ?? new Packer()
   idle = undefined
   try {
     const at = type.pack(tape, 0, [message], type.name, false)
     tape.count = tape.text !== '' || tape.blobsLength > 0 ? tape.spill(at) : at
-    const result = use(type, tape, gzipLevel)
+    const result = use(type, tape, gzipLevel, meter)
     // After a throw the packer is dropped instead, since its state is unknown.
     tape.clear(tape.count)
     tape.canCopyInBulk = true

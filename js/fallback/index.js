@@ -45,10 +45,13 @@ module.exports = {
     return level === undefined ? bytes : gzip(bytes, level)
   },
 
-  async encodeAsync (type, tape, level) {
+  async encodeAsync (type, tape, level, meter) {
     const finish = snapshot(type, tape)
     await nextTurn()
-    return level === undefined ? finish() : gzipAsync(finish(), level)
+    meter?.resume()
+    const bytes = finish()
+    meter?.pause()
+    return level === undefined ? bytes : gzipAsync(bytes, level)
   },
 
   decode: (type, bytes, settings) => parse(type, type.whole ? unpack(bytes, settings.maxBytes) : bytes, settings),

@@ -80,4 +80,16 @@ async function nativeAsync (call) {
   }
 }
 
-module.exports = { binding, loadError, native, nativeAsync, requireBinding, unavailable }
+/**
+ * `nativeAsync` for an encode, whose meter also counts the copying of the result into V8's memory.
+ * @param {() => Promise<ArrayBuffer>} call
+ * @param {import('../codec/meter.js').Meter} [meter]
+ * @returns {Promise<Uint8Array>}
+ */
+async function nativeBytes (call, meter) {
+  const buffer = await nativeAsync(call)
+  meter?.add(binding.lastDeliveryMs())
+  return new Uint8Array(buffer)
+}
+
+module.exports = { binding, loadError, native, nativeAsync, nativeBytes, requireBinding, unavailable }

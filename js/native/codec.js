@@ -2,7 +2,7 @@
 'use strict'
 
 const { Unpacker } = require('../codec/unpacker.js')
-const { binding, native, nativeAsync } = require('./binding.js')
+const { binding, native, nativeAsync, nativeBytes } = require('./binding.js')
 
 /** @import { Backend, DecodeSettings, MessageType } from '../codec/backend.js' */
 
@@ -28,8 +28,8 @@ module.exports = {
     return new Uint8Array(native(() => classOf(type).encode(spool, words, count, level)))
   },
 
-  async encodeAsync (type, { spool, words, count }, level) {
-    return new Uint8Array(await nativeAsync(() => classOf(type).encodeAsync(spool, words, count, level)))
+  encodeAsync (type, { spool, words, count }, level, meter) {
+    return nativeBytes(() => classOf(type).encodeAsync(spool, words, count, level), meter)
   },
 
   decode (type, bytes, settings) {

@@ -3,6 +3,7 @@
 
 /** @type {typeof import('./node.js')} */
 module.exports = {
+  channel: () => undefined,
   // Only Chromium tells its limit.
   heapSize: () => /** @type {any} */ (globalThis).performance?.memory?.jsHeapSizeLimit ?? 2 ** 31,
   loadBinary () {

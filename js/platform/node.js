@@ -39,6 +39,8 @@ function heapSize () {
 }
 
 module.exports = {
+  /** @param {string} name @returns {import('diagnostics_channel').Channel | undefined} */
+  channel: name => ifAllowed(() => (process.getBuiltinModule?.('diagnostics_channel') ?? require('diagnostics_channel')).channel(name)),
   heapSize,
   // Required here, so that the caller catches a host that cannot even run the loader.
   loadBinary: () => require('./loader.js').loadBinary(),

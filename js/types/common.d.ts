@@ -25,6 +25,18 @@ export interface GzipOptions {
   level?: number
 }
 
+/** A message on the diagnostics channel `pprof-format-native:encode`. */
+export interface EncodeMessage {
+  backend: 'native' | 'js'
+  samples: number
+  /** The size of the result, after compression if there was any. */
+  bytes: number
+  /** All the time that the encode took on the event loop. */
+  mainThreadMs: number
+  /** The longest unbroken stretch of it. */
+  longestBlockMs: number
+}
+
 export type ErrorCode =
   | 'ERR_PPROF_TRUNCATED'
   | 'ERR_PPROF_MALFORMED'

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use pprof_format_native::pprof::walk;
 use pprof_format_native::schema::generate::{Entry, classes, constants, declarations, layout_hash, schema};
 use pprof_format_native::{container, memory, otel, pprof, schema as limits, wire};
 
@@ -10,7 +11,8 @@ const PPROF: Entry = Entry {
     types_path: "../../index.js",
     shared_types_path: "./js/types",
     other_exports: "export { backend, loadError } from './js/types/codec.js'\n\
-                    export * from './js/types/builder.js'\n",
+                    export * from './js/types/builder.js'\n\
+                    export type { EncodeMessage } from './js/types/common.js'\n",
     whole: "Profile",
     alias: None,
     refuses_pprof: &[],
@@ -38,6 +40,12 @@ fn files() -> [(&'static str, String); 7] {
         ("MAX_DEPTH", wire::MAX_DEPTH as usize),
         ("MAX_LIST_LENGTH", limits::MAX_LIST_LENGTH),
         ("MAX_MESSAGE_BYTES", wire::MAX_MESSAGE_BYTES),
+        ("WALK_END", walk::END as usize),
+        ("WALK_PART", walk::PART as usize),
+        ("WALK_NODE", walk::NODE as usize),
+        ("WALK_LABELS", walk::LABELS as usize),
+        ("WALK_SHARED_LABELS", walk::SHARED_LABELS as usize),
+        ("WALK_SAMPLE", walk::SAMPLE as usize),
     ]);
     [
         ("index.d.ts", declarations(&PPROF)),

@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex};
 use napi::bindgen_prelude::Utf16String;
 use napi_derive::napi;
 
-use super::{Handle, Output, lock};
+use super::{Handle, Job, Output, Pending, lock};
 use crate::container::{self, DEFAULT_MAX_BYTES};
 use crate::schema::{CHUNK_WORDS, Chunk, Descriptor, Footprint, Memory, TapeIn, TapeOut, generate};
 use crate::{Code, Error, Result, otel, pprof};
@@ -68,6 +68,22 @@ pub fn encode(
         *lock(&IDLE) = tape;
     }
     Output::compressed(bytes, gzip_level)
+}
+
+/// The profile that the hook's serializer logged.
+#[napi(catch_unwind)]
+pub fn encode_walk(spool: Option<Handle<Spool>>, words: &[f64], count: u32) -> napi::Result<Output> {
+    Ok(encode(pprof::walk::encode, snapshot(spool, words, count)?, None)?)
+}
+
+#[napi(catch_unwind)]
+pub fn encode_walk_async(
+    spool: Option<Handle<Spool>>,
+    words: &[f64],
+    count: u32,
+) -> napi::Result<Pending<Output>> {
+    let tape = snapshot(spool, words, count)?;
+    Ok(Job::spawn(move || encode(pprof::walk::encode, tape, None)))
 }
 
 #[napi(object, object_to_js = false)]

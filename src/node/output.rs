@@ -1,11 +1,14 @@
 //! Results in memory that V8 owns. Rust-owned buffers are freed only when the event loop turns, and
 //! Electron forbids them.
 
+use std::cell::Cell;
 use std::ffi::c_void;
 use std::ptr;
+use std::time::{Duration, Instant};
 
 use napi::bindgen_prelude::{ToNapiValue, TypeName};
 use napi::{ValueType, check_status, sys};
+use napi_derive::napi;
 
 use crate::{Result, container, memory};
 
@@ -46,6 +49,7 @@ impl<T: Plain> ToNapiValue for Output<T> {
     #[inline(never)]
     unsafe fn to_napi_value(env: sys::napi_env, Self(items): Self) -> napi::Result<sys::napi_value> {
         let size = size_of_val(items.as_slice());
+        let started = (size >= LARGE).then(Instant::now);
         let (mut buffer, mut data, mut length) = (ptr::null_mut(), ptr::null_mut(), size);
         // SAFETY: the caller passes a live `env` on its own thread, and each out-pointer is a local.
         unsafe {
@@ -66,8 +70,20 @@ impl<T: Plain> ToNapiValue for Output<T> {
             // SAFETY: `data` has `size` bytes, and no JavaScript has run since we were told so.
             unsafe { ptr::copy_nonoverlapping(items.as_ptr().cast::<u8>(), data.cast::<u8>(), size) };
         }
+        drop(items);
+        LAST_DELIVERY.set(started.map_or(Duration::ZERO, |started| started.elapsed()));
         Ok(buffer)
     }
+}
+
+thread_local! {
+    static LAST_DELIVERY: Cell<Duration> = const { Cell::new(Duration::ZERO) };
+}
+
+/// How long the latest result took to hand over. A task's is handed over before any JavaScript could time it.
+#[napi(catch_unwind)]
+pub fn last_delivery_ms() -> f64 {
+    LAST_DELIVERY.get().as_secs_f64() * 1000.0
 }
 
 /// Asks Linux for a new buffer's pages in one call. Faulting them in one by one takes longer than the copy.

@@ -4,6 +4,7 @@ mod builder;
 mod messages;
 mod recorder;
 mod samples;
+pub mod walk;
 
 pub use builder::Builder;
 pub use messages::*;

@@ -19,6 +19,7 @@ pub use tape_in::{CHUNK_WORDS, Chunk, TapeCursor, TapeIn};
 pub use tape_out::TapeOut;
 
 pub(crate) use declare::{field_type, messages};
+pub(crate) use tape_in::mismatch;
 
 /// The longest list that crosses to or from JavaScript. V8 stores longer arrays as hash tables.
 pub const MAX_LIST_LENGTH: usize = 1 << 25;

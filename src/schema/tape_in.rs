@@ -144,6 +144,6 @@ impl<'a> TapeCursor<'a> {
 }
 
 #[cold]
-fn mismatch() -> Error {
+pub(crate) fn mismatch() -> Error {
     Error::new(Code::Internal, "the tape does not match the message's layout")
 }

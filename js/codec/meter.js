@@ -1,0 +1,48 @@
+// Times the event loop's share of an encode, for the diagnostics channel.
+'use strict'
+
+const { binding } = require('../native/binding.js')
+const platform = require('../platform/node.js')
+
+const channel = platform.channel('pprof-format-native:encode')
+
+class Meter {
+  #since = performance.now()
+  #total = 0
+  #longest = 0
+
+  /** A running meter, if anybody listens. @returns {Meter | undefined} */
+  static ifWanted () {
+    return channel?.hasSubscribers ? new Meter() : undefined
+  }
+
+  resume () {
+    this.#since = performance.now()
+  }
+
+  pause () {
+    this.add(performance.now() - this.#since)
+    return this
+  }
+
+  /** Counts one block. @param {number} ms */
+  add (ms) {
+    this.#total += ms
+    this.#longest = Math.max(this.#longest, ms)
+  }
+
+  /** @param {number} samples @param {Uint8Array} bytes @returns {Uint8Array} */
+  publish (samples, bytes) {
+    /** @type {import('../types/common.js').EncodeMessage} */
+    const message = { backend: binding ? 'native' : 'js', samples, bytes: bytes.length, mainThreadMs: this.#total, longestBlockMs: this.#longest }
+    channel?.publish(message)
+    return bytes
+  }
+
+  /** @param {number} samples @param {Promise<Uint8Array>} pending @returns {Promise<Uint8Array>} */
+  async publishAfter (samples, pending) {
+    return this.publish(samples, await pending)
+  }
+}
+
+module.exports = { Meter }

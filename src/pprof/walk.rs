@@ -1,0 +1,65 @@
+//! Writes the profile of a call tree from the log of a depth-first walk, so that JavaScript makes no stacks.
+//!
+//! The log is a tape of records. Each starts with one of the kinds below.
+
+use super::{Label, Profile, Sample};
+use crate::schema::Message;
+use crate::schema::kind::Element;
+use crate::schema::{TapeCursor, TapeIn, mismatch};
+use crate::wire::{WireType, Writer};
+use crate::{Result, memory};
+
+pub const END: u64 = 0;
+/// A list of one `Profile`, which holds the fields that come next on the wire.
+pub const PART: u64 = 1;
+/// The walk enters a node: how many ancestors it has, and its location.
+pub const NODE: u64 = 2;
+/// A list of labels, for the samples that follow.
+pub const LABELS: u64 = 3;
+/// The same. The difference matters only where JavaScript makes objects of them.
+pub const SHARED_LABELS: u64 = 4;
+/// A list of values: a sample at the latest node, with the latest labels.
+pub const SAMPLE: u64 = 5;
+
+pub fn encode(tape: &TapeIn) -> Result<Vec<u8>> {
+    let mut writer = Writer::with_capacity(2 * tape.size())?;
+    let mut log = tape.cursor();
+    let mut path = Vec::new();
+    let mut sample = Sample::default();
+    loop {
+        match log.number()? {
+            END => return log.finish().and_then(|()| writer.finish()),
+            PART if log.count()? == 1 => log.message::<Profile>(&mut writer)?,
+            NODE => {
+                path.truncate(log.count()?);
+                memory::push(&mut path, log.number()?)?;
+                sample.location_id.clear();
+            }
+            LABELS | SHARED_LABELS => read_list(&mut log, &mut sample.label, read_label)?,
+            SAMPLE => {
+                // Only now: most nodes have no sample, and a copy at each would be quadratic in the depth.
+                if sample.location_id.is_empty() {
+                    memory::reserve(&mut sample.location_id, path.len())?;
+                    sample.location_id.extend(path.iter().rev());
+                }
+                read_list(&mut log, &mut sample.value, signed)?;
+                writer.tag(const { Profile::DESCRIPTOR.number_of("sample") }, WireType::Delimited)?;
+                <Sample as Element>::write(&sample, &mut writer)?;
+            }
+            _ => return Err(mismatch()),
+        }
+    }
+}
+
+fn read_list<T>(log: &mut TapeCursor, list: &mut Vec<T>, read: fn(&mut TapeCursor) -> Result<T>) -> Result {
+    list.clear();
+    (0..log.count()?).try_for_each(|_| memory::push(list, read(log)?))
+}
+
+fn signed(log: &mut TapeCursor) -> Result<i64> {
+    log.number().map(|bits| bits as i64)
+}
+
+fn read_label(log: &mut TapeCursor) -> Result<Label> {
+    Ok(Label { key: signed(log)?, str: signed(log)?, num: signed(log)?, num_unit: 0 })
+}
