@@ -9,13 +9,14 @@ const { ProfileBuilder } = require('pprof-format-native')
 /** @param {ProfileBuilder} builder @param {import('node:inspector').Profiler.Profile} profile */
 function addProfile (builder, { nodes, samples = [], timeDeltas = [], startTime, endTime }) {
   // V8 lists each parent before its children. The root is no frame.
-  const stacks = new Map([[nodes[0].id, /** @type {number[]} */ ([])]])
+  /** @type {Map<number, number>} */
+  const stacks = new Map()
   const byId = new Map(nodes.map(node => [node.id, node.callFrame]))
   for (const { id, children = [] } of nodes) {
     for (const child of children) {
       const { functionName, url, lineNumber = -1, columnNumber = -1 } = byId.get(child) ?? {}
       const frame = { name: functionName || '(anonymous)', file: url, line: lineNumber + 1, column: columnNumber + 1 }
-      stacks.set(child, [builder.addFrame(frame), ...stacks.get(id) ?? []])
+      stacks.set(child, builder.addStack(frame, stacks.get(id)))
     }
   }
   samples.forEach((id, index) => builder.addSample(stacks.get(id) ?? [], [1, 1000 * Math.max(timeDeltas[index], 0)]))

@@ -29,15 +29,18 @@ fn check<M: Message>(tape: &TapeIn) {
 }
 
 fn record(numbers: &[f64], text: &[u16], aggregate: bool) {
+    // Infinity becomes the word that marks a wide number or a stack id.
     let words: Vec<u32> = numbers.iter().map(|&number| number as u32).collect();
-    let Some((tables, samples)) = words.split_at_checked(14) else { return };
-    let (string_lengths, frames) = tables.split_at(4);
+    let Some((tables, samples)) = words.split_at_checked(20) else { return };
+    let (string_lengths, tables) = tables.split_at(4);
+    let (frames, stacks) = tables.split_at(10);
     let mut recorder =
         Recorder::new(&Header { sample_types: vec![Default::default()], aggregate, ..Header::default() });
     let appended = recorder.append(Batch {
         text,
         string_lengths,
         frames,
+        stacks,
         samples,
         wide: &[i64::MAX, i64::MIN, -1, i64::MAX],
     });

@@ -14,9 +14,6 @@ const logs = () => require('./log.js')
 
 const MAX_POSITION = 2 ** 32 - 1
 
-/** Frame ids go on from one period to the next, so that a stale one is refused. Here they start again. */
-const MAX_FRAME_BASE = 2 ** 29
-
 class ProfileBuilder {
   #header
   /** @type {Log | undefined} */
@@ -42,7 +39,7 @@ class ProfileBuilder {
     this.#header = require('./header.js').toHeader(checked)
     this.timeNanos = checked.timeNanos ?? 0
     this.durationNanos = checked.durationNanos ?? 0
-    this.#log = this.#newLog(0)
+    this.#log = this.#newLog()
   }
 
   /** @returns {T.Numeric} */
@@ -76,9 +73,22 @@ class ProfileBuilder {
     )
   }
 
-  /** @param {ArrayLike<number>} stack @param {ArrayLike<T.Numeric>} values @param {T.Labels} [labels] */
+  /** @param {number | T.Frame} frame @param {number} [parentStack] @returns {number} */
+  addStack (frame, parentStack) {
+    if (typeof frame !== 'number') {
+      if (typeof frame !== 'object' || frame === null) throw wrongType('frame', 'a frame id or { name, file, line, column }', frame)
+      // Checked first, so that a call that fails adds no frame.
+      if (parentStack !== undefined) this.#openLog().stackNumber(parentStack, 'parentStack')
+      frame = this.addFrame(frame)
+    }
+    return this.#openLog().addStack(frame, parentStack)
+  }
+
+  /** @param {number | ArrayLike<number>} stack @param {ArrayLike<T.Numeric>} values @param {T.Labels} [labels] */
   addSample (stack, values, labels) {
-    if (typeof stack !== 'object' || stack === null) throw wrongType('stack', 'an array of frame ids', stack)
+    if (typeof stack !== 'number' && (typeof stack !== 'object' || stack === null)) {
+      throw wrongType('stack', 'a stack id or an array of frame ids', stack)
+    }
     if (typeof values !== 'object' || values === null) throw wrongType('values', 'an array of integers', values)
     if (labels !== undefined && (typeof labels !== 'object' || labels === null || Symbol.iterator in labels)) {
       throw wrongType('labels', 'a plain object', labels)
@@ -121,7 +131,7 @@ class ProfileBuilder {
 
   reset () {
     const old = this.#openLog()
-    this.#log = this.#newLog((old.frameBase + old.frames.size) % MAX_FRAME_BASE)
+    this.#log = this.#newLog(old)
     this.#times.fill(0n)
     old.handle.close()
   }
@@ -135,10 +145,10 @@ class ProfileBuilder {
     this.close()
   }
 
-  /** @param {number} frameBase @returns {Log} */
-  #newLog (frameBase) {
+  /** @param {Log} [previous] @returns {Log} */
+  #newLog (previous) {
     const { json, valueCount } = this.#header
-    return new (logs().Log)(new Handle(native(() => binding.builderNew(json)), 'ProfileBuilder'), valueCount, frameBase)
+    return new (logs().Log)(new Handle(native(() => binding.builderNew(json)), 'ProfileBuilder'), valueCount, previous)
   }
 
   /** @returns {Log} */

@@ -1,22 +1,31 @@
-// Gathers a builder's strings, frames and samples, and hands them to Rust in batches: a call for each
-// would cost more than the work. `src/pprof/recorder.rs` describes the layout.
+// Gathers a builder's strings, frames, stacks and samples, and hands them to Rust in batches: a call for
+// each would cost more than the work. `src/pprof/recorder.rs` describes the layout.
 'use strict'
 
 const { listLength } = require('../arguments.js')
 const { describe, failure, wrongType } = require('../errors.js')
 const { binding, native } = require('../native/binding.js')
+const { Stacks } = require('./stacks.js')
 
 /** @import { Handle } from '../native/handle.js' */
 
 /** Small enough that handing over the last batch costs microseconds. */
 const BATCH_WORDS = 16384
 const BATCH_FRAME_WORDS = 640
+const BATCH_STACKS = 4096
 const BATCH_TEXT = 4096
 
 const RECENT = 16
 
 /** Stands for the next entry of `wide`. */
 const WIDE = 0xffffffff
+/** In place of a depth: a stack's number follows. */
+const BY_ID = 0xffffffff
+
+/** Ids go on from one period to the next, so that a stale one is refused. After this many they start again. */
+const ID_CYCLE = 2 ** 29
+/** Stack ids lie above every frame id, so that neither passes for the other. Both fit an `Int32Array`. */
+const STACK_IDS = 2 ** 30
 
 const MIN_INT64 = -(2n ** 63n)
 const MAX_INT64 = 2n ** 63n - 1n
@@ -35,16 +44,21 @@ class Log {
   /**
    * @param {Handle} handle
    * @param {number} valueCount
-   * @param {number} frameBase The ids of earlier periods' frames end here.
+   * @param {Log} [previous] The log of the period before.
    */
-  constructor (handle, valueCount, frameBase) {
+  constructor (handle, valueCount, previous) {
     this.handle = handle
     this.valueCount = valueCount
-    this.frameBase = frameBase
+    /** The ids of earlier periods' frames end here. @type {number} */
+    this.frameBase = previous ? (previous.frameBase + previous.frames.size) % ID_CYCLE : 0
+    /** @type {number} */
+    this.stackBase = STACK_IDS + (previous ? (previous.stackBase + previous.stacks.size) % ID_CYCLE : 0)
     /** @type {Map<string, number>} */
     this.strings = new Map([['', 0]])
     /** @type {Map<string, number>} */
     this.frames = new Map()
+    this.stacks = new Stacks()
+    this.stacksSent = 0
     /** @type {string[]} */
     this.newStrings = []
     this.newText = 0
@@ -95,13 +109,43 @@ class Log {
     return id
   }
 
-  /** @param {ArrayLike<unknown>} stack @param {ArrayLike<unknown>} values @param {any} labels */
+  /** @param {unknown} frame @param {unknown} parent @returns {number} */
+  addStack (frame, parent) {
+    const { frameBase, stacks } = this
+    if (!isAmong(frame, frameBase, frameBase + this.frames.size)) throw this.notAFrame(frame, 'frame')
+    const parentNumber = parent === undefined ? 0 : this.stackNumber(parent, 'parentStack')
+    if (stacks.size - this.stacksSent > BATCH_STACKS) this.flush()
+    return this.stackBase + stacks.intern(parentNumber, frame - frameBase)
+  }
+
+  /** @param {unknown} id @param {string} path @returns {number} */
+  stackNumber (id, path) {
+    const { stackBase } = this
+    if (!isAmong(id, stackBase, stackBase + this.stacks.size)) throw this.notAStack(id, path)
+    return id - stackBase
+  }
+
+  /** @param {unknown} id @param {string} path */
+  notAFrame (id, path) {
+    if (!isAmong(id, this.stackBase, this.stackBase + this.stacks.size)) return unknownId('frame', 'addFrame', id, path)
+    return failure('ERR_PPROF_INVALID_ARGUMENT', `expected a frame id, got the stack id ${id}`, { path })
+  }
+
+  /** @param {unknown} id @param {string} path */
+  notAStack (id, path) {
+    if (typeof id !== 'number') return wrongType(path, 'a stack id', id)
+    if (!isAmong(id, this.frameBase, this.frameBase + this.frames.size)) return unknownId('stack', 'addStack', id, path)
+    return failure('ERR_PPROF_INVALID_ARGUMENT', `expected a stack id, got the frame id ${id}; pass it to addStack()`, { path })
+  }
+
+  /** @param {number | ArrayLike<unknown>} stack @param {ArrayLike<unknown>} values @param {any} labels */
   addSample (stack, values, labels) {
     if (this.at > BATCH_WORDS || this.newText > BATCH_TEXT || this.loss !== undefined) this.flush()
     const wideAt = this.wideAt
     const stringCount = this.newStrings.length
     try {
-      this.at = this.writeLabels(this.writeValues(this.writeStack(this.at, stack), values), labels)
+      const at = typeof stack === 'number' ? this.writeStackId(this.at, stack) : this.writeStack(this.at, stack)
+      this.at = this.writeLabels(this.writeValues(at, values), labels)
     } catch (error) {
       this.wideAt = wideAt
       this.recent.fill('')
@@ -109,6 +153,14 @@ class Log {
       for (const text of this.newStrings.splice(stringCount)) this.strings.delete(text)
       throw error
     }
+  }
+
+  /** @param {number} at @param {number} id @returns {number} */
+  writeStackId (at, id) {
+    if (at + this.valueCount + 3 > this.words.length) this.grow(at + this.valueCount + 3)
+    this.words[at] = BY_ID
+    this.words[at + 1] = this.stackNumber(id, 'stack')
+    return at + 2
   }
 
   /** @param {number} at @param {ArrayLike<unknown>} stack @returns {number} */
@@ -120,7 +172,10 @@ class Log {
     words[at++] = depth
     for (let index = 0; index < depth; index++) {
       const id = stack[index]
-      if (typeof id !== 'number' || !(id > frameBase && id <= last && (id | 0) === id)) throw unknownFrame(id, index)
+      // `isAmong`, written out: a call for each frame is slow until this is compiled.
+      if (typeof id !== 'number' || !(id > frameBase && id <= last && (id | 0) === id)) {
+        throw this.notAFrame(id, `stack[${index}]`)
+      }
       words[at + index] = id - frameBase
     }
     return at + depth
@@ -233,19 +288,21 @@ class Log {
     const id = this.handle.id
     if (this.loss !== undefined) throw this.loss
     const { newStrings, newFrames } = this
-    if (this.at === 0 && newStrings.length === 0 && newFrames.length === 0) return
+    if (this.at === 0 && newStrings.length === 0 && newFrames.length === 0 && this.stacksSent === this.stacks.size) return
     const text = newStrings.join('')
     const lengths = new Uint32Array(newStrings.length)
     for (let index = 0; index < lengths.length; index++) lengths[index] = newStrings[index].length
     const frames = new Uint32Array(newFrames)
+    const stacks = this.stacks.pairs.subarray(2 * this.stacksSent, 2 * this.stacks.size)
     const samples = this.words.subarray(0, this.at)
     const wide = this.wide.subarray(0, this.wideAt)
     try {
-      native(() => binding.resize(id, binding.builderAppend(id, text, lengths, frames, samples, wide)))
+      native(() => binding.resize(id, binding.builderAppend(id, text, lengths, frames, stacks, samples, wide)))
     } catch (error) {
       throw (this.loss = error)
     }
     newStrings.length = newFrames.length = this.newText = this.at = this.wideAt = 0
+    this.stacksSent = this.stacks.size
     if (this.words.length > 16 * BATCH_WORDS) {
       this.words = new Uint32Array(2 * BATCH_WORDS)
       this.wide = new BigInt64Array(BATCH_WORDS / 4)
@@ -253,10 +310,15 @@ class Log {
   }
 }
 
-/** @param {unknown} id @param {number} index */
-function unknownFrame (id, index) {
-  const reason = `unknown frame ${describe(id)}; ids come from addFrame() and hold until reset()`
-  return failure('ERR_PPROF_NOT_FOUND', reason, { path: `stack[${index}]` })
+/** @param {unknown} id @param {number} base @param {number} last @returns {id is number} */
+function isAmong (id, base, last) {
+  return typeof id === 'number' && id > base && id <= last && (id | 0) === id
+}
+
+/** @param {string} kind @param {string} method @param {unknown} id @param {string} path */
+function unknownId (kind, method, id, path) {
+  const reason = `unknown ${kind} ${describe(id)}; ids come from ${method}() and hold until reset()`
+  return failure('ERR_PPROF_NOT_FOUND', reason, { path })
 }
 
 module.exports = { Log, toInt64 }

@@ -42,18 +42,24 @@ export declare class ProfileBuilder {
   /** The id of a frame. Equal frames get one id, which holds until `reset()`. */
   addFrame(frame: Frame): number
   /**
+   * The id of the stack that has `frame` as its leaf. Equal stacks get one id, which holds until `reset()`.
+   * @param frame A frame id, or a frame to add.
+   * @param parentStack The stack id of its callers. Leave it out for an outermost frame.
+   */
+  addStack(frame: number | Frame, parentStack?: number): number
+  /**
    * Adds a sample, or throws and adds nothing.
-   * @param stack Frame ids, leaf first.
+   * @param stack A stack id, or frame ids with the leaf first.
    * @param values One integer per sample type.
    */
-  addSample(stack: ArrayLike<number>, values: ArrayLike<Numeric>, labels?: Labels): void
+  addSample(stack: number | ArrayLike<number>, values: ArrayLike<Numeric>, labels?: Labels): void
   encode(buffer?: Uint8Array): Uint8Array
   /** Encodes on the thread pool. The builder may be changed, reset or closed at once. */
   encodeAsync(buffer?: Uint8Array): Promise<Uint8Array>
   encodeGzip(options?: GzipOptions): Uint8Array
   encodeGzipAsync(options?: GzipOptions): Promise<Uint8Array>
   toProfile(options?: Pick<DecodeOptions, 'integers'>): Profile
-  /** Forgets the samples, frames and times, and keeps the other options. Old frame ids are refused. */
+  /** Forgets the samples, frames, stacks and times, and keeps the other options. Old ids are refused. */
   reset(): void
   /** Frees the memory at once. */
   close(): void

@@ -26,6 +26,7 @@ pub fn builder_append(
     text: Utf16String,
     string_lengths: &[u32],
     frames: &[u32],
+    stacks: &[u32],
     samples: &[u32],
     wide: &[i64],
 ) -> napi::Result<f64> {
@@ -34,7 +35,7 @@ pub fn builder_append(
         crate::memory::ensure_available(shared.size())?;
     }
     let recorder = Arc::make_mut(&mut shared);
-    recorder.append(Batch { text: &text, string_lengths, frames, samples, wide })?;
+    recorder.append(Batch { text: &text, string_lengths, frames, stacks, samples, wide })?;
     Ok(recorder.size() as f64)
 }
 

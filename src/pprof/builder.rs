@@ -37,11 +37,6 @@ impl Default for Builder {
 }
 
 impl Builder {
-    /// A builder that adds up samples whose stacks and labels are equal, labels in the same order.
-    pub fn adding_up() -> Self {
-        Self { samples: Samples::adding_up(), ..Self::default() }
-    }
-
     /// The string's index.
     pub fn string(&mut self, text: impl AsRef<[u8]>) -> i64 {
         let text = text.as_ref();
@@ -147,6 +142,8 @@ impl Builder {
         Profile { sample_type, ..Profile::default() }.write(&mut writer)?;
         let mut sample = Sample::default();
         let mut write = |stack: &[u32], values: &[i64], labels: &[Label]| {
+            sample.location_id.clear();
+            memory::reserve(&mut sample.location_id, stack.len())?;
             fill(&mut sample, (stack, values, labels));
             writer.tag(const { Profile::DESCRIPTOR.number_of("sample") }, WireType::Delimited)?;
             <Sample as Element>::write(&sample, &mut writer)

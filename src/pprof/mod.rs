@@ -4,6 +4,7 @@ mod builder;
 mod messages;
 mod recorder;
 mod samples;
+mod stacks;
 pub mod walk;
 
 pub use builder::Builder;

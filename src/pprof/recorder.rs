@@ -1,10 +1,11 @@
-//! The Rust half of JavaScript's `ProfileBuilder`: replays batches of frames and samples into a `Builder`.
+//! The Rust half of JavaScript's `ProfileBuilder`: replays batches of frames, stacks and samples.
 
 use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::builder::SampleSink;
+use super::samples::Samples;
+use super::stacks::{DistinctStacks, Stack, StackTree};
 use super::{Builder, Function, Label, Profile};
 use crate::{Code, Error, Result, memory};
 
@@ -27,7 +28,7 @@ pub struct Times {
     pub duration_nanos: i64,
 }
 
-/// What JavaScript logged since the last batch. It numbers strings from 0 and frames from 1, in order.
+/// What JavaScript logged since the last batch. It numbers strings from 0, and frames and stacks from 1.
 ///
 /// A number is one word, or `WIDE` and the next entry of `wide`. A label is its key, its string (or 0),
 /// its unit and its number.
@@ -37,22 +38,46 @@ pub struct Batch<'a> {
     pub string_lengths: &'a [u32],
     /// Name, file, line, column and start line of each new frame.
     pub frames: &'a [u32],
-    /// For each sample: the depth, the stack, the values, the label count, the labels.
+    /// The parent (or 0) and the frame of each new stack.
+    pub stacks: &'a [u32],
+    /// For each sample: the depth and the frames, or `BY_ID` and a stack; the values; the label count; the labels.
     pub samples: &'a [u32],
     pub wide: &'a [i64],
 }
 
 const WIDE: u32 = u32::MAX;
+const BY_ID: u32 = u32::MAX;
+
+/// Stack ids let a small log stand for a huge profile. As lists, this many frames would fill the memory limit.
+const MAX_FRAMES: u64 = (memory::DEFAULT_MAX_MEMORY / size_of::<u32>()) as u64;
 
 #[derive(Clone, Debug)]
 pub struct Recorder {
+    /// The header and the tables.
     builder: Builder,
     numbering: Numbering,
-    /// Unless samples are added up, batches are kept as they came, and read only when they are encoded.
-    /// That leaves the event loop one copy to make.
-    kept: Option<Vec<Arc<Kept>>>,
-    kept_size: usize,
+    store: Store,
 }
+
+#[derive(Clone, Debug)]
+enum Store {
+    /// Batches as they came, read only when they are encoded. That leaves the event loop one copy to make.
+    Kept {
+        batches: Vec<Arc<Kept>>,
+        size: usize,
+    },
+    AddedUp(Box<Sums>),
+}
+
+#[derive(Clone, Debug)]
+struct Sums {
+    stacks: DistinctStacks,
+    /// In place of its stack, each has the stack's one number.
+    samples: Samples,
+}
+
+/// Takes a sample's stack, values and labels.
+type Sink<'a> = dyn FnMut(Stack, &[i64], &[Label]) -> Result + 'a;
 
 #[derive(Debug)]
 struct Kept {
@@ -68,11 +93,12 @@ struct Numbering {
     frames: Vec<u32>,
     /// Happens only when distinct lone surrogates, which all become U+FFFD, make two frames equal.
     frames_are_renumbered: bool,
+    stacks: StackTree,
 }
 
 impl Recorder {
     pub fn new(header: &Header) -> Self {
-        let mut builder = Builder::adding_up();
+        let mut builder = Builder::default();
         for (name, unit) in &header.sample_types {
             builder.add_sample_type(name, unit);
         }
@@ -81,28 +107,74 @@ impl Recorder {
         builder.header.period = header.period;
         builder.header.default_sample_type = builder.string(&header.default_sample_type);
         builder.header.comment = header.comments.iter().map(|comment| builder.string(comment)).collect();
-        let value_count = header.sample_types.len();
-        let numbering =
-            Numbering { value_count, strings: vec![0], frames: vec![0], frames_are_renumbered: false };
-        Self { builder, numbering, kept: (!header.aggregate).then(Vec::new), kept_size: 0 }
+        let numbering = Numbering {
+            value_count: header.sample_types.len(),
+            strings: vec![0],
+            frames: vec![0],
+            frames_are_renumbered: false,
+            stacks: StackTree::default(),
+        };
+        let store = match header.aggregate {
+            true => Store::AddedUp(Box::new(Sums {
+                stacks: DistinctStacks::default(),
+                samples: Samples::adding_up(),
+            })),
+            false => Store::Kept { batches: Vec::new(), size: 0 },
+        };
+        Self { builder, numbering, store }
     }
 
     /// About how many bytes the recorder holds.
     pub fn size(&self) -> usize {
-        self.builder.size() + self.kept_size
+        let samples = match &self.store {
+            Store::Kept { size, .. } => *size,
+            Store::AddedUp(sums) => sums.stacks.size() + sums.samples.size(),
+        };
+        self.builder.size() + self.numbering.stacks.size() + samples
     }
 
     pub fn encode(&self, Times { time_nanos, duration_nanos }: Times) -> Result<Vec<u8>> {
+        let tree = &self.numbering.stacks;
+        if !tree.is_empty() {
+            self.check_frame_count()?;
+        }
         let header = Profile { time_nanos, duration_nanos, ..self.builder.header.clone() };
+        let mut scratch = Vec::new();
         self.builder.encode_with(header, |write| {
-            self.kept.iter().flatten().try_for_each(|kept| {
-                self.numbering.replay(Log { words: &kept.words, wide: &kept.wide }, false, write)
+            self.each_sample(&mut |stack, values, labels| {
+                write(tree.expand(stack, &mut scratch)?, values, labels)
             })
         })
     }
 
+    fn each_sample(&self, sink: &mut Sink) -> Result {
+        match &self.store {
+            Store::Kept { batches, .. } => batches.iter().try_for_each(|kept| {
+                self.numbering.replay(Log { words: &kept.words, wide: &kept.wide }, false, sink)
+            }),
+            Store::AddedUp(sums) => sums
+                .samples
+                .iter()
+                .try_for_each(|(number, values, labels)| sink(sums.stacks.get(number[0]), values, labels)),
+        }
+    }
+
+    fn check_frame_count(&self) -> Result {
+        let mut frames = 0;
+        self.each_sample(&mut |stack, _, _| {
+            frames += self.numbering.stacks.depth(stack) as u64;
+            Ok(())
+        })?;
+        if frames > MAX_FRAMES {
+            let cause =
+                format!("written out, the samples have {frames} frames, and the limit is {MAX_FRAMES}");
+            return Err(Error::new(Code::TooLarge, cause));
+        }
+        Ok(())
+    }
+
     pub fn append(&mut self, batch: Batch) -> Result {
-        let Self { builder, numbering, .. } = self;
+        let Self { builder, numbering, store } = self;
         let mut text = batch.text;
         memory::ensure_available(6 * text.len())?;
         for &length in batch.string_lengths {
@@ -117,32 +189,38 @@ impl Recorder {
             numbering.frames_are_renumbered |= id as usize != numbering.frames.len();
             numbering.frames.push(id);
         }
-        let Some(kept) = &mut self.kept else {
-            let log = Log { words: batch.samples, wide: batch.wide };
-            return numbering
-                .replay(log, true, &mut |stack, values, labels| builder.add_sample(stack, values, labels));
-        };
-        memory::push(
-            kept,
-            Arc::new(Kept { words: memory::copy(batch.samples)?, wide: memory::copy(batch.wide)? }),
-        )?;
-        self.kept_size += size_of_val(batch.samples) + size_of_val(batch.wide);
-        Ok(())
+        for &[parent, frame] in batch.stacks.as_chunks().0 {
+            let location = *numbering.frames.get(frame as usize).ok_or_else(mismatch)?;
+            numbering.stacks.push(parent, location)?;
+        }
+        match store {
+            Store::Kept { batches, size } => {
+                let kept = Kept { words: memory::copy(batch.samples)?, wide: memory::copy(batch.wide)? };
+                *size += size_of_val(batch.samples) + size_of_val(batch.wide);
+                memory::push(batches, Arc::new(kept))
+            }
+            Store::AddedUp(sums) => {
+                let log = Log { words: batch.samples, wide: batch.wide };
+                numbering.replay(log, true, &mut |stack, values, labels| {
+                    sums.samples.push(&[sums.stacks.number(&numbering.stacks, stack)?], values, labels)
+                })
+            }
+        }
     }
 }
 
 impl Numbering {
     /// With `sorts_labels`, the order of keys does not keep equal samples apart.
-    fn replay(&self, mut log: Log, sorts_labels: bool, sink: &mut SampleSink) -> Result {
+    fn replay(&self, mut log: Log, sorts_labels: bool, sink: &mut Sink) -> Result {
         let (mut renumbered, mut values, mut labels) = (Vec::new(), Vec::new(), Vec::new());
         while !log.words.is_empty() {
-            let depth = log.word()? as usize;
-            let mut stack = log.words.split_off(..depth).ok_or_else(mismatch)?;
-            if self.frames_are_renumbered {
-                renumbered.clear();
-                renumbered.extend(stack.iter().map(|&id| self.frames.get(id as usize).map_or(0, |id| *id)));
-                stack = &renumbered;
-            }
+            let stack = match log.word()? {
+                BY_ID => self.stacks.stack(log.word()?)?,
+                depth => {
+                    let frames = log.words.split_off(..depth as usize).ok_or_else(mismatch)?;
+                    Stack::Listed(self.locations(frames, &mut renumbered)?)
+                }
+            };
             values.clear();
             for _ in 0..self.value_count {
                 values.push(log.number()?);
@@ -159,6 +237,17 @@ impl Numbering {
             sink(stack, &values, &labels)?;
         }
         Ok(())
+    }
+
+    #[inline]
+    fn locations<'a>(&self, frames: &'a [u32], scratch: &'a mut Vec<u32>) -> Result<&'a [u32]> {
+        if !self.frames_are_renumbered {
+            return Ok(frames);
+        }
+        scratch.clear();
+        memory::reserve(scratch, frames.len())?;
+        scratch.extend(frames.iter().map(|&id| self.frames.get(id as usize).map_or(0, |id| *id)));
+        Ok(scratch)
     }
 
     #[inline]
