@@ -57,6 +57,7 @@ class Log {
     this.strings = new Map([['', 0]])
     /** @type {Map<string, number>} */
     this.frames = new Map()
+    /** @type {Stacks} */
     this.stacks = new Stacks()
     this.stacksSent = 0
     /** @type {string[]} */

@@ -138,11 +138,11 @@ function wholeBaseOf (Class, type) {
 /**
  * Adds methods as a class body would: not enumerable.
  * @param {object} target
- * @param {Record<string | symbol, (this: any, ...args: any[]) => unknown>} methods
+ * @param {Record<string, (this: any, ...args: any[]) => unknown>} methods
  */
 function addMethods (target, methods) {
-  for (const name of Reflect.ownKeys(methods)) {
-    Object.defineProperty(target, name, { value: methods[name], writable: true, configurable: true })
+  for (const [name, value] of Object.entries(methods)) {
+    Object.defineProperty(target, name, { value, writable: true, configurable: true })
   }
 }
 
@@ -198,4 +198,4 @@ function partWriters (type) {
   }
 }
 
-module.exports = { addMethods, defineMessage, shortcuts, types }
+module.exports = { defineMessage, shortcuts, types }

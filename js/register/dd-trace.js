@@ -1,6 +1,7 @@
 // Gives dd-trace, and nobody else, a `@datadog/pprof` whose profiles are serialized later.
 'use strict'
 
+const { readFileSync } = require('fs')
 const Module = /** @type {any} */ (require('module'))
 const path = require('path')
 const { requiredModules } = require('./entries.js')
@@ -23,7 +24,7 @@ function takeOver (file) {
   let takeover = takeovers.get(file)
   if (takeover === undefined) {
     try {
-      takeover = new (require('../serializer/takeover.js').Takeover)(requiredModules()[file]?.exports)
+      takeover = new (require('../serializer/takeover.js').Takeover)(requiredModules()[file]?.exports, readFileSync(file, 'utf8'))
     } catch (error) {
       takeover = { report: { state: 'unsupported', reason: /** @type {Error} */ (error)?.message }, forDdTrace: pprof => pprof }
     }

@@ -45,15 +45,15 @@ attempt('redirect require', () => require('./commonjs.js').redirectCommonJs(reco
 const collectImports = attempt('redirect import', () => require('./esm.js').redirectEsm(record, early.length > 0))
 const serializer = attempt('watch for dd-trace', () => require('./dd-trace.js').watchDdTrace())
 // Only `-r` is sure to come before every `import`.
-const seesEveryImport = collectImports !== undefined && module.parent?.id === 'internal/preload'
+const seesEveryImport = collectImports !== undefined && /** @type {NodeJS.Module} */ (module).parent?.id === 'internal/preload'
 
 attempt('warn', () => {
   if (failures.length > 0) {
     warnOnce('PPROF_HOOK_FAILED', failures.join(', and '), 'The service runs as it would without that part of the hook.')
   } else if (early.length > 0) {
-    warnOnce('PPROF_REGISTERED_LATE', `ran too late to replace ${early.join(' and ')}`,
-      'Put it first, and use -r: node -r pprof-format-native/register -r dd-trace/init app.js. ' +
-      'Every -r runs before any --import, and NODE_OPTIONS comes before the command line.')
+    const cure = 'Put it first, and use -r: node -r pprof-format-native/register -r dd-trace/init app.js. ' +
+      'Every -r runs before any --import, and NODE_OPTIONS comes before the command line.'
+    warnOnce('PPROF_REGISTERED_LATE', `ran too late to replace ${early.join(' and ')}`, cure)
   }
 })
 

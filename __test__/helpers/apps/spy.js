@@ -6,16 +6,17 @@ const fs = require('node:fs')
 const path = require('node:path')
 
 const { binding } = require(path.resolve('node_modules', process.env.SPY_PACKAGE, 'js/native/binding.js'))
-const { Profile } = binding
+const { Profile, encodeWalkAsync } = binding
 
-async function encodeAsync (...args) {
+const spyOn = (encode, walked) => async (...args) => {
   // A pool of one thread works in order, so only work that ran on it must finish after this job.
   let onPool = false
   crypto.pbkdf2('', '', 1, 1, 'sha256', () => { onPool = true })
-  const bytes = await Profile.encodeAsync(...args)
+  const bytes = await encode(...args)
   const sha256 = crypto.createHash('sha256').update(new Uint8Array(bytes)).digest('hex')
-  fs.appendFileSync('encoded.jsonl', `${JSON.stringify({ sha256, onPool })}\n`)
+  fs.appendFileSync('encoded.jsonl', `${JSON.stringify({ sha256, onPool, walked })}\n`)
   return bytes
 }
 
-binding.Profile = Object.create(Profile, { encodeAsync: { value: encodeAsync } })
+binding.Profile = Object.create(Profile, { encodeAsync: { value: spyOn(Profile.encodeAsync.bind(Profile), false) } })
+binding.encodeWalkAsync = spyOn(encodeWalkAsync, true)

@@ -1,0 +1,41 @@
+// The installed `@datadog/pprof` serializer, once over pprof-format 2.4.0 and once taken over.
+'use strict'
+
+const fs = require('node:fs')
+const path = require('node:path')
+const reference = require('pprof-format-2.4.0')
+const { Takeover } = require('../../js/serializer/takeover.js')
+const { loadSerializer } = require('../helpers/apps/load-serializer.js')
+const { PEERS } = require('../helpers/peers.js')
+const { npm, scratch } = require('../helpers/scratch.js')
+
+/** The serializer's source in each of `versions`. */
+function installSources (...versions) {
+  const dependencies = Object.fromEntries(versions.map(version => [`v${version}`, `npm:@datadog/pprof@${version}`]))
+  const folder = scratch({ 'package.json': JSON.stringify({ dependencies }) })
+  npm('install --ignore-scripts --prefer-offline --no-audit --no-fund', folder)
+  return versions.map(version => fs.readFileSync(path.join(folder, `node_modules/v${version}/out/src/profile-serializer.js`), 'utf8'))
+}
+
+let latest
+
+const latestSource = () => latest ??= installSources(PEERS.datadogPprof)[0]
+
+/** `theirs` and `ours` have `wall(...args)` and `heap(...args)`. `ours` is called as dd-trace would. */
+function serializers (text = latestSource()) {
+  const theirs = loadSerializer(text, reference)
+  const patched = loadSerializer(text, require('../../index.js'))
+  const takeover = new Takeover(patched, text)
+  const pprof = takeover.forDdTrace({
+    time: { stop: (...args) => patched.serializeTimeProfile(...args) },
+    heap: { profile: (...args) => patched.serializeHeapProfile(...args) },
+  })
+  return {
+    theirs: { wall: theirs.serializeTimeProfile, heap: theirs.serializeHeapProfile },
+    ours: { wall: pprof.time.stop, heap: pprof.heap.profile },
+    patched,
+    takeover,
+  }
+}
+
+module.exports = { installSources, latestSource, serializers }

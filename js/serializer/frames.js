@@ -1,0 +1,105 @@
+// Gives each node of a tree its location, and gathers the locations and functions.
+'use strict'
+
+const { describe } = require('../errors.js')
+const { Function, Line, Location } = require('../generated/pprof.js')
+const { Doubt, expectFields, expectOptional } = require('./doubt.js')
+
+/** @import { StringTable } from '../codec/string-table.js' */
+/** @import { Revision } from './revisions.js' */
+/** @import { Place, SourceMapper, TreeNode } from './types.js' */
+/** @typedef {Omit<TreeNode, 'children'> & { id: number }} Resolved */
+
+const PLACE_FIELDS = new Set(['file', 'line', 'column', 'name', 'missingMapFile'])
+const COLUMN_MODES = [undefined, 'drop', 'pack', 'emit']
+
+class Frames {
+  /** @type {Location[]} */
+  locations = []
+  /** @type {Array<InstanceType<typeof Function>>} */
+  functions = []
+  lacksMaps = false
+  /** By a hash of the position, which needs no string. The latest of a collision stays. @type {Map<number, Resolved>} */
+  #recent = new Map()
+  /** @type {Map<string, number>} */
+  #locationIds = new Map()
+  /** @type {Map<string, number>} */
+  #functionIds = new Map()
+  #strings
+  #revision
+  #options
+
+  /**
+   * @param {StringTable} strings
+   * @param {Revision} revision
+   * @param {{ mapper?: SourceMapper, columns?: string, ignoredPath?: string }} options
+   */
+  constructor (strings, revision, options) {
+    expectOptional(options.mapper, 'object', 'the source mapper')
+    expectOptional(options.ignoredPath, 'string', 'the path to ignore')
+    if (!COLUMN_MODES.includes(options.columns)) throw new Doubt(`the column mode ${describe(options.columns)} is unknown`)
+    this.#strings = strings
+    this.#revision = revision
+    this.#options = options
+  }
+
+  /** @param {TreeNode} node @returns {number} The location's id, or 0 to leave out the node and all below it. */
+  locate (node) {
+    const { name, scriptName, scriptId, lineNumber, columnNumber } = node
+    const hash = (Math.imul(scriptId ?? 0, 0x9e3779b1) ^ (lineNumber ?? 0) << 12 ^ (columnNumber ?? 0) ^ (name ? name.length << 24 : 0)) >> 1
+    const known = this.#recent.get(hash)
+    if (known !== undefined && known.lineNumber === lineNumber && known.columnNumber === columnNumber &&
+      known.scriptId === scriptId && known.name === name && known.scriptName === scriptName) return known.id
+    const id = this.#resolve(node)
+    this.#recent.set(hash, { name, scriptName, scriptId, lineNumber, columnNumber, id })
+    return id
+  }
+
+  /** @param {TreeNode} node @returns {number} */
+  #resolve ({ name, scriptName, scriptId, lineNumber: line, columnNumber: column }) {
+    const { mapper, ignoredPath } = this.#options
+    const file = scriptName.startsWith('file://') ? scriptName.slice('file://'.length) : scriptName
+    if (ignoredPath && file.includes(ignoredPath)) return 0
+    /** @type {Place} */
+    let place = { file, line, column, name }
+    if (mapper && line !== undefined && line > 0 && column !== undefined) {
+      place = mapper.mappingInfo(place)
+      expectFields(place, PLACE_FIELDS, 'a source map\'s result')
+      if (place.missingMapFile && this.#revision.notesMissingMaps) this.lacksMaps = true
+    }
+    const source = this.#revision.filesKeepApart ? `${place.file || ''}\0` : ''
+    const key = `${source}${source && !place.missingMapFile}${scriptId}:${place.line}:${place.column}:${place.name}`
+    let id = this.#locationIds.get(key)
+    if (id === undefined) {
+      id = this.locations.length + 1
+      this.#locationIds.set(key, id)
+      const location = new Location({ id })
+      location.line = [this.#line(place, this.#functionId(place, source, scriptId))]
+      this.locations.push(location)
+    }
+    return id
+  }
+
+  /** Only frames that the server will map keep their column. @param {Place} place @param {number} functionId */
+  #line ({ line, column, missingMapFile }, functionId) {
+    const mode = missingMapFile === true ? this.#options.columns : 'drop'
+    if (mode === 'pack' && line && column) return new Line({ functionId, line: BigInt(line) | BigInt(column) << 32n })
+    return new Line({ functionId, line, column: mode === 'emit' && this.#revision.emitsColumns ? column : 0 })
+  }
+
+  /** @param {Place} place @param {string} source @param {number | undefined} scriptId @returns {number} */
+  #functionId ({ name, file, line, column }, source, scriptId) {
+    // Revisions without `source` take a function named "3:7" for the anonymous one at that position.
+    const key = `${source}${source && !name}${scriptId}:${name || `${line}:${column}`}`
+    let id = this.#functionIds.get(key)
+    if (id === undefined) {
+      id = this.functions.length + 1
+      this.#functionIds.set(key, id)
+      const shown = this.#strings.dedup(name || `(anonymous${line ? `:L#${line}` : ''}${line && column ? `:C#${column}` : ''})`)
+      this.functions.push(new Function({ id, name: shown, systemName: shown, filename: this.#strings.dedup(file || '') }))
+    }
+    return id
+  }
+}
+
+module.exports = { Frames }
