@@ -58,24 +58,25 @@ function holdsWorkload ({ profiles: { wall, space, events } }) {
 
 /**
  * Profiles the service until an upload holds its workload, spying on the binary in `node_modules/<spyOn>`.
- * `onPool` lists the types in that upload whose very bytes the binary made on the thread pool.
+ * `onPool` lists the types in that upload whose very bytes the binary made on the thread pool, and `walked`
+ * those of them that it made from a tree's log.
  */
-async function captureUpload (app, { flags, spyOn, node, script = 'service.js' }) {
+async function captureUpload (app, { flags, spyOn, node, env, script = 'service.js', holds = holdsWorkload }) {
   const log = path.join(app, 'encoded.jsonl')
   fs.writeFileSync(log, '')
   let profiles
   const printed = await runProfiled(app, {
     node,
     args: [...flags, '-r', './spy.js', script],
-    env: { SPY_PACKAGE: spyOn, UV_THREADPOOL_SIZE: '1' },
-    until: upload => profiles ??= holdsWorkload(upload) ? upload.profiles : undefined,
+    env: { SPY_PACKAGE: spyOn, UV_THREADPOOL_SIZE: '1', ...env },
+    until: upload => profiles ??= holds(upload) ? upload.profiles : undefined,
   })
-  const encoded = fs.readFileSync(log, 'utf8').split('\n').filter(Boolean).map(line => JSON.parse(line))
-  const onPool = Object.keys(profiles).sort().filter(type => {
-    const digest = createHash('sha256').update(profiles[type]).digest('hex')
-    return encoded.some(({ sha256, onPool }) => onPool && sha256 === digest)
-  })
-  return { profiles, onPool, ...printed }
+  const encoded = readLines(log)
+  const typesWith = flag => Object.keys(profiles).sort().filter(type => encoded.some(entry => entry[flag] && entry.sha256 === sha256(profiles[type])))
+  return { profiles, onPool: typesWith('onPool'), walked: typesWith('walked'), ...printed }
 }
 
-module.exports = { captureUpload, holdsWorkload, installService, runProfiled, sampledFunctions, serviceFiles }
+const sha256 = bytes => createHash('sha256').update(bytes).digest('hex')
+const readLines = file => fs.readFileSync(file, 'utf8').split('\n').filter(Boolean).map(line => JSON.parse(line))
+
+module.exports = { captureUpload, holdsWorkload, installService, readLines, runProfiled, sampledFunctions, serviceFiles, sha256 }

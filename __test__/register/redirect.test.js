@@ -8,6 +8,7 @@ const { nodeAtLeast } = require('../helpers/peers.js')
 const { installApp } = require('../helpers/scratch.js')
 
 const HOOK = 'pprof-format-native/register'
+const NOT_LOADED = { state: 'not loaded', reason: 'nothing has loaded @datadog/pprof' }
 
 const app = installApp({ dependencies: { 'pprof-format': '2.4.0' } }, {
   'required.js': `
@@ -31,7 +32,7 @@ const app = installApp({ dependencies: { 'pprof-format': '2.4.0' } }, {
 
 function expected (script) {
   const redirected = ['pprof-format', 'pprof-format/otel'].map(specifier => ({ specifier, importer: path.join(app, script) }))
-  return { same: [true, true], redirected, missed: [] }
+  return { same: [true, true], redirected, missed: [], serializer: NOT_LOADED }
 }
 
 // Node.js 20 runs `import` hooks on another thread; 22 runs them in place.
@@ -64,7 +65,7 @@ for (const node of new Set([process.execPath, nodeAtLeast(22)])) {
     })
 
     test('leaves other names alone', () => {
-      assert.deepEqual(run('-r', HOOK, 'others.js').result, ['2.4.0', 'MODULE_NOT_FOUND', 'its own', { redirected: [], missed: [] }])
+      assert.deepEqual(run('-r', HOOK, 'others.js').result, ['2.4.0', 'MODULE_NOT_FOUND', 'its own', { redirected: [], missed: [], serializer: NOT_LOADED }])
     })
 
     test('warns once, workers included, when pprof-format was loaded first', () => {
