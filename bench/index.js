@@ -4,6 +4,8 @@ const fs = require('node:fs')
 const os = require('node:os')
 const path = require('node:path')
 const { parseArgs } = require('node:util')
+const { chart } = require('./lib/chart.js')
+const { latencyChart } = require('./lib/latency-chart.js')
 const { table } = require('./lib/table.js')
 
 const suites = fs.readdirSync(path.join(__dirname, 'suites')).map(name => path.basename(name, '.js'))
@@ -16,7 +18,7 @@ Without files, each suite makes its own input.
   --only TEXT     only the operations whose name contains TEXT
   --rounds N      fresh processes per contender (default: 5)
   --json          print the rows as JSON
-  --chart FILE    draw the codec suite's ratios as SVG`
+  --chart FILE    draw the dd-trace suite's latencies, or else the codec suite's ratios, as SVG`
 
 async function main () {
   const { values, positionals: files } = parseArgs({
@@ -44,7 +46,10 @@ async function main () {
     if (!values.json) console.log(`\n${table(results[suite])}`)
   }
   if (values.json) console.log(JSON.stringify({ machine, suites: results }, null, 2))
-  if (values.chart) fs.writeFileSync(values.chart, require('./lib/chart.js').chart(results.codec ?? [], machine))
+  if (values.chart) {
+    const latencies = results['dd-trace']?.findLast(row => row.kept)
+    fs.writeFileSync(values.chart, latencies ? latencyChart(latencies, machine) : chart(results.codec ?? [], machine))
+  }
 }
 
 main().catch(error => {

@@ -1,38 +1,102 @@
-// Loads a service under dd-trace, lets it go quiet, and times the main thread during one export.
+// Loads the service under dd-trace, and measures its first export and a later one.
+// Usage: cycle.js quiet|loaded SECONDS. A quiet export waits for the load to end, so that all work is its own.
 'use strict'
 
+const { fork } = require('node:child_process')
 const { subscribe } = require('node:diagnostics_channel')
+const { once } = require('node:events')
+const { setTimeout: sleep } = require('node:timers/promises')
+const { GCProfiler, getHeapStatistics } = require('node:v8')
 
 const PROFILING = 'dd-trace/packages/dd-trace/src/profiling'
-const USUAL_PERIOD_MS = 65_000
-const LOAD_MS = 5000
+const USUAL_SECONDS = 65
+/** How much of the load around an export is kept, for the chart. */
+const MARGIN_MS = 600
+const [mode, seconds] = process.argv.slice(2)
 
-// Samples faster, so that a few seconds make a profile of the size that a usual period does.
-require(`${PROFILING}/constants`).SAMPLING_INTERVAL *= LOAD_MS / USUAL_PERIOD_MS
+// A shorter period samples faster, so that its profile has the usual size.
+require(`${PROFILING}/constants`).SAMPLING_INTERVAL *= seconds / USUAL_SECONDS
 require('dd-trace').init()
 const { profiler } = require(PROFILING)
-const { serve } = require('./workload.js')
 
-function timeExport () {
+const now = () => performance.timeOrigin + performance.now()
+
+/** In the profiler's C++, which stops V8's profilers and copies their trees. */
+let nativeMs = 0
+
+function timeNative (owner, name) {
+  const original = owner[name]
+  owner[name] = function (...args) {
+    const start = now()
+    const result = original.apply(this, args)
+    nativeMs += now() - start
+    return result
+  }
+}
+
+timeNative(require('@datadog/pprof/out/src/time-profiler-bindings').TimeProfiler.prototype, 'stop')
+timeNative(require('@datadog/pprof/out/src/heap-profiler-bindings'), 'getAllocationProfile')
+
+let submitted
+subscribe('datadog:profiling:profile-submitted', () => submitted())
+
+function exportOnce () {
+  // What dd-trace's own timer calls.
+  profiler._collect('periodic')
+  return new Promise(resolve => { submitted = resolve })
+}
+
+async function quietExport (stopLoad) {
+  await stopLoad()
+  // The last traces are flushed, which is no part of an export.
+  await sleep(300)
+  const collections = new GCProfiler()
+  collections.start()
+  const heapBefore = getHeapStatistics().used_heap_size
   const busy = () => performance.eventLoopUtilization().active
   const start = busy()
   let last = start
-  let longestMs = 0
+  let longestMs = nativeMs = 0
   const tick = () => {
-    const now = busy()
-    longestMs = Math.max(longestMs, now - last)
-    last = now
+    const current = busy()
+    longestMs = Math.max(longestMs, current - last)
+    last = current
   }
-  setInterval(tick, 1)
-  subscribe('datadog:profiling:profile-submitted', () => {
-    tick()
-    console.log(JSON.stringify({ totalMs: last - start, longestMs }))
-    process.exit()
-  })
-  // What dd-trace's own timer calls.
-  profiler._collect('periodic')
+  const ticker = setInterval(tick, 1)
+  await exportOnce()
+  tick()
+  clearInterval(ticker)
+  const grown = getHeapStatistics().used_heap_size - heapBefore
+  const freed = collections.stop().statistics.map(({ beforeGC, afterGC }) => beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize)
+  return { totalMs: last - start, longestMs, nativeMs, aboveNativeMs: longestMs - nativeMs, heapMB: freed.reduce((a, b) => a + b, grown) / 2 ** 20 }
 }
 
-const end = performance.now() + LOAD_MS
-// Waits for the last traces to be flushed, which is not part of an export.
-serve(() => performance.now() > end).then(() => setTimeout(timeExport, 300))
+async function loadedExport (stopLoad) {
+  const start = now()
+  await exportOnce()
+  const end = now()
+  await sleep(MARGIN_MS)
+  const requests = await stopLoad()
+  return {
+    slowestMs: Math.max(...requests.filter(([sent, ms]) => sent + ms >= start && sent <= end).map(([, ms]) => ms)),
+    latencies: requests.map(([sent, ms]) => [sent - start, ms]).filter(([sent]) => Math.abs(sent) < MARGIN_MS),
+  }
+}
+
+async function main () {
+  const server = require('./shop.js').listen(0, '127.0.0.1')
+  // Otherwise it may close an idle connection just as the load uses it.
+  server.keepAliveTimeout = 0
+  await once(server, 'listening')
+  const load = fork(require.resolve('./load.js'), [server.address().port], { execArgv: [] })
+  const stopLoad = async () => load.send('stop') && (await once(load, 'message'))[0]
+  const results = {}
+  for (const name of ['first', 'later']) {
+    load.send('start')
+    await sleep(1000 * seconds)
+    results[name] = await (mode === 'quiet' ? quietExport : loadedExport)(stopLoad)
+  }
+  process.stdout.write(JSON.stringify(results), () => process.exit())
+}
+
+main()

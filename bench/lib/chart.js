@@ -1,13 +1,11 @@
 // Draws the codec suite's ratios as SVG: one bar for each input, first call beside warm.
 'use strict'
 
+const { label, svg } = require('./svg.js')
 const { figure } = require('./table.js')
 
 const COLOURS = ['#1f6feb', '#d29922', '#2da44e', '#8250df', '#cf222e']
 const [LEFT, PANEL, BAR, GAP, TOP] = [230, 330, 13, 14, 84]
-
-const escape = text => text.replace(/[&<>"]/g, letter => `&#${letter.charCodeAt(0)};`)
-const label = (x, y, text, attributes = '') => `<text x="${x.toFixed(1)}" y="${y}" ${attributes}>${escape(text)}</text>`
 
 function chart (allRows, machine) {
   const rows = allRows.filter(({ operation }) => /^(encode|decode|builder to)/.test(operation))
@@ -30,12 +28,7 @@ function chart (allRows, machine) {
     parts.push(`<rect x="${x}" y="${y}" width="${(scale * ratio).toFixed(1)}" height="${BAR - 2}" fill="${colour}"/>`)
     parts.push(label(x + scale * ratio + 4, y + BAR - 3, `${figure(ratio)}×`, 'font-size="11"'))
   }
-  return [
-    `<svg xmlns="http://www.w3.org/2000/svg" width="${LEFT + PANEL * metrics.length}" height="${height}" font-family="sans-serif" font-size="12">`,
-    '<rect width="100%" height="100%" fill="white"/>',
-    ...parts,
-    '</svg>\n',
-  ].join('\n')
+  return svg(LEFT + PANEL * metrics.length, height, parts)
 }
 
 module.exports = { chart }

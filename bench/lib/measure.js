@@ -34,7 +34,8 @@ function progress (text) {
  *
  * `contenders` maps a name to a function that takes one measurement, `{ digest, [metric]: number }`. Ours
  * comes first, then the peer that the ratio is against. Digests must all be equal. `metrics` maps each
- * metric to `{ label, unit, target }`, where `target` is the least ratio wanted.
+ * metric to `{ label, unit, target, keep }`, where `target` is the least ratio wanted, and `keep` names a
+ * field of the median measurement for the row to hold.
  */
 async function compare ({ input, operation, contenders, metrics, rounds }) {
   const names = Object.keys(contenders)
@@ -48,11 +49,13 @@ async function compare ({ input, operation, contenders, metrics, rounds }) {
   if (new Map(digests).size !== 1 || digests[0][0] === undefined) {
     throw new Error(`${input}: ${operation} gave different results: ${JSON.stringify([...new Map(digests)])}`)
   }
-  return Object.entries(metrics).map(([metric, { label, unit, target }]) => {
+  return Object.entries(metrics).map(([metric, { label, unit, target, keep }]) => {
     const measured = names.filter(name => taken[name][0][metric] !== undefined)
     const results = Object.fromEntries(measured.map(name => [name, summarise(taken[name].map(run => run[metric]))]))
     const ratio = results[names[1]] && results[names[1]].median / results[names[0]].median
-    return { input, operation, metric: label, unit, results, ratio, target }
+    const medianRun = name => [...taken[name]].sort((a, b) => a[metric] - b[metric])[rounds >> 1]
+    const kept = keep && Object.fromEntries(measured.map(name => [name, medianRun(name)[keep]]))
+    return { input, operation, metric: label, unit, results, ratio, target, kept }
   })
 }
 

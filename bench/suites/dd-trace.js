@@ -1,42 +1,71 @@
-// One export by real dd-trace: stopping the profilers, serialising, encoding, compressing and uploading.
-// It is the first export of a fresh process, with the hook and without it.
+// Exports by real dd-trace from an Express service, with the hook and without it: stopping the profilers,
+// serializing, encoding, compressing and uploading. `--only real` uses the real period, which takes long.
 'use strict'
 
 const path = require('node:path')
-const { holdsWorkload, installService, runProfiled } = require('../../__test__/helpers/dd-trace.js')
+const { Profile } = require('pprof-format-2.4.0')
+const { installService, runProfiled } = require('../../__test__/helpers/dd-trace.js')
 const { PEERS } = require('../../__test__/helpers/peers.js')
 const { compare } = require('../lib/measure.js')
 
-const OPERATION = 'export cycle'
+const SERVICE = { express: '4.22.3', lodash: '4.18.1', ejs: '7.0.2' }
+const VERSION = parseInt(process.versions.node) >= 22 ? PEERS.ddTrace6 : PEERS.ddTrace5
 
-async function measure (app, flags) {
-  let upload
+const METRICS = {
+  quiet: {
+    longestMs: { label: 'longest block', unit: 'ms', target: 4 },
+    nativeMs: { label: 'native stop', unit: 'ms' },
+    aboveNativeMs: { label: 'longest block less the native stop', unit: 'ms' },
+    totalMs: { label: 'main-thread time', unit: 'ms', target: 3 },
+    heapMB: { label: 'heap allocated', unit: 'MB', target: 2 },
+    samples: { label: 'wall profile', unit: 'samples' },
+    functions: { label: 'wall profile', unit: 'functions' },
+  },
+  loaded: {
+    slowestMs: { label: 'slowest request', unit: 'ms', target: 3, keep: 'latencies' },
+  },
+}
+const EXPORTS = ['first', 'later']
+
+async function measure (app, flags, mode, seconds) {
+  const uploads = []
   const { stdout } = await runProfiled(app, {
-    args: [...flags, 'cycle.js'],
-    env: { DD_PROFILING_UPLOAD_PERIOD: '65', DD_TRACE_FLUSH_INTERVAL: '100', PPROF_FORMAT_NATIVE_BACKEND: 'native' },
-    until: received => { upload = received },
+    args: [...flags, 'cycle.js', mode, seconds],
+    env: { DD_PROFILING_UPLOAD_PERIOD: '600', DD_TRACE_FLUSH_INTERVAL: '100', PPROF_FORMAT_NATIVE_BACKEND: 'native' },
+    timeout: 2000 * seconds + 60_000,
+    until: upload => { uploads.push(upload.profiles) },
   })
-  if (!holdsWorkload(upload)) throw new Error('the upload does not hold the workload')
+  const results = JSON.parse(stdout)
+  const figures = EXPORTS.flatMap((name, index) => {
+    const wall = Profile.decode(uploads[index].wall)
+    const all = { ...results[name], samples: wall.sample.length, functions: wall.function.length }
+    return Object.entries(all).map(([key, value]) => [`${name} ${key}`, value])
+  })
   // No two recordings have the same bytes.
-  return { digest: Object.keys(upload.profiles).sort().join(), ...JSON.parse(stdout) }
+  return { digest: uploads.map(profiles => Object.keys(profiles).sort()).join(), ...Object.fromEntries(figures) }
 }
 
 async function run ({ rounds, only }) {
-  if (!OPERATION.includes(only)) return []
-  const app = installService({ dependencies: { 'dd-trace': PEERS.ddTrace5 } }, path.join(__dirname, '..', 'dd-trace'))
-  return compare({
-    input: `dd-trace ${PEERS.ddTrace5}`,
-    operation: OPERATION,
-    rounds,
-    contenders: {
-      'pprof-format-native': () => measure(app, ['-r', 'pprof-format-native/register']),
-      'pprof-format': () => measure(app, []),
-    },
-    metrics: {
-      totalMs: { label: 'main-thread time', unit: 'ms' },
-      longestMs: { label: 'longest block', unit: 'ms' },
-    },
-  })
+  const seconds = only.includes('real') ? 65 : 5
+  const modes = Object.keys(METRICS).filter(mode => `real ${mode} export`.includes(only))
+  if (modes.length === 0) return []
+  const app = installService({ dependencies: { 'dd-trace': VERSION, ...SERVICE } }, path.join(__dirname, '..', 'dd-trace'))
+  const rows = []
+  for (const mode of modes) {
+    rows.push(...await compare({
+      input: `dd-trace ${VERSION}, ${seconds} s`,
+      operation: `${mode} export`,
+      rounds,
+      contenders: {
+        'pprof-format-native': () => measure(app, ['-r', 'pprof-format-native/register'], mode, seconds),
+        'pprof-format': () => measure(app, [], mode, seconds),
+      },
+      metrics: Object.fromEntries(EXPORTS.flatMap(name => Object.entries(METRICS[mode]).map(([key, { label, keep, ...metric }]) => {
+        return [`${name} ${key}`, { ...metric, label: `${name}, ${label}`, keep: keep && `${name} ${keep}` }]
+      }))),
+    }))
+  }
+  return rows
 }
 
 module.exports = { run }
