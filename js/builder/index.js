@@ -1,9 +1,10 @@
 'use strict'
 
 const { checkInteger, checkOptions, checkString, checkTarget, deliver, gzipLevel } = require('../arguments.js')
+const { Meter } = require('../codec/meter.js')
 const { failure, wrongType } = require('../errors.js')
 const { Profile } = require('../generated/pprof.js')
-const { binding, native, nativeAsync, requireBinding } = require('../native/binding.js')
+const { binding, native, nativeBytes, requireBinding } = require('../native/binding.js')
 const { Handle, dispose } = require('../native/handle.js')
 
 /** @import * as T from '../../index.js' */
@@ -126,7 +127,7 @@ class ProfileBuilder {
   /** @param {Pick<T.DecodeOptions, 'integers'>} [options] @returns {T.Profile} */
   toProfile (options) {
     const { integers } = checkOptions(options, ['integers'])
-    return /** @type {any} */ (Profile).decode(this.encode(), { integers, maxBytes: Infinity })
+    return /** @type {any} */ (Profile).decode(this.#toBytes(undefined), { integers, maxBytes: Infinity })
   }
 
   reset () {
@@ -166,15 +167,25 @@ class ProfileBuilder {
   }
 
   /** @param {number | undefined} level @returns {Uint8Array} */
-  #encode (level) {
+  #toBytes (level) {
     const id = this.#flush()
     return new Uint8Array(native(() => binding.builderEncode(id, this.#times, level)))
   }
 
+  /** @param {number | undefined} level @returns {Uint8Array} */
+  #encode (level) {
+    const meter = Meter.ifWanted()
+    const bytes = this.#toBytes(level)
+    meter?.pause().publish(this.#openLog().sampleCount, bytes)
+    return bytes
+  }
+
   /** @param {number | undefined} level @returns {Promise<Uint8Array>} */
-  async #encodeAsync (level) {
+  #encodeAsync (level) {
+    const meter = Meter.ifWanted()
     const id = this.#flush()
-    return new Uint8Array(await nativeAsync(() => binding.builderEncodeAsync(id, this.#times, level)))
+    const pending = nativeBytes(() => binding.builderEncodeAsync(id, this.#times, level), meter)
+    return meter ? meter.pause().publishAfter(this.#openLog().sampleCount, pending) : pending
   }
 }
 

@@ -60,6 +60,7 @@ class Log {
     /** @type {Stacks} */
     this.stacks = new Stacks()
     this.stacksSent = 0
+    this.sampleCount = 0
     /** @type {string[]} */
     this.newStrings = []
     this.newText = 0
@@ -147,6 +148,7 @@ class Log {
     try {
       const at = typeof stack === 'number' ? this.writeStackId(this.at, stack) : this.writeStack(this.at, stack)
       this.at = this.writeLabels(this.writeValues(at, values), labels)
+      this.sampleCount++
     } catch (error) {
       this.wideAt = wideAt
       this.recent.fill('')
