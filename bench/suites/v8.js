@@ -1,4 +1,5 @@
 // From a `.cpuprofile`'s bytes to accounts: against Oaklean, and against itself at ten times the size.
+// Also an inspector's object to pprof, against only writing it as JSON.
 'use strict'
 
 const fs = require('node:fs')
@@ -22,6 +23,19 @@ function save (profile, file) {
 
 const measure = (contender, files) => runScript(worker, [contender, ...files, ROOT_DIR])
 
+/** The synchronous call converts on the event loop too, so it has no target. */
+async function compareObject (file, { rounds, only }) {
+  const contender = name => () => runScript(require.resolve('../v8/object.js'), [name, file])
+  const rows = []
+  for (const [name, operation, target] of [['async', 'object to pprof, async (main thread)', 1], ['sync', 'object to pprof']]) {
+    if (!operation.includes(only)) continue
+    const contenders = { native: contender(name), 'JSON.stringify': contender('stringify') }
+    const metrics = { first: { label: 'first call', unit: 'ms', target }, warm: { label: 'warm', unit: 'ms', target } }
+    rows.push(...await compare({ input: path.basename(file), operation, contenders, metrics, rounds }))
+  }
+  return rows
+}
+
 async function run ({ files, rounds, only }) {
   const given = files.filter(file => file.includes('.cpuprofile'))
   const rows = []
@@ -35,6 +49,7 @@ async function run ({ files, rounds, only }) {
       const metrics = { ms: { label: 'time', unit: 'ms', target: 15 }, peakMB: { label: 'peak memory', unit: 'MB', target: 2 } }
       rows.push(...await compare({ input, operation: 'account', contenders, metrics, rounds }))
     }
+    rows.push(...await compareObject(file, { rounds, only }))
     for (const scale of 'account at scale'.includes(only) ? SCALES : []) {
       const saved = save(enlarge(profile, scale))
       const native = () => {
@@ -45,6 +60,7 @@ async function run ({ files, rounds, only }) {
       rows.push(...await compare({ input: `${input} × ${scale}`, operation: 'account at scale', contenders: { native }, metrics, rounds }))
     }
   }
+  for (const file of files.filter(file => file.includes('.heapprofile'))) rows.push(...await compareObject(file, { rounds, only }))
   return rows
 }
 

@@ -8,6 +8,7 @@ const { describe, failure, wrongType } = require('../errors.js')
 const { toJson } = require('../native/json.js')
 const { heapLimit } = require('../heap.js')
 const { serialize } = require('./serialize.js')
+const { toTape } = require('./tape.js')
 
 /** @import { AccountOptions } from './types.js' */
 
@@ -31,7 +32,7 @@ function toPath (value, name) {
  * @param {unknown} source
  * @param {string} name
  * @param {number} maxBytes
- * @returns {{ path?: string, data: unknown }}
+ * @returns {{ path?: string, data: unknown, words?: Int32Array }}
  */
 function locate (source, name, maxBytes) {
   if (typeof source === 'string' && /^\s*(\{\s*"|\[\s*[{\]])/.test(source)) {
@@ -42,7 +43,7 @@ function locate (source, name, maxBytes) {
   if (typeof source !== 'object' || source === null || 'then' in source) {
     throw wrongType(name, 'a path, bytes or an object', source)
   }
-  return { data: serialize(source, name, maxBytes) }
+  return (name === 'source' && toTape(source, maxBytes)) || { data: serialize(source, name, maxBytes) }
 }
 
 /** A root from another kind of system is kept, since profiles travel. @param {unknown} rootDir @returns {string} */
@@ -80,7 +81,7 @@ function checkBeginTime (value) {
 /**
  * @param {unknown} source
  * @param {AccountOptions} options What `checkOptions` returned.
- * @returns {[request: string, source: Uint8Array, metrics: Uint8Array | undefined]}
+ * @returns {[request: string, source: Uint8Array, metrics: Uint8Array | undefined, words: Int32Array | undefined]}
  */
 function toArguments (source, options) {
   const { rootDir = '.', packages = {}, sourceMaps = true, allowPartialMetrics = false } = options
@@ -99,7 +100,7 @@ function toArguments (source, options) {
   const profile = locate(source, 'source', maxBytes)
   const metrics = options.metrics === undefined ? undefined : locate(options.metrics, 'metrics', maxBytes)
   const request = toJson({ ...settings, sourcePath: profile.path, metricsPath: metrics?.path })
-  return [request, toBytes(profile.data, 'source'), metrics && toBytes(metrics.data, 'metrics')]
+  return [request, toBytes(profile.data, 'source'), metrics && toBytes(metrics.data, 'metrics'), profile.words]
 }
 
 module.exports = { ACCOUNT_OPTIONS, ENERGY_OPTIONS, NO_BYTES, SOURCE_OPTIONS, toArguments }

@@ -1,5 +1,5 @@
 //! The binding of `./v8`. Each function takes a `Request` as JSON, then the bytes of the profile and of the
-//! measurements, unless the request has their paths.
+//! measurements, unless the request has their paths, then the profile's words if it came as a tape.
 
 mod request;
 mod table;
@@ -46,8 +46,13 @@ fn model(inputs: &Inputs) -> Result<Table> {
 macro_rules! export {
     ($work:ident -> $result:ty, $now:ident, $later:ident) => {
         #[napi(catch_unwind)]
-        pub fn $now(request: String, source: &[u8], metrics: Option<&[u8]>) -> napi::Result<$result> {
-            Ok($work(&Inputs::borrow(&request, source, metrics)?)?)
+        pub fn $now(
+            request: String,
+            source: &[u8],
+            metrics: Option<&[u8]>,
+            words: Option<&[i32]>,
+        ) -> napi::Result<$result> {
+            Ok($work(&Inputs::borrow(&request, source, metrics, words)?)?)
         }
 
         #[napi(catch_unwind)]
@@ -55,8 +60,9 @@ macro_rules! export {
             request: String,
             source: &[u8],
             metrics: Option<&[u8]>,
+            words: Option<&[i32]>,
         ) -> napi::Result<Pending<$result>> {
-            let inputs = Inputs::copy(&request, source, metrics)?;
+            let inputs = Inputs::copy(&request, source, metrics, words)?;
             Ok(Job::spawn(move || $work(&inputs)))
         }
     };
@@ -79,7 +85,7 @@ pub fn v8_spread(
 ) -> napi::Result<Output<f64>> {
     let mut energies = crate::memory::with_capacity(2 * node_count as usize)?;
     energies.resize(2 * node_count as usize, 0.0);
-    if let Some(measured) = Inputs::borrow(&request, &[], metrics)?.measured()? {
+    if let Some(measured) = Inputs::borrow(&request, &[], metrics, None)?.measured()? {
         let mut whole_times = crate::memory::with_capacity(times.len())?;
         whole_times.extend(times.iter().map(|&time| time as i64));
         v8::spread(&measured, start_time, &whole_times, |sample, Energy { cpu, ram }| {

@@ -25,16 +25,29 @@ pub struct Inputs<'a> {
     pub request: Request,
     source: Cow<'a, [u8]>,
     metrics: Option<Cow<'a, [u8]>>,
+    /// With these, `source` is the JSON half of a tape.
+    words: Option<Cow<'a, [i32]>>,
 }
 
 impl<'a> Inputs<'a> {
-    pub fn borrow(request: &str, source: &'a [u8], metrics: Option<&'a [u8]>) -> Result<Self> {
-        Ok(Self { request: parse_json(request)?, source: source.into(), metrics: metrics.map(Cow::from) })
+    pub fn borrow(
+        request: &str,
+        source: &'a [u8],
+        metrics: Option<&'a [u8]>,
+        words: Option<&'a [i32]>,
+    ) -> Result<Self> {
+        Ok(Self {
+            request: parse_json(request)?,
+            source: source.into(),
+            metrics: metrics.map(Cow::from),
+            words: words.map(Cow::from),
+        })
     }
 
-    pub fn copy(request: &str, source: &[u8], metrics: Option<&[u8]>) -> Result<Self> {
+    pub fn copy(request: &str, source: &[u8], metrics: Option<&[u8]>, words: Option<&[i32]>) -> Result<Self> {
+        let words = words.map(memory::copy).transpose()?.map(Cow::from);
         let metrics = metrics.map(memory::copy).transpose()?.map(Cow::from);
-        Ok(Self { request: parse_json(request)?, source: memory::copy(source)?.into(), metrics })
+        Ok(Self { request: parse_json(request)?, source: memory::copy(source)?.into(), metrics, words })
     }
 
     fn parse<T>(&self, path: Option<&str>, bytes: &[u8], parse: fn(&[u8]) -> Result<T>) -> Result<T> {
@@ -44,7 +57,10 @@ impl<'a> Inputs<'a> {
     }
 
     pub fn document(&self) -> Result<Document> {
-        self.parse(self.request.source_path.as_deref(), &self.source, Document::parse)
+        match &self.words {
+            Some(words) => Document::from_tape(&self.source, words),
+            None => self.parse(self.request.source_path.as_deref(), &self.source, Document::parse),
+        }
     }
 
     pub fn measured(&self) -> Result<Option<Measured>> {

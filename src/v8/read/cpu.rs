@@ -46,6 +46,14 @@ impl Nodes {
         memory::push(&mut self.frames, json.required(frame, "callFrame")?)
     }
 
+    pub fn push(&mut self, id: i32, frame: u32, children: &[i32]) -> Result {
+        let position = self.ids.len() as u32;
+        memory::reserve(&mut self.children, children.len())?;
+        self.children.extend(children.iter().map(|&child| (position, child.into())));
+        memory::push(&mut self.ids, id.into())?;
+        memory::push(&mut self.frames, frame)
+    }
+
     fn edges(&self, positions: &Positions) -> Result<Vec<(u32, u32)>> {
         let find = |(node, id): (u32, i64), role| {
             positions.get(&id).copied().ok_or_else(|| {

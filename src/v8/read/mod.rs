@@ -1,4 +1,4 @@
-//! From JSON text to checked profiles and measurements.
+//! From JSON text, or a tape, to checked profiles and measurements.
 
 mod cpu;
 mod document;
@@ -6,3 +6,4 @@ mod frames;
 mod heap;
 mod json;
 mod metrics;
+mod tape;
