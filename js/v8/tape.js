@@ -48,7 +48,10 @@ class TapeWriter {
   frame (frame) {
     const { functionName, scriptId, url, lineNumber, columnNumber } = frame
     const slot = (lineNumber * 61 + columnNumber * 7 + functionName.length + url.length * 251) & (RECENT_FRAMES - 1)
-    if (getPrototypeOf(frame) !== this.plain || Object.keys(frame).length !== 5) throw UNUSUAL
+    // `Object.keys` would make garbage, and a collection now would copy the whole new profile.
+    let members = 0
+    for (const _ in frame) members++ // eslint-disable-line no-unused-vars
+    if (members !== 5 || getPrototypeOf(frame) !== this.plain) throw UNUSUAL
     if ((this.bytesLeft -= NODE_BYTES + CHARACTER_BYTES * (functionName.length + scriptId.length + url.length)) < 0) throw UNUSUAL
     const position = this.recent[slot]
     const known = this.frames[position]
@@ -95,14 +98,13 @@ class TapeWriter {
   cpuNode (node) {
     let id, frame, children
     for (const key in node) {
-      const value = node[key]
-      if (key === 'id') id = value
-      else if (key === 'callFrame') frame = this.frame(value)
-      else if (key === 'hitCount' && (value | 0) === value) continue
-      else if (key === 'children') children = value
-      else if (key === 'positionTicks') this.skipRecords(value)
-      else if (key === 'deoptReason' && typeof value === 'string') this.bytesLeft -= CHARACTER_BYTES * value.length
-      else if (value !== undefined) throw UNUSUAL
+      if (key === 'id') id = node.id
+      else if (key === 'callFrame') frame = this.frame(node.callFrame)
+      else if (key === 'hitCount' && (node.hitCount | 0) === node.hitCount) continue
+      else if (key === 'children') children = node.children
+      else if (key === 'positionTicks') this.skipRecords(node.positionTicks)
+      else if (key === 'deoptReason' && typeof node.deoptReason === 'string') this.bytesLeft -= CHARACTER_BYTES * node.deoptReason.length
+      else if (node[key] !== undefined) throw UNUSUAL
     }
     if (frame === undefined || (id | 0) !== id || getPrototypeOf(node) !== this.plain) throw UNUSUAL
     if (this.at + 3 > this.words.length) this.grow(3)
@@ -116,12 +118,11 @@ class TapeWriter {
   heapNode (node, depth) {
     let frame, size, children
     for (const key in node) {
-      const value = node[key]
-      if (key === 'callFrame') frame = this.frame(value)
-      else if (key === 'selfSize') size = value
-      else if (key === 'id' && (value | 0) === value) continue
+      if (key === 'callFrame') frame = this.frame(node.callFrame)
+      else if (key === 'selfSize') size = node.selfSize
+      else if (key === 'id' && (node.id | 0) === node.id) continue
       // Frames are numbered in the order of the JSON.
-      else if (key === 'children' && frame !== undefined) children = value
+      else if (key === 'children' && frame !== undefined) children = node.children
       else throw UNUSUAL
     }
     if (frame === undefined || (size & 0x7fffffff) !== size || getPrototypeOf(node) !== this.plain) throw UNUSUAL
