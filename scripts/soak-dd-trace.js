@@ -1,4 +1,5 @@
-// Runs a service under real dd-trace with an upload every second, and fails if one is lost or invalid.
+// Runs a service under real dd-trace with an upload every second, and fails if one is lost or invalid,
+// or if memory grows.
 // Usage: node scripts/soak-dd-trace.js [seconds, 600 by default]
 'use strict'
 
@@ -42,13 +43,14 @@ async function main () {
       return performance.now() > end
     },
   })
-  const { rss, redirected, missed } = JSON.parse(stdout)
-  assert.deepEqual({ stderr, redirected: redirected.length, missed }, { stderr: '', redirected: 2, missed: [] })
+  const { rss, redirected, missed, serializer } = JSON.parse(stdout)
+  assert.deepEqual({ stderr, redirected: redirected.length, missed, state: serializer.state }, { stderr: '', redirected: 2, missed: [], state: 'active' })
   assert.deepEqual(sequence.sort((a, b) => a - b), [...rss.keys()], 'an export never arrived')
   assert.ok(withWorkload > 0, 'no upload held the workload')
   const megabytes = [0.25, 0.5, 1].map(part => Math.round(rss[Math.ceil(rss.length * part) - 1] / 2 ** 20))
   console.log(`${rss.length} exports in ${seconds} s: all arrived and are valid, and ${withWorkload} hold samples of the workload in every profile.`)
   console.log(`Resident memory after a quarter, half and all of them: ${megabytes.join(', ')} MB.`)
+  assert.ok(megabytes[2] <= 1.1 * megabytes[1], 'memory grew by more than a tenth in the second half')
 }
 
 main()

@@ -4,6 +4,8 @@ mod error;
 
 pub mod memory;
 
+pub mod pages;
+
 pub mod wire;
 
 pub mod schema;

@@ -13,8 +13,8 @@ const CONTENDERS = {
 
 /** The worker's operation, its name, the targets for the first call and warm ones, and how many contenders have it. */
 const OPERATIONS = [
-  ['encodeAsync', 'encodeAsync (main thread)', 8, 20, 3],
-  ['encode', 'encode', 6, 12, 4],
+  ['encodeAsync', 'encodeAsync (main thread)', 7, 14, 3],
+  ['encode', 'encode', 6, 10, 4],
   ['encodeGzip', 'encodeGzip', undefined, 5, 3],
   ['decode', 'decode and read', 2, 1.5, 4],
   ['build', 'building objects', 1, 1, 2],

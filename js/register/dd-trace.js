@@ -4,6 +4,7 @@
 const { readFileSync } = require('fs')
 const Module = /** @type {any} */ (require('module'))
 const path = require('path')
+const { setTimeout: nextTimers } = require('timers/promises')
 const { requiredModules } = require('./entries.js')
 
 /** @import { Takeover } from '../serializer/takeover.js' */
@@ -11,6 +12,7 @@ const { requiredModules } = require('./entries.js')
 
 const PROFILER = /[\\/]dd-trace[\\/]src[\\/]profiling[\\/]profiler\.js$/
 const IN_PROFILING = /[\\/]dd-trace[\\/]src[\\/]profiling[\\/]/
+const EVENTS = /[\\/]events\.js$/
 const SERIALIZER = /[\\/]@datadog[\\/]pprof[\\/]out[\\/]src[\\/]profile-serializer\.js$/
 
 /** @param {RegExp} pattern @returns {string | undefined} */
@@ -33,6 +35,22 @@ function takeOver (file) {
   return takeover
 }
 
+/**
+ * dd-trace 6 encodes its events in the turn that stopped the profilers, which is long enough already.
+ * pprof-format also waits before it reads a profile.
+ * @param {typeof import('../../index.js')} entry
+ */
+function withLaterEncoding (entry) {
+  class Profile extends entry.Profile {
+    /** @param {Uint8Array} [buffer] */
+    async encodeAsync (buffer) {
+      await nextTimers()
+      return super.encodeAsync(buffer)
+    }
+  }
+  return { ...entry, Profile }
+}
+
 /** @returns {() => SerializerReport} */
 function watchDdTrace () {
   if (process.env.PPROF_FORMAT_NATIVE_SERIALIZER === 'off') {
@@ -49,7 +67,9 @@ function watchDdTrace () {
   /** @param {string} specifier @param {NodeJS.Module | undefined} parent */
   Module._load = function (specifier, parent) {
     const exported = load.apply(this, arguments)
-    if (specifier !== '@datadog/pprof' || !IN_PROFILING.test(parent?.filename ?? '')) return exported
+    if (!/pprof/.test(specifier) || !IN_PROFILING.test(parent?.filename ?? '')) return exported
+    if (EVENTS.test(parent?.filename ?? '') && exported?.ProfileBuilder) return withLaterEncoding(exported)
+    if (specifier !== '@datadog/pprof') return exported
     try {
       inUse = path.join(Module._resolveFilename(specifier, parent), '..', 'profile-serializer.js')
       return takeOver(inUse).forDdTrace(exported)

@@ -27,6 +27,8 @@ impl<T: ToNapiValue + TypeName + Send + 'static> Task for Job<T> {
 
     fn compute(&mut self) -> napi::Result<T> {
         let work = self.0.take().ok_or_else(|| Error::new(Code::Internal, "a task ran twice"))?;
+        // Linux often wakes this thread on the event loop's core, and stops the loop to run it.
+        std::thread::yield_now();
         // napi has no guard of its own here.
         Ok(catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
             let message = panic.downcast_ref::<String>().map(String::as_str);

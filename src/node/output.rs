@@ -2,7 +2,6 @@
 //! Electron forbids them.
 
 use std::cell::Cell;
-use std::ffi::c_void;
 use std::ptr;
 use std::time::{Duration, Instant};
 
@@ -10,7 +9,7 @@ use napi::bindgen_prelude::{ToNapiValue, TypeName};
 use napi::{ValueType, check_status, sys};
 use napi_derive::napi;
 
-use crate::{Result, container, memory};
+use crate::{Result, container, memory, pages};
 
 /// Becomes an `ArrayBuffer` that holds a copy of the items.
 pub struct Output<T = u8>(pub Vec<T>);
@@ -64,7 +63,7 @@ impl<T: Plain> ToNapiValue for Output<T> {
             return Err(memory::out_of_memory(size).into());
         }
         if size >= LARGE {
-            prefault(data, size);
+            pages::populate(data.cast(), size);
         }
         if size > 0 {
             // SAFETY: `data` has `size` bytes, and no JavaScript has run since we were told so.
@@ -85,22 +84,6 @@ thread_local! {
 pub fn last_delivery_ms() -> f64 {
     LAST_DELIVERY.get().as_secs_f64() * 1000.0
 }
-
-/// Asks Linux for a new buffer's pages in one call. Faulting them in one by one takes longer than the copy.
-#[cfg(target_os = "linux")]
-fn prefault(data: *mut c_void, size: usize) {
-    const MADV_POPULATE_WRITE: i32 = 23;
-    const PAGE: usize = 4096;
-    unsafe extern "C" {
-        fn madvise(address: *mut c_void, length: usize, advice: i32) -> i32;
-    }
-    let skipped = data.addr().next_multiple_of(PAGE) - data.addr();
-    // SAFETY: this advice changes no byte. An old kernel, or one with larger pages, just refuses it.
-    unsafe { madvise(data.wrapping_byte_add(skipped), size - skipped, MADV_POPULATE_WRITE) };
-}
-
-#[cfg(not(target_os = "linux"))]
-fn prefault(_: *mut c_void, _: usize) {}
 
 /// Runs `new ArrayBuffer(size)`.
 ///

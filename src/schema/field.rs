@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use super::kind::Element;
 use super::{Kind, Shape, TapeCursor, TapeOut};
-use crate::wire::{Reader, Tag, WireType, Writer};
+use crate::wire::{FlatMessage, Reader, Tag, WireType, Writer};
 use crate::{Code, Error, Result, memory};
 
 pub trait Field {
@@ -105,8 +105,13 @@ impl<E: Element> Field for Member<E> {
         value.as_ref().map_or(Ok(()), |value| E::write_tape(value, tape))
     }
 
+    #[inline(always)]
     fn transcode(number: u32, tape: &mut TapeCursor, writer: &mut Writer) -> Result {
-        if tape.count()? == 0 { Ok(()) } else { transcode_tagged::<E>(number, tape, writer) }
+        if tape.skip_zero() || tape.count()? == 0 {
+            Ok(())
+        } else {
+            transcode_tagged::<E>(number, tape, writer)
+        }
     }
 
     fn stream(number: u32, reader: &mut Reader, tape: &mut TapeOut) -> Result {
@@ -183,6 +188,9 @@ impl<E: Element, const TABLE: bool> Field for List<E, TABLE> {
             return Ok(());
         }
         writer.tag(number, WireType::Delimited)?;
+        if E::WIRE_TYPE == WireType::Varint && count <= FlatMessage::MAX_ITEMS {
+            return writer.flat_message(|list| tape.numbers(count, |_, value| list.item(value)));
+        }
         let open = writer.open()?;
         if E::WIRE_TYPE == WireType::Varint
             && let Some(values) = tape.short_run(count)

@@ -205,11 +205,9 @@ impl<M: Message> Element for M {
     #[inline(always)]
     fn transcode(tape: &mut TapeCursor, writer: &mut Writer) -> Result {
         if const { M::DESCRIPTOR.is_flat() } {
+            let fields = M::DESCRIPTOR.fields;
             return writer.flat_message(|message| {
-                for field in M::DESCRIPTOR.fields {
-                    message.field(field.number, tape.number()?);
-                }
-                Ok(())
+                tape.numbers(fields.len(), |index, value| message.field(fields[index].number, value))
             });
         }
         let open = writer.open()?;

@@ -7,7 +7,7 @@
 use super::Message;
 use super::narrow::{WIDE, narrow};
 use crate::wire::{MAX_DEPTH, MAX_MESSAGE_BYTES, Writer, too_deep};
-use crate::{Code, Error, Result, memory};
+use crate::{Code, Error, Result, memory, pages};
 
 /// JavaScript packs into one buffer of this many numbers and hands it over each time it fills.
 pub const CHUNK_WORDS: usize = 1 << 13;
@@ -30,6 +30,8 @@ pub struct TapeIn {
     wide: Vec<u64>,
     text: Vec<u16>,
     bytes: Vec<u8>,
+    /// How many words an earlier tape wrote here. Their pages need no asking for.
+    resident: usize,
 }
 
 impl TapeIn {
@@ -39,7 +41,14 @@ impl TapeIn {
         }
         memory::reserve(&mut self.text, chunk.text.len())?;
         memory::reserve(&mut self.bytes, chunk.bytes.len())?;
-        memory::reserve(&mut self.words, chunk.numbers.len())?;
+        if self.words.is_empty() && chunk.numbers.len() > CHUNK_WORDS / 2 {
+            // More will follow. Growing in small steps would touch twice as many fresh pages.
+            memory::reserve(&mut self.words, 64 * CHUNK_WORDS)?;
+            memory::reserve(&mut self.wide, 7 * CHUNK_WORDS)?;
+        }
+        if self.words.len() + chunk.numbers.len() > self.resident {
+            pages::reserve(&mut self.words, chunk.numbers.len())?;
+        }
         memory::reserve(&mut self.wide, chunk.numbers.len())?;
         self.text.extend_from_slice(chunk.text);
         self.bytes.extend_from_slice(chunk.bytes);
@@ -53,7 +62,9 @@ impl TapeIn {
             list.clear();
             list.shrink_to(max_bytes / size_of::<T>());
         }
+        let written = self.words.len().max(self.resident);
         clear(&mut self.words, max_bytes / 4 * 3);
+        self.resident = written.min(self.words.capacity());
         clear(&mut self.wide, max_bytes / 8);
         clear(&mut self.text, max_bytes / 8);
         clear(&mut self.bytes, 0);
@@ -91,6 +102,18 @@ impl<'a> TapeCursor<'a> {
             WIDE => self.wide.split_off_first().copied().ok_or_else(mismatch),
             word => Ok(word.into()),
         }
+    }
+
+    /// Gives `take` the position and the value of each of the next `count` numbers.
+    #[inline(always)]
+    pub fn numbers(&mut self, count: usize, mut take: impl FnMut(usize, u64)) -> Result {
+        for (index, &word) in self.words.split_off(..count).ok_or_else(mismatch)?.iter().enumerate() {
+            match word {
+                WIDE => take(index, *self.wide.split_off_first().ok_or_else(mismatch)?),
+                _ => take(index, word.into()),
+            }
+        }
+        Ok(())
     }
 
     #[inline]

@@ -1,5 +1,5 @@
 use super::{MAX_MESSAGE_BYTES, WireType};
-use crate::{Code, Error, Result, memory};
+use crate::{Code, Error, Result, memory, pages};
 
 /// Writes a message in one pass: a length is filled in after its contents.
 #[derive(Debug, Default)]
@@ -13,7 +13,7 @@ pub struct Writer {
 #[must_use]
 pub struct Open(usize);
 
-/// A message whose length is sure to take one byte.
+/// A message, or a packed list, whose length is sure to take one byte.
 pub struct FlatMessage<'a> {
     spare: &'a mut [u8],
     at: u8,
@@ -25,6 +25,24 @@ const FLAT_ROOM: usize = 256 + 17;
 impl FlatMessage<'_> {
     /// Each field takes up to 11 bytes.
     pub const MAX_FIELD: u32 = 11;
+
+    /// Each item takes up to 10 bytes.
+    pub const MAX_ITEMS: usize = 12;
+
+    #[inline(always)]
+    pub fn item(&mut self, value: u64) {
+        let at = usize::from(self.at);
+        if value < 1 << 14 {
+            let is_long = value >= 0x80;
+            self.spare[at] = value as u8 & 0x7f | u8::from(is_long) << 7;
+            self.spare[at + 1] = (value >> 7) as u8;
+            self.at += 1 + u8::from(is_long);
+        } else {
+            let (bytes, size) = varint_bytes(value);
+            self.spare[at..at + 16].copy_from_slice(&bytes);
+            self.at += size as u8;
+        }
+    }
 
     /// Leaves out a zero.
     #[inline(always)]
@@ -74,7 +92,7 @@ impl Writer {
     fn grow(&mut self, size: usize) -> Result<&mut [u8]> {
         check_length(self.length)?;
         let additional = size + self.length.clamp(32, MAX_STEP);
-        memory::reserve(&mut self.bytes, additional)?;
+        pages::reserve(&mut self.bytes, additional)?;
         self.bytes.resize(self.bytes.len() + additional, 0);
         Ok(&mut self.bytes[self.length..][..size])
     }
