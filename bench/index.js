@@ -15,7 +15,8 @@ const USAGE = `Usage: npm run bench -- [options] [files]
 Without files, each suite makes its own input.
 
   --suite NAME    ${suites.join(', ')} or all; may be repeated (default: codec)
-  --only TEXT     only the operations whose name contains TEXT
+  --only REGEXP   only the operations whose name matches
+  --real-period   export every 65 s under dd-trace, which takes long
   --rounds N      fresh processes per contender (default: 5)
   --json          print the rows as JSON
   --chart FILE    draw the dd-trace suite's latencies, or else the codec suite's ratios, as SVG`
@@ -27,6 +28,7 @@ async function main () {
       suite: { type: 'string', multiple: true, default: ['codec'] },
       only: { type: 'string', default: '' },
       rounds: { type: 'string', default: '5' },
+      'real-period': { type: 'boolean' },
       json: { type: 'boolean' },
       chart: { type: 'string' },
       help: { type: 'boolean' },
@@ -42,7 +44,7 @@ async function main () {
   if (!values.json) console.log(machine)
   const results = {}
   for (const suite of chosen) {
-    results[suite] = await require(`./suites/${suite}.js`).run({ files, rounds, only: values.only })
+    results[suite] = await require(`./suites/${suite}.js`).run({ files, rounds, only: new RegExp(values.only), realPeriod: values['real-period'] })
     if (!values.json) console.log(`\n${table(results[suite])}`)
   }
   if (values.json) console.log(JSON.stringify({ machine, suites: results }, null, 2))

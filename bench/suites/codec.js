@@ -49,7 +49,7 @@ async function run ({ files, rounds, only }) {
     { input: 'none', operation: 'require', contenders: contenders(3, '../codec/require.js', []), metrics: { first: first(1 / 1.5) } },
   ]
   const rows = []
-  for (const item of cases.filter(({ operation }) => operation.includes(only))) rows.push(...await compare({ ...item, rounds }))
+  for (const item of cases.filter(({ operation }) => only.test(operation))) rows.push(...await compare({ ...item, rounds }))
   return rows
 }
 

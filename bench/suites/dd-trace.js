@@ -1,5 +1,5 @@
 // Exports by real dd-trace from an Express service, with the hook and without it: stopping the profilers,
-// serializing, encoding, compressing and uploading. `--only real` uses the real period, which takes long.
+// serializing, encoding, compressing and uploading.
 'use strict'
 
 const path = require('node:path')
@@ -45,9 +45,9 @@ async function measure (app, flags, mode, seconds) {
   return { digest: uploads.map(profiles => Object.keys(profiles).sort()).join(), ...Object.fromEntries(figures) }
 }
 
-async function run ({ rounds, only }) {
-  const seconds = only.includes('real') ? 65 : 5
-  const modes = Object.keys(METRICS).filter(mode => `real ${mode} export`.includes(only))
+async function run ({ rounds, only, realPeriod }) {
+  const seconds = realPeriod ? 65 : 5
+  const modes = Object.keys(METRICS).filter(mode => only.test(`${mode} export`))
   if (modes.length === 0) return []
   const app = installService({ dependencies: { 'dd-trace': VERSION, ...SERVICE } }, path.join(__dirname, '..', 'dd-trace'))
   const rows = []

@@ -28,7 +28,7 @@ function makeFile (functions) {
 
 async function run ({ files, rounds, only }) {
   const operation = 'decode and convert'
-  if (!operation.includes(only)) return []
+  if (!only.test(operation)) return []
   const inputs = files.length > 0
     ? files.filter(file => file.endsWith('.prof')).map(file => [path.basename(file), file])
     : SIZES.map(size => [`${size.toLocaleString('en')} functions`, makeFile(size)])

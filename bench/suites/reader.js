@@ -74,8 +74,8 @@ async function run ({ files, rounds, only }) {
   const rows = []
   for (const { name, file } of pprofInputs(files)) {
     const profile = Profile.decode(fs.readFileSync(file))
-    if ('top'.includes(only)) rows.push(...await compareTop(name, profile, rounds))
-    if ('merge'.includes(only)) rows.push(...await compareMerge(name, profile, rounds))
+    if (only.test('top')) rows.push(...await compareTop(name, profile, rounds))
+    if (only.test('merge')) rows.push(...await compareMerge(name, profile, rounds))
   }
   return rows
 }

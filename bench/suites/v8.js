@@ -28,7 +28,7 @@ async function compareObject (file, { rounds, only }) {
   const contender = name => () => runScript(require.resolve('../v8/object.js'), [name, file])
   const rows = []
   for (const [name, operation, target] of [['async', 'object to pprof, async (main thread)', 1], ['sync', 'object to pprof']]) {
-    if (!operation.includes(only)) continue
+    if (!only.test(operation)) continue
     const contenders = { native: contender(name), 'JSON.stringify': contender('stringify') }
     const metrics = { first: { label: 'first call', unit: 'ms', target }, warm: { label: 'warm', unit: 'ms', target } }
     rows.push(...await compare({ input: path.basename(file), operation, contenders, metrics, rounds }))
@@ -43,14 +43,14 @@ async function run ({ files, rounds, only }) {
     const bytes = fs.readFileSync(file)
     const profile = JSON.parse(bytes[0] === 0x1f ? zlib.gunzipSync(bytes) : bytes)
     const input = path.basename(file)
-    if ('account'.includes(only)) {
+    if (only.test('account')) {
       const saved = save(profile, file)
       const contenders = { native: () => measure('native', saved), oaklean: () => measure('oaklean', saved) }
       const metrics = { ms: { label: 'time', unit: 'ms', target: 15 }, peakMB: { label: 'peak memory', unit: 'MB', target: 2 } }
       rows.push(...await compare({ input, operation: 'account', contenders, metrics, rounds }))
     }
     rows.push(...await compareObject(file, { rounds, only }))
-    for (const scale of 'account at scale'.includes(only) ? SCALES : []) {
+    for (const scale of only.test('account at scale') ? SCALES : []) {
       const saved = save(enlarge(profile, scale))
       const native = () => {
         const { ms, digest } = measure('native', saved)

@@ -61,17 +61,16 @@ class Log {
    * @returns {number} How many are strings or numbers. The others leave only their key, in the string table.
    */
   labels (labels, isShared) {
-    // dd-trace's labels each have a hidden class of their own, so reading them by key would miss every cache.
-    const entries = Object.entries(labels)
-    if (3 * entries.length > ROOM) throw new RangeError('a sample has too many labels for the log')
-    const start = this.#at + 3 * entries.length > ROOM ? this.#spill() : this.#at
+    const keys = Object.keys(labels)
+    if (3 * keys.length > ROOM) throw new RangeError('a sample has too many labels for the log')
+    const start = this.#at + 3 * keys.length > ROOM ? this.#spill() : this.#at
     const words = this.#words
     const recent = this.#recent
     const recentIndexes = this.#recentIndexes
     let at = start + 2
-    for (let slot = 0; slot < 2 * entries.length; slot += 2) {
-      const key = entries[slot >> 1][0]
-      const value = entries[slot >> 1][1]
+    for (let slot = 0; slot < 2 * keys.length; slot += 2) {
+      const key = keys[slot >> 1]
+      const value = labels[key]
       words[at] = recent[slot] === key ? recentIndexes[slot] : this.#remember(slot, key)
       if (typeof value === 'string') {
         words[at + 1] = recent[slot + 1] === value ? recentIndexes[slot + 1] : this.#remember(slot + 1, value)
