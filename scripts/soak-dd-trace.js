@@ -47,10 +47,14 @@ async function main () {
   assert.deepEqual({ stderr, redirected: redirected.length, missed, state: serializer.state }, { stderr: '', redirected: 2, missed: [], state: 'active' })
   assert.deepEqual(sequence.sort((a, b) => a - b), [...rss.keys()], 'an export never arrived')
   assert.ok(withWorkload > 0, 'no upload held the workload')
-  const megabytes = [0.25, 0.5, 1].map(part => Math.round(rss[Math.ceil(rss.length * part) - 1] / 2 ** 20))
+  // One reading says little: the service's garbage swings it by tens of megabytes.
+  const megabytes = [0, 1, 2, 3].map(quarter => {
+    const readings = rss.slice(quarter * rss.length / 4, (quarter + 1) * rss.length / 4).sort((a, b) => a - b)
+    return Math.round(readings[readings.length >> 1] / 2 ** 20)
+  })
   console.log(`${rss.length} exports in ${seconds} s: all arrived and are valid, and ${withWorkload} hold samples of the workload in every profile.`)
-  console.log(`Resident memory after a quarter, half and all of them: ${megabytes.join(', ')} MB.`)
-  assert.ok(megabytes[2] <= 1.1 * megabytes[1], 'memory grew by more than a tenth in the second half')
+  console.log(`Median resident memory in each quarter: ${megabytes.join(', ')} MB.`)
+  assert.ok(megabytes[3] <= 1.1 * megabytes[1], 'memory grew by more than a tenth in the second half')
 }
 
 main()
