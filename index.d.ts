@@ -1,6 +1,6 @@
 // Generated from the declarations in Rust by `npm run generate`. Do not edit.
 
-import type { BinaryInput, DecodeOptions, EncodeContext, GzipOptions, Numeric } from './js/types/common.js'
+import type { BinaryInput, Bytes, DecodeOptions, EncodeContext, GzipOptions, Numeric } from './js/types/common.js'
 import { Message, StringTable, emptyTableToken } from './js/types/codec.js'
 
 export { StringTable, emptyTableToken }
@@ -9,9 +9,9 @@ export type { ErrorCode, ProfileError } from './js/types/common.js'
 
 export type ValueTypeInput = {
   /** A string index. */
-  type?: Numeric
+  type?: Numeric | undefined
   /** A string index. */
-  unit?: Numeric
+  unit?: Numeric | undefined
 }
 
 /** What a value measures, such as `cpu` in `nanoseconds`. */
@@ -31,12 +31,12 @@ export declare class ValueType extends Message {
 
 export type LabelInput = {
   /** A string index. */
-  key?: Numeric
+  key?: Numeric | undefined
   /** A string index. Set this or `num`. */
-  str?: Numeric
-  num?: Numeric
+  str?: Numeric | undefined
+  num?: Numeric | undefined
   /** A string index: the unit of `num`. */
-  numUnit?: Numeric
+  numUnit?: Numeric | undefined
 }
 
 /** A key with a string or a number, attached to a sample. */
@@ -59,10 +59,10 @@ export declare class Label extends Message {
 
 export type SampleInput = {
   /** Leaf first. */
-  locationId?: Array<Numeric>
+  locationId?: Array<Numeric> | undefined
   /** One value per sample type. */
-  value?: Array<Numeric>
-  label?: Array<LabelInput>
+  value?: Array<Numeric> | undefined
+  label?: Array<LabelInput> | undefined
 }
 
 /** One stack and what was measured on it. */
@@ -83,18 +83,18 @@ export declare class Sample extends Message {
 
 export type MappingInput = {
   /** Unique and not zero. */
-  id?: Numeric
-  memoryStart?: Numeric
-  memoryLimit?: Numeric
-  fileOffset?: Numeric
+  id?: Numeric | undefined
+  memoryStart?: Numeric | undefined
+  memoryLimit?: Numeric | undefined
+  fileOffset?: Numeric | undefined
   /** A string index. */
-  filename?: Numeric
+  filename?: Numeric | undefined
   /** A string index. */
-  buildId?: Numeric
-  hasFunctions?: boolean
-  hasFilenames?: boolean
-  hasLineNumbers?: boolean
-  hasInlineFrames?: boolean
+  buildId?: Numeric | undefined
+  hasFunctions?: boolean | undefined
+  hasFilenames?: boolean | undefined
+  hasLineNumbers?: boolean | undefined
+  hasInlineFrames?: boolean | undefined
 }
 
 /** A binary, and where it was loaded. */
@@ -122,11 +122,11 @@ export declare class Mapping extends Message {
 }
 
 export type LineInput = {
-  functionId?: Numeric
+  functionId?: Numeric | undefined
   /** From 1; 0 if unknown. */
-  line?: Numeric
+  line?: Numeric | undefined
   /** From 1; 0 if unknown. */
-  column?: Numeric
+  column?: Numeric | undefined
 }
 
 /** A position in a function's source. */
@@ -147,14 +147,14 @@ export declare class Line extends Message {
 
 export type LocationInput = {
   /** Unique and not zero. */
-  id?: Numeric
+  id?: Numeric | undefined
   /** 0 if there is no mapping. */
-  mappingId?: Numeric
-  address?: Numeric
+  mappingId?: Numeric | undefined
+  address?: Numeric | undefined
   /** The innermost inlined function first. */
-  line?: Array<LineInput>
+  line?: Array<LineInput> | undefined
   /** Whether the linker merged several functions at this address. */
-  isFolded?: boolean
+  isFolded?: boolean | undefined
 }
 
 /** One entry of a stack. */
@@ -179,14 +179,14 @@ export declare class Location extends Message {
 
 export type FunctionInput = {
   /** Unique and not zero. */
-  id?: Numeric
+  id?: Numeric | undefined
   /** A string index. */
-  name?: Numeric
+  name?: Numeric | undefined
   /** A string index: the name as the linker knows it. */
-  systemName?: Numeric
+  systemName?: Numeric | undefined
   /** A string index. */
-  filename?: Numeric
-  startLine?: Numeric
+  filename?: Numeric | undefined
+  startLine?: Numeric | undefined
 }
 
 /** A function in the source. */
@@ -210,29 +210,29 @@ export declare class Function extends Message {
 }
 
 export type ProfileInput = {
-  sampleType?: Array<ValueTypeInput>
-  sample?: Array<SampleInput>
-  mapping?: Array<MappingInput>
-  location?: Array<LocationInput>
-  function?: Array<FunctionInput>
+  sampleType?: Array<ValueTypeInput> | undefined
+  sample?: Array<SampleInput> | undefined
+  mapping?: Array<MappingInput> | undefined
+  location?: Array<LocationInput> | undefined
+  function?: Array<FunctionInput> | undefined
   /** Entry 0 is the empty string. */
-  stringTable?: StringTable
+  stringTable?: StringTable | undefined
   /** A string index: a pattern of functions that viewers hide, with their callees. */
-  dropFrames?: Numeric
+  dropFrames?: Numeric | undefined
   /** A string index: a pattern of functions that `dropFrames` spares. */
-  keepFrames?: Numeric
+  keepFrames?: Numeric | undefined
   /** Since the Unix epoch. */
-  timeNanos?: Numeric
-  durationNanos?: Numeric
-  periodType?: ValueTypeInput
+  timeNanos?: Numeric | undefined
+  durationNanos?: Numeric | undefined
+  periodType?: ValueTypeInput | undefined
   /** The distance between samples, in `periodType`. */
-  period?: Numeric
+  period?: Numeric | undefined
   /** String indexes. */
-  comment?: Array<Numeric>
+  comment?: Array<Numeric> | undefined
   /** A string index: the sample type to show first. Without it, the last. */
-  defaultSampleType?: Numeric
+  defaultSampleType?: Numeric | undefined
   /** A string index. */
-  docUrl?: Numeric
+  docUrl?: Numeric | undefined
 }
 
 /** A whole profile. */
@@ -251,7 +251,7 @@ export declare class Profile extends Message {
   /** Since the Unix epoch. */
   timeNanos: Numeric
   durationNanos: Numeric
-  periodType?: ValueType
+  periodType?: ValueType | undefined
   /** The distance between samples, in `periodType`. */
   period: Numeric
   /** String indexes. */
@@ -272,11 +272,12 @@ export declare class Profile extends Message {
   /** Reads the value of one field into `data`. */
   static decodeValue(data: ProfileInput, field: number, buffer: BinaryInput, start?: number, end?: number, wireType?: number): void
   /** Encodes on the thread pool. The bytes are those of the moment of the call. */
+  encodeAsync<T = never>(): Promise<Bytes | T>
   encodeAsync(buffer?: Uint8Array): Promise<Uint8Array>
   /** Encodes and compresses. */
-  encodeGzip(options?: GzipOptions): Uint8Array
+  encodeGzip(options?: GzipOptions): Bytes
   /** Encodes and compresses on the thread pool. */
-  encodeGzipAsync(options?: GzipOptions): Promise<Uint8Array>
+  encodeGzipAsync(options?: GzipOptions): Promise<Bytes>
   _encodeToBufferAsync(buffer: Uint8Array, offset?: number, context?: EncodeContext): Promise<number>
   _encodeSampleTypesToBuffer(buffer: Uint8Array, offset?: number, context?: EncodeContext): number
   _encodeSamplesToBuffer(buffer: Uint8Array, offset?: number, context?: EncodeContext): number

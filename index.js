@@ -1,6 +1,5 @@
 'use strict'
 
-const { ProfileBuilder } = require('./js/builder/index.js')
 const { StringTable, emptyTableToken } = require('./js/codec/string-table.js')
 const { Function, Label, Line, Location, Mapping, Profile, Sample, ValueType } = require('./js/generated/pprof.js')
 const { binding, loadError } = require('./js/native/binding.js')
@@ -14,11 +13,17 @@ module.exports = {
   Location,
   Mapping,
   Profile,
-  ProfileBuilder,
   Sample,
   StringTable,
   ValueType,
   backend,
   emptyTableToken,
   loadError,
+  // Loaded on first use: most programs want only the message classes, and each file adds to a cold start.
+  get ProfileBuilder () {
+    return require('./js/builder/index.js').ProfileBuilder
+  },
+  set ProfileBuilder (value) {
+    Object.defineProperty(this, 'ProfileBuilder', { value, writable: true })
+  },
 }

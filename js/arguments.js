@@ -98,7 +98,7 @@ function checkTarget (target) {
  */
 function fill (target, offset, bytes) {
   checkTarget(target)
-  const end = checkInteger(offset, 'offset', 0) + bytes.length
+  const end = checkInteger(offset ?? 0, 'offset', 0) + bytes.length
   if (end > target.length) {
     throw failure('ERR_PPROF_BUFFER_TOO_SMALL', `a buffer of ${target.length} bytes is too small: ${end} are needed`)
   }
@@ -157,6 +157,27 @@ function listLength (list, path) {
   throw failure('ERR_PPROF_TOO_LARGE', `a list of ${length} items is past the limit of ${MAX_LIST_LENGTH}`, { path })
 }
 
+/**
+ * A constructor's list of messages. `map` would take minutes over a sparse array of billions, and makes
+ * arrays of two internal kinds, which slows the packers.
+ * @template T
+ * @param {object[]} list
+ * @param {(data: object) => T} create
+ * @param {string} path
+ * @returns {T[]}
+ */
+function createAll (list, create, path) {
+  const length = listLength(list, path)
+  const messages = new Array(length)
+  for (let index = 0; index < length; index++) messages[index] = create(list[index])
+  return messages
+}
+
+/** @param {string} name @param {unknown} value */
+function notAMessage (name, value) {
+  return wrongType(undefined, `a ${name} or its fields`, value)
+}
+
 /** @param {unknown} value @param {string} name @returns {string} */
 function checkString (value, name) {
   if (typeof value !== 'string') throw wrongType(name, 'a string', value)
@@ -213,6 +234,7 @@ module.exports = {
   checkOptions,
   checkString,
   checkTarget,
+  createAll,
   deliver,
   encodesOnPool,
   fill,
@@ -221,5 +243,6 @@ module.exports = {
   isUint8Array,
   isUrl,
   listLength,
+  notAMessage,
   toBytes,
 }

@@ -35,6 +35,8 @@ pub enum Code {
     Closed,
     /// A file could not be read or written.
     Io,
+    /// The host must first say which files may be read. The cause lists them, with NUL between.
+    Undecided,
     /// An allocation failed.
     OutOfMemory,
     /// A fault of ours, such as a caught panic.
@@ -58,6 +60,7 @@ impl Code {
             Self::Overflow => "ERR_PPROF_OVERFLOW",
             Self::Closed => "ERR_PPROF_CLOSED",
             Self::Io => "ERR_PPROF_IO",
+            Self::Undecided => "ERR_PPROF_UNDECIDED",
             Self::OutOfMemory => "ERR_PPROF_OUT_OF_MEMORY",
             Self::Internal => "ERR_PPROF_INTERNAL",
         }

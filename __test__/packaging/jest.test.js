@@ -31,10 +31,11 @@ const app = installApp({ dependencies: { jest: PEERS.jest } }, { 'first.test.js'
 
 for (const backend of ['native', 'js']) {
   test(`runs under jest on the ${backend} back end`, () => {
-    const args = ['node_modules/jest/bin/jest.js', '--runInBand', '--json', '--cacheDirectory', 'cache']
+    const args = ['node_modules/jest/bin/jest.js', '--detectOpenHandles', '--json', '--cacheDirectory', 'cache']
     const env = { ...process.env, PPROF_FORMAT_NATIVE_BACKEND: backend }
     const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd: app, env, encoding: 'utf8' })
     assert.equal(status, 0, stderr)
-    assert.equal(JSON.parse(stdout).numPassedTests, 6)
+    const { numPassedTests, openHandles } = JSON.parse(stdout)
+    assert.deepEqual([numPassedTests, openHandles], [6, []])
   })
 }

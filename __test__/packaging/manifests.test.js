@@ -25,7 +25,7 @@ test('each target has a package, a line in the loader and a job in the workflow'
       main: path.basename(target.binary),
       files: [main, NOTICES],
     })
-    assert.ok(read('js/platform/loader.js').includes(`'${target.name}': () => load('${name}')`))
+    assert.ok(read('js/platform/packages.js').includes(`'${target.name}': () => load.resolve('${name}')`))
     assert.ok(read('.github/workflows/ci.yml').includes(`target: ${target.name},`))
   }
 })

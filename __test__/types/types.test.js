@@ -2,6 +2,7 @@
 'use strict'
 
 const assert = require('node:assert/strict')
+const { spawnSync } = require('node:child_process')
 const fs = require('node:fs')
 const path = require('node:path')
 const { test } = require('node:test')
@@ -36,3 +37,19 @@ test('they compile against us under strict, with either module resolution', () =
   assert.deepEqual(errors(folder, Object.keys(files)), [])
   assert.deepEqual(errors(folder, Object.keys(programs(['drop-in', 'additions'])).filter(file => file.endsWith('.cts')), { module: 'commonjs', moduleResolution: 'node10' }), [])
 })
+
+test('results are a body for fetch, and the inspector\'s profiles are taken, under the strictest options', () => {
+  const files = programs(['platform'])
+  const folder = installApp({ dependencies: { 'pprof-format': `file:${tarball()}` } }, files)
+  assert.deepEqual(errors(folder, Object.keys(files), { exactOptionalPropertyTypes: true }), [])
+})
+
+for (const version of ['4.7.4', '5.6.3']) {
+  test(`TypeScript ${version} compiles them too`, () => {
+    const files = programs(['additions'])
+    const folder = installApp({ dependencies: { 'pprof-format': `file:${tarball()}`, typescript: version } }, files)
+    const args = ['node_modules/typescript/bin/tsc', '--strict', '--noEmit', '--target', 'es2020', '--module', 'node16', ...Object.keys(files)]
+    const { status, stdout } = spawnSync(process.execPath, args, { cwd: folder, encoding: 'utf8' })
+    assert.deepEqual([status, stdout], [0, ''])
+  })
+}

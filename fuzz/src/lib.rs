@@ -17,7 +17,7 @@ pub fn conversion(datadog: bool) -> otel::Options {
 }
 
 pub fn sources() -> Sources {
-    Sources { root_dir: "/absent".into(), packages: Vec::new(), source_maps: false }
+    Sources { root_dir: "/absent".into(), packages: Vec::new(), source_maps: false, verdicts: None }
 }
 
 /// The value of a step that must work, unless it meets a limit.
@@ -45,7 +45,7 @@ pub fn codec<M: Message + PartialEq + Debug>(bytes: &[u8]) -> Option<M> {
 }
 
 pub fn open(bytes: &[u8], format: Option<Format>) {
-    let options = OpenOptions { format, source_maps: false, max_bytes: MAX_BYTES, max_memory: MAX_MEMORY };
+    let options = &OpenOptions { format, source_maps: false, max_bytes: MAX_BYTES, max_memory: MAX_MEMORY, verdicts: None };
     let opened = formats::open(bytes, options);
     assert_eq!(formats::validate(bytes, options).is_empty(), opened.is_ok());
     opened.iter().for_each(|opened| analyse(&opened.model));

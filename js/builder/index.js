@@ -1,17 +1,15 @@
 'use strict'
 
 const { checkInteger, checkOptions, checkString, checkTarget, deliver, gzipLevel } = require('../arguments.js')
-const { Meter } = require('../codec/meter.js')
+const { startMeter } = require('../codec/backend.js')
 const { failure, wrongType } = require('../errors.js')
 const { Profile } = require('../generated/pprof.js')
 const { binding, native, nativeBytes, requireBinding } = require('../native/binding.js')
 const { Handle, dispose } = require('../native/handle.js')
+const { toHeader } = require('./header.js')
+const { Log, toInt64 } = require('./log.js')
 
 /** @import * as T from '../../index.js' */
-/** @import { Log } from './log.js' */
-
-// Loaded on first use, since most programs that load this package only want its message classes.
-const logs = () => require('./log.js')
 
 const MAX_POSITION = 2 ** 32 - 1
 
@@ -37,7 +35,7 @@ class ProfileBuilder {
       'comments',
       'aggregate',
     ])
-    this.#header = require('./header.js').toHeader(checked)
+    this.#header = toHeader(checked)
     this.timeNanos = checked.timeNanos ?? 0
     this.durationNanos = checked.durationNanos ?? 0
     this.#log = this.#newLog()
@@ -49,7 +47,7 @@ class ProfileBuilder {
   }
 
   set timeNanos (value) {
-    this.#times[0] = logs().toInt64(value, 'timeNanos')
+    this.#times[0] = toInt64(value, 'timeNanos')
   }
 
   /** @returns {T.Numeric} */
@@ -58,7 +56,7 @@ class ProfileBuilder {
   }
 
   set durationNanos (value) {
-    this.#times[1] = logs().toInt64(value, 'durationNanos')
+    this.#times[1] = toInt64(value, 'durationNanos')
   }
 
   /** @param {T.Frame} frame @returns {number} */
@@ -149,7 +147,7 @@ class ProfileBuilder {
   /** @param {Log} [previous] @returns {Log} */
   #newLog (previous) {
     const { json, valueCount } = this.#header
-    return new (logs().Log)(new Handle(native(() => binding.builderNew(json)), 'ProfileBuilder'), valueCount, previous)
+    return new Log(new Handle(native(() => binding.builderNew(json)), 'ProfileBuilder'), valueCount, previous)
   }
 
   /** @returns {Log} */
@@ -169,12 +167,12 @@ class ProfileBuilder {
   /** @param {number | undefined} level @returns {Uint8Array} */
   #toBytes (level) {
     const id = this.#flush()
-    return new Uint8Array(native(() => binding.builderEncode(id, this.#times, level)))
+    return new Uint8Array(native(() => binding.builderEncode(id, new Float64Array(this.#times.buffer), level)))
   }
 
   /** @param {number | undefined} level @returns {Uint8Array} */
   #encode (level) {
-    const meter = Meter.ifWanted()
+    const meter = startMeter()
     const bytes = this.#toBytes(level)
     meter?.pause().publish(this.#openLog().sampleCount, bytes)
     return bytes
@@ -182,9 +180,9 @@ class ProfileBuilder {
 
   /** @param {number | undefined} level @returns {Promise<Uint8Array>} */
   #encodeAsync (level) {
-    const meter = Meter.ifWanted()
+    const meter = startMeter()
     const id = this.#flush()
-    const pending = nativeBytes(() => binding.builderEncodeAsync(id, this.#times, level), meter)
+    const pending = nativeBytes(() => binding.builderEncodeAsync(id, new Float64Array(this.#times.buffer), level), meter)
     return meter ? meter.pause().publishAfter(this.#openLog().sampleCount, pending) : pending
   }
 }

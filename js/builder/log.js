@@ -298,7 +298,7 @@ class Log {
     const frames = new Uint32Array(newFrames)
     const stacks = this.stacks.pairs.subarray(2 * this.stacksSent, 2 * this.stacks.size)
     const samples = this.words.subarray(0, this.at)
-    const wide = this.wide.subarray(0, this.wideAt)
+    const wide = new Float64Array(this.wide.buffer, 0, this.wideAt)
     try {
       native(() => binding.resize(id, binding.builderAppend(id, text, lengths, frames, stacks, samples, wide)))
     } catch (error) {

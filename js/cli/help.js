@@ -23,7 +23,7 @@ Commands:
 ${columns(commands.map(([name, { summary }]) => [name, summary]))}
 
 A file may be compressed and may have any name. "-" is standard input.
-The exit code is 0 on success, 1 when diff --fail-above finds growth, and 2 on an error.
+The exit code is 0 on success, 1 when a gate or doctor finds a fault, and 2 on an error.
 
 Examples:
 ${list(commands.slice(0, 4).map(([, { examples }]) => examples[0]))}
@@ -39,7 +39,7 @@ function commandHelp (name, { summary, operands, flags, examples }) {
   })
   return `Usage: ${PROGRAM} ${name} [options] ${operands}
 
-${summary}. "-" is standard input.
+${summary}.${/FILE|BASE/.test(operands) ? ' "-" is standard input.' : ''}
 
 Options:
 ${columns(options)}

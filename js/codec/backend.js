@@ -1,7 +1,8 @@
-// Chooses between the binary and the JavaScript codec.
+// The back end of the message classes: the binary, or else the JavaScript codec.
 'use strict'
 
-const { binding } = require('../native/binding.js')
+const { binding, native, nativeAsync, nativeBytes } = require('../native/binding.js')
+const platform = require('../platform/node.js')
 
 /** @import { Meter } from './meter.js' */
 /** @import { Packer } from './packer.js' */
@@ -33,7 +34,55 @@ const { binding } = require('../native/binding.js')
  * @property {(type: MessageType, bytes: Uint8Array, settings: DecodeSettings) => Promise<any>} decodeAsync
  */
 
-/** @type {Backend} */
-const backend = binding ? require('../native/codec.js') : require('../fallback/index.js')
+/** @param {MessageType} type */
+function classOf (type) {
+  return (type.package === 'otel' ? binding.otel : binding)[type.name]
+}
 
-module.exports = { backend }
+/** @param {MessageType} type @param {DecodeSettings} settings */
+function nativeOptions (type, { maxBytes, heapLimit, integers }) {
+  return { whole: type.whole === true, maxBytes, heapLimit, bigints: integers === 'bigint' }
+}
+
+/** @param {MessageType} type @param {ConstructorParameters<typeof Unpacker>[0]} tape @param {DecodeSettings} settings */
+function unpack (type, tape, { integers }) {
+  return type.unpack(new (require('./unpacker.js').Unpacker)(tape, integers))
+}
+
+/** @type {Backend} */
+const onBinary = {
+  newSpool: () => binding.newSpool(),
+  spill: (spool, words, count, text, bytes) => native(() => binding.spill(spool, words, count, text, bytes)),
+  release: spool => binding.release(spool),
+
+  measure: (type, { spool, words, count }) => native(() => classOf(type).measure(spool, words, count)),
+
+  encode (type, { spool, words, count }, level) {
+    return new Uint8Array(native(() => classOf(type).encode(spool, words, count, level)))
+  },
+
+  encodeAsync (type, { spool, words, count }, level, meter) {
+    return nativeBytes(() => classOf(type).encodeAsync(spool, words, count, level), meter)
+  },
+
+  decode (type, bytes, settings) {
+    return unpack(type, native(() => classOf(type).decode(bytes, nativeOptions(type, settings))), settings)
+  },
+
+  async decodeAsync (type, bytes, settings) {
+    return unpack(type, await nativeAsync(() => classOf(type).decodeAsync(bytes, nativeOptions(type, settings))), settings)
+  },
+}
+
+/** @type {Backend} */
+const backend = binding ? onBinary : require('../fallback/index.js')
+
+/** @type {import('diagnostics_channel').Channel | undefined} */
+const channel = platform.builtin('diagnostics_channel')?.channel('pprof-format-native:encode')
+
+/** A running meter, if anybody listens. @returns {Meter | undefined} */
+function startMeter () {
+  return channel?.hasSubscribers ? new (require('./meter.js').Meter)(channel, binding ? 'native' : 'js') : undefined
+}
+
+module.exports = { backend, startMeter }

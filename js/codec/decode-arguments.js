@@ -19,12 +19,14 @@ const TINY = 4096
  * @returns {{ bytes: Uint8Array, start: number, settings: DecodeSettings }}
  */
 function decodeArguments (type, buffer, startOrOptions, end) {
+  // `map` passes an index and the list.
+  if (Array.isArray(end) && end[Number(startOrOptions)] === buffer) startOrOptions = end = undefined
   const hasStart = typeof startOrOptions === 'number'
-  const options = checkOptions(hasStart ? undefined : startOrOptions, ['integers', 'maxBytes'])
+  const options = checkOptions(hasStart ? undefined : startOrOptions ?? undefined, ['integers', 'maxBytes'])
   const integers = checkIntegers(options.integers)
   const maxBytes = checkMaxBytes(options.maxBytes)
   const all = toBytes(buffer)
-  const stop = end === undefined ? all.length : checkInteger(end, 'end', 0, all.length)
+  const stop = checkInteger(end ?? all.length, 'end', 0, all.length)
   const start = hasStart ? checkInteger(startOrOptions, 'start', 0, stop) : 0
   const bytes = stop - start === all.length ? all : all.subarray(start, stop)
   const limit = !type.whole && bytes.length < TINY ? Infinity : heapLimit()

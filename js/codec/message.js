@@ -2,15 +2,16 @@
 'use strict'
 
 const { checkTarget, deliver, fill, gzipLevel } = require('../arguments.js')
-const { backend } = require('./backend.js')
-const { decodeArguments, fromStart } = require('./decode-arguments.js')
-const { Meter } = require('./meter.js')
+const { backend, startMeter } = require('./backend.js')
 const { withTape } = require('./packer.js')
 
 /** @import { MessageType } from './backend.js' */
 /** @import { DecodeOptions, GzipOptions } from '../types/common.js' */
 
 /** @typedef {new (data?: any) => object} MessageClass */
+
+// Loaded on first use: a profiler only encodes, and each file adds to a cold start.
+const decoding = () => require('./decode-arguments.js')
 
 /** @type {Map<MessageClass, MessageType>} */
 const types = new Map()
@@ -43,11 +44,11 @@ function baseOf (Class, type) {
 
     /** @param {unknown} buffer @param {number | DecodeOptions} [startOrOptions] @param {number} [end] */
     static decode (buffer, startOrOptions, end) {
-      const { bytes, start, settings } = decodeArguments(type, buffer, startOrOptions, end)
+      const { bytes, start, settings } = decoding().decodeArguments(type, buffer, startOrOptions, end)
       try {
         return asSubclass(this, Class, backend.decode(type, bytes, settings))
       } catch (error) {
-        throw fromStart(error, start)
+        throw decoding().fromStart(error, start)
       }
     }
 
@@ -60,7 +61,7 @@ function baseOf (Class, type) {
      * @param {number} [wireType]
      */
     static decodeValue (data, field, buffer, start, end, wireType) {
-      const range = decodeArguments(type, buffer, start, end)
+      const range = decoding().decodeArguments(type, buffer, start, end)
       require('../fallback/partial.js').decodeValue(type.schema()[type.name], range, data, field, wireType)
     }
   }
@@ -86,7 +87,7 @@ function countSamples (type, message) {
 
 /** @param {MessageType} type @param {object} message @param {number} [level] @returns {Uint8Array} */
 function encodeWhole (type, message, level) {
-  const meter = Meter.ifWanted()
+  const meter = startMeter()
   const bytes = withTape(type, message, backend.encode, level)
   meter?.pause().publish(countSamples(type, message), bytes)
   return bytes
@@ -94,7 +95,7 @@ function encodeWhole (type, message, level) {
 
 /** @param {MessageType} type @param {object} message @param {number} [level] @returns {Promise<Uint8Array>} */
 function encodeWholeAsync (type, message, level) {
-  const meter = Meter.ifWanted()
+  const meter = startMeter()
   const pending = withTape(type, message, backend.encodeAsync, level, meter)
   return meter ? meter.pause().publishAfter(countSamples(type, message), pending) : pending
 }
@@ -125,11 +126,11 @@ function wholeBaseOf (Class, type) {
 
     /** @param {unknown} buffer @param {number | DecodeOptions} [startOrOptions] @param {number} [end] */
     static async decodeAsync (buffer, startOrOptions, end) {
-      const { bytes, start, settings } = decodeArguments(type, buffer, startOrOptions, end)
+      const { bytes, start, settings } = decoding().decodeArguments(type, buffer, startOrOptions, end)
       try {
         return asSubclass(this, Class, await backend.decodeAsync(type, bytes, settings))
       } catch (error) {
-        throw fromStart(error, start)
+        throw decoding().fromStart(error, start)
       }
     }
   }
@@ -168,7 +169,7 @@ function defineMessage (Class, type) {
   if (type.package === 'otel') {
     addMethods(Base, {
       decodeInput (buffer, start, end, into = {}) {
-        const range = decodeArguments(type, buffer, start, end)
+        const range = decoding().decodeArguments(type, buffer, start, end)
         return require('../fallback/partial.js').decodeInput(type.schema()[type.name], range, into)
       },
     })

@@ -1,19 +1,17 @@
 // Times the event loop's share of an encode, for the diagnostics channel.
 'use strict'
 
-const { binding } = require('../native/binding.js')
-const platform = require('../platform/node.js')
-
-const channel = platform.channel('pprof-format-native:encode')
-
 class Meter {
+  #channel
+  #backend
   #since = performance.now()
   #total = 0
   #longest = 0
 
-  /** A running meter, if anybody listens. @returns {Meter | undefined} */
-  static ifWanted () {
-    return channel?.hasSubscribers ? new Meter() : undefined
+  /** @param {import('diagnostics_channel').Channel} channel @param {'native' | 'js'} backend */
+  constructor (channel, backend) {
+    this.#channel = channel
+    this.#backend = backend
   }
 
   resume () {
@@ -34,8 +32,8 @@ class Meter {
   /** @param {number} samples @param {Uint8Array} bytes @returns {Uint8Array} */
   publish (samples, bytes) {
     /** @type {import('../types/common.js').EncodeMessage} */
-    const message = { backend: binding ? 'native' : 'js', samples, bytes: bytes.length, mainThreadMs: this.#total, longestBlockMs: this.#longest }
-    channel?.publish(message)
+    const message = { backend: this.#backend, samples, bytes: bytes.length, mainThreadMs: this.#total, longestBlockMs: this.#longest }
+    this.#channel.publish(message)
     return bytes
   }
 

@@ -1,6 +1,6 @@
 'use strict'
 
-const { checkInteger, checkString, deliver, fill, listLength, toBytes } = require('../arguments.js')
+const { checkInteger, checkString, deliver, fill, isBinary, listLength, toBytes } = require('../arguments.js')
 const { wrongType } = require('../errors.js')
 const { backend } = require('./backend.js')
 const { withTape } = require('./packer.js')
@@ -30,6 +30,8 @@ class StringTable {
   /** The array that `#positions` describes, and how much of it. @type {string[]} */
   #indexed
   #indexedLength = 0
+  /** @type {WeakMap<object, number> | undefined} */
+  #objects
 
   /** @param {typeof emptyTableToken} [token] Leaves out the empty string at index 0. */
   constructor (token) {
@@ -47,7 +49,7 @@ class StringTable {
 
   /** @param {string} value @returns {number} */
   #add (value) {
-    if (typeof value !== 'string') throw wrongType('value', 'a string or a number', value)
+    if (typeof value !== 'string') return this.#addObject(value)
     const strings = this.strings
     if (strings !== this.#indexed || strings.length !== this.#indexedLength) {
       this.#catchUp()
@@ -56,6 +58,22 @@ class StringTable {
     }
     this.#positions.set(value, strings.length)
     this.#indexedLength = strings.push(value)
+    return this.#indexedLength - 1
+  }
+
+  /** As in pprof-format, a `String` object or a buffer of UTF-8 equals only itself. @param {any} value @returns {number} */
+  #addObject (value) {
+    const isText = Object.prototype.toString.call(value) === '[object String]'
+    if (!isText && !isBinary(value)) throw wrongType('value', 'a string, its bytes or a number', value)
+    const text = isText ? String(value) : decodeUtf8(toBytes(value, 'value'))
+    const known = this.#objects?.get(value)
+    if (known !== undefined && this.strings[known] === text) return known
+    // Keeps the new entry from standing in for an equal string later.
+    this.#catchUp()
+    if (isText) this.strings.push(text)
+    else this._decodeString(value)
+    this.#indexedLength = this.strings.length
+    ;(this.#objects ??= new WeakMap()).set(value, this.#indexedLength - 1)
     return this.#indexedLength - 1
   }
 
@@ -113,7 +131,7 @@ class StringTable {
   /** @param {string} string @returns {Uint8Array} */
   static _encodeString (string) {
     const table = new StringTable(emptyTableToken)
-    table.dedup(checkString(string, 'string'))
+    table.dedup(typeof string === 'object' ? string : checkString(string, 'string'))
     return table.encode()
   }
 }

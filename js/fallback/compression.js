@@ -5,7 +5,7 @@ const { failure } = require('../errors.js')
 const { MAX_MESSAGE_BYTES } = require('../generated/constants.js')
 const { unavailable } = require('../native/binding.js')
 const platform = require('../platform/node.js')
-const { zstdFrames } = require('./zstd-frames.js')
+const { skipMetadata, zstdFrames } = require('./zstd-frames.js')
 
 const FORMATS = [
   { name: 'gzip', magic: [0x1f, 0x8b, 0x08], method: 'gunzip' },
@@ -18,7 +18,7 @@ const MAX_LAYERS = 3
 
 /** @param {string} method @param {string} feature @returns {Function} */
 function zlibMethod (method, feature) {
-  const found = /** @type {any} */ (platform.zlib())?.[method]
+  const found = platform.builtin('zlib')?.[method]
   if (!found) throw unavailable(feature)
   return found
 }
@@ -31,7 +31,7 @@ function run ({ method, feature, bytes, options }) {
 /** @param {Step} step @returns {Promise<Uint8Array>} */
 async function runAsync ({ method, feature, bytes, options }) {
   const { CompressionStream, DecompressionStream } = /** @type {any} */ (globalThis)
-  const Stream = platform.zlib() ? undefined : { gzip: CompressionStream, gunzip: DecompressionStream }[method]
+  const Stream = platform.builtin('zlib') ? undefined : { gzip: CompressionStream, gunzip: DecompressionStream }[method]
   if (Stream) return through(bytes, new Stream('gzip'), options.maxOutputLength ?? Infinity)
   return new Promise((resolve, reject) => {
     /** @type {(error: unknown, result: Uint8Array) => void} */
@@ -90,7 +90,8 @@ function damaged (error, format, maxBytes) {
  */
 function * unpacking (bytes, maxBytes) {
   for (let layer = 0; ; layer++) {
-    const format = FORMATS.find(({ magic }) => magic.every((byte, at) => bytes[at] === byte))
+    const start = skipMetadata(bytes)
+    const format = FORMATS.find(({ magic, name }) => magic.every((byte, at) => bytes[(name === 'gzip' ? 0 : start) + at] === byte))
     if (format === undefined && bytes.length > maxBytes) throw tooLarge(maxBytes)
     if (format === undefined) return bytes
     if (layer === MAX_LAYERS) throw failure('ERR_PPROF_TOO_DEEP', `compressed more than ${MAX_LAYERS} times over`)

@@ -8,6 +8,14 @@ const FRAME = 0xfd2fb528
 const SKIPPABLE = 0x184d2a5
 const RUN_BLOCK = 1
 
+/** Where the data starts. zstd and LZ4 share a kind of frame that holds none, and `pzstd` writes one first. @param {Uint8Array} bytes */
+function skipMetadata (bytes) {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
+  let at = 0
+  while (at + 8 <= bytes.length && view.getUint32(at, true) >>> 4 === SKIPPABLE) at += 8 + view.getUint32(at + 4, true)
+  return at
+}
+
 /** @param {Uint8Array} bytes @returns {Generator<Uint8Array>} */
 function * zstdFrames (bytes) {
   let at = 0
@@ -38,4 +46,4 @@ function * zstdFrames (bytes) {
   }
 }
 
-module.exports = { zstdFrames }
+module.exports = { skipMetadata, zstdFrames }

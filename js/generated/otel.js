@@ -1,12 +1,12 @@
 // Generated from the declarations in Rust by `npm run generate`. Do not edit.
 'use strict'
 
-const { listLength } = require('../arguments.js')
+const { createAll, listLength, notAMessage } = require('../arguments.js')
 const { defineMessage } = require('../codec/message.js')
 const { ROOM, SHORT } = require('../codec/packer.js')
 const { StringTable, unpackStringTable } = require('../codec/string-table.js')
-const { createAll, notAMessage, onlyOne, refusePprof } = require('../codec/checks.js')
 const { within } = require('../errors.js')
+const { onlyOne, refusePprof } = require('../otel/checks.js')
 
 /** @import * as T from '../otel/types.js' */
 /** @import { Packer } from '../codec/packer.js' */

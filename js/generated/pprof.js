@@ -1,11 +1,10 @@
 // Generated from the declarations in Rust by `npm run generate`. Do not edit.
 'use strict'
 
-const { listLength } = require('../arguments.js')
+const { createAll, listLength, notAMessage } = require('../arguments.js')
 const { defineMessage } = require('../codec/message.js')
 const { ROOM, SHORT } = require('../codec/packer.js')
 const { StringTable, unpackStringTable } = require('../codec/string-table.js')
-const { createAll, notAMessage } = require('../codec/checks.js')
 const { within } = require('../errors.js')
 
 /** @import * as T from '../../index.js' */

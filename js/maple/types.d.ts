@@ -1,7 +1,7 @@
 // `pprof-format-native/maple`: the profile files of the Maple runtime (OpenArkCompiler).
 
 import type { Profile } from '../../index.js'
-import type { BinaryInput, DecodeOptions, Numeric } from '../types/common.js'
+import type { BinaryInput, Bytes, DecodeOptions, Numeric } from '../types/common.js'
 
 /** A method, in JVM descriptors: `Lcom/example/Main;`, `run`, `(I)V`. */
 export interface MapleMethod {
@@ -56,30 +56,30 @@ export interface MapleUnknownSection {
 
 export interface MapleData {
   /** `[0, 0, 1]` by default. */
-  version?: [number, number, number]
+  version?: [number, number, number] | undefined
   /** 0 by default. Nothing computes or checks it. */
-  checksum?: number
+  checksum?: number | undefined
   /** 0 for the system server, 1 for an app. By default 1 if there is a `fileDesc` section. */
-  fileType?: number
+  fileType?: number | undefined
   /** 0 by default. Nothing relies on it. */
-  headerSize?: number
+  headerSize?: number | undefined
   /** The start of the string table. Writing appends whatever else the sections use. */
-  strings?: string[]
-  sections?: MapleSection[]
+  strings?: string[] | undefined
+  sections?: MapleSection[] | undefined
 }
 
 export interface MapleDecodeOptions extends Pick<DecodeOptions, 'maxBytes'> {
   /** Keeps the blocks whose module's name is part of this, as `core-all` is of `libmaplecore-all.so`. */
-  module?: string
+  module?: string | undefined
 }
 
 export type ToPprofOptions = Pick<DecodeOptions, 'integers'>
 
 export interface HotnessOptions {
   /** The fewest calls that make a function hot. */
-  threshold?: number
+  threshold?: number | undefined
   /** Or the share of functions that are hot, in millionths. 500,000 by default. */
-  rate?: number
+  rate?: number | undefined
 }
 
 /** Answers from the sections as they were when it was made. */
@@ -113,11 +113,11 @@ export class MapleProfile implements Required<MapleData> {
   readonly unknownSections: MapleUnknownSection[]
 
   hotness (options?: HotnessOptions): Hotness
-  encode (): Uint8Array
-  encodeAsync (): Promise<Uint8Array>
+  encode (): Bytes
+  encodeAsync (): Promise<Bytes>
   toPprof (options?: ToPprofOptions): Profile
   toPprofAsync (options?: ToPprofOptions): Promise<Profile>
   /** Uncompressed pprof, without making a `Profile`. */
-  toPprofBytes (): Uint8Array
-  toPprofBytesAsync (): Promise<Uint8Array>
+  toPprofBytes (): Bytes
+  toPprofBytesAsync (): Promise<Bytes>
 }

@@ -7,18 +7,20 @@ const platform = require('../platform/node.js')
 
 /** The binary's exports, as `src/node/` defines them. @typedef {any} Binding */
 
+/** @param {Binding} binding */
+function checkLayout (binding) {
+  if (binding.layoutHash() !== LAYOUT_HASH) throw new Error('the binary was built for another version of pprof-format-native')
+}
+
 /** @returns {{ binding?: Binding, loadError?: Error }} */
 function load () {
-  if (platform.requestedBackend === 'js') return {}
+  const requested = platform.env('PPROF_FORMAT_NATIVE_BACKEND')
+  if (requested === 'js') return {}
   try {
-    const binding = platform.loadBinary()
-    if (binding.layoutHash() !== LAYOUT_HASH) {
-      throw new Error('the binary was built for another version of pprof-format-native')
-    }
-    return { binding }
+    return { binding: platform.loadBinary(checkLayout) }
   } catch (error) {
     const loadError = /** @type {Error} */ (error)
-    if (platform.requestedBackend === 'native') throw unavailable('PPROF_FORMAT_NATIVE_BACKEND=native', loadError)
+    if (requested === 'native') throw unavailable('PPROF_FORMAT_NATIVE_BACKEND=native', loadError)
     return { loadError }
   }
 }

@@ -1,6 +1,6 @@
 // Generated from the declarations in Rust by `npm run generate`. Do not edit.
 
-import type { BinaryInput, DecodeOptions, EncodeContext, GzipOptions, Numeric } from '../types/common.js'
+import type { BinaryInput, Bytes, DecodeOptions, EncodeContext, GzipOptions, Numeric } from '../types/common.js'
 import { Message, StringTable, emptyTableToken } from '../types/codec.js'
 
 export { StringTable, emptyTableToken }
@@ -8,26 +8,26 @@ export type { BinaryInput, DecodeOptions, GzipOptions, Numeric }
 export type { ErrorCode, ProfileError } from '../types/common.js'
 
 export type AnyValueInput = {
-  stringValue?: string
-  boolValue?: boolean
-  intValue?: Numeric
-  doubleValue?: number
-  arrayValue?: ArrayValueInput
-  kvlistValue?: KeyValueListInput
-  bytesValue?: Uint8Array
-  stringValueStrindex?: number
+  stringValue?: string | undefined
+  boolValue?: boolean | undefined
+  intValue?: Numeric | undefined
+  doubleValue?: number | undefined
+  arrayValue?: ArrayValueInput | undefined
+  kvlistValue?: KeyValueListInput | undefined
+  bytesValue?: Uint8Array | undefined
+  stringValueStrindex?: number | undefined
 }
 
 /** An attribute's value. At most one field is set. */
 export declare class AnyValue extends Message {
-  stringValue?: string
-  boolValue?: boolean
-  intValue?: Numeric
-  doubleValue?: number
-  arrayValue?: ArrayValue
-  kvlistValue?: KeyValueList
-  bytesValue?: Uint8Array
-  stringValueStrindex?: number
+  stringValue?: string | undefined
+  boolValue?: boolean | undefined
+  intValue?: Numeric | undefined
+  doubleValue?: number | undefined
+  arrayValue?: ArrayValue | undefined
+  kvlistValue?: KeyValueList | undefined
+  bytesValue?: Uint8Array | undefined
+  stringValueStrindex?: number | undefined
   constructor(data?: AnyValueInput)
   /** Returns an instance as it is, and makes one from anything else. */
   static create(data: AnyValueInput): AnyValue
@@ -40,7 +40,7 @@ export declare class AnyValue extends Message {
 }
 
 export type ArrayValueInput = {
-  values?: Array<AnyValueInput>
+  values?: Array<AnyValueInput> | undefined
 }
 
 /** A list as an attribute's value. */
@@ -58,7 +58,7 @@ export declare class ArrayValue extends Message {
 }
 
 export type KeyValueListInput = {
-  values?: Array<KeyValueInput>
+  values?: Array<KeyValueInput> | undefined
 }
 
 /** A map as an attribute's value. */
@@ -77,16 +77,16 @@ export declare class KeyValueList extends Message {
 
 export type KeyValueInput = {
   /** Set this or `keyStrindex`. */
-  key?: string
-  value?: AnyValueInput
-  keyStrindex?: number
+  key?: string | undefined
+  value?: AnyValueInput | undefined
+  keyStrindex?: number | undefined
 }
 
 /** An attribute of a resource or a scope. */
 export declare class KeyValue extends Message {
   /** Set this or `keyStrindex`. */
   key: string
-  value?: AnyValue
+  value?: AnyValue | undefined
   keyStrindex: number
   constructor(data?: KeyValueInput)
   /** Returns an instance as it is, and makes one from anything else. */
@@ -100,10 +100,10 @@ export declare class KeyValue extends Message {
 }
 
 export type InstrumentationScopeInput = {
-  name?: string
-  version?: string
-  attributes?: Array<KeyValueInput>
-  droppedAttributesCount?: number
+  name?: string | undefined
+  version?: string | undefined
+  attributes?: Array<KeyValueInput> | undefined
+  droppedAttributesCount?: number | undefined
 }
 
 /** The library that recorded the profiles. */
@@ -124,10 +124,10 @@ export declare class InstrumentationScope extends Message {
 }
 
 export type EntityRefInput = {
-  schemaUrl?: string
-  type?: string
-  idKeys?: Array<string>
-  descriptionKeys?: Array<string>
+  schemaUrl?: string | undefined
+  type?: string | undefined
+  idKeys?: Array<string> | undefined
+  descriptionKeys?: Array<string> | undefined
 }
 
 /** Names the attributes of a resource that describe one entity. */
@@ -148,9 +148,9 @@ export declare class EntityRef extends Message {
 }
 
 export type ResourceInput = {
-  attributes?: Array<KeyValueInput>
-  droppedAttributesCount?: number
-  entityRefs?: Array<EntityRefInput>
+  attributes?: Array<KeyValueInput> | undefined
+  droppedAttributesCount?: number | undefined
+  entityRefs?: Array<EntityRefInput> | undefined
 }
 
 /** What was profiled, such as a service. */
@@ -170,13 +170,13 @@ export declare class Resource extends Message {
 }
 
 export type ProfilesDictionaryInput = {
-  mappingTable?: Array<MappingInput>
-  locationTable?: Array<LocationInput>
-  functionTable?: Array<FunctionInput>
-  linkTable?: Array<LinkInput>
-  stringTable?: StringTable
-  attributeTable?: Array<KeyValueAndUnitInput>
-  stackTable?: Array<StackInput>
+  mappingTable?: Array<MappingInput> | undefined
+  locationTable?: Array<LocationInput> | undefined
+  functionTable?: Array<FunctionInput> | undefined
+  linkTable?: Array<LinkInput> | undefined
+  stringTable?: StringTable | undefined
+  attributeTable?: Array<KeyValueAndUnitInput> | undefined
+  stackTable?: Array<StackInput> | undefined
 }
 
 /** The tables that all profiles of a request share. Entry 0 of each is its zero value and means "none". */
@@ -201,14 +201,14 @@ export declare class ProfilesDictionary extends Message {
 }
 
 export type ProfilesDataInput = {
-  resourceProfiles?: Array<ResourceProfilesInput>
-  dictionary?: ProfilesDictionaryInput
+  resourceProfiles?: Array<ResourceProfilesInput> | undefined
+  dictionary?: ProfilesDictionaryInput | undefined
 }
 
 /** Profiles and their dictionary. */
 export declare class ProfilesData extends Message {
   resourceProfiles: Array<ResourceProfiles>
-  dictionary?: ProfilesDictionary
+  dictionary?: ProfilesDictionary | undefined
   constructor(data?: ProfilesDataInput)
   /** Returns an instance as it is, and makes one from anything else. */
   static create(data: ProfilesDataInput): ProfilesData
@@ -223,23 +223,24 @@ export declare class ProfilesData extends Message {
   /** Reads the fields that are present into a plain object. */
   static decodeInput(buffer: BinaryInput, start?: number, end?: number, into?: ProfilesDataInput): ProfilesDataInput
   /** Encodes on the thread pool. The bytes are those of the moment of the call. */
+  encodeAsync<T = never>(): Promise<Bytes | T>
   encodeAsync(buffer?: Uint8Array): Promise<Uint8Array>
   /** Encodes and compresses. */
-  encodeGzip(options?: GzipOptions): Uint8Array
+  encodeGzip(options?: GzipOptions): Bytes
   /** Encodes and compresses on the thread pool. */
-  encodeGzipAsync(options?: GzipOptions): Promise<Uint8Array>
+  encodeGzipAsync(options?: GzipOptions): Promise<Bytes>
   _encodeToBufferAsync(buffer: Uint8Array, offset?: number, context?: EncodeContext): Promise<number>
 }
 
 export type ResourceProfilesInput = {
-  resource?: ResourceInput
-  scopeProfiles?: Array<ScopeProfilesInput>
-  schemaUrl?: string
+  resource?: ResourceInput | undefined
+  scopeProfiles?: Array<ScopeProfilesInput> | undefined
+  schemaUrl?: string | undefined
 }
 
 /** The profiles of one resource. */
 export declare class ResourceProfiles extends Message {
-  resource?: Resource
+  resource?: Resource | undefined
   scopeProfiles: Array<ScopeProfiles>
   schemaUrl: string
   constructor(data?: ResourceProfilesInput)
@@ -254,14 +255,14 @@ export declare class ResourceProfiles extends Message {
 }
 
 export type ScopeProfilesInput = {
-  scope?: InstrumentationScopeInput
-  profiles?: Array<ProfileInput>
-  schemaUrl?: string
+  scope?: InstrumentationScopeInput | undefined
+  profiles?: Array<ProfileInput> | undefined
+  schemaUrl?: string | undefined
 }
 
 /** The profiles that one library recorded. */
 export declare class ScopeProfiles extends Message {
-  scope?: InstrumentationScope
+  scope?: InstrumentationScope | undefined
   profiles: Array<Profile>
   schemaUrl: string
   constructor(data?: ScopeProfilesInput)
@@ -276,30 +277,30 @@ export declare class ScopeProfiles extends Message {
 }
 
 export type ProfileInput = {
-  sampleType?: ValueTypeInput
-  samples?: Array<SampleInput>
+  sampleType?: ValueTypeInput | undefined
+  samples?: Array<SampleInput> | undefined
   /** When the profile starts. */
-  timeUnixNano?: Numeric
-  durationNano?: Numeric
-  periodType?: ValueTypeInput
+  timeUnixNano?: Numeric | undefined
+  durationNano?: Numeric | undefined
+  periodType?: ValueTypeInput | undefined
   /** The distance between samples, in `periodType`. */
-  period?: Numeric
+  period?: Numeric | undefined
   /** 16 bytes, or empty. */
-  profileId?: Uint8Array
-  droppedAttributesCount?: number
-  originalPayloadFormat?: string
-  originalPayload?: Uint8Array
-  attributeIndices?: Array<number>
+  profileId?: Uint8Array | undefined
+  droppedAttributesCount?: number | undefined
+  originalPayloadFormat?: string | undefined
+  originalPayload?: Uint8Array | undefined
+  attributeIndices?: Array<number> | undefined
 }
 
 /** The samples of one sample type. */
 export declare class Profile extends Message {
-  sampleType?: ValueType
+  sampleType?: ValueType | undefined
   samples: Array<Sample>
   /** When the profile starts. */
   timeUnixNano: Numeric
   durationNano: Numeric
-  periodType?: ValueType
+  periodType?: ValueType | undefined
   /** The distance between samples, in `periodType`. */
   period: Numeric
   /** 16 bytes, or empty. */
@@ -321,9 +322,9 @@ export declare class Profile extends Message {
 
 export type LinkInput = {
   /** 16 bytes. */
-  traceId?: Uint8Array
+  traceId?: Uint8Array | undefined
   /** 8 bytes. */
-  spanId?: Uint8Array
+  spanId?: Uint8Array | undefined
 }
 
 /** The span that a sample was taken in. */
@@ -344,8 +345,8 @@ export declare class Link extends Message {
 }
 
 export type ValueTypeInput = {
-  typeStrindex?: number
-  unitStrindex?: number
+  typeStrindex?: number | undefined
+  unitStrindex?: number | undefined
 }
 
 /** What a value measures, such as `cpu` in `nanoseconds`. */
@@ -364,13 +365,13 @@ export declare class ValueType extends Message {
 }
 
 export type SampleInput = {
-  stackIndex?: number
-  attributeIndices?: Array<number>
-  linkIndex?: number
+  stackIndex?: number | undefined
+  attributeIndices?: Array<number> | undefined
+  linkIndex?: number | undefined
   /** One per observation. Without them, each timestamp counts as 1. */
-  values?: Array<Numeric>
+  values?: Array<Numeric> | undefined
   /** One per observation, or none. */
-  timestampsUnixNano?: Array<Numeric>
+  timestampsUnixNano?: Array<Numeric> | undefined
 }
 
 /** What was observed on one stack, with one set of attributes and one link. */
@@ -394,11 +395,11 @@ export declare class Sample extends Message {
 }
 
 export type MappingInput = {
-  memoryStart?: Numeric
-  memoryLimit?: Numeric
-  fileOffset?: Numeric
-  filenameStrindex?: number
-  attributeIndices?: Array<number>
+  memoryStart?: Numeric | undefined
+  memoryLimit?: Numeric | undefined
+  fileOffset?: Numeric | undefined
+  filenameStrindex?: number | undefined
+  attributeIndices?: Array<number> | undefined
 }
 
 /** A binary, and where it was loaded. */
@@ -421,7 +422,7 @@ export declare class Mapping extends Message {
 
 export type StackInput = {
   /** Leaf first. */
-  locationIndices?: Array<number>
+  locationIndices?: Array<number> | undefined
 }
 
 /** A call stack. */
@@ -440,11 +441,11 @@ export declare class Stack extends Message {
 }
 
 export type LocationInput = {
-  mappingIndex?: number
-  address?: Numeric
+  mappingIndex?: number | undefined
+  address?: Numeric | undefined
   /** The innermost inlined function first. */
-  lines?: Array<LineInput>
-  attributeIndices?: Array<number>
+  lines?: Array<LineInput> | undefined
+  attributeIndices?: Array<number> | undefined
 }
 
 /** One entry of a stack. */
@@ -466,11 +467,11 @@ export declare class Location extends Message {
 }
 
 export type LineInput = {
-  functionIndex?: number
+  functionIndex?: number | undefined
   /** From 1; 0 if unknown. */
-  line?: Numeric
+  line?: Numeric | undefined
   /** From 1; 0 if unknown. */
-  column?: Numeric
+  column?: Numeric | undefined
 }
 
 /** A position in a function's source. */
@@ -492,10 +493,10 @@ export declare class Line extends Message {
 }
 
 export type FunctionInput = {
-  nameStrindex?: number
-  systemNameStrindex?: number
-  filenameStrindex?: number
-  startLine?: Numeric
+  nameStrindex?: number | undefined
+  systemNameStrindex?: number | undefined
+  filenameStrindex?: number | undefined
+  startLine?: Numeric | undefined
 }
 
 /** A function in the source. */
@@ -516,15 +517,15 @@ export declare class Function extends Message {
 }
 
 export type KeyValueAndUnitInput = {
-  keyStrindex?: number
-  value?: AnyValueInput
-  unitStrindex?: number
+  keyStrindex?: number | undefined
+  value?: AnyValueInput | undefined
+  unitStrindex?: number | undefined
 }
 
 /** An attribute in the dictionary. */
 export declare class KeyValueAndUnit extends Message {
   keyStrindex: number
-  value?: AnyValue
+  value?: AnyValue | undefined
   unitStrindex: number
   constructor(data?: KeyValueAndUnitInput)
   /** Returns an instance as it is, and makes one from anything else. */
@@ -539,13 +540,13 @@ export declare class KeyValueAndUnit extends Message {
 
 export type ExportProfilesServiceResponseInput = {
   /** Absent when everything was accepted. */
-  partialSuccess?: ExportProfilesPartialSuccessInput
+  partialSuccess?: ExportProfilesPartialSuccessInput | undefined
 }
 
 /** A collector's answer to an export. */
 export declare class ExportProfilesServiceResponse extends Message {
   /** Absent when everything was accepted. */
-  partialSuccess?: ExportProfilesPartialSuccess
+  partialSuccess?: ExportProfilesPartialSuccess | undefined
   constructor(data?: ExportProfilesServiceResponseInput)
   /** Returns an instance as it is, and makes one from anything else. */
   static create(data: ExportProfilesServiceResponseInput): ExportProfilesServiceResponse
@@ -558,8 +559,8 @@ export declare class ExportProfilesServiceResponse extends Message {
 }
 
 export type ExportProfilesPartialSuccessInput = {
-  rejectedProfiles?: Numeric
-  errorMessage?: string
+  rejectedProfiles?: Numeric | undefined
+  errorMessage?: string | undefined
 }
 
 /** What a collector refused, and why. */

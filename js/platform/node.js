@@ -1,9 +1,6 @@
 // What only Node.js, Bun and Deno have. Bundlers put `browser.js` in its place.
 'use strict'
 
-const MEGABYTE = 2 ** 20
-const USUAL_HEAP = 2 ** 31
-
 /**
  * For what a host may refuse: Deno guards the environment, and an ES module bundle has no `require`.
  * @template T
@@ -18,33 +15,84 @@ function ifAllowed (read) {
   }
 }
 
-/** @returns {number | undefined} */
-function workerMegabytes () {
-  return ifAllowed(() => process.getBuiltinModule?.('worker_threads') ?? require('worker_threads'))?.resourceLimits?.maxOldGenerationSizeMb
+/** Spelled out for bundlers. */
+const BUILTINS = {
+  diagnostics_channel: () => require('diagnostics_channel'),
+  fs: () => require('fs'),
+  os: () => require('os'),
+  v8: () => require('v8'),
+  worker_threads: () => require('worker_threads'),
+  zlib: () => require('zlib'),
 }
 
-/** @type {number | undefined} */
-let oldSpace
+/** @param {keyof typeof BUILTINS} name @returns {any} Undefined where the host lacks it. */
+const builtin = name => ifAllowed(() => process.getBuiltinModule?.(name) ?? BUILTINS[name]())
 
-/** The size that the old generation may reach, where decoded objects end up. @returns {number} */
-function heapSize () {
-  if (oldSpace === undefined) {
-    const flags = [ifAllowed(() => process.env.NODE_OPTIONS), ...process.execArgv].join(' ')
-    const flagged = [...flags.matchAll(/--max[-_]old[-_]space[-_]size[= ]"?(\d+)/g)].pop()?.[1]
-    const limit = ifAllowed(() => (process.getBuiltinModule?.('v8') ?? require('v8')).getHeapStatistics())?.heap_size_limit ?? USUAL_HEAP
-    // V8's figure includes the young generation, which is most of a small heap.
-    oldSpace = Math.min(limit, (Number(flagged) || (limit < USUAL_HEAP && workerMegabytes()) || Infinity) * MEGABYTE)
+/** @param {string} name @returns {string | undefined} */
+const env = name => ifAllowed(() => process.env[name])
+
+/** The permission model throws for a path that it hides. @param {string} file @returns {string | undefined} */
+const ifPresent = file => ifAllowed(() => builtin('fs').existsSync(file)) ? file : undefined
+
+/** The targets that may fit this machine, the likeliest first. @returns {string[]} */
+function targets () {
+  const machine = `${process.platform}-${process.arch}`
+  if (process.platform !== 'linux') return [process.platform === 'win32' ? `${machine}-msvc` : machine]
+  // Being sure takes `process.report`, which is slow. A binary for the other libc just fails to load.
+  const musl = ifPresent(`/lib/ld-musl-${process.arch === 'arm64' ? 'aarch64' : 'x86_64'}.so.1`)
+  return musl ? [`${machine}-musl`, `${machine}-gnu`] : [`${machine}-gnu`, `${machine}-musl`]
+}
+
+/** Linux maps a library without checking its size, then kills the process that reads past the end. @param {string} file */
+function refuseTruncated (file) {
+  const fs = builtin('fs')
+  const header = new DataView(new ArrayBuffer(64))
+  const fd = fs.openSync(file, 'r')
+  try {
+    fs.readSync(fd, header, 0, 64, 0)
+    const isElf64 = header.getUint32(0) === 0x7f454c46 && header.getUint16(4) === 0x0201
+    // The table of sections comes last.
+    const end = header.getUint32(0x28, true) + header.getUint16(0x3a, true) * header.getUint16(0x3c, true)
+    if (isElf64 && end > 0 && fs.readSync(fd, header, 0, 1, end - 1) === 0) throw new Error(`${file} is cut short`)
+  } finally {
+    fs.closeSync(fd)
   }
-  return oldSpace
 }
 
-module.exports = {
-  /** @param {string} name @returns {import('diagnostics_channel').Channel | undefined} */
-  channel: name => ifAllowed(() => (process.getBuiltinModule?.('diagnostics_channel') ?? require('diagnostics_channel')).channel(name)),
-  heapSize,
-  // Required here, so that the caller catches a host that cannot even run the loader.
-  loadBinary: () => require('./loader.js').loadBinary(),
-  requestedBackend: ifAllowed(() => process.env.PPROF_FORMAT_NATIVE_BACKEND),
-  /** @returns {typeof import('zlib') | undefined} */
-  zlib: () => ifAllowed(() => process.getBuiltinModule?.('zlib') ?? require('zlib')),
+/**
+ * The binary in this package's folder, else the platform package's. Resolving a package and requiring an
+ * addon each take a millisecond of a cold start, so the usual place is tried first, and opened directly.
+ * @param {(binding: any) => void} check Throws for a binary that will not do.
+ * @returns {any} Its exports. If none loads, throws why the first that was found did not.
+ */
+function loadBinary (check) {
+  const path = require('path')
+  const modules = path.join(__dirname, '..', '..', '..')
+  /** @type {Array<(target: string) => string | false | undefined>} */
+  const places = [
+    target => ifPresent(path.join(__dirname, '..', '..', `pprof-format-native.${target}.node`)),
+    target => path.basename(modules) === 'node_modules' &&
+      ifPresent([modules, `pprof-format-native-${target}`, `pprof-format-native.${target}.node`].join(path.sep)),
+    target => require('./packages.js').findPackage(target),
+  ]
+  const candidates = targets()
+  let failure
+  for (const target of candidates) {
+    for (const place of places) {
+      try {
+        const file = place(target)
+        if (!file) continue
+        if (process.platform === 'linux') refuseTruncated(file)
+        const addon = { exports: {} }
+        process.dlopen(addon, path.toNamespacedPath(file))
+        check(addon.exports)
+        return addon.exports
+      } catch (error) {
+        failure ??= error
+      }
+    }
+  }
+  throw failure ?? new Error(require('./packages.js').whyAbsent(candidates[0]))
 }
+
+module.exports = { builtin, env, loadBinary }

@@ -160,7 +160,7 @@ class ProfileReader {
   getSampleFunctionNames (sample) {
     const stack = sample?.locationId
     if (!Array.isArray(stack)) throw wrongType('sample', 'a Sample', sample)
-    const ids = BigUint64Array.from(Array.from(stack, id => checkId(id, 'sample.locationId')))
+    const ids = `[${Array.from(stack, id => checkId(id, 'sample.locationId'))}]`
     return fromJson(ask(this, 'readerFunctionNames', ids))
   }
 

@@ -5,9 +5,10 @@ const { resolve } = require('path')
 const { fileURLToPath } = require('url')
 const { checkBoolean, checkChoice, checkMaxBytes, checkMaxMemory, checkOptions, encodesOnPool, isBinary, isUrl, toBytes } = require('../arguments.js')
 const { wrongType } = require('../errors.js')
-const { binding, native, nativeAsync, requireBinding } = require('../native/binding.js')
+const { binding, native, requireBinding } = require('../native/binding.js')
 const { Handle } = require('../native/handle.js')
 const { toJson } = require('../native/json.js')
+const { permitted, permittedAsync } = require('../native/permission.js')
 
 /** @import * as T from './types.js' */
 /** @typedef {{ format: T.Format | undefined, sourceMaps: boolean, maxBytes: number, maxMemory: number }} Settings */
@@ -69,12 +70,13 @@ function toInput (source) {
  * `encodeAsync` would see later changes.
  * @template R
  * @param {unknown} source
- * @param {(input: string | Uint8Array) => Promise<R>} start
+ * @param {Settings} settings
+ * @param {(input: string | Uint8Array, settings: string) => Promise<R>} start
  * @returns {Promise<R>}
  */
-async function withInput (source, start) {
+async function withInput (source, settings, start) {
   const input = encodesOnPool(source) ? await source.encodeAsync() : toInput(source)
-  return nativeAsync(() => start(input))
+  return permittedAsync([input], settings.maxBytes, ([input], verdicts) => start(input, toJson({ ...settings, verdicts })))
 }
 
 /** @param {object} reader @returns {Handle} */
@@ -86,14 +88,13 @@ function share (reader) {
 /** The caller closes the result. @param {any} source @param {Settings} settings @returns {Handle} */
 function open (source, settings) {
   if (handles.has(source)) return share(source)
-  const input = toInput(source)
-  return hold(native(() => binding.readerOpen(input, toJson(settings))))
+  return hold(permitted([toInput(source)], settings.maxBytes, ([input], verdicts) => binding.readerOpen(input, toJson({ ...settings, verdicts }))))
 }
 
 /** @param {any} source @param {Settings} settings @returns {Promise<Handle>} */
 async function openAsync (source, settings) {
   if (handles.has(source)) return share(source)
-  return hold(await withInput(source, input => binding.readerOpenAsync(input, toJson(settings))))
+  return hold(await withInput(source, settings, binding.readerOpenAsync))
 }
 
 /**

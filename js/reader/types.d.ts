@@ -1,5 +1,5 @@
 import type { Function, Location, Profile, Sample } from '../../index.js'
-import type { BinaryInput, DecodeOptions, ErrorCode, GzipOptions, Numeric } from '../types/common.js'
+import type { BinaryInput, Bytes, DecodeOptions, ErrorCode, GzipOptions, Numeric } from '../types/common.js'
 
 export type Format = 'pprof' | 'otlp' | 'folded' | 'cpuprofile' | 'heapprofile' | 'maple'
 
@@ -13,18 +13,18 @@ export type Source = Path | ProfileData
 
 export interface OpenOptions {
   /** By default the contents decide. */
-  format?: Format
+  format?: Format | undefined
   /** Whether a V8 profile is placed through the source maps on this machine. `true` by default. */
-  sourceMaps?: boolean
+  sourceMaps?: boolean | undefined
   /** The most bytes that the input may unpack to. 1 GiB by default. */
-  maxBytes?: number
+  maxBytes?: number | undefined
   /** About the most memory that the parsed profile, or one answer about it, may take. 1 GiB by default. */
-  maxMemory?: number
+  maxMemory?: number | undefined
 }
 
 export interface DiffOptions extends OpenOptions {
   /** Labels the subtracted samples `pprof::base`, as `go tool pprof -diff_base` does. False by default. */
-  markBase?: boolean
+  markBase?: boolean | undefined
 }
 
 export interface SampleType {
@@ -48,19 +48,19 @@ export interface ProfileInfo {
 
 export interface FoldedOptions {
   /** By default the one that the profile names, or else the last. */
-  sampleType?: string
+  sampleType?: string | undefined
 }
 
 export interface CallOptions extends FoldedOptions {
   /** The most rows. `Infinity` by default. */
-  limit?: number
+  limit?: number | undefined
 }
 
 export interface TopOptions extends CallOptions {
   /** Rows are in falling order of this value's size. `'flat'` by default. */
-  sort?: 'flat' | 'cum'
+  sort?: 'flat' | 'cum' | undefined
   /** What a row is. `'function'` by default. Any other string is a label key, with or without `label:` before it. */
-  by?: 'function' | 'line' | 'file' | 'package' | (string & {})
+  by?: 'function' | 'line' | 'file' | 'package' | (string & {}) | undefined
 }
 
 export interface TopRow {
@@ -83,11 +83,11 @@ export type LabelPattern = string | Numeric | RegExp
 /** A sample is kept if it meets every condition. A string in `focus` or `ignore` matches the names that contain it. */
 export interface FilterOptions {
   /** Some function in the stack matches. */
-  focus?: RegExp | string
+  focus?: RegExp | string | undefined
   /** No function in the stack matches. */
-  ignore?: RegExp | string
+  ignore?: RegExp | string | undefined
   /** Each key has a value that matches. An array gives alternatives. */
-  labels?: { readonly [key: string]: LabelPattern | readonly LabelPattern[] }
+  labels?: { readonly [key: string]: LabelPattern | readonly LabelPattern[] } | undefined
 }
 
 export interface Problem {
@@ -142,10 +142,12 @@ export declare class ProfileReader {
   getSamplesValueSum(name: string, sampleType?: string): bigint
 
   toProfile(options?: Pick<DecodeOptions, 'integers'>): Profile
+  encode<T = never>(): Bytes | T
   encode(buffer?: Uint8Array): Uint8Array
+  encodeAsync<T = never>(): Promise<Bytes | T>
   encodeAsync(buffer?: Uint8Array): Promise<Uint8Array>
-  encodeGzip(options?: GzipOptions): Uint8Array
-  encodeGzipAsync(options?: GzipOptions): Promise<Uint8Array>
+  encodeGzip(options?: GzipOptions): Bytes
+  encodeGzipAsync(options?: GzipOptions): Promise<Bytes>
 
   /** Frees the memory at once. Tasks that have started still finish. */
   close(): void

@@ -1,7 +1,8 @@
 'use strict'
 
-const { binding, native } = require('../native/binding.js')
+const { binding } = require('../native/binding.js')
 const { toJson } = require('../native/json.js')
+const { permitted } = require('../native/permission.js')
 const { fromJson } = require('./results.js')
 const { toInput, toSettings, withInput } = require('./source.js')
 
@@ -14,16 +15,17 @@ function toProblem ([code, message, path, offset]) {
 
 /** An object that cannot even be encoded has a problem too. Its path starts with its class. @param {any} error @returns {T.Problem[]} */
 function problemOfEncoding (error) {
-  if (!/^[A-Z]/.test(error?.path ?? '')) throw error
+  if (error?.code !== 'ERR_PPROF_IO' && !/^[A-Z]/.test(error?.path ?? '')) throw error
   return [toProblem([error.code, error.message, error.path])]
 }
 
 /** @param {T.Source} source @param {T.OpenOptions} [options] @returns {T.Problem[]} */
 function validate (source, options) {
-  const settings = toJson(toSettings(options))
+  const settings = toSettings(options)
   try {
-    const input = toInput(source)
-    return fromJson(native(() => binding.readerValidate(input, settings))).map(toProblem)
+    return fromJson(permitted([toInput(source)], settings.maxBytes, ([input], verdicts) => {
+      return binding.readerValidate(input, toJson({ ...settings, verdicts }))
+    })).map(toProblem)
   } catch (error) {
     return problemOfEncoding(error)
   }
@@ -31,8 +33,8 @@ function validate (source, options) {
 
 /** @param {T.Source} source @param {T.OpenOptions} [options] @returns {Promise<T.Problem[]>} */
 async function validateAsync (source, options) {
-  const settings = toJson(toSettings(options))
-  const checking = withInput(source, input => binding.readerValidateAsync(input, settings))
+  const settings = toSettings(options)
+  const checking = withInput(source, settings, binding.readerValidateAsync)
   return checking.then(json => fromJson(json).map(toProblem), problemOfEncoding)
 }
 

@@ -68,7 +68,7 @@ function watchDdTrace () {
   Module._load = function (specifier, parent) {
     const exported = load.apply(this, arguments)
     if (!/pprof/.test(specifier) || !IN_PROFILING.test(parent?.filename ?? '')) return exported
-    if (EVENTS.test(parent?.filename ?? '') && exported?.ProfileBuilder) return withLaterEncoding(exported)
+    if (EVENTS.test(parent?.filename ?? '') && exported?.backend) return withLaterEncoding(exported)
     if (specifier !== '@datadog/pprof') return exported
     try {
       inUse = path.join(Module._resolveFilename(specifier, parent), '..', 'profile-serializer.js')

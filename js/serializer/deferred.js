@@ -2,7 +2,7 @@
 'use strict'
 
 const { shortcuts } = require('../codec/message.js')
-const { Meter } = require('../codec/meter.js')
+const { startMeter } = require('../codec/backend.js')
 const { Profile } = require('../generated/pprof.js')
 const { binding, native, nativeBytes } = require('../native/binding.js')
 const { LazyFields } = require('./lazy-fields.js')
@@ -25,7 +25,7 @@ const { walk } = require('./walk.js')
  *
  * @typedef {object} Request An `encodeAsync` that waits for the walk.
  * @property {T.ProfileInput} scalars As they were at the call.
- * @property {Meter | undefined} meter
+ * @property {ReturnType<typeof startMeter>} meter
  * @property {(bytes: Promise<Uint8Array>) => void} resolve
  */
 
@@ -66,7 +66,7 @@ class Deferred {
     const { dropFrames, keepFrames, timeNanos, durationNanos, defaultSampleType, docUrl } = this.profile
     const scalars = { dropFrames, keepFrames, timeNanos, durationNanos, defaultSampleType, docUrl }
     inSlices(ms => this.#run(ms), plan.patienceMs)
-    return new Promise(resolve => { this.#request = { scalars, meter: Meter.ifWanted(), resolve } })
+    return new Promise(resolve => { this.#request = { scalars, meter: startMeter(), resolve } })
   }
 
   /** @param {string} name */

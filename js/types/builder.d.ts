@@ -1,29 +1,29 @@
 import type { Profile } from '../../index.js'
-import type { DecodeOptions, GzipOptions, Numeric } from './common.js'
+import type { Bytes, DecodeOptions, GzipOptions, Numeric } from './common.js'
 
 export interface ProfileBuilderOptions {
   /** What each value of a sample measures, such as `{ type: 'wall', unit: 'nanoseconds' }`. At least one. */
   sampleTypes: ReadonlyArray<{ type: string, unit: string }>
   /** The sample type that viewers show first. The last by default. */
-  defaultSampleType?: string
-  periodType?: { type: string, unit: string }
+  defaultSampleType?: string | undefined
+  periodType?: { type: string, unit: string } | undefined
   /** The distance between samples, in `periodType`. */
-  period?: Numeric
-  timeNanos?: Numeric
-  durationNanos?: Numeric
-  comments?: readonly string[]
+  period?: Numeric | undefined
+  timeNanos?: Numeric | undefined
+  durationNanos?: Numeric | undefined
+  comments?: readonly string[] | undefined
   /** Adds up samples whose stacks and labels are equal. False by default. */
-  aggregate?: boolean
+  aggregate?: boolean | undefined
 }
 
 /** A position in a function. Lines and columns count from 1, and 0 means unknown. */
 export interface Frame {
   name: string
-  file?: string
-  line?: number
-  column?: number
+  file?: string | undefined
+  line?: number | undefined
+  column?: number | undefined
   /** The line on which the function starts. It keeps functions of one name in one file apart. */
-  startLine?: number
+  startLine?: number | undefined
 }
 
 /** A string, an integer, or an integer with its unit. */
@@ -53,11 +53,13 @@ export declare class ProfileBuilder {
    * @param values One integer per sample type.
    */
   addSample(stack: number | ArrayLike<number>, values: ArrayLike<Numeric>, labels?: Labels): void
+  encode<T = never>(): Bytes | T
   encode(buffer?: Uint8Array): Uint8Array
   /** Encodes on the thread pool. The builder may be changed, reset or closed at once. */
+  encodeAsync<T = never>(): Promise<Bytes | T>
   encodeAsync(buffer?: Uint8Array): Promise<Uint8Array>
-  encodeGzip(options?: GzipOptions): Uint8Array
-  encodeGzipAsync(options?: GzipOptions): Promise<Uint8Array>
+  encodeGzip(options?: GzipOptions): Bytes
+  encodeGzipAsync(options?: GzipOptions): Promise<Bytes>
   toProfile(options?: Pick<DecodeOptions, 'integers'>): Profile
   /** Forgets the samples, frames, stacks and times, and keeps the other options. Old ids are refused. */
   reset(): void

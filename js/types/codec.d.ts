@@ -1,6 +1,6 @@
 // The parts of the main entry that are not generated.
 
-import type { EncodeContext } from './common.js'
+import type { Bytes, EncodeContext } from './common.js'
 
 /** Which codec is in use. It is `'js'` when no binary loaded. */
 export declare const backend: 'native' | 'js'
@@ -19,6 +19,7 @@ export declare class StringTable {
   dedup(value: string): number
   /** The size in bytes as a pprof profile's table. */
   get encodedLength(): number
+  encode<T = never>(): Bytes | T
   encode(buffer?: Uint8Array): Uint8Array
   _measure(field?: number): number
   _encodeToBuffer(buffer: Uint8Array, offset?: number, field?: number): number
@@ -31,6 +32,7 @@ export declare abstract class Message {
   /** The encoded size in bytes. It costs as much as `encode()`. */
   get length(): number
   /** Encodes into a new array, or fills the start of `buffer` and returns that. */
+  encode<T = never>(): Bytes | T
   encode(buffer?: Uint8Array): Uint8Array
   _measure(context?: EncodeContext): number
   _encodeToBuffer(buffer: Uint8Array, offset?: number, context?: EncodeContext): number

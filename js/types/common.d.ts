@@ -5,6 +5,12 @@ export type Numeric = number | bigint
 /** A `Uint8Array`, a `Buffer`, a `DataView` or a whole `ArrayBuffer`. */
 export type BinaryInput = ArrayBufferView | ArrayBufferLike
 
+/**
+ * A `Uint8Array` that is not shared, as `fetch` asks for from TypeScript 5.9, spelled so that older versions
+ * compile it. A method that returns `Bytes | T` is generic only so that a subclass may still return `Uint8Array`.
+ */
+export type Bytes = ReturnType<Uint8Array['slice']>
+
 /** pprof-format's record of measured lengths. It is accepted and not used. */
 export type EncodeContext = { lengths: number[], cursor: number }
 
@@ -15,14 +21,14 @@ export interface DecodeOptions {
    * - `'safe'`: a number whenever that is exact.
    * - `'bigint'`: always a bigint.
    */
-  integers?: 'compat' | 'safe' | 'bigint'
+  integers?: 'compat' | 'safe' | 'bigint' | undefined
   /** The most bytes that the input may unpack to. 1 GiB by default. */
-  maxBytes?: number
+  maxBytes?: number | undefined
 }
 
 export interface GzipOptions {
   /** From 0 (stored) to 9 (smallest). 4 by default. */
-  level?: number
+  level?: number | undefined
 }
 
 /** A message on the diagnostics channel `pprof-format-native:encode`. */

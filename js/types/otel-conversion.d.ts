@@ -1,6 +1,6 @@
 import type { Profile as PprofProfile } from '../../index.js'
 import type { ExportProfilesServiceRequest, ProfilesDataInput } from '../otel/types.js'
-import type { BinaryInput, DecodeOptions } from './common.js'
+import type { BinaryInput, Bytes, DecodeOptions } from './common.js'
 
 /** pprof bytes, compressed or not, or what encodes to them: a `Profile`, a reader or a builder. */
 export type PprofSource = BinaryInput | { encode(): Uint8Array }
@@ -15,15 +15,15 @@ export interface Attributes {
 
 export interface ToPprofOptions extends DecodeOptions {
   /** Follows dd-trace's conventions for sample times, spans and the profile's time. False by default. */
-  datadog?: boolean
+  datadog?: boolean | undefined
   /** The most memory that each parsed input, and the result, may take. 1 GiB by default. */
-  maxMemory?: number
+  maxMemory?: number | undefined
 }
 
 export interface FromPprofOptions extends ToPprofOptions {
   /** Such as `{ 'service.name': 'checkout' }`. */
-  resourceAttributes?: Attributes
-  scope?: { name?: string, version?: string, attributes?: Attributes }
+  resourceAttributes?: Attributes | undefined
+  scope?: { name?: string | undefined, version?: string | undefined, attributes?: Attributes | undefined } | undefined
 }
 
 type Sources = PprofSource | readonly PprofSource[]
@@ -34,8 +34,8 @@ export declare function fromPprof(source: Sources, options?: FromPprofOptions): 
 export declare function fromPprofAsync(source: Sources, options?: FromPprofOptions): Promise<ExportProfilesServiceRequest>
 
 /** The encoded request, without making its JavaScript objects. */
-export declare function fromPprofToBytes(source: Sources, options?: ToBytesOptions): Uint8Array
-export declare function fromPprofToBytesAsync(source: Sources, options?: ToBytesOptions): Promise<Uint8Array>
+export declare function fromPprofToBytes(source: Sources, options?: ToBytesOptions): Bytes
+export declare function fromPprofToBytesAsync(source: Sources, options?: ToBytesOptions): Promise<Bytes>
 
 /** The profiles in a request. Each profile that went into `fromPprof` comes back as one. */
 export declare function toPprof(request: ProfilesDataInput | BinaryInput, options?: ToPprofOptions): PprofProfile[]

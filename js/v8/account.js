@@ -1,8 +1,8 @@
 'use strict'
 
 const { checkOptions } = require('../arguments.js')
-const { native, nativeAsync, requireBinding } = require('../native/binding.js')
-const { ACCOUNT_OPTIONS, toArguments } = require('./request.js')
+const { requireBinding } = require('../native/binding.js')
+const { ACCOUNT_OPTIONS, send, sendAsync } = require('./request.js')
 const { PROJECT, RUNTIME, TableReader } = require('./table.js')
 
 /** @import { Table } from './table.js' */
@@ -89,15 +89,13 @@ function readAccounts (table) {
 /** @param {CpuProfileSource} source @param {AccountOptions} [options] @returns {Accounts} */
 function account (source, options) {
   const binding = requireBinding('account()')
-  const args = toArguments(source, checkOptions(options, ACCOUNT_OPTIONS))
-  return readAccounts(native(() => binding.v8Account(...args)))
+  return readAccounts(send(binding.v8Account, source, checkOptions(options, ACCOUNT_OPTIONS)))
 }
 
 /** @param {CpuProfileSource} source @param {AccountOptions} [options] @returns {Promise<Accounts>} */
 async function accountAsync (source, options) {
   const binding = requireBinding('accountAsync()')
-  const args = toArguments(source, checkOptions(options, ACCOUNT_OPTIONS))
-  return readAccounts(await nativeAsync(() => binding.v8AccountAsync(...args)))
+  return readAccounts(await sendAsync(binding.v8AccountAsync, source, checkOptions(options, ACCOUNT_OPTIONS)))
 }
 
 module.exports = { account, accountAsync }

@@ -2,8 +2,8 @@
 
 const { Profile } = require('../../index.js')
 const { checkIntegers, checkOptions } = require('../arguments.js')
-const { native, nativeAsync, requireBinding } = require('../native/binding.js')
-const { ENERGY_OPTIONS, SOURCE_OPTIONS, toArguments } = require('./request.js')
+const { requireBinding } = require('../native/binding.js')
+const { ENERGY_OPTIONS, SOURCE_OPTIONS, send, sendAsync } = require('./request.js')
 
 /** @import { AccountOptions, IntegerOptions } from './types.js' */
 /** @typedef {AccountOptions & IntegerOptions} Options */
@@ -18,15 +18,13 @@ function conversion (feature, method, names) {
   /** @param {unknown} source @param {Options} [options] @returns {Uint8Array} */
   function toBytes (source, options) {
     const binding = requireBinding(feature)
-    const args = toArguments(source, checkOptions(options, names))
-    return new Uint8Array(native(() => binding[method](...args)))
+    return new Uint8Array(send(binding[method], source, checkOptions(options, names)))
   }
 
   /** @param {unknown} source @param {Options} [options] @returns {Promise<Uint8Array>} */
   async function toBytesAsync (source, options) {
     const binding = requireBinding(feature)
-    const args = toArguments(source, checkOptions(options, names))
-    return new Uint8Array(await nativeAsync(() => binding[`${method}Async`](...args)))
+    return new Uint8Array(await sendAsync(binding[`${method}Async`], source, checkOptions(options, names)))
   }
 
   /** @param {Options | undefined} options */

@@ -2,10 +2,10 @@
 
 const { checkInteger, checkOptions } = require('../arguments.js')
 const { failure, wrongType } = require('../errors.js')
-const { native, nativeAsync, requireBinding } = require('../native/binding.js')
+const { requireBinding } = require('../native/binding.js')
 const { CallTree } = require('./call-tree.js')
 const { CpuNode } = require('./cpu-node.js')
-const { ACCOUNT_OPTIONS, NO_BYTES, toArguments } = require('./request.js')
+const { ACCOUNT_OPTIONS, NO_BYTES, send, sendAsync } = require('./request.js')
 
 /** @import { AccountOptions, CpuProfileSource, EnergyValues, Metrics } from './types.js' */
 
@@ -36,8 +36,7 @@ class CpuModel {
       this.#tree = source
     } else {
       const binding = requireBinding('CpuModel')
-      const args = toArguments(source, checked)
-      this.#tree = new CallTree(native(() => binding.v8Model(...args)))
+      this.#tree = new CallTree(send(binding.v8Model, source, checked))
     }
     const { beginTimeNs, allowPartialMetrics, maxBytes } = checked
     this.#clock = { beginTimeNs, allowPartialMetrics, maxBytes }
@@ -52,8 +51,7 @@ class CpuModel {
   static async createAsync (source, options) {
     const binding = requireBinding('CpuModel')
     const checked = checkOptions(options, ACCOUNT_OPTIONS)
-    const args = toArguments(source, checked)
-    return new CpuModel(new CallTree(await nativeAsync(() => binding.v8ModelAsync(...args))), checked)
+    return new CpuModel(new CallTree(await sendAsync(binding.v8ModelAsync, source, checked)), checked)
   }
 
   /** @type {(index: number) => CpuNode} */
@@ -107,9 +105,10 @@ class CpuModel {
   energyValuesPerNodeByMetricsData (metrics) {
     const binding = requireBinding('CpuModel')
     if (metrics === undefined) throw wrongType('metrics', 'a path, bytes or an object', metrics)
-    const [request, , bytes] = toArguments(NO_BYTES, { ...this.#clock, metrics })
     const { startTime, times, samples, size } = this.#tree
-    return toPairs(new Float64Array(native(() => binding.v8Spread(request, bytes, startTime, times, samples, size))))
+    /** @type {import('./request.js').Method<ArrayBuffer>} */
+    const spread = (request, _, bytes) => binding.v8Spread(request, bytes, startTime, times, samples, size)
+    return toPairs(new Float64Array(send(spread, NO_BYTES, { ...this.#clock, metrics })))
   }
 }
 

@@ -6,6 +6,7 @@ const { fileURLToPath } = require('node:url')
 const { checkBoolean, checkMaxBytes, checkString, isBinary, isUrl, toBytes } = require('../arguments.js')
 const { describe, failure, wrongType } = require('../errors.js')
 const { toJson } = require('../native/json.js')
+const { permitted, permittedAsync } = require('../native/permission.js')
 const { heapLimit } = require('../heap.js')
 const { serialize } = require('./serialize.js')
 const { toTape } = require('./tape.js')
@@ -79,11 +80,18 @@ function checkBeginTime (value) {
 }
 
 /**
+ * @template T
+ * @typedef {(request: string, source: Uint8Array, metrics?: Uint8Array, words?: Int32Array) => T} Method
+ */
+
+/**
+ * @template T
+ * @param {Method<T>} method
  * @param {unknown} source
  * @param {AccountOptions} options What `checkOptions` returned.
- * @returns {[request: string, source: Uint8Array, metrics: Uint8Array | undefined, words: Int32Array | undefined]}
+ * @returns {Parameters<typeof permitted<T>>}
  */
-function toArguments (source, options) {
+function prepare (method, source, options) {
   const { rootDir = '.', packages = {}, sourceMaps = true, allowPartialMetrics = false } = options
   const maxBytes = checkMaxBytes(options.maxBytes)
   const settings = {
@@ -99,8 +107,19 @@ function toArguments (source, options) {
   }
   const profile = locate(source, 'source', maxBytes)
   const metrics = options.metrics === undefined ? undefined : locate(options.metrics, 'metrics', maxBytes)
-  const request = toJson({ ...settings, sourcePath: profile.path, metricsPath: metrics?.path })
-  return [request, toBytes(profile.data, 'source'), metrics && toBytes(metrics.data, 'metrics'), profile.words]
+  const inputs = [profile.path ?? toBytes(profile.data, 'source'), metrics && (metrics.path ?? toBytes(metrics.data, 'metrics'))]
+  return [inputs, maxBytes, (inputs, verdicts) => {
+    const [sourcePath, metricsPath] = inputs.map(input => typeof input === 'string' ? input : undefined)
+    const [sourceBytes, metricsBytes] = inputs.map(input => typeof input === 'string' ? NO_BYTES : input)
+    const request = toJson({ ...settings, sources: { ...settings.sources, verdicts }, sourcePath, metricsPath })
+    return method(request, sourceBytes, metricsBytes, profile.words)
+  }]
 }
 
-module.exports = { ACCOUNT_OPTIONS, ENERGY_OPTIONS, NO_BYTES, SOURCE_OPTIONS, toArguments }
+/** @template T @param {Method<T>} method @param {unknown} source @param {AccountOptions} options @returns {T} */
+const send = (method, source, options) => permitted(...prepare(method, source, options))
+
+/** @template T @param {Method<Promise<T>>} method @param {unknown} source @param {AccountOptions} options @returns {Promise<T>} */
+const sendAsync = (method, source, options) => permittedAsync(...prepare(method, source, options))
+
+module.exports = { ACCOUNT_OPTIONS, ENERGY_OPTIONS, NO_BYTES, SOURCE_OPTIONS, send, sendAsync }

@@ -1,7 +1,7 @@
 // `pprof-format-native/v8`. Times are in microseconds and energies in millijoules, unless a name says otherwise.
 
 import type { Profile } from '../../index.js'
-import type { BinaryInput, DecodeOptions } from '../types/common.js'
+import type { BinaryInput, Bytes, DecodeOptions } from '../types/common.js'
 
 /** A path, a `file:` URL, or the bytes of a file. The file may be compressed. */
 export type FileSource = string | { href: string, protocol: string } | BinaryInput
@@ -16,18 +16,18 @@ export interface CallFrame {
 
 /** What `Profiler.stop` returns as `profile`. */
 export interface V8CpuProfile {
-  nodes: ReadonlyArray<{ id: number, callFrame: CallFrame, children?: readonly number[], parent?: number, hitCount?: number }>
+  nodes: ReadonlyArray<{ id: number, callFrame: CallFrame, children?: readonly number[] | undefined, parent?: number | undefined, hitCount?: number | undefined }>
   startTime: number
   endTime: number
-  samples?: readonly number[]
-  timeDeltas?: readonly number[]
+  samples?: readonly number[] | undefined
+  timeDeltas?: readonly number[] | undefined
 }
 
 export interface V8HeapNode {
   callFrame: CallFrame
   selfSize: number
-  children?: readonly V8HeapNode[]
-  id?: number
+  children?: readonly V8HeapNode[] | undefined
+  id?: number | undefined
 }
 
 /** What `HeapProfiler.stopSampling` returns as `profile`. */
@@ -41,59 +41,59 @@ export type HeapProfileSource = FileSource | V8HeapProfile | { profile: V8HeapPr
 /** One of a list of measurements that follow each other without gaps. */
 export interface EnergyInterval {
   /** On the clock of `process.hrtime.bigint()`. Needed on the first only; by default the profile's beginning. */
-  startNs?: bigint | string | number
+  startNs?: bigint | string | number | undefined
   durationNs: bigint | string | number
   cpuEnergy: number
   /** 0 by default. */
-  ramEnergy?: number
+  ramEnergy?: number | undefined
 }
 
 /** Measurements as Oaklean saves them. */
 export interface MetricsCollection {
   /** `PerfTotalSystem`, `WindowsSensorInterfaceTotalSystem` or `PowerMetricsPerProcess`. */
   type: string
-  pid?: number
+  pid?: number | undefined
   items: readonly object[]
-  timeInfo?: object
+  timeInfo?: object | undefined
 }
 
 export type Metrics = FileSource | MetricsCollection | readonly EnergyInterval[]
 
 export interface SourceOptions {
   /** The project's folder, as the profile spells it. The working directory by default. */
-  rootDir?: string | { href: string, protocol: string }
+  rootDir?: string | { href: string, protocol: string } | undefined
   /** Whether to follow the source maps of scripts on this machine. `true` by default. */
-  sourceMaps?: boolean
+  sourceMaps?: boolean | undefined
   /** The most bytes that an input may unpack to. 1 GiB by default. */
-  maxBytes?: number
+  maxBytes?: number | undefined
 }
 
 export interface EnergyOptions {
-  metrics?: Metrics
+  metrics?: Metrics | undefined
   /** When the profile begins on the measurements' clock. `startTime` × 1000 by default. */
-  beginTimeNs?: bigint | string
+  beginTimeNs?: bigint | string | undefined
   /** Whether samples may run past the last measurement, and get no energy there. `false` by default. */
-  allowPartialMetrics?: boolean
+  allowPartialMetrics?: boolean | undefined
 }
 
 export type IntegerOptions = Pick<DecodeOptions, 'integers'>
 
 export interface AccountOptions extends SourceOptions, EnergyOptions {
   /** Packages by folder, such as `node_modules/tiny`. Any other is read from its `package.json`. */
-  packages?: Record<string, { name?: string, version?: string }>
+  packages?: Record<string, { name?: string | undefined, version?: string | undefined }> | undefined
 }
 
 export function fromCpuProfile (source: CpuProfileSource, options?: SourceOptions & EnergyOptions & IntegerOptions): Profile
 export function fromCpuProfileAsync (source: CpuProfileSource, options?: SourceOptions & EnergyOptions & IntegerOptions): Promise<Profile>
 /** Uncompressed pprof, without making a `Profile`. */
-export function fromCpuProfileToBytes (source: CpuProfileSource, options?: SourceOptions & EnergyOptions): Uint8Array
-export function fromCpuProfileToBytesAsync (source: CpuProfileSource, options?: SourceOptions & EnergyOptions): Promise<Uint8Array>
+export function fromCpuProfileToBytes (source: CpuProfileSource, options?: SourceOptions & EnergyOptions): Bytes
+export function fromCpuProfileToBytesAsync (source: CpuProfileSource, options?: SourceOptions & EnergyOptions): Promise<Bytes>
 
 export function fromHeapProfile (source: HeapProfileSource, options?: SourceOptions & IntegerOptions): Profile
 export function fromHeapProfileAsync (source: HeapProfileSource, options?: SourceOptions & IntegerOptions): Promise<Profile>
 /** Uncompressed pprof, without making a `Profile`. */
-export function fromHeapProfileToBytes (source: HeapProfileSource, options?: SourceOptions): Uint8Array
-export function fromHeapProfileToBytesAsync (source: HeapProfileSource, options?: SourceOptions): Promise<Uint8Array>
+export function fromHeapProfileToBytes (source: HeapProfileSource, options?: SourceOptions): Bytes
+export function fromHeapProfileToBytesAsync (source: HeapProfileSource, options?: SourceOptions): Promise<Bytes>
 
 /** `self` is spent in the thing itself. `aggregated` adds what it calls, counted once under recursion. */
 export interface Usage {

@@ -7,6 +7,7 @@ const { once } = require('node:events')
 const fs = require('node:fs')
 const net = require('node:net')
 const path = require('node:path')
+const { isolated } = require('../../__test__/helpers/registry.js')
 const { ON_FALLBACK, ON_NATIVE, roundTripScripts } = require('../../__test__/helpers/round-trip.js')
 const { scratch } = require('../../__test__/helpers/scratch.js')
 const { version } = require('../../package.json')
@@ -34,11 +35,8 @@ async function startRegistry () {
   return { url, stop: () => child.kill() }
 }
 
-/** Runs a package manager in `cwd` with a new home, so that it knows no other registry, token or cache. */
 function runIsolated (url, cwd, [program, ...args]) {
-  const npmrc = [`registry=${url}`, `${url.slice('http:'.length)}:_authToken=none`, 'audit=false', 'fund=false', 'update-notifier=false']
-  const HOME = scratch({ '.npmrc': npmrc.join('\n'), '.yarnrc': `registry "${url}"\ndisable-self-update-check true` })
-  return run(program, args, { cwd, env: { PATH: process.env.PATH, HOME }, stdio: 'pipe' })
+  return run(program, args, { cwd, env: isolated(url), stdio: 'pipe' })
 }
 
 function publish (url) {
@@ -54,14 +52,13 @@ function publish (url) {
   }
 }
 
-function managers (url) {
+function managers () {
   const pnpm = program => ({
     files: { 'pnpm-workspace.yaml': JSON.stringify({ overrides, minimumReleaseAge: 0, updateNotifier: false }) },
     installs: [[...program, 'install'], [...program, 'install', '--frozen-lockfile']],
   })
   const yarn1 = [node(22), fromNpm('yarn', '1.22.22', 'bin/yarn.js')]
   const yarn4 = [node(22), fromNpm('@yarnpkg/cli-dist', '4.18.1', 'bin/yarn.js')]
-  const yarnrc = { npmRegistryServer: url, unsafeHttpWhitelist: ['127.0.0.1'], npmMinimalAgeGate: 0, enableTelemetry: false, enableGlobalCache: false }
   return {
     npm: { manifest: { overrides }, installs: [['npm', 'install', '--strict-allow-scripts'], ['npm', 'ci']] },
     'npm --omit=optional': { manifest: { overrides }, installs: [['npm', 'install', '--omit=optional']], fallsBack: true },
@@ -70,7 +67,6 @@ function managers (url) {
     'Yarn 1': { manifest: { resolutions: overrides }, installs: [[...yarn1, 'install'], [...yarn1, 'install', '--frozen-lockfile']] },
     'Yarn 4 with Plug\'n\'Play': {
       manifest: { resolutions: overrides },
-      files: { '.yarnrc.yml': JSON.stringify(yarnrc) },
       installs: [[...yarn4, 'install'], [...yarn4, 'install', '--immutable']],
       start: [...yarn4, 'node'],
     },
@@ -95,7 +91,7 @@ main(async () => {
   const { url, stop } = await startRegistry()
   try {
     publish(url)
-    for (const [name, manager] of Object.entries(managers(url))) await check(name, () => install(url, manager))
+    for (const [name, manager] of Object.entries(managers())) await check(name, () => install(url, manager))
   } finally {
     stop()
   }

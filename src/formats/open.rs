@@ -4,7 +4,7 @@ use super::{folded, otlp};
 use crate::analysis::{Model, Problems};
 use crate::container::{self, Compression, DEFAULT_MAX_BYTES, Lookalike};
 use crate::memory::{self, DEFAULT_MAX_MEMORY};
-use crate::v8::{Document, Sources};
+use crate::v8::{Document, Sources, Verdicts};
 use crate::{Code, Error, Result, maple};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
@@ -18,7 +18,7 @@ pub enum Format {
     Maple,
 }
 
-#[derive(Clone, Copy, Debug, serde::Deserialize)]
+#[derive(Clone, Debug, serde::Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct OpenOptions {
     /// Without it, the contents decide.
@@ -27,11 +27,18 @@ pub struct OpenOptions {
     pub source_maps: bool,
     pub max_bytes: usize,
     pub max_memory: usize,
+    pub verdicts: Option<Verdicts>,
 }
 
 impl Default for OpenOptions {
     fn default() -> Self {
-        Self { format: None, source_maps: true, max_bytes: DEFAULT_MAX_BYTES, max_memory: DEFAULT_MAX_MEMORY }
+        Self {
+            format: None,
+            source_maps: true,
+            max_bytes: DEFAULT_MAX_BYTES,
+            max_memory: DEFAULT_MAX_MEMORY,
+            verdicts: None,
+        }
     }
 }
 
@@ -66,19 +73,19 @@ impl From<Model> for Opened {
 /// The most that [`validate`] lists.
 const MAX_PROBLEMS: usize = 100;
 
-pub fn open(stored: &[u8], options: OpenOptions) -> Result<Opened> {
+pub fn open(stored: &[u8], options: &OpenOptions) -> Result<Opened> {
     open_reporting(stored, options, &mut Problems::up_to(1))
 }
 
 /// Why [`open`] would fail. It is empty for a valid profile.
-pub fn validate(stored: &[u8], options: OpenOptions) -> Vec<Error> {
+pub fn validate(stored: &[u8], options: &OpenOptions) -> Vec<Error> {
     let mut problems = Problems::up_to(MAX_PROBLEMS);
     let last = open_reporting(stored, options, &mut problems).err();
     problems.found.extend(last);
     problems.found
 }
 
-fn open_reporting(stored: &[u8], options: OpenOptions, problems: &mut Problems) -> Result<Opened> {
+fn open_reporting(stored: &[u8], options: &OpenOptions, problems: &mut Problems) -> Result<Opened> {
     let bytes = container::unpack(stored, options.max_bytes)?;
     if bytes.is_empty() {
         return Err(Error::new(Code::Truncated, "the input is empty"));
@@ -118,8 +125,8 @@ fn recognise(bytes: &[u8]) -> Result<Option<Format>> {
     }))
 }
 
-fn read(bytes: &[u8], format: Format, options: OpenOptions, problems: &mut Problems) -> Result<Opened> {
-    let OpenOptions { max_memory, source_maps, .. } = options;
+fn read(bytes: &[u8], format: Format, options: &OpenOptions, problems: &mut Problems) -> Result<Opened> {
+    let OpenOptions { max_memory, source_maps, .. } = *options;
     let mut origin = Origin::new(format);
     let model = match format {
         Format::Pprof => Model::parse_reporting(bytes, max_memory, problems)?,
@@ -134,7 +141,11 @@ fn read(bytes: &[u8], format: Format, options: OpenOptions, problems: &mut Probl
             origin.format =
                 if let Document::Cpu(_) = document { Format::CpuProfile } else { Format::HeapProfile };
             Model::from_builder(
-                document.to_pprof(&Sources { source_maps, ..Sources::default() })?,
+                document.to_pprof(&Sources {
+                    source_maps,
+                    verdicts: options.verdicts.clone(),
+                    ..Sources::default()
+                })?,
                 max_memory,
             )?
         }

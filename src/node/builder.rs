@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use napi::bindgen_prelude::Utf16String;
 use napi_derive::napi;
 
-use super::{Handle, Job, Output, Pending, lock};
+use super::{Handle, Job, Output, Pending, bits, lock};
 use crate::Result;
 use crate::pprof::{Batch, Header, Recorder, Times};
 
@@ -28,24 +28,24 @@ pub fn builder_append(
     frames: &[u32],
     stacks: &[u32],
     samples: &[u32],
-    wide: &[i64],
+    wide: &[f64],
 ) -> napi::Result<f64> {
     let mut shared = lock(&builder);
     if Arc::strong_count(&shared) > 1 {
         crate::memory::ensure_available(shared.size())?;
     }
     let recorder = Arc::make_mut(&mut shared);
-    recorder.append(Batch { text: &text, string_lengths, frames, stacks, samples, wide })?;
+    recorder.append(Batch { text: &text, string_lengths, frames, stacks, samples, wide: &bits(wide)? })?;
     Ok(recorder.size() as f64)
 }
 
 fn encode(
     builder: &Shared,
-    times: &[i64],
+    times: &[f64],
     gzip_level: Option<u32>,
 ) -> impl FnOnce() -> Result<Output> + use<> {
     let recorder = lock(builder).clone();
-    let times = Times { time_nanos: times[0], duration_nanos: times[1] };
+    let times = Times { time_nanos: times[0].to_bits() as i64, duration_nanos: times[1].to_bits() as i64 };
     move || {
         let bytes = recorder.encode(times)?;
         drop(recorder);
@@ -57,7 +57,7 @@ fn encode(
 #[napi(catch_unwind)]
 pub fn builder_encode(
     builder: Handle<Shared>,
-    times: &[i64],
+    times: &[f64],
     gzip_level: Option<u32>,
 ) -> napi::Result<Output> {
     Ok(encode(&builder, times, gzip_level)()?)
@@ -66,7 +66,7 @@ pub fn builder_encode(
 #[napi(catch_unwind)]
 pub fn builder_encode_async(
     builder: Handle<Shared>,
-    times: &[i64],
+    times: &[f64],
     gzip_level: Option<u32>,
 ) -> Pending<Output> {
     Job::spawn(encode(&builder, times, gzip_level))

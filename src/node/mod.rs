@@ -37,3 +37,10 @@ pub fn parse_json<T: serde::de::DeserializeOwned>(json: &str) -> crate::Result<T
 pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }
+
+/// 64-bit integers cross as doubles with the same bits: napi takes a `BigInt64Array` only with "napi6".
+pub fn bits(doubles: &[f64]) -> crate::Result<Vec<i64>> {
+    let mut integers = crate::memory::with_capacity(doubles.len())?;
+    integers.extend(doubles.iter().map(|double| double.to_bits() as i64));
+    Ok(integers)
+}

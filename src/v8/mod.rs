@@ -18,7 +18,7 @@ mod tree;
 pub use accounting::{Accounts, Link, Owner, Record, Relation, Report, Summary, account};
 pub use cost::{Cost, Costs, Energy};
 pub use energy::{Measured, Metrics, spread};
-pub use locate::{Class, Package, Place, Places, Sources, Warning};
+pub use locate::{Class, Package, Place, Places, Sources, Verdicts, Warning};
 pub use profile::{CpuProfile, Document, Frame, Frames, HeapProfile};
 pub use to_pprof::{cpu_to_pprof, heap_to_pprof};
 pub use tree::Tree;

@@ -39,8 +39,8 @@ pub fn reader_location_id(reader: Reader, name: String) -> napi::Result<String> 
 }
 
 #[napi(catch_unwind)]
-pub fn reader_function_names(reader: Reader, location_ids: &[u64]) -> napi::Result<Output> {
-    Ok(json(&reader, &reader.model.function_names(location_ids)?)?)
+pub fn reader_function_names(reader: Reader, location_ids: String) -> napi::Result<Output> {
+    Ok(json(&reader, &reader.model.function_names(&parse_json::<Vec<u64>>(&location_ids)?)?)?)
 }
 
 /// A profile that holds only the samples.

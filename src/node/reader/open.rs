@@ -10,7 +10,7 @@ use super::{Reader, hold};
 use crate::formats::{self, OpenOptions};
 use crate::memory::{Budget, DEFAULT_MAX_MEMORY};
 use crate::node::{Job, Output, Pending, parse_json};
-use crate::{Result, container, memory};
+use crate::{Code, Result, container, memory};
 
 /// A path, or the contents of a file.
 enum Input<'a> {
@@ -34,7 +34,7 @@ impl<'a> Input<'a> {
         })
     }
 
-    fn read(self, options: OpenOptions) -> Result<Cow<'a, [u8]>> {
+    fn read(self, options: &OpenOptions) -> Result<Cow<'a, [u8]>> {
         match self {
             Self::Path(path) => container::read_file(Path::new(&path), options.max_bytes).map(Cow::Owned),
             Self::Bytes(bytes) => Ok(bytes),
@@ -42,15 +42,18 @@ impl<'a> Input<'a> {
     }
 
     fn open(self, options: &str) -> Result<Reader> {
-        let options = parse_json(options)?;
+        let options = &parse_json(options)?;
         formats::open(&self.read(options)?, options).map(hold)
     }
 
     /// A list of `[code, message, path, offset]`.
     fn validate(self, options: &str) -> Result<Output> {
-        let options = parse_json(options)?;
+        let options = &parse_json(options)?;
         let problems =
             self.read(options).map_or_else(|error| vec![error], |bytes| formats::validate(&bytes, options));
+        if let Some(error) = problems.last().filter(|error| error.code() == Code::Undecided) {
+            return Err(error.clone());
+        }
         let rows = problems
             .iter()
             .map(|error| (error.code().name(), error.to_string(), error.path(), error.offset()));
@@ -95,4 +98,14 @@ pub fn reader_encode(reader: Reader, gzip_level: Option<u32>) -> napi::Result<Ou
 #[napi(catch_unwind)]
 pub fn reader_encode_async(reader: Reader, gzip_level: Option<u32>) -> Pending<Output> {
     Job::spawn(move || Output::compressed(reader.model.encode()?, gzip_level))
+}
+
+#[napi(catch_unwind)]
+pub fn read_file(path: String, max_bytes: f64) -> napi::Result<Output> {
+    Ok(Output(container::read_file(Path::new(&path), max_bytes as usize)?))
+}
+
+#[napi(catch_unwind)]
+pub fn read_file_async(path: String, max_bytes: f64) -> Pending<Output> {
+    Job::spawn(move || container::read_file(Path::new(&path), max_bytes as usize).map(Output))
 }

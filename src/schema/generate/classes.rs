@@ -6,13 +6,15 @@ pub fn classes(entry: &Entry) -> String {
     let mut out = String::new();
     let package = entry.package.name;
     emit!(out, "{NOTICE}\n'use strict'\n");
-    emit!(out, "const {{ listLength }} = require('../arguments.js')");
+    emit!(out, "const {{ createAll, listLength, notAMessage }} = require('../arguments.js')");
     emit!(out, "const {{ defineMessage }} = require('../codec/message.js')");
     emit!(out, "const {{ ROOM, SHORT }} = require('../codec/packer.js')");
     emit!(out, "const {{ StringTable, unpackStringTable }} = require('../codec/string-table.js')");
-    let checks = if entry.refuses_pprof.is_empty() { "" } else { ", onlyOne, refusePprof" };
-    emit!(out, "const {{ createAll, notAMessage{checks} }} = require('../codec/checks.js')");
-    emit!(out, "const {{ within }} = require('../errors.js')\n");
+    emit!(out, "const {{ within }} = require('../errors.js')");
+    if !entry.refuses_pprof.is_empty() {
+        emit!(out, "const {{ onlyOne, refusePprof }} = require('../otel/checks.js')");
+    }
+    emit!(out, "");
     emit!(out, "/** @import * as T from '{}' */", entry.types_path);
     emit!(out, "/** @import {{ Packer }} from '../codec/packer.js' */");
     emit!(out, "/** @import {{ Unpacker }} from '../codec/unpacker.js' */\n");

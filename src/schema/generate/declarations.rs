@@ -11,7 +11,7 @@ pub fn declarations(entry: &Entry) -> String {
     emit!(out, "{NOTICE}\n");
     emit!(
         out,
-        "import type {{ BinaryInput, DecodeOptions, EncodeContext, GzipOptions, Numeric }} from '{shared}/common.js'"
+        "import type {{ BinaryInput, Bytes, DecodeOptions, EncodeContext, GzipOptions, Numeric }} from '{shared}/common.js'"
     );
     emit!(out, "import {{ Message, StringTable, emptyTableToken }} from '{shared}/codec.js'\n");
     emit!(out, "export {{ StringTable, emptyTableToken }}");
@@ -57,10 +57,11 @@ fn class(out: &mut String, entry: &Entry, message: &Descriptor) {
     }
     if name == entry.whole {
         emit!(out, "  /** Encodes on the thread pool. The bytes are those of the moment of the call. */");
+        emit!(out, "  encodeAsync<T = never>(): Promise<Bytes | T>");
         emit!(out, "  encodeAsync(buffer?: Uint8Array): Promise<Uint8Array>");
-        emit!(out, "  /** Encodes and compresses. */\n  encodeGzip(options?: GzipOptions): Uint8Array");
+        emit!(out, "  /** Encodes and compresses. */\n  encodeGzip(options?: GzipOptions): Bytes");
         emit!(out, "  /** Encodes and compresses on the thread pool. */");
-        emit!(out, "  encodeGzipAsync(options?: GzipOptions): Promise<Uint8Array>");
+        emit!(out, "  encodeGzipAsync(options?: GzipOptions): Promise<Bytes>");
     }
     let has_strings = message.fields.iter().any(FieldDescriptor::is_string_table);
     if name == entry.whole || has_strings {
@@ -106,5 +107,6 @@ fn property(out: &mut String, field: &FieldDescriptor, is_input: bool) {
     if !field.doc.is_empty() {
         emit!(out, "  /**{} */", field.doc);
     }
-    emit!(out, "  {}{}: {type_name}", field.property(), if is_input || may_be_absent { "?" } else { "" });
+    let (mark, absent) = if is_input || may_be_absent { ("?", " | undefined") } else { ("", "") };
+    emit!(out, "  {}{mark}: {type_name}{absent}", field.property());
 }

@@ -7,6 +7,7 @@ mod source_map;
 
 use serde::Deserialize;
 
+pub use disk::Verdicts;
 pub use packages::Package;
 
 use super::profile::{intern, intern_text};
@@ -23,12 +24,14 @@ pub struct Sources {
     /// Packages by folder, absolute or from `root_dir`. Others are looked up on disk.
     pub packages: Vec<(String, Package)>,
     pub source_maps: bool,
+    /// Without them, every file may be read.
+    pub verdicts: Option<Verdicts>,
 }
 
 impl Default for Sources {
     fn default() -> Self {
         let root_dir = std::env::current_dir().unwrap_or_default().to_string_lossy().into_owned();
-        Self { root_dir, packages: Vec::new(), source_maps: true }
+        Self { root_dir, packages: Vec::new(), source_maps: true, verdicts: None }
     }
 }
 
@@ -80,6 +83,7 @@ impl Places {
         memory::ensure_available(6 * text_size + 128 * frames.list.len())?;
         let mut finder = Finder {
             frames,
+            disk: disk::Disk::new(sources.verdicts.as_ref()),
             given: given.collect(),
             root,
             places: Self::default(),
@@ -99,7 +103,7 @@ impl Places {
         if sources.source_maps {
             finder.apply_source_maps()?;
         }
-        Ok(finder.places)
+        finder.disk.finish().map(|()| finder.places)
     }
 
     pub fn text(&self, position: u32) -> &str {
@@ -125,6 +129,7 @@ impl File {
 
 struct Finder<'a> {
     frames: &'a Frames,
+    disk: disk::Disk<'a>,
     root: String,
     given: HashMap<String, &'a Package>,
     places: Places,
@@ -194,7 +199,8 @@ impl Finder<'_> {
         let Some(inside) = inside else { return self.file(Class::Project, in_project, path) };
         if !self.folders.contains_key(inside.folder) {
             let given = self.given.get(inside.folder).map(|&package| package.clone());
-            let mut package = given.or_else(|| packages::read_manifest(inside.folder)).unwrap_or_default();
+            let mut package =
+                given.or_else(|| packages::read_manifest(&self.disk, inside.folder)).unwrap_or_default();
             if package.name.is_empty() {
                 package.name = inside.folder_name.to_owned();
             }
@@ -210,7 +216,7 @@ impl Finder<'_> {
             let list = &self.places.list;
             let positions: Vec<_> =
                 places.iter().map(|&place| (list[place].line, list[place].column)).collect();
-            let originals = source_map::originals(script, &self.root, &positions);
+            let originals = source_map::originals(&self.disk, script, &self.root, &positions);
             let files: Vec<_> =
                 originals.files.iter().map(|path| self.file_at(path, path)).collect::<Result<_>>()?;
             for (&place, original) in places.iter().zip(originals.positions) {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Deserialize;
 
-use super::disk;
+use super::disk::Disk;
 
 const MAX_MANIFEST_BYTES: u64 = 4 << 20;
 
@@ -45,7 +45,7 @@ pub fn split(path: &str) -> Option<InPackage<'_>> {
 }
 
 /// What the folder's `package.json` says, if it can be read.
-pub fn read_manifest(folder: &str) -> Option<Package> {
+pub fn read_manifest(disk: &Disk, folder: &str) -> Option<Package> {
     let parse = |text: &str| serde_json::from_str(text).ok();
-    disk::with_text(&format!("{folder}/package.json"), MAX_MANIFEST_BYTES, parse).ok()?
+    disk.with_text(&format!("{folder}/package.json"), MAX_MANIFEST_BYTES, parse).ok()?
 }

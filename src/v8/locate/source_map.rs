@@ -4,7 +4,8 @@ use std::io;
 
 use oxc_sourcemap::SourceMap;
 
-use super::{disk, paths};
+use super::disk::{DENIED, Disk};
+use super::paths;
 use crate::container::decode_text;
 use crate::memory::{self, HashMap};
 
@@ -29,15 +30,15 @@ pub struct Originals {
 }
 
 /// A script that is not on this machine, or names no map, has no originals and no problem.
-pub fn originals(script: &str, root: &str, positions: &[Position]) -> Originals {
-    let found = match disk::with_text(script, MAX_FILE_BYTES, |text| {
-        map_url(text).map(|url| load(url, script, root))
-    }) {
+pub fn originals(disk: &Disk, script: &str, root: &str, positions: &[Position]) -> Originals {
+    let found = match disk
+        .with_text(script, MAX_FILE_BYTES, |text| map_url(text).map(|url| load(disk, url, script, root)))
+    {
         Ok(Some(loaded)) => loaded.and_then(|(bytes, folder)| {
-            look_up(&bytes, &folder, root, positions)
+            look_up(disk, &bytes, &folder, root, positions)
                 .map_err(|error| format!("its source map is broken: {error}"))
         }),
-        Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
+        Err(error) if matches!(error.kind(), io::ErrorKind::FileTooLarge | DENIED) => {
             Err(format!("it was not searched for a source map: {error}"))
         }
         Ok(None) | Err(_) => Ok(Originals::default()),
@@ -65,7 +66,7 @@ fn map_url(script: &str) -> Option<&str> {
 }
 
 /// The map, and the folder that its sources count from.
-fn load(url: &str, script: &str, root: &str) -> Result<(Vec<u8>, String), String> {
+fn load(disk: &Disk, url: &str, script: &str, root: &str) -> Result<(Vec<u8>, String), String> {
     let folder = paths::parent(script);
     if let Some((media_type, data)) = url.strip_prefix("data:").and_then(|rest| rest.split_once(',')) {
         memory::ensure_available(3 * data.len()).map_err(|error| error.to_string())?;
@@ -75,26 +76,33 @@ fn load(url: &str, script: &str, root: &str) -> Result<(Vec<u8>, String), String
         let bytes = base64_simd::forgiving_decode_to_vec(data.as_bytes());
         return Ok((bytes.map_err(|_| "its inline source map is not base64")?, folder));
     }
-    let path = find_file(url, &folder, root)
+    let path = find_file(disk, url, &folder, root)
         .map_err(|error| format!("its source map {url:.200} was not read: {error}"))?;
-    let bytes = disk::read(&path, MAX_FILE_BYTES)
+    let bytes = disk
+        .read(&path, MAX_FILE_BYTES)
         .map_err(|error| format!("its source map {path} was not read: {error}"))?;
     Ok((bytes, paths::parent(&path)))
 }
 
 /// Links and sources are URLs by the standard, but many tools write plain paths.
-fn find_file(url: &str, folder: &str, root: &str) -> io::Result<String> {
+fn find_file(disk: &Disk, url: &str, folder: &str, root: &str) -> io::Result<String> {
     let existing = |url: &str| {
         let path =
             paths::from_url(url, folder, root).ok_or_else(|| io::Error::other("it is not a local file"))?;
-        disk::size(&path).map(|_| path)
+        disk.size(&path).map(|_| path)
     };
     existing(url).or_else(|error| {
         if paths::has_scheme(url) { Err(error) } else { existing(&paths::decode_url_path(url)) }
     })
 }
 
-fn look_up(bytes: &[u8], folder: &str, root: &str, positions: &[Position]) -> io::Result<Originals> {
+fn look_up(
+    disk: &Disk,
+    bytes: &[u8],
+    folder: &str,
+    root: &str,
+    positions: &[Position],
+) -> io::Result<Originals> {
     memory::ensure_available(MAX_EXPANSION * bytes.len()).map_err(io::Error::other)?;
     let text = decode_text(bytes).map_err(io::Error::other)?;
     // The parser's message can quote the file, which may be anything that this process can read.
@@ -114,7 +122,8 @@ fn look_up(bytes: &[u8], folder: &str, root: &str, positions: &[Position]) -> io
         // A script's top level is at 1:1, where compilers put a preamble that maps to nothing.
         let is_whole_file = (line, column) == (1, 1) && map.get_sources().len() == 1;
         let original = found.or(is_whole_file.then_some((0, (1, 1)))).and_then(|(source, position)| {
-            let file = files.entry(source).or_insert_with(|| originals.add_file(&map, source, folder, root));
+            let file =
+                files.entry(source).or_insert_with(|| originals.add_file(disk, &map, source, folder, root));
             file.map(|file| (file, position))
         });
         originals.positions.push(original);
@@ -123,7 +132,14 @@ fn look_up(bytes: &[u8], folder: &str, root: &str, positions: &[Position]) -> io
 }
 
 impl Originals {
-    fn add_file(&mut self, map: &SourceMap, source: u32, folder: &str, root: &str) -> Option<usize> {
+    fn add_file(
+        &mut self,
+        disk: &Disk,
+        map: &SourceMap,
+        source: u32,
+        folder: &str,
+        root: &str,
+    ) -> Option<usize> {
         let source = map.get_source(source)?;
         let url = match map.get_source_root() {
             Some(prefix) if (1..paths::MAX_PATH).contains(&prefix.len()) && !paths::has_scheme(source) => {
@@ -131,14 +147,14 @@ impl Originals {
             }
             _ => source.to_owned(),
         };
-        match find_file(&url, folder, root) {
+        match find_file(disk, &url, folder, root) {
             Ok(path) => {
                 self.files.push(path);
                 Some(self.files.len() - 1)
             }
-            Err(_) => {
-                self.problem
-                    .get_or_insert_with(|| format!("its original source {url:.200} is not on this machine"));
+            Err(error) => {
+                let why = if error.kind() == DENIED { "may not be read" } else { "is not on this machine" };
+                self.problem.get_or_insert_with(|| format!("its original source {url:.200} {why}"));
                 None
             }
         }

@@ -1,0 +1,35 @@
+// However the heap was limited, a decode that would fill it throws.
+'use strict'
+
+const assert = require('node:assert/strict')
+const { execFileSync } = require('node:child_process')
+const os = require('node:os')
+const path = require('node:path')
+const { test } = require('node:test')
+const { NODE, nodeOf } = require('../helpers/peers.js')
+const { root, scratch } = require('../helpers/scratch.js')
+
+const folder = scratch({
+  'decode.js': `const { Profile } = require(${JSON.stringify(root)})
+    const outcome = count => { try { return Profile.decode(Buffer.alloc(2 * count, '1200', 'hex')).sample.length } catch (error) { return error.code } }
+    console.log(outcome(700_000), outcome(200_000))`,
+  'worker.js': 'new (require("worker_threads").Worker)("./decode.js", JSON.parse(process.argv[2]))',
+})
+const memory = Math.min(os.totalmem(), process.constrainedMemory?.() || Infinity)
+
+for (const version of [NODE[20], NODE[24], '26.15.1']) {
+  test(`Node.js ${version}`, () => {
+    const node = nodeOf(version)
+    for (const args of [
+      ['--max-old-space-size=100', 'decode.js'],
+      ['--max-old-space-size=100', '--max-semi-space-size=100', 'decode.js'],
+      ['--max-heap-size=110', 'decode.js'],
+      ['--max-old-space-size=100', 'worker.js', '{"execArgv":[]}'],
+      ['worker.js', '{"resourceLimits":{"maxOldGenerationSizeMb":100}}'],
+      ...version === NODE[20] ? [] : [[`--max-old-space-size-percentage=${100 * 100 * 2 ** 20 / memory}`, 'decode.js']],
+    ]) {
+      const output = execFileSync(node, args, { cwd: folder, encoding: 'utf8', env: { PATH: path.dirname(node) } })
+      assert.equal(output, 'ERR_PPROF_TOO_LARGE 200000\n', args.join(' '))
+    }
+  })
+}

@@ -1,0 +1,44 @@
+// Reads a project's files.
+'use strict'
+
+const fs = require('fs')
+const path = require('path')
+const { UserError } = require('../arguments.js')
+
+/** @param {string} file @returns {string | undefined} Undefined if there is no such file. */
+function readText (file) {
+  try {
+    return new TextDecoder().decode(fs.readFileSync(file))
+  } catch (error) {
+    const { code, message } = /** @type {NodeJS.ErrnoException} */ (error)
+    if (code === 'ENOENT' || code === 'ENOTDIR') return undefined
+    throw new UserError(`cannot read ${file}: ${message}`)
+  }
+}
+
+/** @param {string} folder @returns {any} Its `package.json`, or undefined. */
+function readManifest (folder) {
+  const file = path.join(folder, 'package.json')
+  const text = readText(file)
+  try {
+    return text === undefined ? undefined : Object(JSON.parse(text))
+  } catch (error) {
+    throw new UserError(`${file} is not JSON: ${/** @type {Error} */ (error).message}`)
+  }
+}
+
+/** The folder, then each one above it. @param {string} folder @returns {string[]} */
+function ancestors (folder) {
+  return path.dirname(folder) === folder ? [folder] : [folder, ...ancestors(path.dirname(folder))]
+}
+
+/** The folders and links in a folder, less the hidden ones. @param {string} folder @returns {fs.Dirent[]} */
+function subfolders (folder) {
+  try {
+    return fs.readdirSync(folder, { withFileTypes: true }).filter(entry => !entry.isFile() && !entry.name.startsWith('.'))
+  } catch {
+    return []
+  }
+}
+
+module.exports = { ancestors, readManifest, readText, subfolders }

@@ -1,0 +1,38 @@
+// Asks the host where a platform package is, for layouts in which it is not beside this package.
+'use strict'
+
+// A bundler stops at a `.node` file that `require` names, but does not follow this. File tracers do.
+const load = require('module').createRequire(__filename)
+
+/** Spelled out for file tracers. @type {Record<string, (() => string) | undefined>} */
+const PLATFORM_PACKAGES = {
+  'darwin-arm64': () => load.resolve('pprof-format-native-darwin-arm64'),
+  'darwin-x64': () => load.resolve('pprof-format-native-darwin-x64'),
+  'linux-arm64-gnu': () => load.resolve('pprof-format-native-linux-arm64-gnu'),
+  'linux-arm64-musl': () => load.resolve('pprof-format-native-linux-arm64-musl'),
+  'linux-x64-gnu': () => load.resolve('pprof-format-native-linux-x64-gnu'),
+  'linux-x64-musl': () => load.resolve('pprof-format-native-linux-x64-musl'),
+  'win32-arm64-msvc': () => load.resolve('pprof-format-native-win32-arm64-msvc'),
+  'win32-x64-msvc': () => load.resolve('pprof-format-native-win32-x64-msvc'),
+}
+
+/** @param {string} target @returns {string | undefined} The binary's path. */
+function findPackage (target) {
+  try {
+    return PLATFORM_PACKAGES[target]?.()
+  } catch (error) {
+    // `path` is set when the package is there but its binary is not.
+    const { code, path: manifest } = /** @type {NodeJS.ErrnoException} */ (error)
+    if (code === 'MODULE_NOT_FOUND' && manifest === undefined) return undefined
+    throw error
+  }
+}
+
+/** @param {string} target @returns {string} */
+function whyAbsent (target) {
+  return PLATFORM_PACKAGES[target]
+    ? `the package pprof-format-native-${target} is not installed`
+    : `there is no prebuilt binary for ${process.platform} on ${process.arch}`
+}
+
+module.exports = { findPackage, whyAbsent }
