@@ -1,6 +1,6 @@
 'use strict'
 
-const { StringTable, emptyTableToken } = require('./js/codec/string-table.js')
+const { StringTable, emptyTableToken } = require('./js/codec/message.js')
 const { Function, Label, Line, Location, Mapping, Profile, Sample, ValueType } = require('./js/generated/pprof.js')
 const { binding, loadError } = require('./js/native/binding.js')
 

@@ -1,10 +1,12 @@
 // Checks of arguments that every entry shares. The binary is given only what has passed them.
 'use strict'
 
-const { describe, failure, wrongType } = require('./errors.js')
 const { DEFAULT_GZIP_LEVEL, DEFAULT_MAX_BYTES, DEFAULT_MAX_MEMORY, MAX_LIST_LENGTH } = require('./generated/constants.js')
 
 /** @import { DecodeOptions, GzipOptions } from './types/common.js' */
+
+// Loaded on first use, since each file adds to a cold start.
+const errors = () => require('./errors.js')
 
 // `instanceof` fails across realms, as under jest. These getters do not, and cannot be overridden.
 /** @param {object} prototype @param {PropertyKey} name @returns {(this: unknown) => any} */
@@ -48,7 +50,7 @@ function isGone (view) {
 
 /** @param {string} name */
 function gone (name) {
-  return failure('ERR_PPROF_INVALID_ARGUMENT', 'its memory was transferred or resized away', { path: name })
+  return errors().failure('ERR_PPROF_INVALID_ARGUMENT', 'its memory was transferred or resized away', { path: name })
 }
 
 /** @param {unknown} buffer @returns {boolean} */
@@ -68,7 +70,7 @@ function isUnshared (buffer) {
  * @returns {Uint8Array}
  */
 function toBytes (input, name = 'buffer') {
-  if (!isBinary(input)) throw wrongType(name, 'a Uint8Array, ArrayBuffer or DataView', input)
+  if (!isBinary(input)) throw errors().wrongType(name, 'a Uint8Array, ArrayBuffer or DataView', input)
   let bytes
   if (ArrayBuffer.isView(input)) {
     if (isGone(input)) throw gone(name)
@@ -85,7 +87,7 @@ function toBytes (input, name = 'buffer') {
 
 /** @param {unknown} target @returns {asserts target is Uint8Array} */
 function checkTarget (target) {
-  if (!isUint8Array(target)) throw wrongType('buffer', 'a Uint8Array', target)
+  if (!isUint8Array(target)) throw errors().wrongType('buffer', 'a Uint8Array', target)
   if (isGone(target)) throw gone('buffer')
 }
 
@@ -100,7 +102,7 @@ function fill (target, offset, bytes) {
   checkTarget(target)
   const end = checkInteger(offset ?? 0, 'offset', 0) + bytes.length
   if (end > target.length) {
-    throw failure('ERR_PPROF_BUFFER_TOO_SMALL', `a buffer of ${target.length} bytes is too small: ${end} are needed`)
+    throw errors().failure('ERR_PPROF_BUFFER_TOO_SMALL', `a buffer of ${target.length} bytes is too small: ${end} are needed`)
   }
   target.set(bytes, offset)
   return end
@@ -122,12 +124,12 @@ function deliver (bytes, target) {
 function checkOptions (options, names) {
   if (options === undefined) return {}
   if (typeof options !== 'object' || options === null || Array.isArray(options) || ArrayBuffer.isView(options)) {
-    throw wrongType('options', 'an object', options)
+    throw errors().wrongType('options', 'an object', options)
   }
   const copy = { ...options }
   for (const name of /** @type {Array<keyof T>} */ (Object.keys(copy))) {
     if (!names.includes(name)) {
-      throw failure('ERR_PPROF_INVALID_ARGUMENT', `unknown option ${describe(name)}; expected ${names.join(', ')}`)
+      throw errors().failure('ERR_PPROF_INVALID_ARGUMENT', `unknown option ${errors().describe(name)}; expected ${names.join(', ')}`)
     }
   }
   return copy
@@ -141,10 +143,10 @@ function checkOptions (options, names) {
  * @returns {number}
  */
 function checkInteger (value, name, min, max = Number.MAX_SAFE_INTEGER) {
-  if (typeof value !== 'number') throw wrongType(name, 'a number', value)
+  if (typeof value !== 'number') throw errors().wrongType(name, 'a number', value)
   if (!(value >= min && value <= max && Math.floor(value) === value)) {
     const range = max >= Number.MAX_SAFE_INTEGER ? `of at least ${min}` : `from ${min} to ${max}`
-    throw failure('ERR_PPROF_OUT_OF_RANGE', `expected an integer ${range}, got ${value}`, { path: name })
+    throw errors().failure('ERR_PPROF_OUT_OF_RANGE', `expected an integer ${range}, got ${value}`, { path: name })
   }
   return value
 }
@@ -153,8 +155,8 @@ function checkInteger (value, name, min, max = Number.MAX_SAFE_INTEGER) {
 function listLength (list, path) {
   const length = list.length
   if (length <= MAX_LIST_LENGTH && length === length >>> 0 && typeof list === 'object') return length
-  if (typeof list !== 'object' || !(length > MAX_LIST_LENGTH)) throw wrongType(path, 'an array', list)
-  throw failure('ERR_PPROF_TOO_LARGE', `a list of ${length} items is past the limit of ${MAX_LIST_LENGTH}`, { path })
+  if (typeof list !== 'object' || !(length > MAX_LIST_LENGTH)) throw errors().wrongType(path, 'an array', list)
+  throw errors().failure('ERR_PPROF_TOO_LARGE', `a list of ${length} items is past the limit of ${MAX_LIST_LENGTH}`, { path })
 }
 
 /**
@@ -175,18 +177,18 @@ function createAll (list, create, path) {
 
 /** @param {string} name @param {unknown} value */
 function notAMessage (name, value) {
-  return wrongType(undefined, `a ${name} or its fields`, value)
+  return errors().wrongType(undefined, `a ${name} or its fields`, value)
 }
 
 /** @param {unknown} value @param {string} name @returns {string} */
 function checkString (value, name) {
-  if (typeof value !== 'string') throw wrongType(name, 'a string', value)
+  if (typeof value !== 'string') throw errors().wrongType(name, 'a string', value)
   return value
 }
 
 /** @param {unknown} value @param {string} name @returns {boolean} */
 function checkBoolean (value, name) {
-  if (typeof value !== 'boolean') throw wrongType(name, 'true or false', value)
+  if (typeof value !== 'boolean') throw errors().wrongType(name, 'true or false', value)
   return value
 }
 
@@ -199,7 +201,7 @@ function checkBoolean (value, name) {
  */
 function checkChoice (value, name, choices) {
   const choice = choices.find(choice => choice === value)
-  if (choice === undefined) throw wrongType(name, `one of ${choices.map(describe).join(', ')}`, value)
+  if (choice === undefined) throw errors().wrongType(name, `one of ${choices.map(errors().describe).join(', ')}`, value)
   return choice
 }
 

@@ -58,15 +58,10 @@ test('both encode random messages to the same bytes', () => {
   assert.deepEqual(js.results, native.results)
 })
 
-test('every class has a class of the same name in the binary', () => {
-  for (const [entry, exported] of Object.entries(ENTRIES)) {
-    const names = Object.keys(exported).filter(name => exported[name]?.decode)
-    assert.equal(names.length, entry === 'otel' ? 24 : 8)
-    for (const name of [...names, ...entry === 'pprof' ? ['StringTable'] : []]) {
-      const native = (entry === 'otel' ? binding.otel : binding)[name]
-      assert.deepEqual([native.name, typeof native.measure, typeof native.encode, typeof native.decode], [name, 'function', 'function', 'function'])
-    }
-  }
+test('every class has its codec in the binary', () => {
+  const named = exported => Object.keys(exported).filter(name => exported[name]?.decode && name !== 'ExportProfilesServiceRequest')
+  const natives = [...[...named(ENTRIES.pprof), 'StringTable'].map(name => binding[name]), ...named(ENTRIES.otel).map(name => new binding.OtelMessage(name))]
+  assert.deepEqual(natives.map(({ measure, encode, decode }) => [measure, encode, decode].map(method => typeof method).join()), Array(32).fill('function,function,function'))
 })
 
 test('the event loop turns while Rust encodes', async () => {

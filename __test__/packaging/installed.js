@@ -6,7 +6,7 @@ const { spawnSync } = require('node:child_process')
 const fs = require('node:fs')
 const path = require('node:path')
 const { roundTripScripts } = require('../helpers/round-trip.js')
-const { installApp, root, scratch } = require('../helpers/scratch.js')
+const { installApp, scratch } = require('../helpers/scratch.js')
 
 const template = installApp({}, roundTripScripts())
 const MAIN = 'node_modules/pprof-format-native'
@@ -19,7 +19,7 @@ const PACKAGED = `${MAIN}-${target}/${binaryName}`
 
 /** An app with these bytes beside the package, and in a platform package. `packaged: null` leaves that package empty. */
 function appWith ({ local, packaged }, files = {}) {
-  const manifest = fs.readFileSync(path.join(root, 'npm', target, 'package.json'))
+  const manifest = JSON.stringify({ name: `pprof-format-native-${target}`, version: '1.0.0', main: binaryName })
   const app = scratch({
     ...files,
     ...local && { [LOCAL]: local },

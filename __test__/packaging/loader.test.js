@@ -9,7 +9,7 @@ const { LOCAL, MAIN, PACKAGED, appWith, binary, resultOf, spawnNode, target } = 
 
 const onLinux = { skip: process.platform !== 'linux' }
 const garbage = Buffer.alloc(4096, 'not a library')
-const LOADED = ['-p', 'require("pprof-format-native"); JSON.stringify(process.report.getReport().sharedObjects.filter(file => file.endsWith(".node")))']
+const LOADED = ['-p', 'require("pprof-format-native"); JSON.stringify(process.report.getReport().sharedObjects.filter(file => file.endsWith(".node")).map(file => path.resolve(file)))']
 
 function assertFallsBack (app, cause, args) {
   const { loadError, ...result } = resultOf(app, args)

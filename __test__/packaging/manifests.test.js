@@ -7,24 +7,16 @@ const path = require('node:path')
 const { test } = require('node:test')
 const manifest = require('../../package.json')
 const { NOTICES, notices } = require('../../scripts/release/notices.js')
-const { TARGETS } = require('../../scripts/release/targets.js')
+const { TARGETS, writePackages } = require('../../scripts/release/targets.js')
 const { npm, root } = require('../helpers/scratch.js')
 
 const read = name => fs.readFileSync(path.join(root, name), 'utf8')
 
-test('each target has a package, a line in the loader and a job in the workflow', () => {
-  assert.deepEqual(fs.readdirSync(path.join(root, 'npm')).sort(), TARGETS.map(({ name }) => name).sort())
+test('each target has a package, a line in the loader and a job in the workflow', async () => {
+  await writePackages()
   for (const target of TARGETS) {
-    const { name, version, os, cpu, libc, main, files } = JSON.parse(read(`npm/${target.name}/package.json`))
-    assert.deepEqual({ name, version, os, cpu, libc, main, files }, {
-      name: `pprof-format-native-${target.name}`,
-      version: manifest.version,
-      os: [target.os],
-      cpu: [target.cpu],
-      libc: target.libc && [target.libc],
-      main: path.basename(target.binary),
-      files: [main, NOTICES],
-    })
+    const { name, version, main } = require(path.join(target.folder, 'package.json'))
+    assert.deepEqual([name, version, main], [`pprof-format-native-${target.name}`, manifest.version, path.basename(target.binary)])
     assert.ok(read('js/platform/packages.js').includes(`'${target.name}': () => load.resolve('${name}')`))
     assert.ok(read('.github/workflows/ci.yml').includes(`target: ${target.name},`))
   }

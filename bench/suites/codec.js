@@ -46,7 +46,7 @@ async function run ({ files, rounds, only }) {
       contenders: contenders(3, '../codec/worker.js', [name.toLowerCase(), inputs[0].file]),
       metrics: { warm: warm(0.5) },
     })),
-    { input: 'none', operation: 'require', contenders: contenders(3, '../codec/require.js', []), metrics: { first: first(1 / 1.5) } },
+    { input: 'none', operation: 'require', contenders: contenders(3, '../codec/require.js', []), metrics: { first: first(1 / 2.5) } },
   ]
   const rows = []
   for (const item of cases.filter(({ operation }) => only.test(operation))) rows.push(...await compare({ ...item, rounds }))

@@ -16,6 +16,7 @@ const platform = require('../platform/node.js')
  * @property {(tape: Packer, at: number, list: ArrayLike<any>, path: string, isList: boolean) => number} pack
  * @property {(tape: Unpacker) => any} unpack
  * @property {() => Record<string, Schema>} schema Loaded on demand: the binary does not need it.
+ * @property {any} [native] Its class in the binary, once it has been used.
  * @property {boolean} [whole] Whether the message is a whole file, which may be compressed.
  *
  * @typedef {object} DecodeSettings
@@ -36,7 +37,7 @@ const platform = require('../platform/node.js')
 
 /** @param {MessageType} type */
 function classOf (type) {
-  return (type.package === 'otel' ? binding.otel : binding)[type.name]
+  return type.package === 'otel' ? type.native ??= new binding.OtelMessage(type.name) : binding[type.name]
 }
 
 /** @param {MessageType} type @param {DecodeSettings} settings */

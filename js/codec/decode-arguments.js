@@ -22,7 +22,7 @@ function decodeArguments (type, buffer, startOrOptions, end) {
   // `map` passes an index and the list.
   if (Array.isArray(end) && end[Number(startOrOptions)] === buffer) startOrOptions = end = undefined
   const hasStart = typeof startOrOptions === 'number'
-  const options = checkOptions(hasStart ? undefined : startOrOptions ?? undefined, ['integers', 'maxBytes'])
+  const options = checkOptions(typeof startOrOptions === 'number' ? undefined : startOrOptions ?? undefined, ['integers', 'maxBytes'])
   const integers = checkIntegers(options.integers)
   const maxBytes = checkMaxBytes(options.maxBytes)
   const all = toBytes(buffer)

@@ -1,9 +1,10 @@
-// The methods that every generated class shares. They forward to the back end.
+// The runtime of the generated classes: the methods that they share, which forward to the back end.
 'use strict'
 
-const { checkTarget, deliver, fill, gzipLevel } = require('../arguments.js')
+const { checkTarget, createAll, deliver, fill, gzipLevel, listLength, notAMessage } = require('../arguments.js')
 const { backend, startMeter } = require('./backend.js')
-const { withTape } = require('./packer.js')
+const { ROOM, SHORT, withTape } = require('./packer.js')
+const { StringTable, emptyTableToken, packStringTable, unpackStringTable } = require('./string-table.js')
 
 /** @import { MessageType } from './backend.js' */
 /** @import { DecodeOptions, GzipOptions } from '../types/common.js' */
@@ -199,4 +200,17 @@ function partWriters (type) {
   }
 }
 
-module.exports = { defineMessage, shortcuts, types }
+module.exports = {
+  ROOM,
+  SHORT,
+  StringTable,
+  createAll,
+  defineMessage,
+  emptyTableToken,
+  listLength,
+  notAMessage,
+  packStringTable,
+  shortcuts,
+  types,
+  unpackStringTable,
+}

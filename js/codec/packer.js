@@ -5,13 +5,14 @@
 'use strict'
 
 const { isBinary, listLength, toBytes } = require('../arguments.js')
-const { failure, wrongType } = require('../errors.js')
 const { CHUNK_WORDS, MAX_DEPTH } = require('../generated/constants.js')
 const { backend } = require('./backend.js')
-const { originalsOf } = require('./table-entries.js')
 
 /** @import { MessageType } from './backend.js' */
 /** @import { Meter } from './meter.js' */
+
+// Loaded on first use, since each file adds to a cold start.
+const errors = () => require('../errors.js')
 
 /** At or below this position there is room for the plain numbers of any one message. */
 const ROOM = CHUNK_WORDS - 64
@@ -70,7 +71,7 @@ class Packer {
 
   descend () {
     if (++this.depth > MAX_DEPTH) {
-      throw failure('ERR_PPROF_TOO_DEEP', `nested more than ${MAX_DEPTH} levels deep, or in a cycle`)
+      throw errors().failure('ERR_PPROF_TOO_DEEP', `nested more than ${MAX_DEPTH} levels deep, or in a cycle`)
     }
   }
 
@@ -86,7 +87,7 @@ class Packer {
       this.exactIntegers[at] = value
       this.hasExact = true
     } else if (typeof value === 'symbol') {
-      throw wrongType(path, 'a number or a bigint', value)
+      throw errors().wrongType(path, 'a number or a bigint', value)
     } else {
       this.words[at] = Number(value)
     }
@@ -107,7 +108,7 @@ class Packer {
 
   /** @param {number} at @param {unknown} value @param {string} path @returns {number} */
   double (at, value, path) {
-    if (typeof value === 'symbol') throw wrongType(path, 'a number', value)
+    if (typeof value === 'symbol') throw errors().wrongType(path, 'a number', value)
     at = this.integer(at, NaN, path)
     this.hasExact = true
     this.exactDoubles[at - 1] = Number(value ?? 0)
@@ -166,7 +167,7 @@ class Packer {
   /** @param {number} at @param {unknown} value @param {string} path @returns {number} */
   string (at, value, path) {
     const text = value || ''
-    if (typeof text !== 'string') throw wrongType(path, 'a string', value)
+    if (typeof text !== 'string') throw errors().wrongType(path, 'a string', value)
     if (at > ROOM || this.text.length > MAX_PENDING) at = this.spill(at)
     this.words[at] = 2 * text.length
     this.text += text
@@ -177,7 +178,7 @@ class Packer {
    * @param {number} at
    * @param {ArrayLike<unknown>} list
    * @param {string} path
-   * @param {import('./table-entries.js').Originals} [originals]
+   * @param {Map<number, { text: string, bytes: Uint8Array }>} [originals]
    * @returns {number}
    */
   strings (at, list, path, originals) {
@@ -185,19 +186,11 @@ class Packer {
     at = this.integer(at, length, path)
     for (let index = 0; index < length; index++) {
       const text = list[index]
-      if (typeof text !== 'string') throw wrongType(`${path}[${index}]`, 'a string', text)
+      if (typeof text !== 'string') throw errors().wrongType(`${path}[${index}]`, 'a string', text)
       const original = originals?.get(index)
       at = original?.text === text ? this.bytes(at, original.bytes, path) : this.string(at, text, path)
     }
     return at
-  }
-
-  /** @param {number} at @param {{ strings: unknown[] } | undefined} table @param {string} path @returns {number} */
-  stringTable (at, table, path) {
-    const strings = table ? table.strings : ['']
-    if (!Array.isArray(strings)) throw wrongType(path, 'a StringTable', table)
-    listLength(strings, path)
-    return this.strings(at, strings, path, table ? originalsOf(table, strings) : undefined)
   }
 
   /** @param {number} at @param {unknown} value @param {string} path @returns {number} */

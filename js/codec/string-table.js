@@ -1,13 +1,28 @@
 'use strict'
 
-const { checkInteger, checkString, deliver, fill, isBinary, listLength, toBytes } = require('../arguments.js')
-const { wrongType } = require('../errors.js')
+const { checkString, deliver, fill, isBinary, listLength, toBytes } = require('../arguments.js')
 const { backend } = require('./backend.js')
 const { withTape } = require('./packer.js')
-const { adopt, decodeUtf8, entries, keepOriginal } = require('./table-entries.js')
 
 /** @import { MessageType } from './backend.js' */
+/** @import { Packer } from './packer.js' */
 /** @import { Unpacker } from './unpacker.js' */
+
+// Loaded on first use, since each file adds to a cold start.
+const errors = () => require('../errors.js')
+const tableBytes = () => require('./table-bytes.js')
+
+/**
+ * Go writes labels that are not UTF-8. They read as U+FFFD and must encode back to their own bytes, which
+ * count only while their entry still equals `text`. Every table of ours is a key.
+ * @type {WeakMap<object, Map<number, { text: string, bytes: Uint8Array }> | undefined>}
+ */
+const originals = new WeakMap()
+
+/** @param {object} table @param {number} index @param {string} text @param {Uint8Array} bytes */
+function keepOriginal (table, index, text, bytes) {
+  originals.set(table, (originals.get(table) ?? new Map()).set(index, { text, bytes }))
+}
 
 const emptyTableToken = Symbol('emptyTableToken')
 
@@ -18,7 +33,7 @@ const PPROF_FIELD = 6
 const TYPE = {
   package: 'pprof',
   name: 'StringTable',
-  pack: (tape, at, list, path) => tape.stringTable(tape.bool(at, true), list[0], path),
+  pack: (tape, at, list, path) => packStringTable(tape, tape.bool(at, true), list[0], path),
   unpack: unpackStringTable,
   schema: () => require('../generated/pprof-schema.js'),
 }
@@ -37,7 +52,7 @@ class StringTable {
   constructor (token) {
     /** @type {string[]} */
     this.strings = this.#indexed = token === emptyTableToken ? [] : ['']
-    adopt(this)
+    originals.set(this, undefined)
   }
 
   /** @param {string} value @returns {number} */
@@ -64,8 +79,8 @@ class StringTable {
   /** As in pprof-format, a `String` object or a buffer of UTF-8 equals only itself. @param {any} value @returns {number} */
   #addObject (value) {
     const isText = Object.prototype.toString.call(value) === '[object String]'
-    if (!isText && !isBinary(value)) throw wrongType('value', 'a string, its bytes or a number', value)
-    const text = isText ? String(value) : decodeUtf8(toBytes(value, 'value'))
+    if (!isText && !isBinary(value)) throw errors().wrongType('value', 'a string, its bytes or a number', value)
+    const text = isText ? String(value) : tableBytes().decodeUtf8(toBytes(value, 'value'))
     const known = this.#objects?.get(value)
     if (known !== undefined && this.strings[known] === text) return known
     // Keeps the new entry from standing in for an equal string later.
@@ -104,19 +119,19 @@ class StringTable {
 
   /** @param {number} [field] @returns {number} */
   _measure (field = PPROF_FIELD) {
-    return this.encodedLength + this.strings.length * (tagOf(field).length - 1)
+    return this.encodedLength + this.strings.length * (tableBytes().tagOf(field).length - 1)
   }
 
   /** @param {Uint8Array} buffer @param {number} [offset] @param {number} [field] @returns {number} */
   _encodeToBuffer (buffer, offset = 0, field = PPROF_FIELD) {
     const bytes = withTape(TYPE, this, backend.encode)
-    return fill(buffer, offset, field === PPROF_FIELD ? bytes : retag(bytes, tagOf(field)))
+    return fill(buffer, offset, field === PPROF_FIELD ? bytes : tableBytes().retag(bytes, field))
   }
 
   /** @param {Uint8Array} buffer */
   _decodeString (buffer) {
     const bytes = toBytes(buffer)
-    const text = decodeUtf8(bytes)
+    const text = tableBytes().decodeUtf8(bytes)
     const index = this.strings.push(text) - 1
     if (text.includes('\ufffd')) keepOriginal(this, index, text, bytes.slice())
   }
@@ -136,25 +151,12 @@ class StringTable {
   }
 }
 
-/** @param {number} field @returns {number[]} */
-function tagOf (field) {
-  const bytes = []
-  let tag = 8 * checkInteger(field, 'field', 1, 2 ** 29 - 1) + 2
-  for (; tag >= 128; tag >>>= 7) bytes.push(tag & 127 | 128)
-  return [...bytes, tag]
-}
-
-/** @param {Uint8Array} encoded @param {number[]} tag @returns {Uint8Array} */
-function retag (encoded, tag) {
-  const parts = [...entries(encoded)]
-  const result = new Uint8Array(encoded.length + parts.length * (tag.length - 1))
-  let at = 0
-  for (const { prefixed } of parts) {
-    result.set(tag, at)
-    result.set(prefixed, at + tag.length)
-    at += tag.length + prefixed.length
-  }
-  return result
+/** @param {Packer} tape @param {number} at @param {any} table @param {string} path @returns {number} */
+function packStringTable (tape, at, table, path) {
+  const strings = table ? table.strings : ['']
+  if (!Array.isArray(strings)) throw errors().wrongType(path, 'a StringTable', table)
+  listLength(strings, path)
+  return tape.strings(at, strings, path, !table || originals.has(table) ? originals.get(table) : tableBytes().originalsOf(table, strings))
 }
 
 /** @param {Unpacker} tape @returns {StringTable} */
@@ -164,4 +166,4 @@ function unpackStringTable (tape) {
   return table
 }
 
-module.exports = { StringTable, emptyTableToken, unpackStringTable }
+module.exports = { StringTable, emptyTableToken, packStringTable, unpackStringTable }

@@ -3,7 +3,7 @@
 'use strict'
 
 const { StringTable, emptyTableToken } = require('../codec/string-table.js')
-const { decodeUtf8 } = require('../codec/table-entries.js')
+const { decodeUtf8 } = require('../codec/table-bytes.js')
 const { numberIfExact } = require('../codec/unpacker.js')
 const { failure, within } = require('../errors.js')
 const { MAX_LIST_LENGTH } = require('../generated/constants.js')

@@ -1,11 +1,7 @@
 // Generated from the declarations in Rust by `npm run generate`. Do not edit.
 'use strict'
 
-const { createAll, listLength, notAMessage } = require('../arguments.js')
-const { defineMessage } = require('../codec/message.js')
-const { ROOM, SHORT } = require('../codec/packer.js')
-const { StringTable, unpackStringTable } = require('../codec/string-table.js')
-const { within } = require('../errors.js')
+const { ROOM, SHORT, StringTable, createAll, defineMessage, listLength, notAMessage, packStringTable, unpackStringTable } = require('../codec/message.js')
 const { onlyOne, refusePprof } = require('../otel/checks.js')
 
 /** @import * as T from '../otel/types.js' */
@@ -120,7 +116,7 @@ function packAnyValue (tape, at, list, path, isList) {
       tape.depth--
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -175,7 +171,7 @@ function packArrayValue (tape, at, list, path, isList) {
       at = packAnyValue(tape, at, message.values || NONE, 'values', true)
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -226,7 +222,7 @@ function packKeyValueList (tape, at, list, path, isList) {
       at = packKeyValue(tape, at, message.values || NONE, 'values', true)
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -285,7 +281,7 @@ function packKeyValue (tape, at, list, path, isList) {
       else tape.other(at++, keyStrindexValue, 'keyStrindex')
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -344,7 +340,7 @@ function packInstrumentationScope (tape, at, list, path, isList) {
       else tape.other(at++, droppedAttributesCountValue, 'droppedAttributesCount')
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -403,7 +399,7 @@ function packEntityRef (tape, at, list, path, isList) {
       at = tape.strings(at, message.descriptionKeys || NONE, 'descriptionKeys')
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -462,7 +458,7 @@ function packResource (tape, at, list, path, isList) {
       at = packEntityRef(tape, at, message.entityRefs || NONE, 'entityRefs', true)
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -532,12 +528,12 @@ function packProfilesDictionary (tape, at, list, path, isList) {
       at = packLocation(tape, at, message.locationTable || [BLANK], 'locationTable', true)
       at = packFunction(tape, at, message.functionTable || [BLANK], 'functionTable', true)
       at = packLink(tape, at, message.linkTable || [BLANK], 'linkTable', true)
-      at = tape.stringTable(at, message.stringTable, 'stringTable')
+      at = packStringTable(tape, at, message.stringTable, 'stringTable')
       at = packKeyValueAndUnit(tape, at, message.attributeTable || [BLANK], 'attributeTable', true)
       at = packStack(tape, at, message.stackTable || [BLANK], 'stackTable', true)
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -615,7 +611,7 @@ function packProfilesData (tape, at, list, path, isList) {
       at = packProfilesDictionary(tape, at, dictionaryValue ? [dictionaryValue] : NONE, 'dictionary', false)
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -675,7 +671,7 @@ function packResourceProfiles (tape, at, list, path, isList) {
       at = tape.string(at, message.schemaUrl, 'schemaUrl')
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -736,7 +732,7 @@ function packScopeProfiles (tape, at, list, path, isList) {
       at = tape.string(at, message.schemaUrl, 'schemaUrl')
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -826,7 +822,7 @@ function packProfile (tape, at, list, path, isList) {
       at = tape.ids(at, message.attributeIndices || NONE, 'attributeIndices')
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -888,7 +884,7 @@ function packLink (tape, at, list, path, isList) {
       at = tape.bytes(at, message.spanId, 'spanId')
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -943,7 +939,7 @@ function packValueType (tape, at, list, path, isList) {
       else tape.other(at++, unitStrindexValue, 'unitStrindex')
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -1005,7 +1001,7 @@ function packSample (tape, at, list, path, isList) {
       at = tape.values(at, message.timestampsUnixNano || NONE, 'timestampsUnixNano')
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -1073,7 +1069,7 @@ function packMapping (tape, at, list, path, isList) {
       at = tape.ids(at, message.attributeIndices || NONE, 'attributeIndices')
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -1124,7 +1120,7 @@ function packStack (tape, at, list, path, isList) {
       at = tape.ids(at, message.locationIndices || NONE, 'locationIndices')
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -1183,7 +1179,7 @@ function packLocation (tape, at, list, path, isList) {
       at = tape.ids(at, message.attributeIndices || NONE, 'attributeIndices')
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -1247,7 +1243,7 @@ function packLine (tape, at, list, path, isList) {
       else tape.other(at++, columnValue, 'column')
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -1311,7 +1307,7 @@ function packFunction (tape, at, list, path, isList) {
       else tape.other(at++, startLineValue, 'startLine')
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -1373,7 +1369,7 @@ function packKeyValueAndUnit (tape, at, list, path, isList) {
       else tape.other(at++, unitStrindexValue, 'unitStrindex')
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -1424,7 +1420,7 @@ function packExportProfilesServiceResponse (tape, at, list, path, isList) {
       at = packExportProfilesPartialSuccess(tape, at, partialSuccessValue ? [partialSuccessValue] : NONE, 'partialSuccess', false)
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -1476,7 +1472,7 @@ function packExportProfilesPartialSuccess (tape, at, list, path, isList) {
       at = tape.string(at, message.errorMessage, 'errorMessage')
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }

@@ -1,11 +1,7 @@
 // Generated from the declarations in Rust by `npm run generate`. Do not edit.
 'use strict'
 
-const { createAll, listLength, notAMessage } = require('../arguments.js')
-const { defineMessage } = require('../codec/message.js')
-const { ROOM, SHORT } = require('../codec/packer.js')
-const { StringTable, unpackStringTable } = require('../codec/string-table.js')
-const { within } = require('../errors.js')
+const { ROOM, SHORT, StringTable, createAll, defineMessage, listLength, notAMessage, packStringTable, unpackStringTable } = require('../codec/message.js')
 
 /** @import * as T from '../../index.js' */
 /** @import { Packer } from '../codec/packer.js' */
@@ -57,7 +53,7 @@ function packValueType (tape, at, list, path, isList) {
       else tape.other(at++, unitValue, 'unit')
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -120,7 +116,7 @@ function packLabel (tape, at, list, path, isList) {
       else tape.other(at++, numUnitValue, 'numUnit')
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -175,7 +171,7 @@ function packSample (tape, at, list, path, isList) {
       at = packLabel(tape, at, message.label || NONE, 'label', true)
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -258,7 +254,7 @@ function packMapping (tape, at, list, path, isList) {
       words[at++] = message.hasInlineFrames ? 1 : 0
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -325,7 +321,7 @@ function packLine (tape, at, list, path, isList) {
       else tape.other(at++, columnValue, 'column')
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -391,7 +387,7 @@ function packLocation (tape, at, list, path, isList) {
       words[at++] = message.isFolded ? 1 : 0
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -464,7 +460,7 @@ function packFunction (tape, at, list, path, isList) {
       else tape.other(at++, startLineValue, 'startLine')
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }
@@ -537,7 +533,7 @@ function packProfile (tape, at, list, path, isList) {
       at = packMapping(tape, at, message.mapping || NONE, 'mapping', true)
       at = packLocation(tape, at, message.location || NONE, 'location', true)
       at = packFunction(tape, at, message.function || NONE, 'function', true)
-      at = tape.stringTable(at, message.stringTable, 'stringTable')
+      at = packStringTable(tape, at, message.stringTable, 'stringTable')
       if (at > ROOM || index === 0) at = tape.reserve(at, 1)
       const dropFramesValue = message.dropFrames
       if (typeof dropFramesValue === 'number') words[at++] = dropFramesValue
@@ -567,7 +563,7 @@ function packProfile (tape, at, list, path, isList) {
       else tape.other(at++, docUrlValue, 'docUrl')
     }
   } catch (error) {
-    throw within(error, path, isList ? index : undefined)
+    throw require('../errors.js').within(error, path, isList ? index : undefined)
   }
   return at
 }

@@ -1,9 +1,11 @@
 // The binary, and the only way to call it.
 'use strict'
 
-const { failure } = require('../errors.js')
 const { LAYOUT_HASH } = require('../generated/constants.js')
 const platform = require('../platform/node.js')
+
+// Loaded on first use, since each file adds to a cold start.
+const errors = () => require('../errors.js')
 
 /** The binary's exports, as `src/node/` defines them. @typedef {any} Binding */
 
@@ -33,7 +35,7 @@ function unavailable (feature, cause = loadError) {
     ? `it did not load (${String(cause.message).split('\n')[0]}). Install pprof-format-native with its optional ` +
     'dependencies on the machine that runs it, and keep it out of bundles'
     : 'PPROF_FORMAT_NATIVE_BACKEND=js turned it off. Unset that variable'
-  return failure('ERR_PPROF_NATIVE_REQUIRED', `${feature} needs the native binary, but ${reason}`, { cause })
+  return errors().failure('ERR_PPROF_NATIVE_REQUIRED', `${feature} needs the native binary, but ${reason}`, { cause })
 }
 
 /**
@@ -49,9 +51,9 @@ function requireBinding (feature) {
 /** Makes an error from Rust again in this realm. @param {unknown} error @returns {Error} */
 function fromNative (error) {
   const { message } = /** @type {Error} */ (error)
-  if (!String(message).startsWith('["ERR_PPROF_')) return failure('ERR_PPROF_INTERNAL', message, { cause: error })
+  if (!String(message).startsWith('["ERR_PPROF_')) return errors().failure('ERR_PPROF_INTERNAL', message, { cause: error })
   const [code, reason, path, offset] = JSON.parse(message)
-  return failure(code, reason, { path: path ?? undefined, offset: offset ?? undefined })
+  return errors().failure(code, reason, { path: path ?? undefined, offset: offset ?? undefined })
 }
 
 /**

@@ -66,13 +66,12 @@ function refuseTruncated (file) {
  * @returns {any} Its exports. If none loads, throws why the first that was found did not.
  */
 function loadBinary (check) {
-  const path = require('path')
-  const modules = path.join(__dirname, '..', '..', '..')
+  const root = `${__dirname}/../..`
+  const isInstalled = /[\\/]node_modules[\\/][^\\/]+[\\/]js[\\/]platform$/.test(__dirname)
   /** @type {Array<(target: string) => string | false | undefined>} */
   const places = [
-    target => ifPresent(path.join(__dirname, '..', '..', `pprof-format-native.${target}.node`)),
-    target => path.basename(modules) === 'node_modules' &&
-      ifPresent([modules, `pprof-format-native-${target}`, `pprof-format-native.${target}.node`].join(path.sep)),
+    target => ifPresent(`${root}/pprof-format-native.${target}.node`),
+    target => isInstalled && ifPresent([root, '..', `pprof-format-native-${target}`, `pprof-format-native.${target}.node`].join('/')),
     target => require('./packages.js').findPackage(target),
   ]
   const candidates = targets()
@@ -84,7 +83,7 @@ function loadBinary (check) {
         if (!file) continue
         if (process.platform === 'linux') refuseTruncated(file)
         const addon = { exports: {} }
-        process.dlopen(addon, path.toNamespacedPath(file))
+        process.dlopen(addon, process.platform === 'win32' ? require('path').toNamespacedPath(file) : file)
         check(addon.exports)
         return addon.exports
       } catch (error) {

@@ -3,7 +3,7 @@
 'use strict'
 
 const { parseArgs } = require('node:util')
-const { chooseTargets } = require('../release/targets.js')
+const { chooseTargets, writePackages } = require('../release/targets.js')
 const { inParallel, main } = require('../release/tools.js')
 const { check } = require('./checklist.js')
 const { runCompat } = require('./compat.js')
@@ -17,6 +17,7 @@ async function run (target) {
 
 main(async () => {
   const { values, positionals } = parseArgs({ allowPositionals: true, options: { 'headers-only': { type: 'boolean' } } })
+  await writePackages()
   const targets = chooseTargets(positionals)
   for (const target of targets) await check(`${target.name} headers`, () => checkHeaders(target))
   if (!values['headers-only']) await inParallel(targets, run)

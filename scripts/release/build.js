@@ -8,7 +8,7 @@ const fs = require('node:fs')
 const os = require('node:os')
 const path = require('node:path')
 const { crossEnvironment } = require('./cross-toolchain.js')
-const { GLIBC_FLOOR, MACOS_FLOOR, chooseTargets } = require('./targets.js')
+const { GLIBC_FLOOR, MACOS_FLOOR, chooseTargets, writePackages } = require('./targets.js')
 const { cache, inParallel, main, root } = require('./tools.js')
 
 /** @import { Target } from './targets.js' */
@@ -23,7 +23,7 @@ function rustFlags (target) {
   const cargoHome = process.env.CARGO_HOME ?? path.join(os.homedir(), '.cargo')
   // Panic messages hold the paths of their source files.
   const flags = [`--remap-path-prefix=${cargoHome}=cargo`, `--remap-path-prefix=${cache}=toolchain`]
-  if (target.libc === 'musl') flags.push('-Ctarget-feature=-crt-static')
+  if (target.abi === 'musl') flags.push('-Ctarget-feature=-crt-static')
   // Otherwise the binary would need the Visual C++ redistributable.
   if (target.os === 'win32' && !cross) flags.push('-Ctarget-feature=+crt-static')
   return flags
@@ -36,7 +36,7 @@ async function build (target) {
   // Cargo locks its output folder, and link-time optimisation uses one core.
   const output = path.join(cache, `target-${target.name}`)
   const args = ['rustc', '--lib', '--crate-type', 'cdylib', '--release', '--locked', '--features', 'node', '--target-dir', output]
-  args.push('--target', target.libc === 'glibc' ? `${triple}.${GLIBC_FLOOR}` : triple)
+  args.push('--target', target.abi === 'gnu' ? `${triple}.${GLIBC_FLOOR}` : triple)
   // Compiling the standard library reaches every target, and leaves out its backtrace printer, which a stripped binary cannot use.
   if (cross) args.push('-Zbuild-std=std,panic_unwind', '-Zbuild-std-features=panic-unwind')
   const env = {
@@ -53,4 +53,4 @@ async function build (target) {
   console.log(`${path.relative(root, target.binary)}: ${fs.statSync(target.binary).size} bytes`)
 }
 
-main(() => inParallel(chooseTargets(process.argv.slice(2)), build))
+main(() => writePackages().then(() => inParallel(chooseTargets(process.argv.slice(2)), build)))

@@ -5,7 +5,7 @@
 const fs = require('node:fs')
 const path = require('node:path')
 const { NOTICES, notices } = require('./notices.js')
-const { TARGETS } = require('./targets.js')
+const { TARGETS, writePackages } = require('./targets.js')
 const { main, root, run } = require('./tools.js')
 
 const dist = path.join(root, 'dist')
@@ -34,22 +34,24 @@ function pack ({ source, manifest, destination, without }, extras) {
   console.log(path.relative(root, path.join(destination, name)))
 }
 
-main(() => {
+main(async () => {
+  await writePackages()
   const manifest = manifestOf(root)
   // A target that only its own system can build is left out when absent: listing it unpublished would break `npm ci`.
   const targets = TARGETS.filter(target => target.crossTriple || fs.existsSync(target.binary))
-  for (const { name, folder, binary } of targets) {
+  for (const { name, binary } of targets) {
     if (!fs.existsSync(binary)) throw new Error(`${name} is not built. Run node scripts/release/build.js.`)
-    if (manifestOf(folder).version !== manifest.version) throw new Error(`npm/${name} is not at version ${manifest.version}.`)
   }
   const extras = { LICENSE: fs.readFileSync(path.join(root, 'LICENSE'), 'utf8'), [NOTICES]: notices() }
 
   fs.rmSync(dist, { recursive: true, force: true })
   for (const { folder } of targets) {
-    const destination = path.join(dist, 'platforms')
-    pack({ source: folder, manifest: { ...manifestOf(folder), repository: manifest.repository }, destination }, extras)
+    const own = manifestOf(folder)
+    // Yarn must unpack it, since the system cannot load a library from an archive.
+    const completed = { ...own, files: [...own.files, NOTICES], preferUnplugged: true }
+    pack({ source: folder, manifest: completed, destination: path.join(dist, 'platforms') }, extras)
   }
   const optionalDependencies = Object.fromEntries(targets.map(({ folder }) => [manifestOf(folder).name, manifest.version]))
-  const published = { ...manifest, scripts: undefined, devDependencies: undefined, optionalDependencies }
+  const published = { ...manifest, scripts: undefined, devDependencies: undefined, napi: undefined, optionalDependencies }
   pack({ source: root, manifest: published, destination: dist, without: /\.node$/ }, extras)
 })

@@ -1,7 +1,9 @@
-// The platforms that have a prebuilt binary. Each has a package under `npm/`.
+// The platforms that have a prebuilt binary. `package.json` lists them under `napi`.
 'use strict'
 
 const path = require('node:path')
+const { NapiCli, parseTriple } = require('@napi-rs/cli')
+const { napi } = require('../../package.json')
 const { root } = require('./tools.js')
 
 const GLIBC_FLOOR = '2.17'
@@ -11,31 +13,29 @@ const MACOS_FLOOR = '11.0'
  * @typedef {object} Target
  * @property {string} name
  * @property {string} os
- * @property {string} cpu
- * @property {string} [libc]
+ * @property {string | null} abi
  * @property {string} triple Rust's name for it.
  * @property {string} [crossTriple] What a build from Linux targets. Absent if there is no such build.
  * @property {string} folder Its package.
  * @property {string} binary
  */
 
+/**
+ * Linking for MSVC takes the Windows SDK. Node-API is a C interface, so either toolchain's binary loads.
+ * @type {Record<string, string | undefined>}
+ */
+const FROM_LINUX = { 'x86_64-pc-windows-msvc': 'x86_64-pc-windows-gnullvm', 'aarch64-pc-windows-msvc': undefined }
+
 /** @type {Target[]} */
-const TARGETS = [
-  { name: 'linux-x64-gnu', triple: 'x86_64-unknown-linux-gnu', libc: 'glibc' },
-  { name: 'linux-arm64-gnu', triple: 'aarch64-unknown-linux-gnu', libc: 'glibc' },
-  { name: 'linux-x64-musl', triple: 'x86_64-unknown-linux-musl', libc: 'musl' },
-  { name: 'linux-arm64-musl', triple: 'aarch64-unknown-linux-musl', libc: 'musl' },
-  { name: 'darwin-x64', triple: 'x86_64-apple-darwin' },
-  { name: 'darwin-arm64', triple: 'aarch64-apple-darwin' },
-  // Linking for MSVC takes the Windows SDK. Node-API is a C interface, so either toolchain's binary loads.
-  { name: 'win32-x64-msvc', triple: 'x86_64-pc-windows-msvc', crossTriple: 'x86_64-pc-windows-gnullvm' },
-  { name: 'win32-arm64-msvc', triple: 'aarch64-pc-windows-msvc', crossTriple: undefined },
-].map(target => {
-  const [os, cpu] = target.name.split('-')
-  const folder = path.join(root, 'npm', target.name)
-  const binary = path.join(folder, `pprof-format-native.${target.name}.node`)
-  return { os, cpu, folder, binary, crossTriple: target.triple, ...target }
+const TARGETS = napi.targets.map(triple => {
+  const { platformArchABI: name, platform: os, abi } = parseTriple(triple)
+  const folder = path.join(root, 'npm', name)
+  const binary = path.join(folder, `${napi.binaryName}.${name}.node`)
+  return { name, os, abi, triple, crossTriple: triple in FROM_LINUX ? FROM_LINUX[triple] : triple, folder, binary }
 })
+
+/** Writes the manifest of each platform package, beside any binary that is there. */
+const writePackages = () => new NapiCli().createNpmDirs({ cwd: root })
 
 /** The targets with these names or, given none, all that build from Linux. @param {string[]} names @returns {Target[]} */
 function chooseTargets (names) {
@@ -47,4 +47,4 @@ function chooseTargets (names) {
   })
 }
 
-module.exports = { GLIBC_FLOOR, MACOS_FLOOR, TARGETS, chooseTargets }
+module.exports = { GLIBC_FLOOR, MACOS_FLOOR, TARGETS, chooseTargets, writePackages }

@@ -1,22 +1,23 @@
-//! One N-API class for each declared message, under the message's name.
+//! One N-API class for each pprof message, under the message's name. OTLP's many messages share one class,
+//! since each class adds to the time that loading takes.
 
 use napi_derive::napi;
 
-use super::codec::{self, DecodeOptions, Spool, Unpacked};
-use super::{Handle, Job, Output, Pending};
-use crate::memory;
-use crate::schema::Message;
+use super::codec::{self, Codec, DecodeOptions, Spool, Unpacked};
+use super::{Handle, Output, Pending};
+use crate::schema::mismatch;
+use crate::{otel, pprof};
 
-macro_rules! class {
-    ($name:ident, $message:ty $(, $($placement:tt)+)?) => {
-        #[napi($($($placement)+)?)]
+macro_rules! pprof_class {
+    ($name:ident) => {
+        #[napi]
         pub struct $name {}
 
-        #[napi($($($placement)+)?)]
+        #[napi]
         impl $name {
             #[napi(catch_unwind)]
             pub fn measure(spool: Option<Handle<Spool>>, words: &[f64], count: u32) -> napi::Result<u32> {
-                Ok(<$message>::encode_tape(&codec::snapshot(spool, words, count)?)?.len() as u32)
+                Codec::of::<pprof::$name>().measure(codec::snapshot(spool, words, count)?)
             }
 
             #[napi(catch_unwind)]
@@ -26,67 +27,89 @@ macro_rules! class {
                 count: u32,
                 gzip_level: Option<u32>,
             ) -> napi::Result<Output> {
-                Ok(codec::encode(<$message>::encode_tape, codec::snapshot(spool, words, count)?, gzip_level)?)
+                Ok(Codec::of::<pprof::$name>().encode(codec::snapshot(spool, words, count)?, gzip_level)?)
             }
 
             #[napi(catch_unwind)]
             pub fn decode(bytes: &[u8], options: DecodeOptions) -> napi::Result<Unpacked> {
-                Ok(codec::decode(<$message>::DESCRIPTOR, <$message>::decode_tape, bytes, options)?)
+                Ok(Codec::of::<pprof::$name>().decode(bytes, options)?)
             }
         }
     };
 }
 
-/// The methods of a message that can be large enough for the pool.
-macro_rules! tasks {
-    ($name:ident, $message:ty $(, $($placement:tt)+)?) => {
-        #[napi($($($placement)+)?)]
-        impl $name {
-            #[napi(catch_unwind)]
-            pub fn encode_async(
-                spool: Option<Handle<Spool>>,
-                words: &[f64],
-                count: u32,
-                gzip_level: Option<u32>,
-            ) -> napi::Result<Pending<Output>> {
-                let tape = codec::snapshot(spool, words, count)?;
-                Ok(Job::spawn(move || codec::encode(<$message>::encode_tape, tape, gzip_level)))
-            }
+pprof::each_pprof_message!(pprof_class);
 
-            #[napi(catch_unwind)]
-            pub fn decode_async(bytes: &[u8], options: DecodeOptions) -> napi::Result<Pending<Unpacked>> {
-                // Copy: the caller may transfer this buffer while we run.
-                let bytes = memory::copy(bytes)?;
-                Ok(Job::spawn(move || {
-                    codec::decode(<$message>::DESCRIPTOR, <$message>::decode_tape, &bytes, options)
-                }))
-            }
-        }
-    };
-}
-
-macro_rules! pprof_class {
-    ($name:ident) => {
-        class!($name, crate::pprof::$name);
-    };
-}
-
-crate::pprof::each_pprof_message!(pprof_class);
-tasks!(Profile, crate::pprof::Profile);
-
-/// In a namespace, since several names are pprof's too.
-pub mod otel {
-    use super::*;
-
-    macro_rules! otel_class {
-        ($name:ident) => {
-            class!($name, crate::otel::$name, namespace = "otel");
-        };
+#[napi]
+impl Profile {
+    #[napi(catch_unwind)]
+    pub fn encode_async(
+        spool: Option<Handle<Spool>>,
+        words: &[f64],
+        count: u32,
+        gzip_level: Option<u32>,
+    ) -> napi::Result<Pending<Output>> {
+        Ok(Codec::of::<pprof::Profile>().encode_async(codec::snapshot(spool, words, count)?, gzip_level))
     }
 
-    crate::otel::each_otel_message!(otel_class);
-    tasks!(ProfilesData, crate::otel::ProfilesData, namespace = "otel");
-    tasks!(ProfilesDictionary, crate::otel::ProfilesDictionary, namespace = "otel");
-    class!(ExportProfilesServiceRequest, crate::otel::ExportProfilesServiceRequest, namespace = "otel");
-    tasks!(ExportProfilesServiceRequest, crate::otel::ExportProfilesServiceRequest, namespace = "otel");
+    #[napi(catch_unwind)]
+    pub fn decode_async(bytes: &[u8], options: DecodeOptions) -> napi::Result<Pending<Unpacked>> {
+        Codec::of::<pprof::Profile>().decode_async(bytes, options)
+    }
+}
+
+#[napi]
+pub struct OtelMessage(Codec);
+
+#[napi]
+impl OtelMessage {
+    #[napi(constructor, catch_unwind)]
+    pub fn new(name: String) -> napi::Result<Self> {
+        macro_rules! choose {
+            ($name:ident) => {
+                if name == stringify!($name) {
+                    return Ok(Self(Codec::of::<otel::$name>()));
+                }
+            };
+        }
+        otel::each_otel_message!(choose);
+        Err(mismatch().into())
+    }
+
+    #[napi(catch_unwind)]
+    pub fn measure(&self, spool: Option<Handle<Spool>>, words: &[f64], count: u32) -> napi::Result<u32> {
+        self.0.measure(codec::snapshot(spool, words, count)?)
+    }
+
+    #[napi(catch_unwind)]
+    pub fn encode(
+        &self,
+        spool: Option<Handle<Spool>>,
+        words: &[f64],
+        count: u32,
+        gzip_level: Option<u32>,
+    ) -> napi::Result<Output> {
+        Ok(self.0.encode(codec::snapshot(spool, words, count)?, gzip_level)?)
+    }
+
+    #[napi(catch_unwind)]
+    pub fn encode_async(
+        &self,
+        spool: Option<Handle<Spool>>,
+        words: &[f64],
+        count: u32,
+        gzip_level: Option<u32>,
+    ) -> napi::Result<Pending<Output>> {
+        Ok(self.0.encode_async(codec::snapshot(spool, words, count)?, gzip_level))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn decode(&self, bytes: &[u8], options: DecodeOptions) -> napi::Result<Unpacked> {
+        Ok(self.0.decode(bytes, options)?)
+    }
+
+    #[napi(catch_unwind)]
+    pub fn decode_async(&self, bytes: &[u8], options: DecodeOptions) -> napi::Result<Pending<Unpacked>> {
+        self.0.decode_async(bytes, options)
+    }
 }

@@ -1,5 +1,4 @@
-//! What the message classes share: taking the tape in, and handing one out. None of it is inlined, since
-//! there are over thirty classes.
+//! What the message classes share: taking the tape in, and handing one out.
 
 use std::sync::{LazyLock, Mutex};
 
@@ -8,8 +7,8 @@ use napi_derive::napi;
 
 use super::{Handle, Job, Output, Pending, lock};
 use crate::container::{self, DEFAULT_MAX_BYTES};
-use crate::schema::{CHUNK_WORDS, Chunk, Descriptor, Footprint, Memory, TapeIn, TapeOut, generate};
-use crate::{Code, Error, Result, otel, pprof};
+use crate::schema::{CHUNK_WORDS, Chunk, Descriptor, Footprint, Memory, Message, TapeIn, TapeOut, generate};
+use crate::{Code, Error, Result, memory, otel, pprof};
 
 /// The chunks of one message that JavaScript has handed over so far.
 pub type Spool = Mutex<TapeIn>;
@@ -57,7 +56,7 @@ pub fn snapshot(spool: Option<Handle<Spool>>, words: &[f64], count: u32) -> Resu
 }
 
 #[inline(never)]
-pub fn encode(
+fn encode(
     codec: fn(&TapeIn) -> Result<Vec<u8>>,
     mut tape: TapeIn,
     gzip_level: Option<u32>,
@@ -103,18 +102,45 @@ pub struct Unpacked {
     pub bytes: Output,
 }
 
-#[inline(never)]
-pub fn decode(
+/// One message's codecs.
+#[derive(Clone, Copy)]
+pub struct Codec {
     descriptor: &'static Descriptor,
-    codec: fn(&[u8]) -> Result<TapeOut>,
-    bytes: &[u8],
-    options: DecodeOptions,
-) -> Result<Unpacked> {
-    let max_bytes = options.max_bytes.map_or(DEFAULT_MAX_BYTES, |limit| limit as usize);
-    let bytes = if options.whole { container::unpack(bytes, max_bytes)? } else { bytes.into() };
-    let memory = Memory::Heap { bigints: options.bigints };
-    Footprint { memory, limit: options.heap_limit as usize }.check(descriptor, &bytes)?;
-    let explain = |error| if options.whole { container::explain(error, &bytes) } else { error };
-    let TapeOut { words, wide, strings, bytes } = codec(&bytes).map_err(explain)?;
-    Ok(Unpacked { words: Output(words), wide: Output(wide), strings, bytes: Output(bytes) })
+    encode: fn(&TapeIn) -> Result<Vec<u8>>,
+    decode: fn(&[u8]) -> Result<TapeOut>,
+}
+
+impl Codec {
+    pub fn of<M: Message>() -> Self {
+        Self { descriptor: M::DESCRIPTOR, encode: M::encode_tape, decode: M::decode_tape }
+    }
+
+    pub fn measure(self, tape: TapeIn) -> napi::Result<u32> {
+        Ok((self.encode)(&tape)?.len() as u32)
+    }
+
+    pub fn encode(self, tape: TapeIn, gzip_level: Option<u32>) -> Result<Output> {
+        encode(self.encode, tape, gzip_level)
+    }
+
+    pub fn encode_async(self, tape: TapeIn, gzip_level: Option<u32>) -> Pending<Output> {
+        Job::spawn(move || self.encode(tape, gzip_level))
+    }
+
+    #[inline(never)]
+    pub fn decode(self, bytes: &[u8], options: DecodeOptions) -> Result<Unpacked> {
+        let max_bytes = options.max_bytes.map_or(DEFAULT_MAX_BYTES, |limit| limit as usize);
+        let bytes = if options.whole { container::unpack(bytes, max_bytes)? } else { bytes.into() };
+        let memory = Memory::Heap { bigints: options.bigints };
+        Footprint { memory, limit: options.heap_limit as usize }.check(self.descriptor, &bytes)?;
+        let explain = |error| if options.whole { container::explain(error, &bytes) } else { error };
+        let TapeOut { words, wide, strings, bytes } = (self.decode)(&bytes).map_err(explain)?;
+        Ok(Unpacked { words: Output(words), wide: Output(wide), strings, bytes: Output(bytes) })
+    }
+
+    pub fn decode_async(self, bytes: &[u8], options: DecodeOptions) -> napi::Result<Pending<Unpacked>> {
+        // Copy: the caller may transfer this buffer while we run.
+        let bytes = memory::copy(bytes)?;
+        Ok(Job::spawn(move || self.decode(&bytes, options)))
+    }
 }

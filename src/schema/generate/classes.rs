@@ -6,11 +6,8 @@ pub fn classes(entry: &Entry) -> String {
     let mut out = String::new();
     let package = entry.package.name;
     emit!(out, "{NOTICE}\n'use strict'\n");
-    emit!(out, "const {{ createAll, listLength, notAMessage }} = require('../arguments.js')");
-    emit!(out, "const {{ defineMessage }} = require('../codec/message.js')");
-    emit!(out, "const {{ ROOM, SHORT }} = require('../codec/packer.js')");
-    emit!(out, "const {{ StringTable, unpackStringTable }} = require('../codec/string-table.js')");
-    emit!(out, "const {{ within }} = require('../errors.js')");
+    let runtime = "ROOM, SHORT, StringTable, createAll, defineMessage, listLength, notAMessage, packStringTable, unpackStringTable";
+    emit!(out, "const {{ {runtime} }} = require('../codec/message.js')");
     if !entry.refuses_pprof.is_empty() {
         emit!(out, "const {{ onlyOne, refusePprof }} = require('../otel/checks.js')");
     }

@@ -28,7 +28,7 @@ pub(super) fn pack(out: &mut String, entry: &Entry, message: &Descriptor) {
     }
     emit!(
         out,
-        "    }}\n  }} catch (error) {{\n    throw within(error, path, isList ? index : undefined)\n  }}"
+        "    }}\n  }} catch (error) {{\n    throw require('../errors.js').within(error, path, isList ? index : undefined)\n  }}"
     );
     emit!(out, "  return at\n}}\n");
 }
@@ -48,7 +48,7 @@ fn pack_fields(out: &mut String, message: &Descriptor) {
         let local = format!("{property}Value");
         match (field.class(), field.shape, field.kind) {
             _ if field.is_string_table() => {
-                emit!(out, "      at = tape.stringTable(at, {value}, '{property}')")
+                emit!(out, "      at = packStringTable(tape, at, {value}, '{property}')")
             }
             (Some(class), Shape::List, _) => {
                 emit!(out, "      at = pack{class}(tape, at, {value} || NONE, '{property}', true)");

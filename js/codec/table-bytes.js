@@ -1,21 +1,7 @@
-// The bytes behind a string table's entries. Go writes labels that are not UTF-8; they read as U+FFFD and
-// must encode back to their own bytes.
+// Reads and rewrites the bytes of an encoded string table.
 'use strict'
 
-/** By index. An original counts only while its entry still equals `text`. @typedef {Map<number, { text: string, bytes: Uint8Array }>} Originals */
-
-/** Every table of ours is a key. @type {WeakMap<object, Originals | undefined>} */
-const originals = new WeakMap()
-
-/** @param {object} table */
-function adopt (table) {
-  originals.set(table, undefined)
-}
-
-/** @param {object} table @param {number} index @param {string} text @param {Uint8Array} bytes */
-function keepOriginal (table, index, text, bytes) {
-  originals.set(table, (originals.get(table) ?? new Map()).set(index, { text, bytes }))
-}
+const { checkInteger } = require('../arguments.js')
 
 /** @type {InstanceType<typeof TextDecoder> | undefined} */
 let decoder
@@ -44,10 +30,30 @@ function * entries (encoded) {
   }
 }
 
-/** @param {any} table @param {unknown[]} strings @returns {Originals | undefined} */
+/** @param {number} field @returns {number[]} */
+function tagOf (field) {
+  const bytes = []
+  let tag = 8 * checkInteger(field, 'field', 1, 2 ** 29 - 1) + 2
+  for (; tag >= 128; tag >>>= 7) bytes.push(tag & 127 | 128)
+  return [...bytes, tag]
+}
+
+/** @param {Uint8Array} encoded @param {number} field @returns {Uint8Array} */
+function retag (encoded, field) {
+  const tag = tagOf(field)
+  const parts = [...entries(encoded)]
+  const result = new Uint8Array(encoded.length + parts.length * (tag.length - 1))
+  let at = 0
+  for (const { prefixed } of parts) {
+    result.set(tag, at)
+    result.set(prefixed, at + tag.length)
+    at += tag.length + prefixed.length
+  }
+  return result
+}
+
+/** A table from pprof-format keeps its bytes private, but will encode them. @param {any} table @param {unknown[]} strings */
 function originalsOf (table, strings) {
-  if (originals.has(table)) return originals.get(table)
-  // A table from pprof-format keeps its bytes private, but will encode them.
   const hasLosses = strings.some(text => typeof text === 'string' && text.includes('\ufffd'))
   if (!hasLosses || typeof table.encode !== 'function') return undefined
   return new Map(Array.from(entries(table.encode()), ({ contents }, index) => {
@@ -55,4 +61,4 @@ function originalsOf (table, strings) {
   }))
 }
 
-module.exports = { adopt, decodeUtf8, entries, keepOriginal, originalsOf }
+module.exports = { decodeUtf8, originalsOf, retag, tagOf }
