@@ -74,6 +74,7 @@ function toText ({ ok, folder, manager, plugAndPlay, hooks, consumers, tracers, 
     ...unreached.map(profiler => `note  ${named(profiler)} encodes with protobufjs, and gains nothing from this package`),
     '',
     consumers.length === 0 ? 'No installed package depends on pprof-format.' : verdict,
+    ...cures.some(({ flag }) => flag) && cures.some(({ edits }) => edits.length > 0) ? ['Either cure will do. Only the hook ends the stall of an export.'] : [],
     ...cures.flatMap(cureLines),
   ].map(printable).join('\n').replace(/\n{3,}/, '\n\n') + '\n'
 }
@@ -84,7 +85,7 @@ module.exports = {
   operands: '[FOLDER]',
   files: [0, 1],
   flags: { hook: { help: 'the service starts with the hook, though NODE_OPTIONS and scripts.start do not show it' }, ...REPORT },
-  examples: ['doctor', 'doctor --json services/checkout'],
+  examples: ['doctor --hook', 'doctor --json services/checkout'],
   async run ([folder = '.'], flags) {
     if (!fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new UserError(`${folder} is not a folder`)
     const diagnosis = diagnose(fs.realpathSync(folder), flags.hook === true)
