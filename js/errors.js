@@ -2,6 +2,14 @@
 
 /** @import { ErrorCode, ProfileError } from './types/common.js' */
 
+/**
+ * @typedef {object} Details
+ * @property {string | null} [path]
+ * @property {number | null} [offset]
+ * @property {unknown} [cause]
+ * @property {Array<{ verb: string, option: string }>} [advice] What to do about which option.
+ */
+
 /** @type {Partial<Record<ErrorCode, ErrorConstructor>>} */
 const CLASSES = {
   ERR_PPROF_INVALID_ARGUMENT: TypeError,
@@ -13,38 +21,35 @@ const CLASSES = {
   ERR_PPROF_OUT_OF_MEMORY: RangeError,
 }
 
-/** What each of our errors says without its path and offset. @type {WeakMap<object, string>} */
-const reasons = new WeakMap()
+/** What each of our errors was made from. @type {WeakMap<object, Details & { reason: string }>} */
+const parts = new WeakMap()
 
 /**
  * Makes an error that reads `Profile.sample[12].label[0]: varint cut short at byte 4711`.
  * @param {ErrorCode} code
  * @param {string} reason
- * @param {{ path?: string, offset?: number, cause?: unknown }} [details]
+ * @param {Details} [details]
  * @returns {ProfileError}
  */
-function failure (code, reason, { path, offset, cause } = {}) {
+function failure (code, reason, details = {}) {
+  const { path, offset, cause, advice = [] } = details
   const shown = path && path.length > 200 ? `${path.slice(0, 80)} … ${path.slice(-80)}` : path
-  const message = (shown ? `${shown}: ` : '') + reason + (offset === undefined ? '' : ` at byte ${offset}`)
-  /** @type {ProfileError} */
-  const error = Object.assign(new (CLASSES[code] ?? Error)(message), { code })
-  if (path) error.path = path
-  if (offset !== undefined) error.offset = offset
-  if (cause !== undefined) error.cause = cause
-  reasons.set(error, reason)
-  return error
+  const cure = advice.map(({ verb, option }, at) => `${at ? ', or' : ';'} ${verb} ${option}`).join('')
+  const message = (shown ? `${shown}: ` : '') + reason + cure + (offset == null ? '' : ` at byte ${offset}`)
+  const error = Object.assign(new (CLASSES[code] ?? Error)(message), { code }, path && { path }, offset != null && { offset })
+  parts.set(error, { ...details, reason })
+  return Object.assign(error, cause !== undefined && { cause })
 }
 
 /**
  * One of our errors with other details. Anything else, such as what a getter threw, is returned as it is.
- * @param {unknown} error
- * @param {(error: ProfileError) => { path?: string, offset?: number }} change
- * @returns {unknown}
+ * @param {any} error
+ * @param {(details: Details) => Details} change
+ * @returns {any}
  */
 function amend (error, change) {
-  const ours = /** @type {ProfileError} */ (error)
-  const reason = reasons.get(ours)
-  return reason === undefined ? error : failure(ours.code, reason, { ...ours, ...change(ours) })
+  const old = parts.get(error)
+  return old ? failure(error.code, old.reason, { ...old, ...change(old) }) : error
 }
 
 /**
@@ -78,4 +83,7 @@ function wrongType (path, expected, value) {
   return failure('ERR_PPROF_INVALID_ARGUMENT', `expected ${expected}, got ${describe(value)}`, { path })
 }
 
-module.exports = { amend, describe, failure, within, wrongType }
+/** @param {string} reason @param {string} [path] */
+const pastMaxBytes = (reason, path) => failure('ERR_PPROF_TOO_LARGE', reason, { path, advice: [{ verb: 'raise', option: 'maxBytes' }] })
+
+module.exports = { amend, describe, failure, pastMaxBytes, within, wrongType }

@@ -45,6 +45,6 @@ function oldSize () {
 let size
 
 /** It ignores what is in use now, which may be mostly garbage. @returns {number} */
-const heapLimit = () => USABLE * (size ??= oldSize())
+const heapLimit = () => Math.floor(USABLE * (size ??= oldSize()))
 
 module.exports = { heapLimit }

@@ -79,13 +79,43 @@ struct Details {
     /// Innermost step first.
     steps: Vec<(&'static str, Option<usize>)>,
     offset: Option<usize>,
+    advice: Vec<Advice>,
+}
+
+/// What to do about an option. The command line spells the option as its flag.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct Advice {
+    verb: &'static str,
+    option: &'static str,
 }
 
 impl Error {
     #[cold]
     #[inline(never)]
     pub fn new(code: Code, cause: impl Into<String>) -> Self {
-        Self(Box::new(Details { code, cause: cause.into(), steps: Vec::new(), offset: None }))
+        Self(Box::new(Details {
+            code,
+            cause: cause.into(),
+            steps: Vec::new(),
+            offset: None,
+            advice: Vec::new(),
+        }))
+    }
+
+    /// For input that parses, but whose parts do not fit together.
+    #[cold]
+    pub fn invalid(cause: impl Into<String>) -> Self {
+        Self::new(Code::InvalidProfile, cause)
+    }
+
+    #[cold]
+    pub fn advise(mut self, verb: &'static str, option: &'static str) -> Self {
+        self.0.advice.push(Advice { verb, option });
+        self
+    }
+
+    pub fn advice(&self) -> &[Advice] {
+        &self.0.advice
     }
 
     /// Sets the byte offset of the fault.
@@ -135,7 +165,7 @@ impl Error {
 }
 
 /// The JavaScript spelling of a Rust field name.
-pub(crate) fn camel_case(name: &str) -> String {
+pub fn camel_case(name: &str) -> String {
     let mut words = name.trim_start_matches("r#").split('_');
     let mut result = words.next().unwrap_or_default().to_owned();
     for word in words {
@@ -152,6 +182,9 @@ impl fmt::Display for Error {
             write!(f, "{path}: ")?;
         }
         f.write_str(self.cause())?;
+        for (at, Advice { verb, option }) in self.advice().iter().enumerate() {
+            write!(f, "{} {verb} {option}", if at == 0 { ";" } else { ", or" })?;
+        }
         self.offset().map_or(Ok(()), |offset| write!(f, " at byte {offset}"))
     }
 }

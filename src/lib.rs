@@ -16,15 +16,16 @@ pub mod pprof;
 
 pub mod otel;
 
-pub mod analysis;
-
-pub mod v8;
-
-pub mod maple;
+pub mod profile;
 
 pub mod formats;
+
+pub mod report;
 
 #[cfg(feature = "node")]
 pub mod node;
 
-pub use error::{Code, Error, Result};
+pub use error::{Code, Error, Result, camel_case};
+
+/// Differs between releases, and between any two builds that speak differently to JavaScript.
+pub const LAYOUT_HASH: u32 = include!(concat!(env!("OUT_DIR"), "/layout_hash"));

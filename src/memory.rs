@@ -1,5 +1,7 @@
 //! Allocations whose size the input decides. Rust aborts when a plain one fails; these return an error.
 
+use std::hash::Hash;
+
 use crate::{Code, Error, Result};
 
 /// The default limit on a profile that is held in Rust.
@@ -13,6 +15,15 @@ pub type IndexSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
 #[inline(never)]
 pub fn out_of_memory(bytes: usize) -> Error {
     Error::new(Code::OutOfMemory, format!("could not allocate {bytes} bytes"))
+}
+
+#[cold]
+pub fn past_heap(what: &str, limit: usize, alternative: &str) -> Error {
+    let cause = format!(
+        "{what} would not fit in the {} MB that the JavaScript heap can hold; {alternative}raise --max-old-space-size",
+        limit >> 20
+    );
+    Error::new(Code::TooLarge, cause)
 }
 
 /// Makes room for `additional` more items, growing as `Vec::reserve` does.
@@ -34,6 +45,34 @@ pub fn copy<T: Copy>(items: &[T]) -> Result<Vec<T>> {
     Ok(list)
 }
 
+pub fn filled<T: Clone>(value: T, length: usize) -> Result<Vec<T>> {
+    let mut list = with_capacity(length)?;
+    list.resize(length, value);
+    Ok(list)
+}
+
+pub fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
+    let mut list = with_capacity(items.len())?;
+    list.extend(items);
+    Ok(list)
+}
+
+/// The position of `item` in `set`, which gains it if it is new.
+pub fn intern<T: Hash + Eq>(set: &mut IndexSet<T>, item: T) -> Result<u32> {
+    set.try_reserve(1).map_err(|_| out_of_memory(set.len() * size_of::<T>()))?;
+    Ok(set.insert_full(item).0 as u32)
+}
+
+pub fn intern_text(set: &mut IndexSet<String>, text: &str) -> Result<u32> {
+    if let Some(known) = set.get_index_of(text) {
+        return Ok(known as u32);
+    }
+    let mut copy = String::new();
+    copy.try_reserve_exact(text.len()).map_err(|_| out_of_memory(text.len()))?;
+    copy.push_str(text);
+    intern(set, copy)
+}
+
 /// Checks that `bytes` could be allocated now. Call it before building a structure out of many
 /// small allocations. It touches no page, so it costs two system calls at most.
 pub fn ensure_available(bytes: usize) -> Result {
@@ -50,10 +89,13 @@ pub fn push<T>(list: &mut Vec<T>, item: T) -> Result {
     Ok(())
 }
 
-/// A running limit on a result that can be far larger than its input, such as shared stacks written out.
-#[derive(Debug)]
+/// What a hash table adds to each item: its hash, and a slot in a table that is half empty.
+pub const INDEX_ENTRY: usize = 3 * size_of::<usize>();
+
+/// A running limit on what some containers hold. They grow through its methods, which charge for the items.
+#[derive(Clone, Debug)]
 pub struct Budget {
-    limit: usize,
+    pub limit: usize,
     used: usize,
     /// Up to here the memory is known to be available.
     probed: usize,
@@ -64,7 +106,52 @@ impl Budget {
         Self { limit, used: 0, probed: limit.min(4 << 20) }
     }
 
-    /// Call it before allocating `bytes`.
+    /// For containers whose room has been paid for and reserved.
+    pub fn prepaid() -> Self {
+        Self { limit: usize::MAX, used: 0, probed: usize::MAX }
+    }
+
+    pub fn used(&self) -> usize {
+        self.used
+    }
+
+    #[inline]
+    pub fn reserve<T>(&mut self, list: &mut Vec<T>, additional: usize) -> Result {
+        self.charge(additional.saturating_mul(size_of::<T>()))?;
+        reserve(list, additional)
+    }
+
+    pub fn list<T>(&mut self, capacity: usize) -> Result<Vec<T>> {
+        let mut list = Vec::new();
+        self.reserve(&mut list, capacity).map(|()| list)
+    }
+
+    #[inline]
+    pub fn push<T>(&mut self, list: &mut Vec<T>, item: T) -> Result {
+        self.reserve(list, 1).map(|()| list.push(item))
+    }
+
+    #[inline]
+    pub fn extend<T: Clone>(&mut self, list: &mut Vec<T>, items: &[T]) -> Result {
+        self.reserve(list, items.len()).map(|()| list.extend_from_slice(items))
+    }
+
+    /// `owned` is what the item holds outside its struct.
+    pub fn intern<T: Hash + Eq>(&mut self, set: &mut IndexSet<T>, item: T, owned: usize) -> Result<u32> {
+        let count = set.len();
+        let position = intern(set, item)?;
+        self.charge((set.len() - count) * (size_of::<T>() + INDEX_ENTRY + owned)).map(|()| position)
+    }
+
+    pub fn insert<K: Hash + Eq, V>(&mut self, map: &mut HashMap<K, V>, key: K, value: V) -> Result {
+        self.charge(2 * size_of::<(K, V)>()).map(|()| drop(map.insert(key, value)))
+    }
+
+    /// Fails if `bytes` more would be past the limit.
+    pub fn allows(&self, bytes: usize) -> Result {
+        Self { probed: self.limit, ..*self }.charge(bytes)
+    }
+
     #[inline]
     pub fn charge(&mut self, bytes: usize) -> Result {
         self.used = self.used.saturating_add(bytes);
@@ -74,9 +161,8 @@ impl Budget {
     #[cold]
     fn probe(&mut self, bytes: usize) -> Result {
         if self.used > self.limit {
-            let cause =
-                format!("the result would take more than {} MB in memory; raise maxMemory", self.limit >> 20);
-            return Err(Error::new(Code::TooLarge, cause));
+            let cause = format!("the result would take more than {} MB in memory", self.limit >> 20);
+            return Err(Error::new(Code::TooLarge, cause).advise("raise", "maxMemory"));
         }
         self.probed = self.limit.min(self.used.saturating_add(self.used / 4));
         // Enough for the next stretch, and for a table that doubles during it.

@@ -2,16 +2,18 @@
 
 use opentelemetry_proto::tonic::collector::profiles::v1development::ExportProfilesServiceRequest;
 use opentelemetry_proto::tonic::common::v1::any_value::Value;
-use pprof_format_native::otel::{Options, Request};
-use pprof_format_native::pprof::{Builder, Function, Label, Line, Location, Mapping};
+use pprof_format_native::formats::Options;
+use pprof_format_native::formats::otlp::Request;
+use pprof_format_native::pprof::{Function, Label, Line, Location, Mapping};
+use pprof_format_native::{Result, profile::Builder};
 
-fn request() -> Vec<u8> {
-    let mut builder = Builder::default();
-    builder.add_sample_type("samples", "count");
-    builder.add_sample_type("cpu", "nanoseconds");
+fn request() -> Result<Vec<u8>> {
+    let mut builder = Builder::new(usize::MAX);
+    builder.add_sample_type("samples", "count")?;
+    builder.add_sample_type("cpu", "nanoseconds")?;
     builder.header.time_nanos = 5000;
     builder.header.duration_nanos = 1000;
-    builder.header.comment = vec![builder.string("a comment")];
+    builder.add_comment("a comment")?;
     let [name, file, time, trace, span, size, bytes, invalid] = [
         &b"work"[..],
         b"/bin/app",
@@ -22,25 +24,26 @@ fn request() -> Vec<u8> {
         b"bytes",
         b"a\xff",
     ]
-    .map(|text| builder.string(text));
-    builder.mapping(Mapping { filename: invalid, ..Mapping::default() });
-    let mapping_id = builder.mapping(Mapping { filename: file, has_functions: true, ..Mapping::default() });
-    let function_id = builder.function(Function { name, ..Function::default() });
+    .map(|text| builder.string(text).unwrap());
+    builder.mapping(Mapping { filename: invalid, ..Mapping::default() })?;
+    let mapping_id =
+        builder.mapping(Mapping { filename: file, has_functions: true, ..Mapping::default() })?;
+    let function_id = builder.function(Function { name, ..Function::default() })?;
     let line = vec![Line { function_id, line: 7, column: 3 }];
-    let stack = [builder.location(Location { mapping_id, line, is_folded: true, ..Location::default() })];
+    let stack = [builder.location(Location { mapping_id, line, is_folded: true, ..Location::default() })?];
     let number = |key, num, num_unit| Label { key, num, num_unit, str: 0 };
     for (at, cpu) in [(4100, 30), (4200, -40)] {
         let labels = [number(time, at, 0), number(trace, 1, 0), number(span, -2, 0), number(size, 64, bytes)];
-        builder.add_sample(&stack, &[1, cpu], &labels).unwrap();
+        builder.add_sample(&stack, &[1, cpu], &labels)?;
     }
-    let mut request = Request::new(Options { datadog: true, ..Options::default() });
-    request.add(&builder.to_profile().unwrap()).unwrap();
-    request.finish().unwrap()
+    let mut request = Request::new(&Options { datadog: true, ..Options::default() })?;
+    request.add(&builder.finish()?)?;
+    request.finish()
 }
 
 #[test]
 fn the_official_codec_reads_every_byte_of_a_request() {
-    let bytes = request();
+    let bytes = request().unwrap();
     let read: ExportProfilesServiceRequest = prost::Message::decode(&bytes[..]).unwrap();
     assert_eq!(prost::Message::encode_to_vec(&read), bytes);
 

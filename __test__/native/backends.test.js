@@ -3,22 +3,26 @@
 
 const assert = require('node:assert/strict')
 const { test } = require('node:test')
-const { SCHEMAS, arbitrary, messageNames, mutate } = require('../helpers/arbitrary.js')
+const { arbitrary, messageNames, mutate } = require('../helpers/arbitrary.js')
 const { hex, plain } = require('../helpers/bytes.js')
 const { sampleProfile } = require('../helpers/profiles.js')
 const { forSeeds } = require('../helpers/random.js')
 const { runNode } = require('../helpers/child.js')
-const fallback = require('../../js/fallback/decode.js')
+const { types } = require('../../js/codec/message.js')
+const fallback = require('../../js/fallback/index.js')
+const { LOOKALIKES } = require('../../js/generated/lookalikes.js')
 const { binding } = require('../../js/native/binding.js')
 
 const ENTRIES = { pprof: require('../../index.js'), otel: require('../../js/otel/index.js') }
+
+const onFallback = (Class, bytes, integers) => fallback.decode(types.get(Class), bytes, { integers, maxBytes: 2 ** 30, heapLimit: Infinity })
 
 function outcome (decode) {
   try {
     const message = decode()
     return [plain(message), hex(message.encode())]
   } catch ({ code, path, offset, message }) {
-    return code === 'ERR_PPROF_WRONG_FORMAT' ? undefined : { code, path, offset, message }
+    return { code, path, offset, message }
   }
 }
 
@@ -31,8 +35,19 @@ test('both decode damaged input to the same objects or the same error', () => {
         const bytes = random.chance(0.2) ? whole : mutate(random, whole)
         const integers = random.pick(['compat', 'safe', 'bigint'])
         const native = outcome(() => exported[name].decode(bytes, { integers }))
-        if (native) assert.deepEqual(outcome(() => fallback.decode(SCHEMAS[entry][name], bytes, integers)), native)
+        assert.deepEqual(outcome(() => onFallback(exported[name], bytes, integers)), native)
       })
+    }
+  }
+})
+
+test('both name another format in the same words, in any text encoding', () => {
+  for (const { magic, start, within, what } of LOOKALIKES) {
+    const text = `${start}${within} more`
+    for (const bytes of magic.length > 0 ? [Buffer.from([...magic, 0, 0])] : [Buffer.from(text), Buffer.from(`\ufeff\r\n${text}`), Buffer.from(`\ufeff${text}`, 'utf16le')]) {
+      const native = outcome(() => ENTRIES.pprof.Profile.decode(bytes))
+      assert.equal(native.message, `not protobuf: this looks like ${what}`)
+      assert.deepEqual(outcome(() => onFallback(ENTRIES.pprof.Profile, bytes, 'compat')), native)
     }
   }
 })

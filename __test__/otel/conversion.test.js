@@ -180,10 +180,10 @@ test('an index outside its table is an error that names it', () => {
 
 test('an invalid pprof profile is an error that names the item', () => {
   for (const [change, message] of [
-    [profile => profile.sample[1].locationId.push(9), /sample\[1]: no location has the id 9/],
+    [profile => profile.sample[1].locationId.push(9), /sample\[1].locationId\[2]: no location has id 9/],
     [profile => profile.sample[1].value.push(9), /sample\[1]: 2 values for 1 sample types/],
-    [profile => (profile.sample[1].label[0].key = 99), /sample\[1]: string 99 is outside/],
-    [profile => (profile.function[1].id = 1), /function\[1]: duplicate id 1/],
+    [profile => (profile.sample[1].label[0].key = 99), /sample\[1].label\[0].key: string 99 is outside/],
+    [profile => (profile.function[1].id = 1), /function\[1]: duplicate function id 1/],
   ]) {
     const profile = sampleProfile(pprof)
     change(profile)
@@ -197,7 +197,7 @@ test('each direction refuses the other\'s input', async () => {
   for (const input of [profile, profile.encodeGzip()]) assert.throws(() => toPprof(input), /fromPprof/)
   assert.throws(() => fromPprof(fromPprof(profile)), TypeError)
   assert.throws(() => fromPprof(fromPprofToBytes(profile)), /is this a pprof profile/)
-  await assert.rejects(fromPprofAsync('profile.pb.gz'), TypeError)
+  await assert.rejects(fromPprofAsync(5), TypeError)
   await assert.rejects(toPprofAsync({}), TypeError)
 })
 

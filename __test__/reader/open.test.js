@@ -169,7 +169,10 @@ test('refuses floods of empty messages under a memory cap', { skip: process.plat
   ]
   const files = Object.fromEntries(floods.map((body, index) => [index, gzipSync(Buffer.concat([bytes('B'), body]), { level: 1 })]))
   const script = `const { ProfileReader } = require(${JSON.stringify(path.join(root, 'js/reader'))})
-    for (const file of process.argv.slice(1)) try { ProfileReader.open(file) } catch (error) { console.log(error.code) }`
+    for (const file of process.argv.slice(1)) try { ProfileReader.open(file, { maxMemory: 2 ** 28 }) } catch (error) { console.log(error.code) }`
   const command = ['-c', 'ulimit -v 2000000; exec "$@"', 'sh', process.execPath, '--max-old-space-size=256', '-e', script, ...Object.keys(files)]
   assert.equal(execFileSync('sh', command, { cwd: scratch(files), encoding: 'utf8' }), 'ERR_PPROF_TOO_LARGE\n'.repeat(floods.length))
+  // Some fit the default limit, and then meet the cap.
+  const unlimited = command.map(word => word.replace('2 ** 28', 'undefined'))
+  assert.match(execFileSync('sh', unlimited, { cwd: scratch(files), encoding: 'utf8' }), /^(ERR_PPROF_\w+\n){8}$/)
 })

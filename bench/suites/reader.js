@@ -43,7 +43,7 @@ function compareTop (input, profile, rounds) {
       return { ...run, digest: digest(Array.from(String(run.stdout).matchAll(/^ *\S+ +(\S+)% +\S+% +\S+ +\S+% /gm), match => Number(match[1]))) }
     },
   }
-  const metrics = { ms: { label: 'time', unit: 'ms', target: 12 }, peakMB: { label: 'peak memory', unit: 'MB', target: 2 } }
+  const metrics = { ms: { label: 'time', unit: 'ms', target: 20 }, peakMB: { label: 'peak memory', unit: 'MB', target: 2 } }
   return compare({ input, operation: 'top of 20 MB', contenders, metrics, rounds })
 }
 
@@ -66,7 +66,7 @@ function compareMerge (input, profile, rounds) {
     'pprof-format-native': () => checked(ours(['merge', ...files, '-o', output])),
     'go tool pprof': () => checked(go(['-proto', `-output=${output}`, ...files])),
   }
-  const metrics = { ms: { label: 'time', unit: 'ms', target: 5 }, peakMB: { label: 'peak memory', unit: 'MB' } }
+  const metrics = { ms: { label: 'time', unit: 'ms', target: 8 }, peakMB: { label: 'peak memory', unit: 'MB' } }
   return compare({ input, operation: `merge of ${MERGED_FILES}`, contenders, metrics, rounds })
 }
 

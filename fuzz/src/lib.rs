@@ -2,22 +2,28 @@
 
 use std::fmt::Debug;
 
-use pprof_format_native::analysis::{By, Direction, Merger, Model, Role, Sort};
-use pprof_format_native::formats::{self, Format, OpenOptions, flame, folded};
-use pprof_format_native::pprof::Builder;
+use pprof_format_native::formats::v8::{CpuProfile, Metrics, Places};
+use pprof_format_native::formats::{self, Options, Source, folded, otlp, pprof};
+use pprof_format_native::profile::{Merger, Model, Problems, Role};
+use pprof_format_native::report::{self, Direction, Sort, accounting};
 use pprof_format_native::schema::{Footprint, Memory, Message, TapeOut};
-use pprof_format_native::v8::{self, CpuProfile, Measured, Places, Sources};
-use pprof_format_native::{Code, Result, otel};
+use pprof_format_native::{Code, Result};
 
 pub const MAX_BYTES: usize = 1 << 18;
-const MAX_MEMORY: usize = 4 << 20;
+pub const MAX_MEMORY: usize = 4 << 20;
 
-pub fn conversion(datadog: bool) -> otel::Options {
-    otel::Options { datadog, max_bytes: 16 * MAX_BYTES, max_memory: MAX_MEMORY }
-}
-
-pub fn sources() -> Sources {
-    Sources { root_dir: "/absent".into(), packages: Vec::new(), source_maps: false, verdicts: None }
+/// `variety` picks among the options.
+pub fn options(variety: usize) -> Options {
+    Options {
+        max_bytes: MAX_BYTES,
+        max_memory: MAX_MEMORY,
+        source_maps: false,
+        root_dir: "/absent".into(),
+        datadog: variety.is_multiple_of(2),
+        allow_partial_metrics: variety.is_multiple_of(2),
+        begin_time_ns: [None, None, Some(i64::MAX), Some(i64::MIN)][variety / 2 % 4],
+        ..Options::default()
+    }
 }
 
 /// The value of a step that must work, unless it meets a limit.
@@ -44,29 +50,27 @@ pub fn codec<M: Message + PartialEq + Debug>(bytes: &[u8]) -> Option<M> {
     Some(message)
 }
 
-pub fn open(bytes: &[u8], format: Option<Format>) {
-    let options = &OpenOptions { format, source_maps: false, max_bytes: MAX_BYTES, max_memory: MAX_MEMORY, verdicts: None };
-    let opened = formats::open(bytes, options);
-    assert_eq!(formats::validate(bytes, options).is_empty(), opened.is_ok());
+pub fn open(bytes: &[u8], format: Option<&str>) {
+    let (source, options) =
+        (&Source::Bytes(bytes.into()), &Options { format: format.map(Into::into), ..options(1) });
+    let opened = formats::open(source, options);
+    assert_eq!(formats::validate(source, options).unwrap().is_empty(), opened.is_ok());
     opened.iter().for_each(|opened| analyse(&opened.model));
-}
-
-/// What a converter builds is a valid profile.
-pub fn built(builder: &Builder) {
-    within_limits(Model::parse(&builder.encode().unwrap(), MAX_MEMORY)).iter().for_each(analyse);
 }
 
 fn totals(model: &Model) -> Vec<i128> {
     (0..model.tables.sample_types.len()).map(|column| model.total(column)).collect()
 }
 
-fn analyse(model: &Model) {
+/// Whatever made the model, it is written as valid pprof.
+fn survives_writing(model: &Model) {
+    let again = within_limits(pprof::read(&model.encode().unwrap(), MAX_MEMORY, &mut Problems::up_to(1)));
+    again.iter().for_each(|again| assert_eq!(totals(again), totals(model)));
+}
+
+pub fn analyse(model: &Model) {
     let expected = totals(model);
-    let has_same_totals = |bytes: Vec<u8>| {
-        within_limits(Model::parse(&bytes, MAX_MEMORY)).inspect(|again| assert_eq!(totals(again), expected));
-    };
-    let bytes = model.encode().unwrap();
-    has_same_totals(bytes.clone());
+    survives_writing(model);
     if let Some(column) = expected.len().checked_sub(1) {
         report(model, column);
     }
@@ -79,52 +83,49 @@ fn analyse(model: &Model) {
         if let Ok(merged) = merged {
             let factor = if role == Role::Add { 2 } else { 0 };
             assert_eq!(totals(&merged), expected.iter().map(|total| factor * total).collect::<Vec<_>>());
-            within_limits(Model::parse(&merged.encode().unwrap(), MAX_MEMORY));
+            survives_writing(&merged);
         }
     }
-    let options = conversion(bytes.len().is_multiple_of(2));
-    let mut request = otel::Request::new(options);
-    if within_limits(options.read_pprof(&bytes).and_then(|profile| request.add(&profile))).is_some()
-        && let Some(back) = within_limits(otel::to_pprof(
-            &otel::ProfilesData::decode(&request.finish().unwrap()).unwrap(),
-            options,
-        ))
-    {
-        assert_eq!(back.len(), 1);
-        has_same_totals(back[0].encode().unwrap());
-    }
+    let options = &options(model.size());
+    let mut request = otlp::Request::new(options).unwrap();
+    let back = request
+        .add(model)
+        .and_then(|()| otlp::to_models(&otlp::decode(&request.finish()?, options)?, options));
+    within_limits(back)
+        .iter()
+        .for_each(|back| assert_eq!(Vec::from_iter(back.iter().map(totals)), [&expected[..]]));
 }
 
 fn report(model: &Model, column: usize) {
-    for by in [By::Line, By::File, By::Package] {
-        within_limits(model.top(column, by, Sort::Cum));
+    let labels = model.label_keys().into_iter().take(2).map(|key| format!("label:{key}"));
+    for by in ["line", "file", "package"].map(String::from).into_iter().chain(labels) {
+        within_limits(report::top(model, column, &by, Sort::Cum, 3));
     }
-    for row in within_limits(model.top(column, By::Function, Sort::Flat)).iter().flat_map(|rows| rows.first())
+    if let Some(top) =
+        within_limits(report::top(model, column, "function", Sort::Flat, 1)).filter(|top| top.count > 0)
     {
-        within_limits(model.calls(&row.name, Direction::Callers, column));
-        let _ = (model.sum_in(&row.name, None), model.tables.find_location_id(&row.name));
+        within_limits(report::calls(model, column, &top.texts[0], Direction::Callers, 3));
+        let _ = (model.sum_in(&top.texts[0], None), model.tables.find_location_id(&top.texts[0]));
     }
-    for key in model.label_keys().iter().take(2) {
-        within_limits(model.top_labels(column, key));
-    }
-    within_limits(flame::write(model));
-    if let Some(text) = within_limits(folded::write(model, column)).filter(|text| !text.is_empty())
-        && let Some(again) = within_limits(
-            folded::read(&text, MAX_MEMORY).and_then(|read| Model::from_builder(read, MAX_MEMORY)),
-        )
-    {
-        assert_eq!(again.total(0), model.total(column));
+    within_limits(report::flame(model));
+    if let Some(text) = within_limits(folded::write(model, column)).filter(|text| !text.is_empty()) {
+        let options = Options { format: Some("folded".into()), ..options(1) };
+        let again = within_limits(formats::open(&Source::Bytes(text.into()), &options));
+        again.iter().for_each(|again| assert_eq!(again.model.total(0), model.total(column)));
     }
 }
 
 /// Every sample's time is booked once.
-pub fn accounted(profile: &CpuProfile, measured: Option<&Measured>) {
-    let Ok(costs) = profile.costs(measured) else { return };
-    let places = Places::find(&profile.frames, &sources()).unwrap();
-    let accounts = v8::account(&profile.tree, &costs, &places).unwrap();
+pub fn accounted(profile: &CpuProfile, metrics: Option<&Metrics>, options: &Options) {
+    let Ok(costs) = profile.costs(metrics, options) else { return };
+    let places = Places::find(&profile.frames, options).unwrap();
+    let accounts = accounting::account(&profile.tree, &costs, &places).unwrap();
     let own = accounts.records.iter().map(|record| record.summary.own);
-    assert_eq!(own.clone().map(|cost| cost.hits).sum::<u64>(), profile.samples.len() as u64);
+    assert_eq!(
+        own.clone().map(|cost| cost.hits).sum::<u64>(),
+        profile.samples_and_times().unwrap().0.len() as u64
+    );
     assert_eq!(own.map(|cost| cost.time).sum::<i64>(), accounts.total.time);
     assert!(accounts.total.energy.cpu.is_finite() && accounts.total.energy.ram.is_finite());
-    within_limits(v8::cpu_to_pprof(profile, &costs, &places)).iter().for_each(built);
+    within_limits(profile.to_model(metrics, options)).iter().for_each(analyse);
 }

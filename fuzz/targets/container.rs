@@ -1,17 +1,20 @@
 //! Compression, text encodings, and telling formats apart.
 #![no_main]
 
-use pprof_format_native::container::{Compression, Lookalike, decode_text, gzip, unpack};
+use pprof_format_native::container::{Compression, decode_text, gzip, looks_like, unpack};
 use pprof_format_native_fuzz::{MAX_BYTES, open};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    if let Ok(unpacked) = unpack(bytes, MAX_BYTES) {
+    if let Ok(unpacked) = unpack(bytes.into(), MAX_BYTES) {
         assert!(unpacked.len() <= MAX_BYTES);
-        Lookalike::detect(&unpacked);
+        looks_like(&unpacked);
         decode_text(&unpacked).unwrap();
     }
     if Compression::detect(bytes).is_none() && bytes.len().is_multiple_of(16) {
-        assert_eq!(unpack(&gzip(bytes, bytes.len() as u32 / 16 % 10).unwrap(), MAX_BYTES).unwrap(), bytes);
+        assert_eq!(
+            unpack(gzip(bytes, bytes.len() as u32 / 16 % 10).unwrap().into(), MAX_BYTES).unwrap(),
+            bytes
+        );
     }
     open(bytes, None);
 });

@@ -1,9 +1,8 @@
 //! Folded stacks.
 #![no_main]
 
-use pprof_format_native::formats::Format;
 use pprof_format_native_fuzz::open;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    open(bytes, Some(Format::Folded));
+    open(bytes, Some("folded"));
 });

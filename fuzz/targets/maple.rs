@@ -1,15 +1,15 @@
 //! Maple profiles.
 #![no_main]
 
-use pprof_format_native::maple::{Body, Profile};
-use pprof_format_native_fuzz::built;
+use pprof_format_native::formats::maple::{Body, Profile};
+use pprof_format_native_fuzz::{MAX_MEMORY, analyse};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(profile) = Profile::decode(bytes.to_vec().into()) else { return };
     if let Ok(written) = profile.encode() {
         assert_eq!(contents(Profile::decode(written.into()).unwrap()), contents(profile.clone()));
     }
-    profile.to_pprof().iter().for_each(built);
+    profile.to_model(MAX_MEMORY).iter().for_each(analyse);
 });
 
 /// Without where each block was found: writing closes the gaps between them.

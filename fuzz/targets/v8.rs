@@ -1,13 +1,13 @@
 //! V8's CPU and heap profiles.
 #![no_main]
 
-use pprof_format_native::v8::Document;
-use pprof_format_native_fuzz::{accounted, built, sources};
+use pprof_format_native::formats::v8::Document;
+use pprof_format_native_fuzz::{accounted, analyse, options};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match Document::parse(bytes) {
-        Ok(Document::Cpu(profile)) => accounted(&profile, None),
-        Ok(heap) => heap.to_pprof(&sources()).iter().for_each(built),
+        Ok(Document::Cpu(profile)) => accounted(&profile, None, &options(0)),
+        Ok(Document::Heap(heap)) => heap.to_model(&options(0)).iter().for_each(analyse),
         Err(_) => {}
     }
 });

@@ -8,10 +8,10 @@ const { toInt64 } = require('./log.js')
 
 /** @import { ProfileBuilderOptions } from '../types/builder.js' */
 
-/** @param {any} value @param {string} path @returns {[string, string]} */
+/** @param {any} value @param {string} path */
 function valueType (value, path) {
   if (typeof value !== 'object' || value === null) throw wrongType(path, '{ type, unit }', value)
-  return [checkString(value.type, `${path}.type`), checkString(value.unit, `${path}.unit`)]
+  return { type: checkString(value.type, `${path}.type`), unit: checkString(value.unit, `${path}.unit`) }
 }
 
 /** @param {Partial<ProfileBuilderOptions>} options @returns {{ json: string, valueCount: number }} */
@@ -21,7 +21,7 @@ function toHeader ({ sampleTypes, defaultSampleType, periodType, period = 0, com
   }
   if (!Array.isArray(comments)) throw wrongType('comments', 'an array of strings', comments)
   const types = Array.from(sampleTypes, (type, index) => valueType(type, `sampleTypes[${index}]`))
-  if (defaultSampleType !== undefined) checkChoice(defaultSampleType, 'defaultSampleType', types.map(([name]) => name))
+  if (defaultSampleType !== undefined) checkChoice(defaultSampleType, 'defaultSampleType', types.map(({ type }) => type))
   const json = toJson({
     sampleTypes: types,
     defaultSampleType: defaultSampleType ?? '',

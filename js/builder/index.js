@@ -5,7 +5,7 @@ const { startMeter } = require('../codec/backend.js')
 const { failure, wrongType } = require('../errors.js')
 const { Profile } = require('../generated/pprof.js')
 const { binding, native, nativeBytes, requireBinding } = require('../native/binding.js')
-const { Handle, dispose } = require('../native/handle.js')
+const { Handle, dispose, residents } = require('../native/handle.js')
 const { toHeader } = require('./header.js')
 const { Log, toInt64 } = require('./log.js')
 
@@ -39,6 +39,7 @@ class ProfileBuilder {
     this.timeNanos = checked.timeNanos ?? 0
     this.durationNanos = checked.durationNanos ?? 0
     this.#log = this.#newLog()
+    residents.set(this, () => ({ kind: 'builder', id: this.#flush(), times: new Float64Array(this.#times.buffer) }))
   }
 
   /** @returns {T.Numeric} */

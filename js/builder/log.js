@@ -1,10 +1,12 @@
 // Gathers a builder's strings, frames, stacks and samples, and hands them to Rust in batches: a call for
-// each would cost more than the work. `src/pprof/recorder.rs` describes the layout.
+// each would cost more than the work. `src/profile/recorder.rs` describes the layout.
 'use strict'
 
 const { listLength } = require('../arguments.js')
 const { describe, failure, wrongType } = require('../errors.js')
+const { LOG_BY_ID: BY_ID, LOG_WIDE: WIDE } = require('../generated/constants.js')
 const { binding, native } = require('../native/binding.js')
+const { keyOf } = require('../text-keys.js')
 const { Stacks } = require('./stacks.js')
 
 /** @import { Handle } from '../native/handle.js' */
@@ -16,11 +18,6 @@ const BATCH_STACKS = 4096
 const BATCH_TEXT = 4096
 
 const RECENT = 16
-
-/** Stands for the next entry of `wide`. */
-const WIDE = 0xffffffff
-/** In place of a depth: a stack's number follows. */
-const BY_ID = 0xffffffff
 
 /** Ids go on from one period to the next, so that a stale one is refused. After this many they start again. */
 const ID_CYCLE = 2 ** 29
@@ -53,7 +50,7 @@ class Log {
     this.frameBase = previous ? (previous.frameBase + previous.frames.size) % ID_CYCLE : 0
     /** @type {number} */
     this.stackBase = STACK_IDS + (previous ? (previous.stackBase + previous.stacks.size) % ID_CYCLE : 0)
-    /** @type {Map<string, number>} */
+    /** @type {Map<unknown, number>} */
     this.strings = new Map([['', 0]])
     /** @type {Map<string, number>} */
     this.frames = new Map()
@@ -79,10 +76,11 @@ class Log {
 
   /** @param {string} text @returns {number} */
   intern (text) {
-    let number = this.strings.get(text)
+    const key = keyOf(this.strings, text)
+    let number = this.strings.get(key)
     if (number === undefined) {
       number = this.strings.size
-      this.strings.set(text, number)
+      this.strings.set(key, number)
       this.newStrings.push(text)
       this.newText += text.length
     }
@@ -153,7 +151,7 @@ class Log {
       this.wideAt = wideAt
       this.recent.fill('')
       this.recentNumbers.fill(0)
-      for (const text of this.newStrings.splice(stringCount)) this.strings.delete(text)
+      for (const text of this.newStrings.splice(stringCount)) this.strings.delete(keyOf(this.strings, text))
       throw error
     }
   }

@@ -1,6 +1,8 @@
 // Reads a command's words. `util.parseArgs` is missing from early Node.js 16.
 'use strict'
 
+const { amend } = require('../errors.js')
+
 /**
  * @typedef {object} Flag
  * @property {string} help
@@ -66,4 +68,11 @@ function parse (name, command, words) {
   return { files, flags }
 }
 
-module.exports = { HELP, UserError, parse }
+/** The library's advice names options, and here they are flags. @param {unknown} error @returns {Error} */
+function asFlags (error) {
+  /** @param {string} option */
+  const flag = option => `--${option.replace(/[A-Z]/g, letter => `-${letter.toLowerCase()}`)}`
+  return amend(error, ({ advice }) => ({ advice: advice?.map(({ verb, option }) => ({ verb, option: flag(option) })) }))
+}
+
+module.exports = { HELP, UserError, asFlags, parse }

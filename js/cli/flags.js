@@ -1,7 +1,7 @@
 // The flags that several commands share.
 'use strict'
 
-const { FORMATS } = require('../reader/source.js')
+const { FORMATS } = require('../generated/constants.js')
 
 /** @import { Flag } from './arguments.js' */
 /** @typedef {Record<string, Flag>} Group */

@@ -2,8 +2,9 @@
 'use strict'
 
 const { checkMaxBytes } = require('../arguments.js')
+const { amend } = require('../errors.js')
 const { ProfileReader, diffAsync, mergeAsync } = require('../reader/index.js')
-const { UserError } = require('./arguments.js')
+const { UserError, asFlags } = require('./arguments.js')
 const { note, reasonOf } = require('./output.js')
 const progress = require('./progress.js')
 
@@ -41,9 +42,12 @@ async function sourceOf (file, flags) {
 /** Says which input one of the library's errors is about. @param {any} error @param {string} name @returns {unknown} */
 function about (error, name) {
   if (!String(error?.code).startsWith('ERR_PPROF_')) return error
-  const message = error.message.replace(/^(sources\[\d+]|base|next): | \(os error \d+\)$/g, '')
+  const { message } = asFlags(error)
   return new UserError(error.code === 'ERR_PPROF_IO' ? message : `${name}: ${message}`)
 }
+
+/** When readers are merged, an error's path only counts them. @param {unknown} error @param {string} name */
+const aboutSum = (error, name) => about(amend(error, () => ({ path: undefined })), name)
 
 /** @param {string} file @param {Flags} flags @param {string} [place] @returns {Promise<Reader>} */
 async function openFile (file, flags, place = '') {
@@ -88,15 +92,19 @@ async function mergeFiles (files, flags) {
   const types = new Map()
   let at = 0
   async function * readers () {
-    for (; at < files.length; at++) {
-      const reader = noteIfEmpty(await openFile(files[at], flags, ` (${at + 1} of ${files.length})`), files[at])
+    /** @param {number} index */
+    const start = index => index < files.length ? openFile(files[index], flags, ` (${index + 1} of ${files.length})`) : undefined
+    // The next file is parsed while this one is added.
+    for (let next = start(0); next; at++) {
+      const reader = noteIfEmpty(await next, files[at])
+      ;(next = start(at + 1))?.catch(() => {})
       for (const kind of reader.sampleTypes) types.set(kind.type, kind)
       yield reader
       reader.close()
     }
   }
   const merged = await mergeAsync(readers(), openOptions(flags)).catch(error => {
-    throw at < files.length ? about(error, nameOf(files[at])) : error
+    throw at < files.length ? aboutSum(error, nameOf(files[at])) : error
   })
   noteDroppedTypes(types.values(), merged)
   return merged
@@ -106,7 +114,7 @@ async function mergeFiles (files, flags) {
 async function subtract (base, next, flags) {
   progress.update('Comparing')
   const difference = await diffAsync(base, next, { ...openOptions(flags), markBase: true }).catch(error => {
-    throw about(error, 'cannot compare the profiles')
+    throw aboutSum(error, 'cannot compare the profiles')
   })
   noteDroppedTypes([...base.sampleTypes, ...next.sampleTypes], difference)
   return difference

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 'use strict'
 
-const { UserError, parse } = require('./arguments.js')
+const { UserError, asFlags, parse } = require('./arguments.js')
 const { commandHelp, overview } = require('./help.js')
 const { note, print } = require('./output.js')
 const progress = require('./progress.js')
@@ -31,11 +31,7 @@ async function main ([name, ...words]) {
 /** @param {any} error @returns {number} */
 function fail (error) {
   const isExpected = error instanceof UserError || String(error?.code).startsWith('ERR_PPROF_')
-  // The library names its options, and here they are flags.
-  const message = String(error?.message).replace(/\b(maxBytes|maxMemory|beginTimeNs|allowPartialMetrics)\b/g, option => {
-    return `--${option.replace(/[A-Z]/g, letter => `-${letter.toLowerCase()}`)}`
-  })
-  note(isExpected ? message : `unexpected ${error?.stack ?? error}`)
+  note(isExpected ? asFlags(error).message : `unexpected ${error?.stack ?? error}`)
   return 2
 }
 

@@ -8,6 +8,9 @@ const progress = require('./progress.js')
 const { json, printable } = require('./text.js')
 
 /** @import { Flags } from './arguments.js' */
+/** @import { Text } from './text.js' */
+
+const CHUNK_LENGTH = 2 ** 16
 
 // Each write reports its own failure, and there is nowhere to report one of stderr.
 process.stdout.on('error', () => {})
@@ -30,18 +33,37 @@ const isStdout = file => file === undefined || file === '-'
 /** @param {string | undefined} file @returns {boolean} */
 const isTerminal = file => isStdout(file) && process.stdout.isTTY === true
 
-/** @param {string | Uint8Array} contents @returns {Promise<void>} */
-async function writeStdout (contents) {
-  // The stream would take a short write to a nearly full disk for success.
-  if (fs.fstatSync(1).isFile()) return fs.writeFileSync(1, contents)
-  return new Promise((resolve, reject) => process.stdout.write(contents, error => error ? reject(error) : resolve()))
+/** @param {Text | Uint8Array} contents @returns {Generator<string | Uint8Array>} */
+function * chunks (contents) {
+  if (contents instanceof Uint8Array) return yield contents
+  let chunk = ''
+  for (const part of typeof contents === 'string' ? [contents] : contents) {
+    for (const piece of typeof part === 'string' ? [part] : part) {
+      if ((chunk += piece).length < CHUNK_LENGTH) continue
+      yield chunk
+      chunk = ''
+    }
+  }
+  yield chunk
 }
 
-/** Writes beside the file and renames, so that the file is never half written. @param {string} file @param {string | Uint8Array} contents */
+/** @param {number} descriptor @param {Text | Uint8Array} contents */
+function writeAll (descriptor, contents) {
+  for (const chunk of chunks(contents)) fs.writeFileSync(descriptor, chunk)
+}
+
+/** @param {Text | Uint8Array} contents @returns {Promise<void>} */
+async function writeStdout (contents) {
+  // The stream would take a short write to a nearly full disk for success.
+  if (fs.fstatSync(1).isFile()) return writeAll(1, contents)
+  for (const chunk of chunks(contents)) await new Promise((resolve, reject) => process.stdout.write(chunk, error => error ? reject(error) : resolve(undefined)))
+}
+
+/** Writes beside the file and renames, so that the file is never half written. @param {string} file @param {Text | Uint8Array} contents */
 function writeFile (file, contents) {
   const old = fs.statSync(file, { throwIfNoEntry: false })
   // A device or a pipe must not be replaced.
-  if (old && !old.isFile()) return fs.writeFileSync(file, contents)
+  if (old && !old.isFile()) return writeAll(fs.openSync(file, 'w'), contents)
   if (old) fs.accessSync(file, fs.constants.W_OK)
   const target = old ? fs.realpathSync(file) : file
   const temporary = path.join(path.dirname(target), `.pprof-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`)
@@ -49,7 +71,7 @@ function writeFile (file, contents) {
   try {
     try {
       if (old) fs.fchmodSync(descriptor, old.mode)
-      fs.writeFileSync(descriptor, contents)
+      writeAll(descriptor, contents)
       fs.fsyncSync(descriptor)
     } finally {
       fs.closeSync(descriptor)
@@ -61,7 +83,7 @@ function writeFile (file, contents) {
   }
 }
 
-/** @param {string | Uint8Array} contents @param {string} [file] @returns {Promise<void>} */
+/** @param {Text | Uint8Array} contents @param {string} [file] @returns {Promise<void>} */
 async function print (contents, file) {
   progress.stop()
   try {
@@ -73,10 +95,10 @@ async function print (contents, file) {
   }
 }
 
-/** Prints `data` as JSON, or else its text. @param {Flags} flags @param {unknown} data @param {(colour: boolean) => string} toText */
+/** Prints `data` as JSON, or else its text. @param {Flags} flags @param {unknown} data @param {(colour: boolean) => Text} toText */
 function report (flags, data, toText) {
   const colour = isTerminal(flags.output) && !process.env.NO_COLOR && process.env.TERM !== 'dumb'
-  return print(flags.json ? json(data) : toText(colour), flags.output)
+  return print(flags.json ? [json(data), '\n'] : toText(colour), flags.output)
 }
 
 module.exports = { isTerminal, note, print, reasonOf, report }

@@ -1,7 +1,6 @@
 // Writes a profile in one of the formats that can be read back.
 'use strict'
 
-const { askAsync, columnOf } = require('../reader/reports.js')
 const { UserError } = require('./arguments.js')
 const { oneOf } = require('./flags.js')
 const { isTerminal, print } = require('./output.js')
@@ -16,7 +15,7 @@ const WRITERS = {
   folded: {
     extension: /\.(folded|collapsed|txt)(\.gz)?$/i,
     isText: true,
-    encode: async (reader, flags) => new Uint8Array(await askAsync(reader, 'readerFoldedAsync', columnOf(reader, flags.sampleType))),
+    encode: (reader, { sampleType }) => reader.encodeFoldedAsync({ sampleType }),
   },
   otlp: {
     extension: /\.otlp(\.pb)?(\.gz)?$/i,

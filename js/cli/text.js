@@ -12,10 +12,23 @@ function printable (text) {
   return text.replace(UNSAFE, escape)
 }
 
-/** Bigints become decimal strings, which no parser rounds. @param {unknown} value @returns {string} */
-function json (value) {
-  const text = JSON.stringify(value, (_, member) => typeof member === 'bigint' ? String(member) : member, 2)
-  return `${text.replace(UNSAFE, character => character === '\n' ? character : escape(character))}\n`
+/** @typedef {Iterable<string | Iterable<string>>} Text In pieces, so that large output is never held whole. */
+
+/** Bigints become decimal strings, which no parser rounds. @param {any} value @param {string} [margin] @returns {Generator<string>} */
+function * json (value, margin = '\n') {
+  const isList = Array.isArray(value)
+  if (typeof value !== 'object' || value === null || margin.length > 3 || Object.values(value).every(member => member === undefined)) {
+    const text = JSON.stringify(value, (_, member) => typeof member === 'bigint' ? String(member) : member, 2)
+    yield text.replace(UNSAFE, character => character === '\n' ? margin : escape(character))
+    return
+  }
+  let separator = isList ? '[' : '{'
+  for (const key of isList ? value.keys() : Object.keys(value).filter(key => value[key] !== undefined)) {
+    yield `${separator}${margin}  ${isList ? '' : `"${key}": `}`
+    yield * json(value[key], `${margin}  `)
+    separator = ','
+  }
+  yield margin + (isList ? ']' : '}')
 }
 
 const STYLES = { bold: 1, dim: 2, red: 31, blue: 34 }
@@ -26,28 +39,34 @@ const STYLES = { bold: 1, dim: 2, red: 31, blue: 34 }
 const MAX_WIDTH = 60
 
 /**
- * @param {Cell[][]} rows
+ * @template T
+ * @param {string[]} heading
+ * @param {T[]} items
+ * @param {(item: T) => Cell[]} toCells
  * @param {string} alignment `l` or `r` for each column.
  * @param {boolean} [colour]
- * @returns {string}
+ * @returns {Generator<string>}
  */
-function table (rows, alignment, colour = false) {
-  const texts = rows.map(row => row.map(cell => printable(typeof cell === 'string' ? cell : cell.text)))
-  const widths = [...alignment].map((_, at) => texts.reduce((width, row) => Math.max(width, row[at]?.length ?? 0), 0))
-  return texts.map((row, number) => row.map((text, at) => {
-    const cell = rows[number][at]
-    const gap = ' '.repeat(Math.max(0, Math.min(widths[at], MAX_WIDTH) - text.length))
-    const styled = colour && text && typeof cell !== 'string' && cell.style ? `\x1b[${STYLES[cell.style]}m${text}\x1b[0m` : text
-    return alignment[at] === 'r' ? gap + styled : styled + gap
-  }).join('  ').trimEnd() + '\n').join('')
+function * table (heading, items, toCells, alignment, colour = false) {
+  /** @returns {Generator<Array<Exclude<Cell, string>>>} */
+  function * rows () {
+    if (heading.length > 0) yield heading.map(text => ({ text: printable(text), style: 'bold' }))
+    for (const item of items) yield toCells(item).map(cell => typeof cell === 'string' ? { text: printable(cell) } : { ...cell, text: printable(cell.text) })
+  }
+  const widths = Array(alignment.length).fill(0)
+  for (const row of rows()) row.forEach(({ text }, at) => { widths[at] = Math.min(Math.max(widths[at], text.length), MAX_WIDTH) })
+  for (const row of rows()) {
+    yield row.map(({ text, style }, at) => {
+      const gap = ' '.repeat(Math.max(0, widths[at] - text.length))
+      const styled = colour && text && style ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text
+      return alignment[at] === 'r' ? gap + styled : styled + gap
+    }).join('  ').trimEnd() + '\n'
+  }
 }
-
-/** @param {string[]} names @returns {Cell[]} */
-const heading = names => names.map(text => ({ text, style: 'bold' }))
 
 /** @param {number | bigint} part @param {number | bigint} whole @returns {string} */
 function percent (part, whole) {
   return Number(whole) === 0 ? '-' : `${(100 * Number(part) / Number(whole)).toFixed(1)}%`
 }
 
-module.exports = { heading, json, percent, printable, table }
+module.exports = { json, percent, printable, table }

@@ -16,7 +16,7 @@ const platform = require('../platform/node.js')
  * @property {(tape: Packer, at: number, list: ArrayLike<any>, path: string, isList: boolean) => number} pack
  * @property {(tape: Unpacker) => any} unpack
  * @property {() => Record<string, Schema>} schema Loaded on demand: the binary does not need it.
- * @property {any} [native] Its class in the binary, once it has been used.
+ * @property {import('../native/types.js').MessageCodec} [native] Its class in the binary, once it has been used.
  * @property {boolean} [whole] Whether the message is a whole file, which may be compressed.
  *
  * @typedef {object} DecodeSettings
@@ -37,7 +37,7 @@ const platform = require('../platform/node.js')
 
 /** @param {MessageType} type */
 function classOf (type) {
-  return type.package === 'otel' ? type.native ??= new binding.OtelMessage(type.name) : binding[type.name]
+  return type.package === 'otel' ? type.native ??= new binding.OtelMessage(type.name) : binding[/** @type {'Profile'} */ (type.name)]
 }
 
 /** @param {MessageType} type @param {DecodeSettings} settings */
@@ -45,7 +45,7 @@ function nativeOptions (type, { maxBytes, heapLimit, integers }) {
   return { whole: type.whole === true, maxBytes, heapLimit, bigints: integers === 'bigint' }
 }
 
-/** @param {MessageType} type @param {ConstructorParameters<typeof Unpacker>[0]} tape @param {DecodeSettings} settings */
+/** @param {MessageType} type @param {import('../native/types.js').Unpacked} tape @param {DecodeSettings} settings */
 function unpack (type, tape, { integers }) {
   return type.unpack(new (require('./unpacker.js').Unpacker)(tape, integers))
 }

@@ -35,7 +35,7 @@ function decodeArguments (type, buffer, startOrOptions, end) {
 
 /** Makes an error's offset count from the start of the caller's buffer. @param {unknown} error @param {number} start */
 function fromStart (error, start) {
-  return start === 0 ? error : amend(error, ({ offset }) => ({ offset: offset === undefined ? offset : start + offset }))
+  return start === 0 ? error : amend(error, ({ offset }) => ({ offset: offset == null ? offset : start + offset }))
 }
 
 module.exports = { decodeArguments, fromStart }

@@ -43,7 +43,7 @@ class Packer {
     this.blobs = undefined
     this.blobsLength = 0
     // A number first. If a field's kind of value changed later, V8 would throw away the optimised packers.
-    /** @type {unknown} */
+    /** @type {any} */
     this.spool = 0
     this.spool = undefined
   }

@@ -35,12 +35,12 @@ const TYPE = {
   name: 'StringTable',
   pack: (tape, at, list, path) => packStringTable(tape, tape.bool(at, true), list[0], path),
   unpack: unpackStringTable,
-  schema: () => require('../generated/pprof-schema.js'),
+  schema: () => require('../generated/pprof-schema.js')(TYPE, StringTable),
 }
 
 /** `strings` is the truth: callers edit it, and it is what gets written. */
 class StringTable {
-  /** A hint, checked against `strings` on every hit. @type {Map<string, number>} */
+  /** A hint, checked against `strings` on every hit. @type {Map<unknown, number>} */
   #positions = new Map()
   /** The array that `#positions` describes, and how much of it. @type {string[]} */
   #indexed
@@ -66,12 +66,11 @@ class StringTable {
   #add (value) {
     if (typeof value !== 'string') return this.#addObject(value)
     const strings = this.strings
-    if (strings !== this.#indexed || strings.length !== this.#indexedLength) {
-      this.#catchUp()
-      const position = this.#positions.get(value)
-      if (position !== undefined && strings[position] === value) return position
-    }
-    this.#positions.set(value, strings.length)
+    if (strings !== this.#indexed || strings.length !== this.#indexedLength) this.#catchUp()
+    const key = this.#key(value)
+    const position = this.#positions.get(key)
+    if (position !== undefined && strings[position] === value) return position
+    this.#positions.set(key, strings.length)
     this.#indexedLength = strings.push(value)
     return this.#indexedLength - 1
   }
@@ -92,6 +91,11 @@ class StringTable {
     return this.#indexedLength - 1
   }
 
+  /** @param {string} text */
+  #key (text) {
+    return text.length < 2 ** 13 ? text : require('../text-keys.js').keyOf(this.#positions, text)
+  }
+
   /** Indexes the entries that did not come through `dedup`. Of equal ones, the first counts. */
   #catchUp () {
     const strings = this.strings
@@ -101,8 +105,8 @@ class StringTable {
       this.#indexedLength = 0
     }
     for (let index = this.#indexedLength; index < strings.length; index++) {
-      const text = strings[index]
-      if (typeof text === 'string' && !this.#positions.has(text)) this.#positions.set(text, index)
+      const key = typeof strings[index] === 'string' && this.#key(strings[index])
+      if (key !== false && !this.#positions.has(key)) this.#positions.set(key, index)
     }
     this.#indexedLength = strings.length
   }

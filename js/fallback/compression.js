@@ -1,7 +1,7 @@
 // Compression by the platform: zlib on Node.js, and the asynchronous gzip streams in a browser.
 'use strict'
 
-const { failure } = require('../errors.js')
+const { failure, pastMaxBytes } = require('../errors.js')
 const { MAX_MESSAGE_BYTES } = require('../generated/constants.js')
 const { unavailable } = require('../native/binding.js')
 const platform = require('../platform/node.js')
@@ -69,9 +69,7 @@ async function gzipAsync (bytes, level) {
 }
 
 /** @param {number} maxBytes */
-function tooLarge (maxBytes) {
-  return failure('ERR_PPROF_TOO_LARGE', `the input is larger than ${maxBytes} bytes unpacked; raise maxBytes`)
-}
+const tooLarge = maxBytes => pastMaxBytes(`the input is larger than ${maxBytes} bytes unpacked`)
 
 /** @param {any} error @param {string} format @param {number} maxBytes */
 function damaged (error, format, maxBytes) {

@@ -2,7 +2,6 @@
 // the wire tells which fields were present.
 'use strict'
 
-const { StringTable, emptyTableToken } = require('../codec/string-table.js')
 const { decodeUtf8 } = require('../codec/table-bytes.js')
 const { numberIfExact } = require('../codec/unpacker.js')
 const { failure, within } = require('../errors.js')
@@ -116,7 +115,7 @@ class Decoder extends Reader {
     const existing = message[field.name]
     const isTable = field.shape === 'table'
     if (existing != null && !(isTable && this.defaults.has(existing))) return existing
-    return (message[field.name] = isTable && field.kind === 'string' ? new StringTable(emptyTableToken) : [])
+    return (message[field.name] = isTable && field.kind === 'string' ? Object.assign(new field.Table(), { strings: [] }) : [])
   }
 
   /**

@@ -2,6 +2,7 @@
 'use strict'
 
 const { gzip, gzipAsync, unpack, unpackAsync } = require('./compression.js')
+const { decode } = require('./decode.js')
 const { encode } = require('./encode.js')
 const { checkFootprint } = require('./footprint.js')
 const { explain } = require('./sniff.js')
@@ -25,8 +26,7 @@ function parse (type, bytes, settings) {
   const schema = type.schema()[type.name]
   checkFootprint(schema, bytes, settings)
   try {
-    // Loaded here because it makes string tables, whose module loads this one.
-    return require('./decode.js').decode(schema, bytes, settings.integers)
+    return decode(schema, bytes, settings.integers)
   } catch (error) {
     throw type.whole ? explain(error, bytes) : error
   }

@@ -14,6 +14,7 @@ const DELIMITED = 2
  * @property {number} wireType
  * @property {boolean} isList
  * @property {Schema | undefined} message
+ * @property {new () => object} Table The class of string tables.
  *
  * @typedef {object} Schema
  * @property {string} name
@@ -27,13 +28,21 @@ const DELIMITED = 2
  * @property {number} heapSize
  */
 
+/** @typedef {Record<string, { heapSize: number, fields: Array<[number, string, string, string]> }>} Tables */
+
 /**
- * @param {Record<string, any>} classes
+ * The classes are given later, since their module loads the tables.
  * @param {{ plainInputs: boolean }} options
- * @param {Record<string, { heapSize: number, fields: Array<[number, string, string, string]> }>} tables
- * @returns {Record<string, Schema>}
+ * @param {Tables} tables
+ * @returns {(classes: object, Table: Field['Table']) => Record<string, Schema>}
  */
-function link (classes, { plainInputs }, tables) {
+function link ({ plainInputs }, tables) {
+  const linked = new Map()
+  return (classes, Table) => linked.get(classes) ?? linked.set(classes, build(tables, classes, plainInputs, Table)).get(classes)
+}
+
+/** @param {Tables} tables @param {any} classes @param {boolean} plainInputs @param {Field['Table']} Table */
+function build (tables, classes, plainInputs, Table) {
   /** @type {Record<string, Schema>} */
   const schemas = {}
   for (const [name, { heapSize, fields }] of Object.entries(tables)) {
@@ -47,7 +56,7 @@ function link (classes, { plainInputs }, tables) {
       const kind = message ? 'message' : type
       const isDelimited = ['message', 'string', 'bytes'].includes(kind)
       const wireType = isDelimited ? DELIMITED : kind === 'fixed64' || kind === 'double' ? FIXED64 : VARINT
-      const field = { number, name, kind, shape, wireType, isList: shape === 'list' || shape === 'table', message }
+      const field = { number, name, kind, shape, wireType, isList: shape === 'list' || shape === 'table', message, Table }
       if (shape === 'single' && kind.includes('int') && number < 16) schema.integerNames[8 * number] = name
       schema.fields.push(schema.byNumber[number] = field)
     }

@@ -2,7 +2,7 @@
 'use strict'
 
 module.exports = {
-  LAYOUT_HASH: 2349652560,
+  LAYOUT_HASH: 3034450751,
   CHUNK_WORDS: 8192,
   DEFAULT_GZIP_LEVEL: 4,
   DEFAULT_MAX_BYTES: 1073741824,
@@ -10,10 +10,13 @@ module.exports = {
   MAX_DEPTH: 100,
   MAX_LIST_LENGTH: 33554432,
   MAX_MESSAGE_BYTES: 2147483647,
+  LOG_WIDE: 4294967295,
+  LOG_BY_ID: 4294967295,
   WALK_END: 0,
   WALK_PART: 1,
   WALK_NODE: 2,
   WALK_LABELS: 3,
   WALK_SHARED_LABELS: 4,
   WALK_SAMPLE: 5,
+  FORMATS: ['pprof', 'maple', 'folded', 'cpuprofile', 'heapprofile', 'otlp'],
 }

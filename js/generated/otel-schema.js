@@ -2,9 +2,8 @@
 'use strict'
 
 const { link } = require('../fallback/schema.js')
-const classes = require('./otel.js')
 
-module.exports = link(classes, { plainInputs: true }, {
+module.exports = link({ plainInputs: true }, {
   AnyValue: {
     heapSize: 88,
     fields: [

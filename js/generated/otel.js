@@ -2,7 +2,7 @@
 'use strict'
 
 const { ROOM, SHORT, StringTable, createAll, defineMessage, listLength, notAMessage, packStringTable, unpackStringTable } = require('../codec/message.js')
-const { onlyOne, refusePprof } = require('../otel/checks.js')
+const { nested, onlyOne, refusePprof } = require('../otel/checks.js')
 
 /** @import * as T from '../otel/types.js' */
 /** @import { Packer } from '../codec/packer.js' */
@@ -22,9 +22,9 @@ class AnyValue {
     this.intValue = data.intValue
     this.doubleValue = data.doubleValue
     /** @type {ArrayValue | undefined} */
-    this.arrayValue = data.arrayValue ? ArrayValue.create(data.arrayValue) : undefined
+    this.arrayValue = data.arrayValue ? nested(ArrayValue.create, data.arrayValue) : undefined
     /** @type {KeyValueList | undefined} */
-    this.kvlistValue = data.kvlistValue ? KeyValueList.create(data.kvlistValue) : undefined
+    this.kvlistValue = data.kvlistValue ? nested(KeyValueList.create, data.kvlistValue) : undefined
     this.bytesValue = data.bytesValue
     this.stringValueStrindex = data.stringValueStrindex
   }
@@ -1485,7 +1485,8 @@ function unpackExportProfilesPartialSuccess (tape) {
   return message
 }
 
-const schema = () => require('./otel-schema.js')
+/** @returns {Record<string, import('../fallback/schema.js').Schema>} */
+const schema = () => require('./otel-schema.js')(module.exports, StringTable)
 
 defineMessage(AnyValue, { package: 'otel', name: 'AnyValue', pack: packAnyValue, unpack: unpackAnyValue, schema })
 defineMessage(ArrayValue, { package: 'otel', name: 'ArrayValue', pack: packArrayValue, unpack: unpackArrayValue, schema })

@@ -2,9 +2,8 @@
 'use strict'
 
 const { link } = require('../fallback/schema.js')
-const classes = require('./pprof.js')
 
-module.exports = link(classes, { plainInputs: false }, {
+module.exports = link({ plainInputs: false }, {
   ValueType: {
     heapSize: 40,
     fields: [

@@ -604,7 +604,8 @@ function unpackProfile (tape) {
   return message
 }
 
-const schema = () => require('./pprof-schema.js')
+/** @returns {Record<string, import('../fallback/schema.js').Schema>} */
+const schema = () => require('./pprof-schema.js')(module.exports, StringTable)
 
 defineMessage(ValueType, { package: 'pprof', name: 'ValueType', pack: packValueType, unpack: unpackValueType, schema })
 defineMessage(Label, { package: 'pprof', name: 'Label', pack: packLabel, unpack: unpackLabel, schema })

@@ -4,6 +4,7 @@
 
 const { checkInteger, checkOptions, checkString } = require('../arguments.js')
 const { failure } = require('../errors.js')
+const { keyOf } = require('../text-keys.js')
 
 /** @import { HotnessOptions, MapleSection } from './types.js' */
 
@@ -19,14 +20,14 @@ function itemsOf (sections, name) {
 
 /** A set of lists of strings. Joining each into one key would copy a long name for every item that has it. */
 class NameSet {
-  /** @type {Map<string, number>} */
+  /** @type {Map<unknown, number>} */
   #ids = new Map()
   /** @type {Set<string>} */
   #keys = new Set()
 
   /** @param {string[]} parts */
   add (parts) {
-    for (const part of parts) if (!this.#ids.has(part)) this.#ids.set(part, this.#ids.size)
+    for (const key of parts.map(part => keyOf(this, part))) if (!this.#ids.has(key)) this.#ids.set(key, this.#ids.size)
     this.#keys.add(this.#key(parts))
   }
 
@@ -37,7 +38,7 @@ class NameSet {
 
   /** @param {string[]} parts */
   #key (parts) {
-    return parts.map(part => this.#ids.get(part)).join()
+    return parts.map(part => this.#ids.get(keyOf(this, part))).join()
   }
 }
 

@@ -1,9 +1,9 @@
 'use strict'
 
 const { Profile } = require('../../index.js')
-const { checkIntegers, checkMaxBytes, checkOptions, checkString, toBytes } = require('../arguments.js')
-const { native, nativeAsync, requireBinding } = require('../native/binding.js')
-const { toJson } = require('../native/json.js')
+const { checkIntegers, checkMaxBytes, checkOptions, checkString } = require('../arguments.js')
+const { binding, native, nativeAsync, requireBinding } = require('../native/binding.js')
+const { read, readAsync } = require('../native/source.js')
 const { heapLimit } = require('../heap.js')
 const { Hotness } = require('./hotness.js')
 const { Packer } = require('./pack.js')
@@ -15,11 +15,12 @@ const { Unpacker } = require('./unpack.js')
 const SYSTEM_SERVER = 0
 const APP = 1
 
-/** @param {unknown} input @param {MapleDecodeOptions | undefined} options @returns {[Uint8Array, string]} */
-function decodeArguments (input, options) {
+/** @param {unknown} value @param {MapleDecodeOptions | undefined} options @returns {[Parameters<typeof read>[1], Parameters<typeof read>[2]]} */
+function decodeArguments (value, options) {
+  requireBinding('MapleProfile')
   const { module = '', maxBytes } = checkOptions(options, ['module', 'maxBytes'])
-  const settings = toJson({ module: checkString(module, 'module'), maxBytes: checkMaxBytes(maxBytes), heapLimit: heapLimit() })
-  return [toBytes(input), settings]
+  const settings = { module: checkString(module, 'module'), maxBytes: checkMaxBytes(maxBytes), heapLimit: heapLimit() }
+  return [[{ value, name: 'buffer', expected: 'a path, a Uint8Array, ArrayBuffer or DataView' }], settings]
 }
 
 /** @param {ToPprofOptions | undefined} options */
@@ -55,16 +56,12 @@ class MapleProfile {
 
   /** @param {unknown} buffer @param {MapleDecodeOptions} [options] @returns {MapleProfile} */
   static decode (buffer, options) {
-    const binding = requireBinding('MapleProfile')
-    const args = decodeArguments(buffer, options)
-    return MapleProfile.#fromTape(native(() => binding.mapleDecode(...args)))
+    return MapleProfile.#fromTape(read(binding?.mapleDecode, ...decodeArguments(buffer, options)))
   }
 
   /** @param {unknown} buffer @param {MapleDecodeOptions} [options] @returns {Promise<MapleProfile>} */
   static async decodeAsync (buffer, options) {
-    const binding = requireBinding('MapleProfile')
-    const args = decodeArguments(buffer, options)
-    return MapleProfile.#fromTape(await nativeAsync(() => binding.mapleDecodeAsync(...args)))
+    return MapleProfile.#fromTape(await readAsync(binding?.mapleDecodeAsync, ...decodeArguments(buffer, options)))
   }
 
   get packageName () {
@@ -82,14 +79,14 @@ class MapleProfile {
 
   /** @param {{ asPprof: boolean }} format */
   #write ({ asPprof }) {
-    const binding = requireBinding('MapleProfile')
+    requireBinding('MapleProfile')
     const tape = new Packer(this.#spellings).profile(this)
     return new Uint8Array(native(() => binding.mapleEncode(...tape, asPprof)))
   }
 
   /** @param {{ asPprof: boolean }} format */
   async #writeAsync ({ asPprof }) {
-    const binding = requireBinding('MapleProfile')
+    requireBinding('MapleProfile')
     const tape = new Packer(this.#spellings).profile(this)
     return new Uint8Array(await nativeAsync(() => binding.mapleEncodeAsync(...tape, asPprof)))
   }

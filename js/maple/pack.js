@@ -3,6 +3,7 @@
 
 const { checkChoice, checkInteger, toBytes } = require('../arguments.js')
 const { failure, within, wrongType } = require('../errors.js')
+const { keyOf } = require('../text-keys.js')
 const { Form, KINDS } = require('./sections.js')
 
 /** @import { Kind } from './sections.js' */
@@ -86,7 +87,7 @@ class Packer {
 
   /** @param {unknown} value @param {string} [name] */
   string (value, name) {
-    this.word(this.#positions.get(value) ?? this.#addString(value, name))
+    this.word(this.#positions.get(typeof value === 'string' && keyOf(this, value)) ?? this.#addString(value, name))
   }
 
   /** @param {unknown} value @returns {any} */
@@ -98,7 +99,8 @@ class Packer {
   /** @param {unknown} value @param {string} [name] @returns {number} */
   #addString (value, name) {
     const position = this.#strings.push(checkText(value, name, '\0')) - 1
-    if (!this.#positions.has(value)) this.#positions.set(value, position)
+    const key = keyOf(this, this.#strings[position])
+    if (!this.#positions.has(key)) this.#positions.set(key, position)
     return position
   }
 

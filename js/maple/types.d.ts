@@ -1,6 +1,7 @@
 // `pprof-format-native/maple`: the profile files of the Maple runtime (OpenArkCompiler).
 
 import type { Profile } from '../../index.js'
+import type { Path } from '../reader/types.js'
 import type { BinaryInput, Bytes, DecodeOptions, Numeric } from '../types/common.js'
 
 /** A method, in JVM descriptors: `Lcom/example/Main;`, `run`, `(I)V`. */
@@ -99,8 +100,8 @@ export class MapleProfile implements Required<MapleData> {
   /** The data is kept by reference, and checked when it is written. */
   constructor (data?: MapleData)
   /** The bytes may be compressed. */
-  static decode (buffer: BinaryInput, options?: MapleDecodeOptions): MapleProfile
-  static decodeAsync (buffer: BinaryInput, options?: MapleDecodeOptions): Promise<MapleProfile>
+  static decode (source: BinaryInput | Path, options?: MapleDecodeOptions): MapleProfile
+  static decodeAsync (source: BinaryInput | Path, options?: MapleDecodeOptions): Promise<MapleProfile>
 
   version: [number, number, number]
   checksum: number

@@ -4,10 +4,10 @@
 const { LAYOUT_HASH } = require('../generated/constants.js')
 const platform = require('../platform/node.js')
 
+/** @import { Binding } from './types.js' */
+
 // Loaded on first use, since each file adds to a cold start.
 const errors = () => require('../errors.js')
-
-/** The binary's exports, as `src/node/` defines them. @typedef {any} Binding */
 
 /** @param {Binding} binding */
 function checkLayout (binding) {
@@ -27,7 +27,8 @@ function load () {
   }
 }
 
-const { binding, loadError } = load()
+/** `binding` is undefined on the JavaScript back end, where `requireBinding` keeps callers from reaching it. */
+const { binding, loadError } = /** @type {{ binding: Binding, loadError?: Error }} */ (load())
 
 /** The error for a feature that needs the binary. @param {string} feature @param {Error} [cause] */
 function unavailable (feature, cause = loadError) {
@@ -51,9 +52,9 @@ function requireBinding (feature) {
 /** Makes an error from Rust again in this realm. @param {unknown} error @returns {Error} */
 function fromNative (error) {
   const { message } = /** @type {Error} */ (error)
-  if (!String(message).startsWith('["ERR_PPROF_')) return errors().failure('ERR_PPROF_INTERNAL', message, { cause: error })
-  const [code, reason, path, offset] = JSON.parse(message)
-  return errors().failure(code, reason, { path: path ?? undefined, offset: offset ?? undefined })
+  if (!String(message).startsWith('{"code":"ERR_PPROF_')) return errors().failure('ERR_PPROF_INTERNAL', message, { cause: error })
+  const { code, reason, ...details } = JSON.parse(message)
+  return errors().failure(code, reason, details)
 }
 
 /**

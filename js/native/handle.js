@@ -10,6 +10,9 @@ const dispose = Symbol.dispose ?? Symbol.for('nodejs.dispose')
 /** @type {FinalizationRegistry<number> | undefined} */
 let forgotten
 
+/** How each reader and builder is given to the binary. @type {WeakMap<object, () => import('./types.js').Source>} */
+const residents = new WeakMap()
+
 /** Frees its value on `close()`, or else some time after it is collected. */
 class Handle {
   /** @type {number | undefined} */
@@ -42,4 +45,4 @@ class Handle {
   }
 }
 
-module.exports = { Handle, dispose }
+module.exports = { Handle, dispose, residents }

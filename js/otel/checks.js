@@ -18,4 +18,14 @@ function refusePprof (data) {
   }
 }
 
-module.exports = { onlyOne, refusePprof }
+/** Values may nest until the stack is full. @template T @param {(data: object) => T} create @param {object} data @returns {T} */
+function nested (create, data) {
+  try {
+    return create(data)
+  } catch (error) {
+    const { name, code, message } = /** @type {NodeJS.ErrnoException} */ (error) ?? {}
+    throw name === 'RangeError' && !code && /call stack/.test(message) ? failure('ERR_PPROF_TOO_DEEP', 'nested too deep, or in a cycle') : error
+  }
+}
+
+module.exports = { nested, onlyOne, refusePprof }

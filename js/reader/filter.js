@@ -4,52 +4,45 @@
 const { isRegExp } = require('util').types
 const { checkOptions } = require('../arguments.js')
 const { wrongType } = require('../errors.js')
+const { binding, native } = require('../native/binding.js')
 const { toJson } = require('../native/json.js')
-const { ask } = require('./reports.js')
-const { fromJson } = require('./results.js')
+const { ask, idOf } = require('./ask.js')
 
-/** @import * as T from './types.js' */
 /** @typedef {(text: string) => boolean} Test */
 
-/** `search` ignores the `lastIndex` that makes `test` skip matches. @param {RegExp} pattern @returns {Test} */
-const matches = pattern => text => text.search(pattern) !== -1
-
-/** @param {unknown} pattern @param {string} name @returns {Test} */
-function functionTest (pattern, name) {
-  if (isRegExp(pattern)) return matches(pattern)
+/** `search` ignores the `lastIndex` that makes `test` skip matches. @param {unknown} pattern @param {string} name @returns {Test} */
+function nameTest (pattern, name) {
+  if (isRegExp(pattern)) return text => text.search(pattern) !== -1
   if (typeof pattern === 'string') return text => text.includes(pattern)
   throw wrongType(name, 'a RegExp or a string', pattern)
 }
 
-/** @param {unknown} value @param {string} name @returns {Test} */
-function labelTest (value, name) {
-  if (isRegExp(value)) return matches(value)
-  if (typeof value === 'string') return text => text === value
-  if (typeof value !== 'bigint' && !Number.isInteger(value)) throw wrongType(name, 'a string, an integer or a RegExp', value)
+/** @param {unknown[]} alternatives @param {string} name @returns {Test} */
+function labelTest (alternatives, name) {
+  const [texts, numbers] = [new Set(), new Set()]
+  const patterns = alternatives.filter(value => {
+    if (typeof value === 'string') texts.add(value)
+    else if (typeof value === 'bigint' || Number.isInteger(value)) numbers.add(String(value))
+    else if (!isRegExp(value)) throw wrongType(name, 'a string, an integer or a RegExp', value)
+    return isRegExp(value)
+  }).map(pattern => nameTest(pattern, name))
   // A number may be followed by its unit.
-  return text => text.split(' ', 1)[0] === String(value)
+  return text => texts.has(text) || numbers.has(text.split(' ', 1)[0]) || patterns.some(test => test(text))
 }
 
-/** @param {object} reader @param {string | undefined} label @param {Test[]} tests @returns {number[]} */
-function choose (reader, label, tests) {
-  /** @type {string[]} */
-  const choices = fromJson(ask(reader, 'readerFilterChoices', label))
-  return choices.flatMap((text, position) => tests.some(test => test(text)) ? position : [])
-}
-
-/** @param {object} reader @param {T.FilterOptions} options @returns {number} The new reader's id. */
+/** @param {object} reader @param {import('./types.js').FilterOptions} options @returns {number} The new reader's id. */
 function filter (reader, options) {
   const { focus, ignore, labels = {} } = checkOptions(options, ['focus', 'ignore', 'labels'])
   if (typeof labels !== 'object' || labels === null || Symbol.iterator in labels) throw wrongType('labels', 'a plain object', labels)
-  /** @param {unknown} pattern @param {string} name */
-  const functions = (pattern, name) => pattern === undefined ? null : choose(reader, undefined, [functionTest(pattern, name)])
-  return ask(reader, 'readerFilter', toJson({
-    focus: functions(focus, 'focus'),
-    ignore: functions(ignore, 'ignore'),
-    labels: Object.entries(labels).map(([key, values]) => {
-      return [key, choose(reader, key, [values].flat().map(value => labelTest(value, `labels.${key}`)))]
-    }),
-  }))
+  /** @param {Test} test @param {string} [label] */
+  const choose = (test, label) => ask(reader, 'choices', { label }).flatMap((text, position) => test(text) ? position : [])
+  const chosen = toJson({
+    focus: focus === undefined ? null : choose(nameTest(focus, 'focus')),
+    ignore: ignore === undefined ? null : choose(nameTest(ignore, 'ignore')),
+    labels: Object.entries(labels).map(([key, values]) => ({ key, values: choose(labelTest([values].flat(), `labels.${key}`), key) })),
+  })
+  const id = idOf(reader)
+  return native(() => binding.filter(id, chosen))
 }
 
 module.exports = { filter }

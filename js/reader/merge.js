@@ -4,26 +4,28 @@ const { checkBoolean, checkOptions, isBinary } = require('../arguments.js')
 const { within, wrongType } = require('../errors.js')
 const { binding, native, nativeAsync } = require('../native/binding.js')
 const { Handle } = require('../native/handle.js')
+const { release, snapshot } = require('../native/source.js')
+const { OPEN_OPTIONS, argument, hold, open, openAsync, toSettings } = require('./open.js')
 const { ProfileReader } = require('./reader.js')
-const { OPEN_OPTIONS, hold, open, openAsync, snapshot, toSettings } = require('./source.js')
 
 /** @import * as T from './types.js' */
-/** @import { Settings } from './source.js' */
-/** @typedef {{ source: unknown, role: 'add' | 'subtract' | 'subtractMarked', name: string }} Term */
+/** @import { Settings } from './open.js' */
+/** @typedef {(index: number) => { role: 'add' | 'subtract' | 'subtractMarked', name: string }} Terms */
 
 /** @param {Settings} settings @returns {Handle} */
 const newMerger = settings => new Handle(native(() => binding.mergerNew(settings.maxMemory)), 'merge')
 
-/** @param {Iterable<Term>} terms @param {Settings} settings @returns {ProfileReader} */
-function sum (terms, settings) {
+/** @param {Iterable<unknown>} sources @param {Terms} terms @param {Settings} settings @returns {ProfileReader} */
+function sum (sources, terms, settings) {
   const merger = newMerger(settings)
+  let index = 0
   try {
-    for (const { source, role, name } of terms) {
-      /** @type {Handle | undefined} */
+    for (const source of sources) {
+      const { role, name } = terms(index++)
       let input
       try {
         const { id } = input = open(source, settings)
-        native(() => binding.mergerAdd(merger.id, id, role))
+        native(() => binding.mergerAdd(merger.id, id, JSON.stringify(role)))
       } catch (error) {
         throw within(error, name)
       } finally {
@@ -36,60 +38,36 @@ function sum (terms, settings) {
   }
 }
 
-/** @param {Iterable<Term> | AsyncIterable<Term>} terms @param {Settings} settings @returns {Promise<ProfileReader>} */
-async function sumAsync (terms, settings) {
+/** An array is taken as it is at the call. @param {Iterable<unknown> | AsyncIterable<unknown>} sources @param {Terms} terms @param {Settings} settings */
+async function sumAsync (sources, terms, settings) {
   const merger = newMerger(settings)
+  const taken = Array.isArray(sources) ? Array.from(sources, source => snapshot(argument(source), settings.maxBytes)) : undefined
+  // Each is awaited in its turn, which may never come.
+  taken?.forEach(pending => pending.catch(() => {}))
+  let index = 0
   try {
-    for await (const { source, role, name } of terms) {
-      /** @type {Handle | undefined} */
+    for await (const source of taken?.keys() ?? sources) {
+      const { role, name } = terms(index)
       let input
       try {
-        const { id } = input = source instanceof Handle ? source : await openAsync(await source, settings)
-        await nativeAsync(() => binding.mergerAddAsync(merger.id, id, role))
+        const { id } = input = await openAsync(taken ? await taken[index] : source, settings)
+        await nativeAsync(() => binding.mergerAddAsync(merger.id, id, JSON.stringify(role)))
       } catch (error) {
         throw within(error, name)
       } finally {
         input?.close()
+        index++
       }
     }
     return new ProfileReader(hold(await nativeAsync(() => binding.mergerFinishAsync(merger.id))))
   } finally {
     merger.close()
+    release(taken ?? [])
   }
 }
 
-/** Sums the sources as they are at the call. @param {Iterable<Term>} terms @param {Settings} settings */
-async function sumSnapshots (terms, settings) {
-  /** @type {Term[]} */
-  const taken = []
-  try {
-    for (const term of terms) {
-      try {
-        taken.push({ ...term, source: snapshot(term.source) })
-      } catch (error) {
-        throw within(error, term.name)
-      }
-    }
-    return await sumAsync(taken, settings)
-  } finally {
-    for (const { source } of taken) if (source instanceof Handle) source.close()
-  }
-}
-
-/** @param {unknown} source @param {number} index @returns {Term} */
-const addend = (source, index) => ({ source, role: 'add', name: `sources[${index}]` })
-
-/** @param {Iterable<unknown>} sources */
-function * addends (sources) {
-  let index = 0
-  for (const source of sources) yield addend(source, index++)
-}
-
-/** @param {Iterable<unknown> | AsyncIterable<unknown>} sources */
-async function * addendsAsync (sources) {
-  let index = 0
-  for await (const source of sources) yield addend(source, index++)
-}
+/** @type {Terms} */
+const addend = index => ({ role: 'add', name: `sources[${index}]` })
 
 /** @param {any} sources @param {symbol[]} protocols */
 function checkList (sources, protocols) {
@@ -101,22 +79,21 @@ function checkList (sources, protocols) {
 /** @param {Iterable<T.Source>} sources @param {T.OpenOptions} [options] @returns {ProfileReader} */
 function merge (sources, options) {
   checkList(sources, [Symbol.iterator])
-  return sum(addends(sources), toSettings(options))
+  return sum(sources, addend, toSettings(options))
 }
 
 /** @param {Iterable<T.Source> | AsyncIterable<T.Source>} sources @param {T.OpenOptions} [options] */
 async function mergeAsync (sources, options) {
   checkList(sources, [Symbol.iterator, Symbol.asyncIterator])
-  const settings = toSettings(options)
-  return Array.isArray(sources) ? sumSnapshots(addends(sources), settings) : sumAsync(addendsAsync(sources), settings)
+  return sumAsync(sources, addend, toSettings(options))
 }
 
-/** @param {T.Source} base @param {T.Source} next @param {T.DiffOptions | undefined} options @returns {[Term[], Settings]} */
+/** @param {T.Source} base @param {T.Source} next @param {T.DiffOptions | undefined} options @returns {Parameters<typeof sum>} */
 function difference (base, next, options) {
   const { markBase = false, ...rest } = checkOptions(options, [...OPEN_OPTIONS, 'markBase'])
   const role = checkBoolean(markBase, 'markBase') ? 'subtractMarked' : 'subtract'
   // The newer profile goes first, so that its order of sample types is kept.
-  return [[{ source: next, role: 'add', name: 'next' }, { source: base, role, name: 'base' }], toSettings(rest)]
+  return [[next, base], index => index === 0 ? { role: 'add', name: 'next' } : { role, name: 'base' }, toSettings(rest)]
 }
 
 /** @param {T.Source} base @param {T.Source} next @param {T.DiffOptions} [options] @returns {ProfileReader} */
@@ -126,7 +103,7 @@ function diff (base, next, options) {
 
 /** @param {T.Source} base @param {T.Source} next @param {T.DiffOptions} [options] @returns {Promise<ProfileReader>} */
 async function diffAsync (base, next, options) {
-  return sumSnapshots(...difference(base, next, options))
+  return sumAsync(...difference(base, next, options))
 }
 
 module.exports = { diff, diffAsync, merge, mergeAsync }

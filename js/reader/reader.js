@@ -2,16 +2,14 @@
 
 const { checkInteger, checkOptions, checkString, checkTarget, deliver, gzipLevel } = require('../arguments.js')
 const { failure, wrongType } = require('../errors.js')
-const { Handle, dispose } = require('../native/handle.js')
-const { filter } = require('./filter.js')
-const reports = require('./reports.js')
-const { fromJson, toText } = require('./results.js')
-const { handles, hold, isPath, open, openAsync, toSettings } = require('./source.js')
+const { Handle, dispose, residents } = require('../native/handle.js')
+const { isPath } = require('../native/source.js')
+const { ask, askAsync, toText } = require('./ask.js')
+const { hold, open, openAsync, toSettings } = require('./open.js')
+const { callQuery, column, toCalls, toRanking, topQuery } = require('./ranking.js')
 
 /** @import * as P from '../../index.js' */
 /** @import * as T from './types.js' */
-
-const { ask, askAsync, columnOf } = reports
 
 /** Loaded at first use, since most commands need no message classes. @returns {typeof P} */
 const pprof = () => /** @type {any} */ (require('../generated/pprof.js'))
@@ -40,13 +38,19 @@ function checkNotPath (source) {
 /** @param {T.TopRow} row @returns {T.TopRow} */
 const toTopRow = ({ name, flat, cum }) => ({ name, flat, cum })
 
+/** @param {T.FoldedOptions | undefined} options */
+const foldedQuery = options => column(checkOptions(options, ['sampleType']).sampleType)
+
 class ProfileReader {
+  #handle
+
   /** @param {Handle} handle */
   constructor (handle) {
     if (!(handle instanceof Handle)) {
       throw failure('ERR_PPROF_INVALID_ARGUMENT', 'use ProfileReader.open(path) or ProfileReader.from(bytes)')
     }
-    handles.set(this, handle)
+    this.#handle = handle
+    residents.set(this, () => ({ kind: 'reader', id: handle.id }))
   }
 
   /** @param {string | URL} path @param {T.OpenOptions} [options] */
@@ -71,88 +75,122 @@ class ProfileReader {
 
   /** @returns {T.SampleType[]} */
   get sampleTypes () {
-    return reports.sampleTypes(this)
+    return ask(this, 'sampleTypes', {})
   }
 
   /** @returns {string | undefined} */
   get defaultSampleType () {
     const types = this.sampleTypes
-    return types.length === 0 ? undefined : types[columnOf(this, undefined)].type
+    return types.length === 0 ? undefined : types[ask(this, 'column', {})].type
   }
 
   /** @returns {T.ProfileInfo} */
   info () {
-    return reports.info(this)
+    const info = ask(this, 'info', {})
+    const [timeNanos, durationNanos, period] = [info.timeNanos, info.durationNanos, info.period].map(BigInt)
+    return { ...info, compression: info.compression ?? undefined, periodType: info.periodType ?? undefined, timeNanos, durationNanos, period }
   }
 
   /** @param {string} [sampleType] @returns {bigint} */
   total (sampleType) {
-    return BigInt(ask(this, 'readerTotal', columnOf(this, sampleType)))
+    return BigInt(ask(this, 'total', column(sampleType)))
+  }
+
+  /** @returns {bigint[]} */
+  totals () {
+    return ask(this, 'totals', {}).map(BigInt)
+  }
+
+  /** @param {string} [sampleType] @returns {bigint} */
+  whole (sampleType) {
+    return BigInt(ask(this, 'whole', column(sampleType)))
+  }
+
+  /** @param {T.TopOptions} [options] @returns {T.Ranking} */
+  rank (options) {
+    const query = topQuery(options)
+    return toRanking(ask(this, 'top', query), query)
+  }
+
+  /** @param {T.TopOptions} [options] @returns {Promise<T.Ranking>} */
+  async rankAsync (options) {
+    const query = topQuery(options)
+    return toRanking(await askAsync(this, 'top', query), query)
+  }
+
+  /** @returns {Promise<T.CallTree>} */
+  callTreeAsync () {
+    return askAsync(this, 'flame', {})
   }
 
   /** @param {T.TopOptions} [options] @returns {T.TopRow[]} */
   top (options) {
-    return reports.top(this, options).rows.map(toTopRow)
+    return this.rank(options).rows.map(toTopRow)
   }
 
   /** @param {T.TopOptions} [options] @returns {Promise<T.TopRow[]>} */
   async topAsync (options) {
-    return (await reports.topAsync(this, options)).rows.map(toTopRow)
+    return (await this.rankAsync(options)).rows.map(toTopRow)
   }
 
   /** @param {string} name @param {T.CallOptions} [options] @returns {T.Call[]} */
   callers (name, options) {
-    return reports.calls(this, name, true, options)
+    return toCalls(ask(this, 'callers', callQuery(name, options)))
   }
 
   /** @param {string} name @param {T.CallOptions} [options] @returns {T.Call[]} */
   callees (name, options) {
-    return reports.calls(this, name, false, options)
+    return toCalls(ask(this, 'callees', callQuery(name, options)))
   }
 
   /** @param {T.FoldedOptions} [options] @returns {string} */
   folded (options) {
-    return toText(ask(this, 'readerFolded', columnOf(this, checkOptions(options, ['sampleType']).sampleType)))
+    return toText(ask(this, 'folded', foldedQuery(options)))
   }
 
   /** @param {T.FoldedOptions} [options] @returns {Promise<string>} */
   async foldedAsync (options) {
-    return toText(await askAsync(this, 'readerFoldedAsync', columnOf(this, checkOptions(options, ['sampleType']).sampleType)))
+    return toText(await askAsync(this, 'folded', foldedQuery(options)))
+  }
+
+  /** @param {T.FoldedOptions} [options] @returns {Promise<Uint8Array>} */
+  async encodeFoldedAsync (options) {
+    return new Uint8Array(await askAsync(this, 'folded', foldedQuery(options)))
   }
 
   /** @param {T.FilterOptions} options @returns {ProfileReader} */
   filter (options) {
-    return new ProfileReader(hold(filter(this, options)))
+    return new ProfileReader(hold(require('./filter.js').filter(this, options)))
   }
 
   /** @returns {number} */
   getSampleCount () {
-    return ask(this, 'readerSampleCount')
+    return ask(this, 'sampleCount', {})
   }
 
   /** @param {P.Numeric} index @returns {string} */
   getStringByIndex (index) {
-    return toText(ask(this, 'readerStringAt', String(checkId(index, 'index'))))
+    return toText(ask(this, 'string', { id: checkId(index, 'index') }))
   }
 
   /** @param {string} text @returns {number} */
   getStringIndex (text) {
-    return ask(this, 'readerStringIndex', checkString(text, 'text'))
+    return ask(this, 'stringIndex', { name: checkString(text, 'text') })
   }
 
   /** @param {P.Numeric} id @returns {P.Location} */
   findLocation (id) {
-    return pprof().Location.decode(ask(this, 'readerLocation', String(checkId(id, 'id'))), SAFE)
+    return pprof().Location.decode(ask(this, 'location', { id: checkId(id, 'id') }), SAFE)
   }
 
   /** @param {P.Numeric} id @returns {P.Function} */
   findFunction (id) {
-    return pprof().Function.decode(ask(this, 'readerFunction', String(checkId(id, 'id'))), SAFE)
+    return pprof().Function.decode(ask(this, 'function', { id: checkId(id, 'id') }), SAFE)
   }
 
   /** @param {string} name @returns {P.Numeric} */
   findLocationId (name) {
-    const id = ask(this, 'readerLocationId', checkString(name, 'name'))
+    const id = ask(this, 'locationId', { name: checkString(name, 'name') })
     return Number.isSafeInteger(Number(id)) ? Number(id) : BigInt(id)
   }
 
@@ -160,13 +198,12 @@ class ProfileReader {
   getSampleFunctionNames (sample) {
     const stack = sample?.locationId
     if (!Array.isArray(stack)) throw wrongType('sample', 'a Sample', sample)
-    const ids = `[${Array.from(stack, id => checkId(id, 'sample.locationId'))}]`
-    return fromJson(ask(this, 'readerFunctionNames', ids))
+    return ask(this, 'functionNames', { ids: Array.from(stack, id => checkId(id, 'sample.locationId')) })
   }
 
   /** @param {string} name @returns {P.Sample[]} */
   getSamples (name) {
-    const bytes = ask(this, 'readerSamples', checkString(name, 'name'))
+    const bytes = ask(this, 'samples', { name: checkString(name, 'name') })
     const samples = pprof().Profile.decode(bytes, { ...SAFE, maxBytes: Infinity }).sample
     for (const sample of samples) sample.value = sample.value.map(BigInt)
     return samples
@@ -174,12 +211,12 @@ class ProfileReader {
 
   /** @param {string} sampleType @returns {number} */
   getSampleValueIndex (sampleType) {
-    return columnOf(this, checkString(sampleType, 'sampleType'))
+    return ask(this, 'column', { sampleType: checkString(sampleType, 'sampleType') })
   }
 
   /** @param {string} name @param {string} [sampleType] @returns {bigint} */
   getSamplesValueSum (name, sampleType) {
-    return BigInt(ask(this, 'readerSum', checkString(name, 'name'), reports.checkSampleType(sampleType)))
+    return BigInt(ask(this, 'sum', { name: checkString(name, 'name'), ...column(sampleType) }))
   }
 
   /** @param {Pick<P.DecodeOptions, 'integers'>} [options] @returns {P.Profile} */
@@ -190,27 +227,27 @@ class ProfileReader {
 
   /** @param {Uint8Array} [buffer] @returns {Uint8Array} */
   encode (buffer) {
-    return deliver(new Uint8Array(ask(this, 'readerEncode')), buffer)
+    return deliver(new Uint8Array(ask(this, 'pprof', {})), buffer)
   }
 
   /** @param {Uint8Array} [buffer] @returns {Promise<Uint8Array>} */
   async encodeAsync (buffer) {
     if (buffer !== undefined) checkTarget(buffer)
-    return deliver(new Uint8Array(await askAsync(this, 'readerEncodeAsync')), buffer)
+    return deliver(new Uint8Array(await askAsync(this, 'pprof', {})), buffer)
   }
 
   /** @param {P.GzipOptions} [options] @returns {Uint8Array} */
   encodeGzip (options) {
-    return new Uint8Array(ask(this, 'readerEncode', gzipLevel(options)))
+    return new Uint8Array(ask(this, 'pprof', { level: gzipLevel(options) }))
   }
 
   /** @param {P.GzipOptions} [options] @returns {Promise<Uint8Array>} */
   async encodeGzipAsync (options) {
-    return new Uint8Array(await askAsync(this, 'readerEncodeAsync', gzipLevel(options)))
+    return new Uint8Array(await askAsync(this, 'pprof', { level: gzipLevel(options) }))
   }
 
   close () {
-    handles.get(this)?.close()
+    this.#handle.close()
   }
 
   [dispose] () {

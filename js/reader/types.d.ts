@@ -1,10 +1,11 @@
 import type { Function, Location, Profile, Sample } from '../../index.js'
+import type { V8CpuProfile, V8HeapProfile } from '../v8/types.js'
 import type { BinaryInput, Bytes, DecodeOptions, ErrorCode, GzipOptions, Numeric } from '../types/common.js'
 
 export type Format = 'pprof' | 'otlp' | 'folded' | 'cpuprofile' | 'heapprofile' | 'maple'
 
-/** A file's bytes, compressed or not, or what encodes to them: a `Profile`, a builder or a reader. */
-export type ProfileData = BinaryInput | { encode(): Uint8Array }
+/** A file's bytes, compressed or not, a `Profile`, a builder, a reader, or what an inspector returned. */
+export type ProfileData = BinaryInput | { encode(): Uint8Array } | V8CpuProfile | V8HeapProfile | { profile: V8CpuProfile | V8HeapProfile }
 
 /** A path or a `file:` URL. */
 export type Path = string | { href: string, protocol: string }
@@ -71,6 +72,23 @@ export interface TopRow {
   cum: bigint
 }
 
+export interface Ranking {
+  /** The number of rows before the limit. */
+  count: number
+  /** A function's row has the place of its line with the most flat value, if that is known. */
+  rows: Array<TopRow & { file?: string, line?: number }>
+}
+
+/** Each node is followed by its descendants. */
+export interface CallTree {
+  names: string[]
+  /** For each node, a position in `names`. */
+  frames: number[]
+  depths: number[]
+  /** For each sample type, each node's own value, and the part of it that is a difference's base. */
+  columns: Array<{ flat: number[], base: number[] }>
+}
+
 export interface Call {
   name: string
   /** The sum over the samples that hold this call. */
@@ -111,6 +129,14 @@ export declare class ProfileReader {
   get defaultSampleType(): string | undefined
   info(): ProfileInfo
   total(sampleType?: string): bigint
+  /** One for each of `sampleTypes`. */
+  totals(): bigint[]
+  /** What shares are measured against: the base of a difference that marks it, or else the sum of absolute values. */
+  whole(sampleType?: string): bigint
+  /** `top`, with the number of rows that the limit left out. */
+  rank(options?: TopOptions): Ranking
+  rankAsync(options?: TopOptions): Promise<Ranking>
+  callTreeAsync(): Promise<CallTree>
   top(options?: TopOptions): TopRow[]
   topAsync(options?: TopOptions): Promise<TopRow[]>
   /** The functions that call `name` directly, heaviest first. */
@@ -120,6 +146,8 @@ export declare class ProfileReader {
   /** One line for each distinct stack: `outer;inner;leaf 42`. */
   folded(options?: FoldedOptions): string
   foldedAsync(options?: FoldedOptions): Promise<string>
+  /** The same text as UTF-8, outside the heap. */
+  encodeFoldedAsync(options?: FoldedOptions): Promise<Bytes>
   /** A new reader with the samples that match. */
   filter(options: FilterOptions): ProfileReader
 

@@ -3,6 +3,7 @@
 
 const { describe } = require('../errors.js')
 const { Function, Line, Location } = require('../generated/pprof.js')
+const { keyOf } = require('../text-keys.js')
 const { Doubt, expectFields, expectOptional } = require('./doubt.js')
 
 /** @import { StringTable } from '../codec/string-table.js' */
@@ -21,9 +22,9 @@ class Frames {
   lacksMaps = false
   /** By a hash of the position, which needs no string. The latest of a collision stays. @type {Map<number, Resolved>} */
   #recent = new Map()
-  /** @type {Map<string, number>} */
+  /** @type {Map<unknown, number>} */
   #locationIds = new Map()
-  /** @type {Map<string, number>} */
+  /** @type {Map<unknown, number>} */
   #functionIds = new Map()
   #strings
   #revision
@@ -68,7 +69,7 @@ class Frames {
       if (place.missingMapFile && this.#revision.notesMissingMaps) this.lacksMaps = true
     }
     const source = this.#revision.filesKeepApart ? `${place.file || ''}\0` : ''
-    const key = `${source}${source && !place.missingMapFile}${scriptId}:${place.line}:${place.column}:${place.name}`
+    const key = keyOf(this, `${source}${source && !place.missingMapFile}${scriptId}:${place.line}:${place.column}:${place.name}`)
     let id = this.#locationIds.get(key)
     if (id === undefined) {
       id = this.locations.length + 1
@@ -90,7 +91,7 @@ class Frames {
   /** @param {Place} place @param {string} source @param {number | undefined} scriptId @returns {number} */
   #functionId ({ name, file, line, column }, source, scriptId) {
     // Revisions without `source` take a function named "3:7" for the anonymous one at that position.
-    const key = `${source}${source && !name}${scriptId}:${name || `${line}:${column}`}`
+    const key = keyOf(this, `${source}${source && !name}${scriptId}:${name || `${line}:${column}`}`)
     let id = this.#functionIds.get(key)
     if (id === undefined) {
       id = this.functions.length + 1

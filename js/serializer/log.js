@@ -127,7 +127,7 @@ class Log {
    * Ends the log, and gives it to one of the binary's encoders.
    * @template Result
    * @param {T.ProfileInput} fields Those after the string table are written.
-   * @param {(spool: unknown, words: Float64Array, count: number) => Result} encode
+   * @param {(spool: number | undefined, words: Float64Array, count: number) => Result} encode
    * @returns {Result}
    */
   handOver (fields, encode) {

@@ -1,9 +1,10 @@
 import type { Profile as PprofProfile } from '../../index.js'
+import type { Path } from '../reader/types.js'
 import type { ExportProfilesServiceRequest, ProfilesDataInput } from '../otel/types.js'
 import type { BinaryInput, Bytes, DecodeOptions } from './common.js'
 
-/** pprof bytes, compressed or not, or what encodes to them: a `Profile`, a reader or a builder. */
-export type PprofSource = BinaryInput | { encode(): Uint8Array }
+/** A path or `file:` URL, pprof bytes, compressed or not, or a `Profile`, a reader or a builder. */
+export type PprofSource = Path | BinaryInput | { encode(): Uint8Array }
 
 /** A whole number becomes an integer attribute, and any other number a double. */
 export type AttributeValue = string | number | bigint | boolean | Uint8Array | readonly AttributeValue[] | Attributes
@@ -38,8 +39,8 @@ export declare function fromPprofToBytes(source: Sources, options?: ToBytesOptio
 export declare function fromPprofToBytesAsync(source: Sources, options?: ToBytesOptions): Promise<Bytes>
 
 /** The profiles in a request. Each profile that went into `fromPprof` comes back as one. */
-export declare function toPprof(request: ProfilesDataInput | BinaryInput, options?: ToPprofOptions): PprofProfile[]
-export declare function toPprofAsync(request: ProfilesDataInput | BinaryInput, options?: ToPprofOptions): Promise<PprofProfile[]>
+export declare function toPprof(request: ProfilesDataInput | BinaryInput | Path, options?: ToPprofOptions): PprofProfile[]
+export declare function toPprofAsync(request: ProfilesDataInput | BinaryInput | Path, options?: ToPprofOptions): Promise<PprofProfile[]>
 
 // Keeps the two helper types above private.
 export {}

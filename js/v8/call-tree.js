@@ -1,54 +1,33 @@
 // A model's numbers, in columns outside the heap. Nodes are known by their position in the file.
 'use strict'
 
-const { PROJECT, RUNTIME, TableReader } = require('./table.js')
-
-/** @import { Table } from './table.js' */
-/** @import { CpuLocation } from './types.js' */
+const { kindOf, view } = require('./request.js')
 
 class CallTree {
   /** @type {{ first: Int32Array, next: Int32Array } | undefined} */
   #family
 
-  /** @param {Table} table */
+  /** @param {import('../native/types.js').NodeTable} table */
   constructor (table) {
-    const reader = new TableReader(table)
-    const { strings } = table
-    const [startTime, endTime] = reader.take(2)
-    this.startTime = startTime
-    this.endTime = endTime
-    this.warnings = reader.warnings
-    /** @type {CpuLocation[]} */
-    this.locations = reader.rows(7, (numbers, at) => {
-      const owner = numbers[at]
-      return Object.freeze({
-        kind: owner === PROJECT ? 'project' : owner === RUNTIME ? 'runtime' : 'package',
-        package: owner < 0 ? undefined : strings[owner + 2],
-        file: strings[numbers[at + 1]],
-        name: strings[numbers[at + 2]],
-        line: numbers[at + 3],
-        column: numbers[at + 4],
-        url: strings[numbers[at + 5]],
-        scriptId: strings[numbers[at + 6]],
-      })
-    })
-    const [size, sampleCount] = reader.take(2)
-    this.size = size
-    this.ids = reader.take(size)
-    this.frames = reader.take(size)
-    /** The root's is -1. */
-    this.parents = reader.take(size)
-    /** Depth first. */
-    this.order = reader.take(size)
-    this.hits = reader.take(size)
-    this.selfTimes = reader.take(size)
-    this.aggregatedTimes = reader.take(size)
-    /** CPU and RAM for each node in turn. */
-    this.selfEnergies = reader.take(2 * size)
+    const { strings, packages } = table.texts
+    const { owner, file, name, line, column, url, scriptId } = view(table.locations)
+    this.table = table
+    /** @type {import('./types.js').CpuLocation[]} */
+    this.locations = Array.from(owner, (owner, at) => Object.freeze({
+      kind: kindOf(owner),
+      package: packages[owner]?.label,
+      file: strings[file[at]],
+      name: strings[name[at]],
+      line: line[at],
+      column: column[at],
+      url: strings[url[at]],
+      scriptId: strings[scriptId[at]],
+    }))
+    this.nodes = view(table.nodes)
+    this.samples = view(table.samples)
+    this.size = this.nodes.id.length
+    this.selfEnergies = this.nodes.energies
     this.aggregatedEnergies = this.#aggregate(this.selfEnergies)
-    this.samples = reader.take(sampleCount)
-    /** When each sample begins, and when the last one ends. */
-    this.times = reader.take(sampleCount + 1)
   }
 
   /** @param {Float64Array} energies */
@@ -61,8 +40,8 @@ class CallTree {
   #aggregate (energies) {
     const sums = energies.slice()
     for (let position = this.size - 1; position > 0; position--) {
-      const node = this.order[position]
-      const parent = this.parents[node]
+      const node = this.nodes.order[position]
+      const parent = this.nodes.parent[node]
       sums[2 * parent] += sums[2 * node]
       sums[2 * parent + 1] += sums[2 * node + 1]
     }
@@ -82,9 +61,9 @@ class CallTree {
     const first = new Int32Array(this.size)
     const next = new Int32Array(this.size)
     for (let position = this.size - 1; position > 0; position--) {
-      const node = this.order[position]
-      next[node] = first[this.parents[node]]
-      first[this.parents[node]] = node
+      const node = this.nodes.order[position]
+      next[node] = first[this.nodes.parent[node]]
+      first[this.nodes.parent[node]] = node
     }
     return { first, next }
   }

@@ -2,10 +2,11 @@
 
 const { checkInteger, checkOptions } = require('../arguments.js')
 const { failure, wrongType } = require('../errors.js')
-const { requireBinding } = require('../native/binding.js')
+const { binding } = require('../native/binding.js')
+const { read, readAsync } = require('../native/source.js')
 const { CallTree } = require('./call-tree.js')
 const { CpuNode } = require('./cpu-node.js')
-const { ACCOUNT_OPTIONS, NO_BYTES, send, sendAsync } = require('./request.js')
+const { ACCOUNT_OPTIONS, toArguments } = require('./request.js')
 
 /** @import { AccountOptions, CpuProfileSource, EnergyValues, Metrics } from './types.js' */
 
@@ -32,26 +33,20 @@ class CpuModel {
   /** @param {CpuProfileSource | CallTree} source @param {AccountOptions} [options] */
   constructor (source, options) {
     const checked = checkOptions(options, ACCOUNT_OPTIONS)
-    if (source instanceof CallTree) {
-      this.#tree = source
-    } else {
-      const binding = requireBinding('CpuModel')
-      this.#tree = new CallTree(send(binding.v8Model, source, checked))
-    }
+    this.#tree = source instanceof CallTree ? source : new CallTree(read(binding?.v8Model, ...toArguments(source, checked)))
     const { beginTimeNs, allowPartialMetrics, maxBytes } = checked
     this.#clock = { beginTimeNs, allowPartialMetrics, maxBytes }
     this.#nodes = new Array(this.#tree.size)
     this.nodeCount = this.#tree.size
-    this.startTime = this.#tree.startTime
-    this.endTime = this.#tree.endTime
-    this.warnings = this.#tree.warnings
+    this.startTime = this.#tree.table.startTime
+    this.endTime = this.#tree.table.endTime
+    this.warnings = this.#tree.table.texts.warnings
   }
 
   /** @param {CpuProfileSource} source @param {AccountOptions} [options] @returns {Promise<CpuModel>} */
   static async createAsync (source, options) {
-    const binding = requireBinding('CpuModel')
     const checked = checkOptions(options, ACCOUNT_OPTIONS)
-    return new CpuModel(new CallTree(await sendAsync(binding.v8ModelAsync, source, checked)), checked)
+    return new CpuModel(new CallTree(await readAsync(binding?.v8ModelAsync, ...toArguments(source, checked))), checked)
   }
 
   /** @type {(index: number) => CpuNode} */
@@ -63,16 +58,16 @@ class CpuModel {
   }
 
   get samples () {
-    return this.#samples ??= Object.freeze(Array.from(this.#tree.samples))
+    return this.#samples ??= Object.freeze(Array.from(this.#tree.samples.node))
   }
 
   get timeDeltas () {
-    const { samples, times } = this.#tree
+    const { node: samples, time: times } = this.#tree.samples
     return this.#timeDeltas ??= Object.freeze(Array.from(samples, (_, index) => times[index] - (times[index - 1] ?? 0)))
   }
 
   get profilerHitsPerNode () {
-    return this.#hits ??= Object.freeze(Array.from(this.#tree.hits))
+    return this.#hits ??= Object.freeze(Array.from(this.#tree.nodes.hits))
   }
 
   /** Frozen, since a change in place would not reach the nodes. @returns {readonly EnergyValues[]} */
@@ -103,12 +98,10 @@ class CpuModel {
 
   /** @param {Metrics} metrics @returns {Array<[number, number]>} */
   energyValuesPerNodeByMetricsData (metrics) {
-    const binding = requireBinding('CpuModel')
     if (metrics === undefined) throw wrongType('metrics', 'a path, bytes or an object', metrics)
-    const { startTime, times, samples, size } = this.#tree
-    /** @type {import('./request.js').Method<ArrayBuffer>} */
-    const spread = (request, _, bytes) => binding.v8Spread(request, bytes, startTime, times, samples, size)
-    return toPairs(new Float64Array(send(spread, NO_BYTES, { ...this.#clock, metrics })))
+    const { table, samples, size } = this.#tree
+    const [[, measured], options] = toArguments(undefined, { ...this.#clock, metrics })
+    return toPairs(new Float64Array(read((...given) => binding.v8Spread(...given, table.startTime, samples.time, samples.node, size), [measured], options)))
   }
 }
 

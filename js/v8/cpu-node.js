@@ -12,17 +12,17 @@ class CpuNode {
     this.#tree = tree
     this.#getNode = getNode
     this.index = index
-    this.id = tree.ids[index]
-    this.location = tree.locations[tree.frames[index]]
-    this.profilerHits = tree.hits[index]
-    this.selfCPUTime = tree.selfTimes[index]
-    this.aggregatedCPUTime = tree.aggregatedTimes[index]
+    this.id = tree.nodes.id[index]
+    this.location = tree.locations[tree.nodes.location[index]]
+    this.profilerHits = tree.nodes.hits[index]
+    this.selfCPUTime = tree.nodes.selfTime[index]
+    this.aggregatedCPUTime = tree.nodes.aggregatedTime[index]
     Object.freeze(this)
   }
 
   /** @returns {CpuNode | undefined} */
   get parent () {
-    return this.index === 0 ? undefined : this.#getNode(this.#tree.parents[this.index])
+    return this.index === 0 ? undefined : this.#getNode(this.#tree.nodes.parent[this.index])
   }
 
   get children () {

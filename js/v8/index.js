@@ -1,33 +1,32 @@
 'use strict'
 
+const { Profile } = require('../../index.js')
+const { binding } = require('../native/binding.js')
+const { conversion } = require('../native/conversion.js')
+const { read, readAsync } = require('../native/source.js')
 const { account, accountAsync } = require('./account.js')
-const { cpu, heap } = require('./convert.js')
 const { CpuModel } = require('./cpu-model.js')
+const { ENERGY_OPTIONS, SOURCE_OPTIONS, toArguments } = require('./request.js')
 
-const {
-  toProfile: fromCpuProfile,
-  toProfileAsync: fromCpuProfileAsync,
-  toBytes: fromCpuProfileToBytes,
-  toBytesAsync: fromCpuProfileToBytesAsync,
-} = cpu
+/** @param {'v8ConvertCpu' | 'v8ConvertHeap'} entry @param {string[]} names */
+const convert = (entry, names) => conversion(
+  Profile,
+  names,
+  (source, options) => read(binding?.[entry], ...toArguments(source, options)),
+  (source, options) => readAsync(binding?.[`${entry}Async`], ...toArguments(source, options)),
+)
 
-const {
-  toProfile: fromHeapProfile,
-  toProfileAsync: fromHeapProfileAsync,
-  toBytes: fromHeapProfileToBytes,
-  toBytesAsync: fromHeapProfileToBytesAsync,
-} = heap
+const cpu = convert('v8ConvertCpu', [...SOURCE_OPTIONS, ...ENERGY_OPTIONS])
+const heap = convert('v8ConvertHeap', [...SOURCE_OPTIONS])
 
-module.exports = {
-  CpuModel,
-  account,
-  accountAsync,
-  fromCpuProfile,
-  fromCpuProfileAsync,
-  fromCpuProfileToBytes,
-  fromCpuProfileToBytesAsync,
-  fromHeapProfile,
-  fromHeapProfileAsync,
-  fromHeapProfileToBytes,
-  fromHeapProfileToBytesAsync,
-}
+exports.CpuModel = CpuModel
+exports.account = account
+exports.accountAsync = accountAsync
+exports.fromCpuProfile = cpu.toMessage
+exports.fromCpuProfileAsync = cpu.toMessageAsync
+exports.fromCpuProfileToBytes = cpu.toBytes
+exports.fromCpuProfileToBytesAsync = cpu.toBytesAsync
+exports.fromHeapProfile = heap.toMessage
+exports.fromHeapProfileAsync = heap.toMessageAsync
+exports.fromHeapProfileToBytes = heap.toBytes
+exports.fromHeapProfileToBytesAsync = heap.toBytesAsync

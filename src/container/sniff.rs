@@ -1,98 +1,78 @@
 //! Says what bytes look like once they have failed to parse. `\n{` is a legal start of pprof, so this is
-//! never asked first. `js/fallback/sniff.js` does the same for the JavaScript back end.
+//! never asked first. The JavaScript back end gets the same table.
 
-use super::decode_text;
 use crate::{Code, Error};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Lookalike {
-    CpuProfile,
-    HeapProfile,
-    HeapSnapshot,
-    ChromeTrace,
-    Json,
-    Html,
-    LegacyCpu,
-    LegacyText,
-    Maple,
-    Zip,
+pub const HEAD_BYTES: usize = 1024;
+
+/// A kind of file. It starts with `magic`, or else it is text that has `start` and `within`.
+pub struct Lookalike {
+    pub magic: &'static [u8],
+    pub start: &'static str,
+    pub within: &'static str,
+    /// Completes "this looks like ...".
+    pub what: &'static str,
 }
 
-const HEAD_BYTES: usize = 1024;
+const fn binary(magic: &'static [u8], what: &'static str) -> Lookalike {
+    Lookalike { magic, start: "", within: "", what }
+}
 
-const LEGACY_HEADINGS: [&str; 7] = [
-    "heap profile:",
-    "--- heapz",
-    "--- contention",
-    "--- mutex",
-    "--- threadz",
-    "goroutine profile:",
-    "threadcreate profile:",
+const fn text(start: &'static str, within: &'static str, what: &'static str) -> Lookalike {
+    Lookalike { magic: &[], start, within, what }
+}
+
+pub const CPU_PROFILE: &str = "a V8 .cpuprofile (JSON); convert it with fromCpuProfile()";
+pub const HEAP_PROFILE: &str = "a V8 .heapprofile (JSON); convert it with fromHeapProfile()";
+pub const HEAP_SNAPSHOT: &str = "a V8 heap snapshot (JSON), which is not a profile";
+pub const TRACE: &str = "a Chrome trace (JSON), which is not a profile";
+const LEGACY_CPU: &str = "a legacy gperftools CPU profile; convert it with `go tool pprof -proto`";
+const LEGACY_TEXT: &str = "a legacy pprof text profile; convert it with `go tool pprof -proto`";
+
+/// The first that matches counts.
+pub const LOOKALIKES: &[Lookalike] = &[
+    binary(b"maple.profile\0", "a Maple profile; read it with MapleProfile.decode()"),
+    binary(b"PK\x03\x04", "a zip archive; extract the profile first"),
+    // The words 0, 3, 0, of either width and byte order.
+    binary(b"\0\0\0\0\x03\0\0\0\0\0\0\0", LEGACY_CPU),
+    binary(b"\0\0\0\0\0\0\0\x03\0\0\0\0", LEGACY_CPU),
+    binary(b"\0\0\0\0\0\0\0\0\x03\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0", LEGACY_CPU),
+    binary(b"\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x03\0\0\0\0\0\0\0\0", LEGACY_CPU),
+    text("{", "\"traceEvents\"", TRACE),
+    text("[", "\"ph\"", TRACE),
+    text("{", "\"snapshot\"", HEAP_SNAPSHOT),
+    text("{", "\"head\"", HEAP_PROFILE),
+    text("{", "\"nodes\"", CPU_PROFILE),
+    text("{", "", "JSON"),
+    text("[", "", "JSON"),
+    text("<", "", "HTML, such as a server's error page"),
+    text("heap profile:", "", LEGACY_TEXT),
+    text("--- heapz", "", LEGACY_TEXT),
+    text("--- contention", "", LEGACY_TEXT),
+    text("--- mutex", "", LEGACY_TEXT),
+    text("--- threadz", "", LEGACY_TEXT),
+    text("goroutine profile:", "", LEGACY_TEXT),
+    text("threadcreate profile:", "", LEGACY_TEXT),
 ];
 
-impl Lookalike {
-    /// Judges by the first kilobyte.
-    pub fn detect(bytes: &[u8]) -> Option<Self> {
-        if bytes.starts_with(b"maple.profile\0") {
-            return Some(Self::Maple);
-        }
-        if bytes.starts_with(b"PK\x03\x04") {
-            return Some(Self::Zip);
-        }
-        if is_legacy_cpu(bytes) {
-            return Some(Self::LegacyCpu);
-        }
-        let head = decode_text(&bytes[..bytes.len().min(HEAD_BYTES)]).ok()?;
-        let text = head.trim_ascii_start();
-        // A damaged protobuf message is sure to hold control characters; text is not.
-        if text.bytes().any(|byte| byte < b' ' && !byte.is_ascii_whitespace()) {
-            return None;
-        }
-        match text.bytes().next()? {
-            b'{' | b'[' if text.contains("\"traceEvents\"") || text.contains("\"ph\"") => {
-                Some(Self::ChromeTrace)
-            }
-            b'{' if text.contains("\"snapshot\"") => Some(Self::HeapSnapshot),
-            b'{' if text.contains("\"head\"") => Some(Self::HeapProfile),
-            b'{' if text.contains("\"nodes\"") => Some(Self::CpuProfile),
-            b'{' | b'[' => Some(Self::Json),
-            b'<' => Some(Self::Html),
-            _ => LEGACY_HEADINGS.iter().any(|heading| text.starts_with(heading)).then_some(Self::LegacyText),
-        }
-    }
-
-    /// Completes "this looks like ...".
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::CpuProfile => "a V8 .cpuprofile (JSON); convert it with fromCpuProfile()",
-            Self::HeapProfile => "a V8 .heapprofile (JSON); convert it with fromHeapProfile()",
-            Self::HeapSnapshot => "a V8 heap snapshot (JSON), which is not a profile",
-            Self::ChromeTrace => "a Chrome trace (JSON), which is not a profile",
-            Self::Json => "JSON",
-            Self::Html => "HTML, such as a server's error page",
-            Self::LegacyCpu => "a legacy gperftools CPU profile; convert it with `go tool pprof -proto`",
-            Self::LegacyText => "a legacy pprof text profile; convert it with `go tool pprof -proto`",
-            Self::Maple => "a Maple profile; read it with MapleProfile.decode()",
-            Self::Zip => "a zip archive; extract the profile first",
-        }
-    }
+/// The ASCII of the first kilobyte, which is the same in every text encoding. `None` if it has control
+/// characters, as a damaged protobuf message is sure to.
+pub fn ascii_head(bytes: &[u8]) -> Option<String> {
+    let letters = bytes.iter().take(HEAD_BYTES).filter(|byte| (1..0x80).contains(*byte));
+    letters.map(|&byte| (byte >= b' ' || byte.is_ascii_whitespace()).then_some(char::from(byte))).collect()
 }
 
-/// The header is the words 0, 3, 0, of either width and byte order.
-fn is_legacy_cpu(bytes: &[u8]) -> bool {
-    [4, 8].into_iter().any(|width| {
-        let is_header =
-            |three| (0..3 * width).all(|at| bytes.get(at) == Some(if at == three { &3 } else { &0 }));
-        is_header(width) || is_header(2 * width - 1)
-    })
+pub fn looks_like(bytes: &[u8]) -> Option<&'static str> {
+    let head = ascii_head(bytes).unwrap_or_default();
+    let matches = |kind: &&Lookalike| match kind.magic {
+        [] => head.trim_ascii_start().starts_with(kind.start) && head.contains(kind.within),
+        magic => bytes.starts_with(magic),
+    };
+    LOOKALIKES.iter().find(matches).map(|kind| kind.what)
 }
 
 /// Replaces a parse error with one that names the input's format, if that can be told.
 pub fn explain(error: Error, bytes: &[u8]) -> Error {
-    match Lookalike::detect(bytes) {
-        Some(lookalike) if error.code() != Code::OutOfMemory => {
-            Error::new(Code::WrongFormat, format!("not protobuf: this looks like {}", lookalike.describe()))
-        }
-        _ => error,
-    }
+    let what = looks_like(bytes).filter(|_| error.code() != Code::OutOfMemory);
+    what.map_or(error, |what| Error::new(Code::WrongFormat, format!("not protobuf: this looks like {what}")))
 }

@@ -49,9 +49,8 @@ fn skip_metadata_frames(mut bytes: &[u8]) -> &[u8] {
 /// How many times a file may be compressed: a profile that is already gzip often gets gzipped again.
 const MAX_LAYERS: usize = 3;
 
-/// The uncompressed bytes, at most `max_bytes` of them. Input that is not compressed is borrowed.
-pub fn unpack(bytes: &[u8], max_bytes: usize) -> Result<Cow<'_, [u8]>> {
-    let mut bytes = Cow::Borrowed(bytes);
+/// The uncompressed bytes, at most `max_bytes` of them. Input that is not compressed is returned.
+pub fn unpack(mut bytes: Cow<'_, [u8]>, max_bytes: usize) -> Result<Cow<'_, [u8]>> {
     let mut layers = 0;
     while let Some(compression) = Compression::detect(&bytes) {
         layers += 1;
@@ -173,11 +172,15 @@ pub fn read_file(path: &Path, max_bytes: usize) -> Result<Vec<u8>> {
         output.drain(&mut file).map(|()| output.bytes)
     };
     read().map_err(|error| {
-        let cannot_read = |error| Error::new(Code::Io, format!("cannot read {}: {error}", path.display()));
-        error.downcast::<Error>().unwrap_or_else(cannot_read)
+        error.downcast::<Error>().unwrap_or_else(|error| {
+            let said = error.to_string();
+            let reason = said.split(" (os error").next().unwrap_or_default();
+            Error::new(Code::Io, format!("cannot read {}: {reason}", path.display()))
+        })
     })
 }
 
 fn too_large(max_bytes: usize) -> Error {
-    Error::new(Code::TooLarge, format!("the input is larger than {max_bytes} bytes unpacked; raise maxBytes"))
+    Error::new(Code::TooLarge, format!("the input is larger than {max_bytes} bytes unpacked"))
+        .advise("raise", "maxBytes")
 }

@@ -1,10 +1,14 @@
 //! Folded stacks: one line for each stack, `outer;inner;leaf 42`.
 
-use crate::analysis::Model;
-use crate::container::decode_text;
-use crate::memory::{self, Budget, HashMap};
-use crate::pprof::{Builder, Function};
+use super::Format;
+use crate::container::{ascii_head, decode_text, looks_like};
+use crate::memory::{self, HashMap};
+use crate::pprof::Function;
+use crate::profile::{Builder, By, Model};
 use crate::{Code, Error, Result};
+
+pub(super) const FORMAT: Format =
+    Format { name: "folded", recognise, read: |bytes, reading| read(bytes, reading.options.max_memory) };
 
 /// The lines that are not blank, numbered from 1.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
@@ -26,29 +30,23 @@ fn is_comment(line: &str) -> bool {
     line.starts_with("# ") || line.starts_with('#') && split(line).is_none()
 }
 
-fn is_plain(text: &str) -> bool {
-    !text.bytes().any(|byte| byte < b' ' && !byte.is_ascii_whitespace())
-}
-
-/// Judges by the first kilobyte.
-pub(super) fn is_text(bytes: &[u8]) -> bool {
-    decode_text(&bytes[..bytes.len().min(1024)]).is_ok_and(|head| is_plain(&head))
-}
-
 /// Judges by the first line, which may be very long.
-pub(super) fn is_folded(bytes: &[u8]) -> bool {
+fn recognise(bytes: &[u8]) -> bool {
     let starts_well = |text: &str| {
         let first = lines(text).map(|(_, line)| line).find(|line| !is_comment(line));
-        first.is_some_and(|line| is_plain(line) && split(line).is_some())
+        first.is_some_and(|line| split(line).is_some())
     };
-    is_text(bytes) && decode_text(bytes).is_ok_and(|text| starts_well(&text))
+    // A stack may start with `[unknown]` or `<main>`.
+    let is_plausible =
+        |head: String| looks_like(bytes).is_none() || head.trim_start().starts_with(['[', '<']);
+    ascii_head(bytes).is_some_and(is_plausible) && decode_text(bytes).is_ok_and(|text| starts_well(&text))
 }
 
 /// The text names no unit, so the one sample type is `samples` in `count`.
-pub fn read(bytes: &[u8], max_memory: usize) -> Result<Builder> {
+pub fn read(bytes: &[u8], max_memory: usize) -> Result<Model> {
     let text = decode_text(bytes)?;
-    let (mut builder, mut budget) = (Builder::default(), Budget::new(max_memory));
-    builder.add_sample_type("samples", "count");
+    let mut builder = Builder::new(max_memory);
+    builder.add_sample_type("samples", "count")?;
     let (mut frames, mut stack) = (HashMap::<&str, u32>::default(), Vec::new());
     for (number, line) in lines(&text).filter(|(_, line)| !is_comment(line)) {
         let malformed =
@@ -58,33 +56,36 @@ pub fn read(bytes: &[u8], max_memory: usize) -> Result<Builder> {
         let value = value.parse().map_err(not_whole)?;
         stack.clear();
         for name in names.rsplit(';') {
-            budget.charge(if frames.contains_key(name) { 8 } else { 640 + name.len() })?;
-            let frame = frames.entry(name).or_insert_with(|| {
-                let name = builder.string(name);
-                builder.frame(Function { name, ..Function::default() }, 0, 0)
-            });
-            memory::push(&mut stack, *frame)?;
+            let known = frames.get(name).copied();
+            let frame = known.map_or_else(
+                || {
+                    let function = Function { name: builder.string(name)?, ..Function::default() };
+                    let frame = builder.frame(function, 0, 0)?;
+                    builder.budget.insert(&mut frames, name, frame).map(|()| frame)
+                },
+                Ok,
+            )?;
+            memory::push(&mut stack, frame)?;
         }
-        budget.charge(64)?;
         builder.add_sample(&stack, &[value], &[])?;
     }
-    Ok(builder)
+    builder.finish()
 }
 
 /// Equal stacks are added up, and those that come to zero are left out.
 pub fn write(model: &Model, column: usize) -> Result<Vec<u8>> {
-    let tree = model.call_tree()?;
-    let names: Vec<String> = tree.names.iter().map(|name| escape(name)).collect();
+    let tree = model.call_tree(By::Function)?;
+    let names: Vec<String> =
+        (0..tree.frames.groups.len() as u32).map(|group| escape(tree.frames.name(group))).collect();
     let (mut text, mut budget) = (Vec::new(), model.budget());
     let mut path: Vec<&str> = Vec::new();
     for (node, value) in tree.nodes.iter().zip(tree.flat_values(column, false)?) {
         path.truncate(node.depth as usize);
-        path.push(&names[node.name as usize]);
+        path.push(&names[node.group as usize]);
         if value != 0 {
             let ending = format!(" {value}\n");
             let length = path.iter().map(|name| name.len() + 1).sum::<usize>() + ending.len();
-            budget.charge(length)?;
-            memory::reserve(&mut text, length)?;
+            budget.reserve(&mut text, length)?;
             for name in &path {
                 text.extend_from_slice(name.as_bytes());
                 text.push(b';');

@@ -1,37 +1,273 @@
-//! JSON whose size the input decides.
+//! A pull parser of JSON. serde recurses on nesting and refuses lone surrogates, and V8's files have both.
 
-use std::io;
+use std::borrow::Cow;
 
-use crate::memory::Budget;
 use crate::{Code, Error, Result, memory};
 
-struct Limited {
-    bytes: Vec<u8>,
-    budget: Budget,
+/// The largest integer that JavaScript holds exactly. A thousand times as much still fits in an `i64`.
+pub const MAX_SAFE: i64 = (1 << 53) - 1;
+
+#[derive(Clone)]
+pub struct Json<'a> {
+    text: &'a str,
+    at: usize,
+    /// The length of the byte order mark that came before `text`.
+    base: usize,
+    /// Whether a bracket was just opened, so that no comma is due.
+    fresh: bool,
 }
 
-impl io::Write for Limited {
-    // Not inlined: it would be copied into every step of every serialiser.
-    #[inline(never)]
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let room =
-            self.budget.charge(bytes.len()).and_then(|()| memory::reserve(&mut self.bytes, bytes.len()));
-        room.map_err(io::Error::other)?;
-        self.bytes.extend_from_slice(bytes);
-        Ok(bytes.len())
+impl<'a> Json<'a> {
+    /// `text` is what `decode_text` made of `bytes`.
+    pub fn new(text: &'a str, bytes: &[u8]) -> Self {
+        let base = if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+        Self { text, at: 0, base, fresh: false }
     }
 
-    fn flush(&mut self) -> io::Result<()> {
+    /// The next byte that is not white space.
+    #[inline]
+    pub fn peek(&mut self) -> Option<u8> {
+        loop {
+            match self.text.as_bytes().get(self.at) {
+                Some(b' ' | b'\n' | b'\r' | b'\t') => self.at += 1,
+                byte => return byte.copied(),
+            }
+        }
+    }
+
+    /// The first byte inside the array that comes next.
+    pub fn peek_inside(&self) -> Option<u8> {
+        let mut inside = self.clone();
+        inside.open(b'[').ok().and_then(|()| inside.peek())
+    }
+
+    /// The text from the next value on.
+    pub fn rest(&mut self) -> &'a str {
+        self.peek();
+        &self.text[self.at..]
+    }
+
+    pub fn position(&self) -> usize {
+        self.at
+    }
+
+    /// Passes over a value whose length is known.
+    pub fn advance(&mut self, length: usize) {
+        self.at += length;
+    }
+
+    #[cold]
+    pub fn malformed(&self, cause: impl Into<String>) -> Error {
+        Error::new(Code::Malformed, cause).at(self.base + self.at)
+    }
+
+    #[cold]
+    pub fn expected(&self, what: &str) -> Error {
+        match self.text.get(self.at..).and_then(|rest| rest.chars().next()) {
+            Some(found) => self.malformed(format!("expected {what}, found {found:?}")),
+            None => self.cut_short(),
+        }
+    }
+
+    #[cold]
+    fn cut_short(&self) -> Error {
+        Error::new(Code::Truncated, "JSON cut short").at(self.base + self.text.len())
+    }
+
+    /// A member's value, once its object has been read.
+    pub fn required<T>(&self, value: Option<T>, name: &str) -> Result<T> {
+        value.ok_or_else(|| self.malformed(format!("\"{name}\" is missing from the object that ends")))
+    }
+
+    #[inline]
+    fn eat(&mut self, byte: u8) -> bool {
+        let found = self.peek() == Some(byte);
+        self.at += usize::from(found);
+        found
+    }
+
+    pub fn open(&mut self, bracket: u8) -> Result {
+        self.fresh = self.eat(bracket);
+        let what = if bracket == b'{' { "an object" } else { "an array" };
+        if self.fresh { Ok(()) } else { Err(self.expected(what)) }
+    }
+
+    #[inline]
+    fn has_more(&mut self, closing: u8) -> Result<bool> {
+        let is_first = std::mem::take(&mut self.fresh);
+        if self.eat(closing) {
+            Ok(false)
+        } else if is_first || self.eat(b',') {
+            Ok(true)
+        } else {
+            Err(self.expected(if closing == b'}' { "',' or '}'" } else { "',' or ']'" }))
+        }
+    }
+
+    /// Moves to the next item of an open array, or closes it.
+    pub fn next_item(&mut self) -> Result<bool> {
+        self.has_more(b']')
+    }
+
+    /// Moves to the next value of an open object, or closes it.
+    pub fn next_key(&mut self) -> Result<Option<Cow<'a, str>>> {
+        if !self.has_more(b'}')? {
+            return Ok(None);
+        }
+        let key = self.string()?;
+        if self.eat(b':') { Ok(Some(key)) } else { Err(self.expected("':'")) }
+    }
+
+    /// `member` must read or skip each value.
+    pub fn object(&mut self, member: &mut dyn FnMut(&mut Self, &str) -> Result) -> Result {
+        self.open(b'{')?;
+        while let Some(key) = self.next_key()? {
+            member(self, &key)?;
+        }
         Ok(())
     }
-}
 
-pub fn to_json(value: &impl serde::Serialize, budget: Budget) -> Result<Vec<u8>> {
-    let mut output = Limited { bytes: Vec::new(), budget };
-    serde_json::to_writer(&mut output, value).map_err(|error| {
-        io::Error::from(error)
-            .downcast()
-            .unwrap_or_else(|error| Error::new(Code::Internal, error.to_string()))
-    })?;
-    Ok(output.bytes)
+    /// `item` must read or skip each value. `name` is for the path of an error.
+    pub fn array(&mut self, name: &'static str, item: &mut dyn FnMut(&mut Self) -> Result) -> Result {
+        self.open(b'[').map_err(|error| error.within(name))?;
+        let mut index = 0;
+        while self.next_item().map_err(|error| error.within(name))? {
+            item(self).map_err(|error| error.within_item(name, index))?;
+            index += 1;
+        }
+        Ok(())
+    }
+
+    pub fn string(&mut self) -> Result<Cow<'a, str>> {
+        if !self.eat(b'"') {
+            return Err(self.expected("a string"));
+        }
+        let mut unescaped = String::new();
+        loop {
+            let rest = &self.text[self.at..];
+            let end = rest.bytes().position(|byte| byte == b'"' || byte == b'\\');
+            let (plain, after) = rest.split_at(end.ok_or_else(|| self.cut_short())?);
+            self.at += plain.len() + 1;
+            let is_last = after.starts_with('"');
+            if is_last && unescaped.is_empty() {
+                return Ok(Cow::Borrowed(plain));
+            }
+            unescaped.try_reserve(plain.len() + 4).map_err(|_| memory::out_of_memory(plain.len()))?;
+            unescaped.push_str(plain);
+            if is_last {
+                return Ok(Cow::Owned(unescaped));
+            }
+            unescaped.push(self.escape()?);
+        }
+    }
+
+    /// Reads what follows a backslash. A lone surrogate becomes U+FFFD.
+    fn escape(&mut self) -> Result<char> {
+        let character = match self.text.as_bytes().get(self.at) {
+            Some(b'b') => '\u{8}',
+            Some(b'f') => '\u{c}',
+            Some(b'n') => '\n',
+            Some(b'r') => '\r',
+            Some(b't') => '\t',
+            Some(&byte @ (b'"' | b'\\' | b'/')) => byte.into(),
+            Some(b'u') if self.at + 5 > self.text.len() => return Err(self.cut_short()),
+            _ => {
+                let first = self.code_unit(self.at - 1).ok_or_else(|| self.expected("an escape"))?;
+                let units = std::iter::once(first).chain(self.code_unit(self.at + 5));
+                let decoded = char::decode_utf16(units).next().and_then(|decoded| decoded.ok());
+                let character = decoded.unwrap_or(char::REPLACEMENT_CHARACTER);
+                self.at += 6 * character.len_utf16() - 2;
+                character
+            }
+        };
+        self.at += 1;
+        Ok(character)
+    }
+
+    fn code_unit(&self, backslash: usize) -> Option<u16> {
+        let digits = self.text.get(backslash..backslash + 6)?.strip_prefix("\\u")?;
+        digits.chars().try_fold(0, |unit, digit| Some(unit << 4 | digit.to_digit(16)? as u16))
+    }
+
+    /// A number as it is written.
+    fn numeral(&mut self) -> Result<&'a str> {
+        let rest = self.rest();
+        if !matches!(rest.as_bytes(), [b'0'..=b'9' | b'-', ..]) {
+            return Err(self.expected("a number"));
+        }
+        let end =
+            rest.bytes().position(|byte| !matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E'));
+        // No document of ours is a bare number, so one at the very end has been cut.
+        let length = end.ok_or_else(|| self.cut_short())?;
+        self.at += length;
+        Ok(&rest[..length])
+    }
+
+    /// A string, or a number as it is written.
+    pub fn string_or_numeral(&mut self) -> Result<Cow<'a, str>> {
+        if self.peek() == Some(b'"') { self.string() } else { self.numeral().map(Cow::Borrowed) }
+    }
+
+    /// A number of at most `MAX_SAFE` in size.
+    pub fn number(&mut self) -> Result<f64> {
+        let numeral = self.numeral()?;
+        // Nearly all are small integers, which parse faster as such.
+        let number = numeral.parse::<i32>().map(f64::from).or_else(|_| numeral.parse());
+        number.ok().filter(|number| number.abs() <= MAX_SAFE as f64).ok_or_else(|| {
+            self.at -= numeral.len();
+            self.malformed(format!("expected a number between -2^53 and 2^53, found {numeral:.40}"))
+        })
+    }
+
+    pub fn integer(&mut self) -> Result<i64> {
+        let number = self.number()?;
+        let integer = number as i64;
+        if integer as f64 == number {
+            Ok(integer)
+        } else {
+            Err(self.malformed("expected an integer, found a fraction"))
+        }
+    }
+
+    /// Passes over one value of any depth.
+    pub fn skip(&mut self) -> Result {
+        let mut open = Vec::new();
+        loop {
+            match self.peek() {
+                Some(bracket @ (b'{' | b'[')) => {
+                    self.open(bracket)?;
+                    memory::push(&mut open, bracket)?;
+                }
+                Some(b'"' | b'-' | b'0'..=b'9') => drop(self.string_or_numeral()?),
+                _ => self.keyword()?,
+            }
+            loop {
+                let has_more = match open.last() {
+                    None => return Ok(()),
+                    Some(b'{') => self.next_key()?.is_some(),
+                    Some(_) => self.next_item()?,
+                };
+                if has_more {
+                    break;
+                }
+                open.pop();
+            }
+        }
+    }
+
+    fn keyword(&mut self) -> Result {
+        let rest = self.rest();
+        let word = ["true", "false", "null"].into_iter().find(|word| rest.starts_with(word));
+        self.at += word.ok_or_else(|| self.expected("a value"))?.len();
+        Ok(())
+    }
+
+    /// Passes over the next value if it is `null`.
+    pub fn skip_null(&mut self) -> bool {
+        self.peek() == Some(b'n') && self.keyword().is_ok()
+    }
+
+    pub fn finish(&mut self) -> Result {
+        self.peek().map_or(Ok(()), |_| Err(self.expected("the end of the JSON")))
+    }
 }

@@ -5,9 +5,10 @@ use std::sync::{Arc, Mutex};
 use napi::bindgen_prelude::Utf16String;
 use napi_derive::napi;
 
-use super::{Handle, Job, Output, Pending, bits, lock};
+use super::{Handle, Job, Output, Pending, lock};
 use crate::Result;
-use crate::pprof::{Batch, Header, Recorder, Times};
+use crate::formats::{Options, Source};
+use crate::profile::recorder::{Batch, Header, Recorder, Times};
 
 /// A task takes a reference as its snapshot. The recorder is copied only if it changes while one runs.
 type Shared = Mutex<Arc<Recorder>>;
@@ -16,7 +17,7 @@ type Shared = Mutex<Arc<Recorder>>;
 #[napi(catch_unwind)]
 pub fn builder_new(header: String) -> napi::Result<Handle<Shared>> {
     let header: Header = super::parse_json(&header)?;
-    Ok(Handle::new(Mutex::new(Arc::new(Recorder::new(&header))), 0))
+    Ok(Handle::new(Mutex::new(Arc::new(Recorder::new(&header)?)), 0))
 }
 
 /// Returns the bytes that the builder now holds.
@@ -35,39 +36,29 @@ pub fn builder_append(
         crate::memory::ensure_available(shared.size())?;
     }
     let recorder = Arc::make_mut(&mut shared);
-    recorder.append(Batch { text: &text, string_lengths, frames, stacks, samples, wide: &bits(wide)? })?;
+    recorder.append(Batch { text: &text, string_lengths, frames, stacks, samples, wide })?;
     Ok(recorder.size() as f64)
 }
 
-fn encode(
-    builder: &Shared,
-    times: &[f64],
-    gzip_level: Option<u32>,
-) -> impl FnOnce() -> Result<Output> + use<> {
-    let recorder = lock(builder).clone();
-    let times = Times { time_nanos: times[0].to_bits() as i64, duration_nanos: times[1].to_bits() as i64 };
-    move || {
-        let bytes = recorder.encode(times)?;
-        drop(recorder);
-        Output::compressed(bytes, gzip_level)
-    }
+/// `times` has the bits of the start and of the duration.
+pub fn snapshot(builder: &Handle<Shared>, times: &[f64]) -> Source<'static> {
+    let [time_nanos, duration_nanos] = [times[0], times[1]].map(|time| time.to_bits() as i64);
+    Source::Recorded(lock(builder).clone(), Times { time_nanos, duration_nanos })
 }
 
-/// `times` holds the start and the duration.
-#[napi(catch_unwind)]
-pub fn builder_encode(
-    builder: Handle<Shared>,
-    times: &[f64],
-    gzip_level: Option<u32>,
-) -> napi::Result<Output> {
-    Ok(encode(&builder, times, gzip_level)()?)
+fn encode(source: Source, gzip_level: Option<u32>) -> Result<Output> {
+    let bytes = source.stored(&Options::default())?.into_owned();
+    drop(source);
+    Output::compressed(bytes, gzip_level)
 }
 
 #[napi(catch_unwind)]
-pub fn builder_encode_async(
-    builder: Handle<Shared>,
-    times: &[f64],
-    gzip_level: Option<u32>,
-) -> Pending<Output> {
-    Job::spawn(encode(&builder, times, gzip_level))
+pub fn builder_encode(builder: Handle<Shared>, times: &[f64], level: Option<u32>) -> napi::Result<Output> {
+    Ok(encode(snapshot(&builder, times), level)?)
+}
+
+#[napi(catch_unwind)]
+pub fn builder_encode_async(builder: Handle<Shared>, times: &[f64], level: Option<u32>) -> Pending<Output> {
+    let source = snapshot(&builder, times);
+    Job::spawn(move || encode(source, level))
 }

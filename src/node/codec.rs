@@ -7,8 +7,8 @@ use napi_derive::napi;
 
 use super::{Handle, Job, Output, Pending, lock};
 use crate::container::{self, DEFAULT_MAX_BYTES};
-use crate::schema::{CHUNK_WORDS, Chunk, Descriptor, Footprint, Memory, Message, TapeIn, TapeOut, generate};
-use crate::{Code, Error, Result, memory, otel, pprof};
+use crate::schema::{CHUNK_WORDS, Chunk, Descriptor, Footprint, Memory, Message, TapeIn, TapeOut};
+use crate::{Code, Error, Result, memory, pprof};
 
 /// The chunks of one message that JavaScript has handed over so far.
 pub type Spool = Mutex<TapeIn>;
@@ -19,7 +19,7 @@ const MAX_IDLE_BYTES: usize = 4_000_000;
 
 #[napi(catch_unwind)]
 pub fn layout_hash() -> u32 {
-    generate::layout_hash(&[&pprof::PACKAGE, &otel::PACKAGE])
+    crate::LAYOUT_HASH
 }
 
 #[napi(catch_unwind)]
@@ -130,7 +130,7 @@ impl Codec {
     #[inline(never)]
     pub fn decode(self, bytes: &[u8], options: DecodeOptions) -> Result<Unpacked> {
         let max_bytes = options.max_bytes.map_or(DEFAULT_MAX_BYTES, |limit| limit as usize);
-        let bytes = if options.whole { container::unpack(bytes, max_bytes)? } else { bytes.into() };
+        let bytes = if options.whole { container::unpack(bytes.into(), max_bytes)? } else { bytes.into() };
         let memory = Memory::Heap { bigints: options.bigints };
         Footprint { memory, limit: options.heap_limit as usize }.check(self.descriptor, &bytes)?;
         let explain = |error| if options.whole { container::explain(error, &bytes) } else { error };

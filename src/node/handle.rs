@@ -16,7 +16,7 @@ use crate::{Code, Error};
 /// `Arc`, so releasing a handle while the task runs is harmless.
 pub struct Handle<T> {
     pub value: Arc<T>,
-    size: usize,
+    pub size: usize,
 }
 
 struct Slot {

@@ -3,6 +3,7 @@
 //! - Every entry is `#[napi(catch_unwind)]` and every task is a [`Job`], so no panic reaches the host.
 //! - JavaScript checks the arguments, and passes only primitives, handles and unshared typed arrays.
 //! - A task owns copies of its inputs. Results are returned in memory that V8 owns, as an [`Output`].
+//! - Whatever reads a profile takes `source::Given`s and the one `Options`.
 //! - What outlives a call is behind a [`Handle`].
 
 // napi registers nothing in a test build, where its functions would look unused.
@@ -15,16 +16,16 @@ mod error;
 mod handle;
 mod job;
 mod maple;
-mod otel;
 mod output;
 #[cfg(feature = "panic-hook")]
 mod panic_hook;
 mod reader;
+mod source;
 mod v8;
 
 pub use handle::Handle;
 pub use job::{Job, Pending};
-pub use output::Output;
+pub use output::{Columns, Output};
 
 /// Options and other structured arguments cross as JSON, which runs none of the caller's code.
 #[inline(never)]
@@ -36,11 +37,4 @@ pub fn parse_json<T: serde::de::DeserializeOwned>(json: &str) -> crate::Result<T
 /// A caught panic must not fail every later call, so poisoning is ignored.
 pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}
-
-/// 64-bit integers cross as doubles with the same bits: napi takes a `BigInt64Array` only with "napi6".
-pub fn bits(doubles: &[f64]) -> crate::Result<Vec<i64>> {
-    let mut integers = crate::memory::with_capacity(doubles.len())?;
-    integers.extend(doubles.iter().map(|double| double.to_bits() as i64));
-    Ok(integers)
 }

@@ -5,8 +5,8 @@ use std::cell::Cell;
 use std::ptr;
 use std::time::{Duration, Instant};
 
-use napi::bindgen_prelude::{ToNapiValue, TypeName};
-use napi::{ValueType, check_status, sys};
+use napi::bindgen_prelude::{Object, ToNapiValue, TypeName};
+use napi::{Env, ValueType, check_status, sys};
 use napi_derive::napi;
 
 use crate::{Result, container, memory, pages};
@@ -21,12 +21,30 @@ impl Output {
     }
 }
 
+/// Bulk numbers by name. It becomes an object with an `ArrayBuffer` of doubles under each.
+#[derive(Default)]
+pub struct Columns(pub Vec<(String, Output<f64>)>);
+
+impl Columns {
+    pub fn add(&mut self, name: &str, numbers: &mut dyn ExactSizeIterator<Item = f64>) -> Result {
+        memory::collect(numbers).map(|numbers| self.0.push((name.into(), Output(numbers))))
+    }
+}
+
+impl ToNapiValue for Columns {
+    unsafe fn to_napi_value(env: sys::napi_env, Self(columns): Self) -> napi::Result<sys::napi_value> {
+        let mut object = Object::new(&Env::from_raw(env))?;
+        columns.into_iter().try_for_each(|(name, numbers)| object.set(name, numbers))?;
+        // SAFETY: the caller's guarantee about `env` is passed on.
+        unsafe { Object::to_napi_value(env, object) }
+    }
+}
+
 /// A number type: it has no padding, so all of its bytes may be read.
 pub trait Plain: Copy {}
 impl Plain for u8 {}
 impl Plain for i32 {}
 impl Plain for u32 {}
-impl Plain for i64 {}
 impl Plain for u64 {}
 impl Plain for f64 {}
 

@@ -1,13 +1,8 @@
-//! pprof's `profile.proto`, and a builder of valid profiles.
+//! pprof's `profile.proto`, and writers that need no struct for each sample.
 
-mod builder;
 mod messages;
-mod recorder;
-mod samples;
-mod stacks;
 pub mod walk;
+mod writer;
 
-pub use builder::Builder;
 pub use messages::*;
-pub use recorder::{Batch, Header, Recorder, Times};
-pub use samples::sort_labels;
+pub use writer::ProfileWriter;

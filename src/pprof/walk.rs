@@ -3,10 +3,8 @@
 //! The log is a tape of records. Each starts with one of the kinds below.
 
 use super::{Label, Profile, Sample};
-use crate::schema::Message;
-use crate::schema::kind::Element;
 use crate::schema::{TapeCursor, TapeIn, mismatch};
-use crate::wire::{WireType, Writer};
+use crate::wire::Writer;
 use crate::{Result, memory};
 
 pub const END: u64 = 0;
@@ -43,8 +41,7 @@ pub fn encode(tape: &TapeIn) -> Result<Vec<u8>> {
                     sample.location_id.extend(path.iter().rev());
                 }
                 read_list(&mut log, &mut sample.value, signed)?;
-                writer.tag(const { Profile::DESCRIPTOR.number_of("sample") }, WireType::Delimited)?;
-                <Sample as Element>::write(&sample, &mut writer)?;
+                super::writer::write_sample(&sample, &mut writer)?;
             }
             _ => return Err(mismatch()),
         }

@@ -47,20 +47,26 @@ impl Footprint {
         if bytes.len() < WORTH_PROBING && bytes.len() * MAX_EXPANSION < self.limit {
             return Ok(());
         }
+        self.check_all(descriptor, &mut [bytes].into_iter())
+    }
+
+    /// For messages that must fit together.
+    pub fn check_all(
+        self,
+        descriptor: &'static Descriptor,
+        messages: &mut dyn Iterator<Item = &[u8]>,
+    ) -> Result {
         let mut total = Total { footprint: self, heap: 0, native: 0 };
-        let _ = total.message(descriptor, Reader::new(bytes));
+        messages.for_each(|bytes| drop(total.message(descriptor, Reader::new(bytes))));
         if total.is_over() {
-            let megabytes = self.limit >> 20;
-            let cause = match self.memory {
-                Memory::Heap { .. } => format!(
-                    "its objects would not fit in the {megabytes} MB that the JavaScript heap can hold; \
-                     use ProfileReader, or raise --max-old-space-size"
-                ),
+            let error = match self.memory {
+                Memory::Heap { .. } => memory::past_heap("its objects", self.limit, "use ProfileReader, or "),
                 Memory::Native => {
-                    format!("it would take more than {megabytes} MB in memory; raise maxMemory")
+                    let cause = format!("it would take more than {} MB in memory", self.limit >> 20);
+                    Error::new(Code::TooLarge, cause).advise("raise", "maxMemory")
                 }
             };
-            return Err(Error::new(Code::TooLarge, cause).within(descriptor.name));
+            return Err(error.within(descriptor.name));
         }
         // Lists double as they grow.
         if total.native < WORTH_PROBING { Ok(()) } else { memory::ensure_available(total.native * 3 / 2) }

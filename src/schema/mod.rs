@@ -4,7 +4,6 @@ mod declare;
 mod descriptor;
 mod field;
 mod footprint;
-pub mod generate;
 pub mod kind;
 mod message;
 mod narrow;

@@ -72,6 +72,10 @@ impl Writer {
         Ok(Self { bytes: memory::with_capacity(capacity.min(MAX_MESSAGE_BYTES))?, length: 0 })
     }
 
+    pub fn written(&self) -> usize {
+        self.length
+    }
+
     pub fn finish(mut self) -> Result<Vec<u8>> {
         check_length(self.length)?;
         self.bytes.truncate(self.length);

@@ -1,35 +1,36 @@
 'use strict'
 
+const { keyOf } = require('../../text-keys.js')
 const { accountAsync } = require('../../v8/index.js')
 const { ANY_INPUT, LIMIT, REPORT } = require('../flags.js')
 const { about, nameOf, sourceOf } = require('../input.js')
 const { note, report } = require('../output.js')
 const progress = require('../progress.js')
-const { DEFAULT_LIMIT, placeOf, remainder } = require('../ranking.js')
-const { heading, percent, table } = require('../text.js')
+const { DEFAULT_LIMIT, placeCell, remainder } = require('../ranking.js')
+const { percent, table } = require('../text.js')
 const { formatValue } = require('../units.js')
 
 /** @import { Accounts, Usage } from '../../v8/types.js' */
-/** @import { Cell } from '../text.js' */
 /** @typedef {Pick<Usage, 'selfCPUTime' | 'selfCPUEnergyConsumption' | 'selfRAMEnergyConsumption'>} Own */
 
 const OWN = /** @type {const} */ (['selfCPUTime', 'selfCPUEnergyConsumption', 'selfRAMEnergyConsumption'])
 
 /** A function has a record in every report that reaches it. Only self values can be added up. @param {Accounts} accounts */
 function topFunctions ({ records }) {
-  /** @type {Map<string, Own & { name: string, owner: string, place: string }>} */
+  /** @type {Map<unknown, Own & { name: string, owner: string, file: string, line: number }>} */
   const functions = new Map()
   for (const record of records.filter(record => record.selfCPUTime > 0)) {
     const owner = record.section === 'langInternal' ? '(runtime)' : record.report[record.report.length - 1] ?? '(project)'
-    const key = JSON.stringify([owner, record.name, record.file, record.line, record.column])
+    const { name, file, line, selfCPUTime, selfCPUEnergyConsumption, selfRAMEnergyConsumption } = record
+    const key = keyOf(functions, JSON.stringify([owner, name, file, line, record.column]))
     const known = functions.get(key)
     if (known) OWN.forEach(field => { known[field] += record[field] })
-    else functions.set(key, { ...record, name: record.name || '(anonymous)', owner, place: placeOf(record) })
+    else functions.set(key, { name: name || '(anonymous)', owner, file, line, selfCPUTime, selfCPUEnergyConsumption, selfRAMEnergyConsumption })
   }
   return [...functions.values()].sort((a, b) => b.selfCPUTime - a.selfCPUTime)
 }
 
-/** @param {Accounts} accounts @param {boolean} hasEnergy @param {number} limit @param {boolean} colour @returns {string} */
+/** @param {Accounts} accounts @param {boolean} hasEnergy @param {number} limit @param {boolean} colour */
 function toText (accounts, hasEnergy, limit, colour) {
   const { totals } = accounts
   /** @param {number} microseconds */
@@ -37,18 +38,18 @@ function toText (accounts, hasEnergy, limit, colour) {
   /** @param {Own} own */
   const energy = own => hasEnergy ? [own.selfCPUEnergyConsumption, own.selfRAMEnergyConsumption].map(value => formatValue(value, 'mJ')) : []
   const [energyNames, energySides] = hasEnergy ? [['CPU energy', 'RAM energy'], 'rr'] : [[], '']
-  const owners = accounts.packages.map(owner => {
-    const name = owner.version ? `${owner.name}@${owner.version}` : owner.name
-    return [...time(owner.selfCPUTime), ...time(owner.aggregatedCPUTime), ...energy(owner), name]
-  })
+  /** @param {Accounts['packages'][number]} owner */
+  const ownerCells = owner => [...time(owner.selfCPUTime), ...time(owner.aggregatedCPUTime), ...energy(owner), owner.version ? `${owner.name}@${owner.version}` : owner.name]
   const functions = topFunctions(accounts)
-  /** @type {Cell[][]} */
-  const rows = functions.slice(0, limit).map(row => [...time(row.selfCPUTime), ...energy(row), row.name, row.owner, { text: row.place, style: 'dim' }])
+  const rows = functions.slice(0, limit)
   const totalEnergy = hasEnergy ? `, CPU energy: ${formatValue(totals.cpuEnergy, 'mJ')}, RAM energy: ${formatValue(totals.ramEnergy, 'mJ')}` : ''
-  return `Total time: ${formatValue(totals.cpuTime, 'us')}${totalEnergy}\n\n` +
-    table([heading(['self', 'self%', 'total', 'total%', ...energyNames, 'owner']), ...owners], `rrrr${energySides}l`, colour) + '\n' +
-    table([heading(['self', 'self%', ...energyNames, 'function', 'owner']), ...rows], `rr${energySides}lll`, colour) +
-    remainder(rows.length, functions.length)
+  return [
+    `Total time: ${formatValue(totals.cpuTime, 'us')}${totalEnergy}\n\n`,
+    table(['self', 'self%', 'total', 'total%', ...energyNames, 'owner'], accounts.packages, ownerCells, `rrrr${energySides}l`, colour),
+    '\n',
+    table(['self', 'self%', ...energyNames, 'function', 'owner'], rows, row => [...time(row.selfCPUTime), ...energy(row), row.name, row.owner, placeCell(row)], `rr${energySides}lll`, colour),
+    remainder(rows.length, functions.length),
+  ]
 }
 
 /** @type {import('../arguments.js').Command} */

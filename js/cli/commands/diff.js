@@ -3,9 +3,9 @@
 const { FILTER, INPUT, RANKING, REPORT } = require('../flags.js')
 const { noteIfEmpty, openFile, subtract } = require('../input.js')
 const { note, report } = require('../output.js')
-const { DEFAULT_LIMIT, placeOf, rank, remainder } = require('../ranking.js')
+const { DEFAULT_LIMIT, placeCell, rank, remainder } = require('../ranking.js')
 const { saver } = require('../save.js')
-const { heading, percent, printable, table } = require('../text.js')
+const { percent, printable, table } = require('../text.js')
 const { formatValue } = require('../units.js')
 
 /** @import { Cell } from '../text.js' */
@@ -61,9 +61,8 @@ module.exports = {
       const [change, part] = amount(total)
       const summary = `Base ${printable(sampleType.type)}: ${formatValue(baseTotal, sampleType.unit)}, change: ${change} (${part})\n\n`
       if (count === 0) return `${summary}Nothing changed.\n`
-      /** @type {Cell[][]} */
-      const lines = rows.map(row => [...cells(row.flat), ...cells(row.cum), row.name, { text: placeOf(row), style: 'dim' }])
-      return summary + table([heading(['flat', 'flat%', 'cum', 'cum%', by]), ...lines], 'rrrrll', colour) + remainder(rows.length, count)
+      const lines = table(['flat', 'flat%', 'cum', 'cum%', by], rows, row => [...cells(row.flat), ...cells(row.cum), row.name, placeCell(row)], 'rrrrll', colour)
+      return [summary, lines, remainder(rows.length, count)]
     })
     if (regressions.length === 0) return 0
     const [worst] = regressions

@@ -1,6 +1,5 @@
 'use strict'
 
-const { ask } = require('../../reader/reports.js')
 const { INPUT, REPORT } = require('../flags.js')
 const { emptiness, openFile } = require('../input.js')
 const { report } = require('../output.js')
@@ -20,10 +19,11 @@ module.exports = {
   async run ([file], flags) {
     const reader = await openFile(file, flags)
     const { defaultSampleType } = reader
-    const sampleTypes = reader.sampleTypes.map((kind, column) => ({ ...kind, total: BigInt(ask(reader, 'readerTotal', column)) }))
+    const totals = reader.totals()
+    const sampleTypes = reader.sampleTypes.map((kind, column) => ({ ...kind, total: totals[column] }))
     const info = reader.info()
     const { format, compression, counts, timeNanos, durationNanos, periodType, period, comments, labelKeys, sections } = info
-    return report(flags, { ...info, sampleTypes, defaultSampleType }, () => table([
+    return report(flags, { ...info, sampleTypes, defaultSampleType }, () => table([], [
       ['Format', compression ? `${format}, ${compression}` : format],
       ...entries('Time', timeNanos ? [new Date(Number(timeNanos / 1000000n)).toISOString()] : []),
       ...entries('Duration', durationNanos ? [formatValue(durationNanos, 'ns')] : []),
@@ -36,6 +36,6 @@ module.exports = {
       ...entries('Sections', sections.map(({ name, entries }) => `${name}: ${formatValue(entries, '')}`)),
       ...entries('Comments', comments),
       ...entries('Note', [emptiness(reader) ?? []].flat()),
-    ], 'll'))
+    ], row => row, 'll'))
   },
 }

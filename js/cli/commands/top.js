@@ -3,11 +3,10 @@
 const { FILTER, INPUT, RANKING, REPORT } = require('../flags.js')
 const { emptiness, openFiles } = require('../input.js')
 const { report } = require('../output.js')
-const { placeOf, rank, remainder } = require('../ranking.js')
-const { heading, percent, printable, table } = require('../text.js')
+const { placeCell, rank, remainder } = require('../ranking.js')
+const { percent, printable, table } = require('../text.js')
 const { formatValue } = require('../units.js')
 
-/** @import { Cell } from '../text.js' */
 /** @import { Reader } from '../input.js' */
 
 /** @param {Reader} reader @param {string} type @returns {string} */
@@ -31,10 +30,11 @@ module.exports = {
       if (count === 0) return `Nothing to show: ${printable(whyNoRows(reader, sampleType.type))}.\n`
       /** @param {bigint} value */
       const amount = value => [formatValue(value, sampleType.unit), percent(value, whole)]
-      /** @type {Cell[][]} */
-      const lines = rows.map(row => [...amount(row.flat), ...amount(row.cum), row.name, { text: placeOf(row), style: 'dim' }])
-      return `Total ${printable(sampleType.type)}: ${formatValue(total, sampleType.unit)}\n\n` +
-        table([heading(['flat', 'flat%', 'cum', 'cum%', by]), ...lines], 'rrrrll', colour) + remainder(rows.length, count)
+      return [
+        `Total ${printable(sampleType.type)}: ${formatValue(total, sampleType.unit)}\n\n`,
+        table(['flat', 'flat%', 'cum', 'cum%', by], rows, row => [...amount(row.flat), ...amount(row.cum), row.name, placeCell(row)], 'rrrrll', colour),
+        remainder(rows.length, count),
+      ]
     })
   },
 }

@@ -3,8 +3,7 @@
 
 const fs = require('fs')
 const path = require('path')
-const { askAsync, columnOf } = require('../../reader/reports.js')
-const { toText } = require('../../reader/results.js')
+const { columnOf } = require('../ranking.js')
 const { printable } = require('../text.js')
 const { formatValue } = require('../units.js')
 
@@ -15,8 +14,8 @@ const asset = name => fs.readFileSync(path.join(__dirname, name), 'utf8')
 
 /** @param {Reader} reader @param {string} title @param {string | undefined} sampleType @returns {Promise<string>} */
 async function page (reader, title, sampleType) {
-  const settings = JSON.stringify({ title, sampleTypes: reader.sampleTypes, column: columnOf(reader, sampleType) })
-  const tree = toText(await askAsync(reader, 'readerFlameAsync'), 6)
+  const settings = JSON.stringify({ title, sampleTypes: reader.sampleTypes, column: columnOf(reader, { sampleType }) })
+  const tree = JSON.stringify(await reader.callTreeAsync())
   /** @type {Record<string, string>} */
   const parts = {
     // Without a `<`, no name can end the script element.

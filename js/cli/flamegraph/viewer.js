@@ -7,7 +7,7 @@ const MIN_LABEL_PIXELS = 24
 
 const element = selector => document.querySelector(selector)
 const [view, graph, search, picker] = ['main', '#graph', '#search', '#sample-type'].map(element)
-const [settings, [names, treeNames, treeDepths, columns]] = JSON.parse(element('#data').textContent)
+const [settings, { names, frames: treeNames, depths: treeDepths, columns }] = JSON.parse(element('#data').textContent)
 
 // Node 0 is the whole profile, and each node is followed by its descendants.
 const count = treeNames.length + 1
@@ -27,7 +27,7 @@ let isMatch = []
 
 /** A plain profile is all `after`. A frame is as wide as both sides together, so what vanished still shows. */
 function measure (column) {
-  const [flat, base] = columns[column]
+  const { flat, base } = columns[column]
   const [before, after, widths, lefts] = Array.from({ length: 4 }, () => new Float64Array(count))
   for (let node = count - 1; node > 0; node--) {
     const was = base.length > 0 ? -base[node - 1] : Math.max(0, -flat[node - 1])

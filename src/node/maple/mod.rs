@@ -3,13 +3,13 @@
 mod pack;
 mod unpack;
 
-use bytes::Bytes;
 use napi_derive::napi;
-use serde::Deserialize;
 
-use super::{Job, Output, Pending, parse_json};
-use crate::maple::Profile;
-use crate::{Result, container, memory};
+use super::source::entry;
+use super::{Job, Output, Pending};
+use crate::formats::maple::Profile;
+use crate::formats::{Options, Source};
+use crate::{Result, memory};
 use pack::Tape;
 
 /// How a section's body is laid out on the tape. `js/maple/sections.js` has the same numbers.
@@ -21,42 +21,19 @@ mod form {
     pub const UNKNOWN: u32 = 4;
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct DecodeOptions {
-    module: String,
-    max_bytes: usize,
-    heap_limit: f64,
+fn decode(sources: &[&Source], options: &Options) -> Result<Tape> {
+    let mut profile = Profile::decode(memory::copy(&sources[0].unpacked(options)?)?.into())?;
+    profile.retain_module(&options.module);
+    pack::pack(&profile, options.heap_limit)
 }
 
-fn decoding(bytes: &[u8], options: &str) -> Result<impl FnOnce() -> Result<Tape> + use<>> {
-    let (bytes, options) = (memory::copy(bytes)?, parse_json::<DecodeOptions>(options)?);
-    Ok(move || {
-        let unpacked = match container::unpack(&bytes, options.max_bytes)? {
-            std::borrow::Cow::Owned(unpacked) => unpacked,
-            std::borrow::Cow::Borrowed(_) => bytes,
-        };
-        let mut profile = Profile::decode(Bytes::from(unpacked))?;
-        profile.retain_module(&options.module);
-        pack::pack(&profile, options.heap_limit as usize)
-    })
-}
-
-#[napi(catch_unwind)]
-pub fn maple_decode(bytes: &[u8], options: String) -> napi::Result<Tape> {
-    Ok(decoding(bytes, &options)?()?)
-}
-
-#[napi(catch_unwind)]
-pub fn maple_decode_async(bytes: &[u8], options: String) -> napi::Result<Pending<Tape>> {
-    Ok(Job::spawn(decoding(bytes, &options)?))
-}
+entry!(decode -> Tape, maple_decode, maple_decode_async);
 
 fn encoding(words: &[u32], bytes: &[u8], as_pprof: bool) -> Result<impl FnOnce() -> Result<Output> + use<>> {
     let (words, bytes) = (memory::copy(words)?, memory::copy(bytes)?);
     Ok(move || {
         let profile = unpack::unpack(&words, bytes.into())?;
-        if as_pprof { profile.to_pprof()?.encode() } else { profile.encode() }.map(Output)
+        if as_pprof { profile.to_model(usize::MAX)?.encode() } else { profile.encode() }.map(Output)
     })
 }
 

@@ -6,7 +6,7 @@
 use napi_derive::napi;
 
 use super::form;
-use crate::maple::{BB_INFO, Body, Counters, Profile, Section, Texts, item_fields};
+use crate::formats::maple::{BB_INFO, Body, Counters, Profile, Section, Texts, item_fields};
 use crate::node::Output;
 use crate::{Code, Error, Result, memory};
 
@@ -52,12 +52,7 @@ impl Packer {
         if self.heap <= self.heap_limit {
             return Ok(());
         }
-        let cause = format!(
-            "its items would not fit in the {} MB that the JavaScript heap can hold; \
-             use ProfileReader, or raise --max-old-space-size",
-            self.heap_limit >> 20
-        );
-        Err(Error::new(Code::TooLarge, cause))
+        Err(memory::past_heap("its items", self.heap_limit, "use ProfileReader, or "))
     }
 
     fn put(&mut self, words: &[u32]) -> Result {

@@ -4,7 +4,7 @@
 use bytes::Bytes;
 
 use super::form;
-use crate::maple::{BB_INFO, Block, Body, Header, Profile, Section, Texts, item_fields};
+use crate::formats::maple::{BB_INFO, Block, Body, Header, Profile, Section, Texts, item_fields};
 use crate::{Code, Error, Result, memory};
 
 /// In place of the number of a description's counters.
@@ -43,7 +43,7 @@ fn check_claims(profile: &Profile, claims: &[Claim]) -> Result {
         return Ok(());
     };
     let cause = "they differ from this range of the module's irCounter block; change both, or delete these";
-    let error = Error::new(Code::InvalidProfile, cause).within("counters").within_item("items", item);
+    let error = Error::invalid(cause).within("counters").within_item("items", item);
     Err(error.within_item("blocks", block).within_item("sections", section))
 }
 

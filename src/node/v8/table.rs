@@ -1,15 +1,17 @@
-//! Results as one run of numbers and a list of strings. `js/v8/table.js` reads them in the same order.
+//! Large results as named columns. A text is a position in `strings`.
 
 use napi_derive::napi;
 
-use crate::node::Output;
-use crate::v8::{Accounts, Class, Cost, Costs, CpuProfile, Energy, Places, Summary};
-use crate::{Code, Error, Result, memory};
+use crate::formats::v8::{Class, Cost, Costs, CpuProfile, Place, Places};
+use crate::node::Columns;
+use crate::report::accounting::{Accounts, Summary};
+use crate::{Result, memory};
 
-#[napi(object, object_from_js = false)]
-pub struct Table {
-    pub numbers: Output<f64>,
-    pub strings: Vec<String>,
+/// Adds a column for each name, with one number for each of `$rows`.
+macro_rules! columns {
+    ($table:expr, $rows:expr, |$row:pat_param| $($name:literal: $number:expr),+) => {{
+        $($table.add($name, &mut $rows.map(|$row| $number as f64))?;)+
+    }};
 }
 
 /// The most heap that a number takes: a field, and a box if it is not a small integer.
@@ -18,147 +20,160 @@ const HEAP_PER_STRING: usize = 40;
 /// A model's node as an object, with its energy pair and its entries in lists.
 const HEAP_PER_NODE: usize = 200;
 
-struct Writer {
-    numbers: Vec<f64>,
-    strings: Vec<String>,
-    /// Where the names of packages start in `strings`. Each is followed by its version and its label.
-    packages_at: usize,
+#[napi(object, object_from_js = false)]
+pub struct Warning {
+    pub file: String,
+    pub message: String,
 }
 
-impl Writer {
-    /// Starts with the warnings. `heap` is what JavaScript will need for all but the strings.
-    fn new(
-        places: Places,
-        more: &[&str],
-        count: usize,
-        heap: usize,
-        heap_limit: f64,
-    ) -> Result<(Self, usize)> {
-        let mut strings: Vec<_> = places.strings.into_iter().collect();
-        let packages_at = strings.len();
-        for package in places.packages {
-            let label = package.to_string();
-            strings.extend([package.name, package.version, label]);
+#[napi(object, object_from_js = false)]
+pub struct Package {
+    pub name: String,
+    pub version: String,
+    pub label: String,
+}
+
+#[napi(object, object_from_js = false)]
+pub struct Texts {
+    pub strings: Vec<String>,
+    pub packages: Vec<Package>,
+    pub warnings: Vec<Warning>,
+}
+
+#[napi(object, object_from_js = false)]
+pub struct AccountTable {
+    pub texts: Texts,
+    pub totals: Columns,
+    pub headless: Columns,
+    pub owners: Columns,
+    pub reports: Columns,
+    pub records: Columns,
+    pub links: Columns,
+}
+
+#[napi(object, object_from_js = false)]
+pub struct NodeTable {
+    pub texts: Texts,
+    pub start_time: i64,
+    pub end_time: i64,
+    pub locations: Columns,
+    pub nodes: Columns,
+    pub samples: Columns,
+}
+
+/// `heap` is what JavaScript will need for all but the strings.
+fn texts(places: Places, more: &[&String], heap: usize, heap_limit: usize) -> Result<Texts> {
+    let strings: Vec<_> = places.strings.into_iter().chain(more.iter().map(|&text| text.clone())).collect();
+    if heap + strings.iter().map(|text| HEAP_PER_STRING + 2 * text.len()).sum::<usize>() > heap_limit {
+        return Err(memory::past_heap("the result", heap_limit, ""));
+    }
+    let packages = places.packages.into_iter().map(|it| Package {
+        label: it.to_string(),
+        name: it.name,
+        version: it.version,
+    });
+    let warnings = places.warnings.into_iter().map(|it| Warning { file: it.file, message: it.message });
+    Ok(Texts { strings, packages: packages.collect(), warnings: warnings.collect() })
+}
+
+/// A position in `packages`, or -1 for the project and -2 for the runtime.
+fn owner(class: Class) -> i64 {
+    match class {
+        Class::Module(package) => package.into(),
+        Class::Project => -1,
+        Class::LangInternal => -2,
+    }
+}
+
+fn add_places(table: &mut Columns, places: impl ExactSizeIterator<Item = Place> + Clone) -> Result {
+    columns!(table, places.clone(), |it| "owner": owner(it.class), "file": it.file, "name": it.name, "line": it.line, "column": it.column);
+    Ok(())
+}
+
+/// A column of each measure for each prefix. `cost` takes a row and the position of a prefix.
+fn add_costs(
+    table: &mut Columns,
+    prefixes: &[&str],
+    count: usize,
+    cost: &dyn Fn(usize, usize) -> Cost,
+) -> Result {
+    for (measure, name) in ["CPUTime", "CPUEnergyConsumption", "RAMEnergyConsumption"].into_iter().enumerate()
+    {
+        let pick = |Cost { time, energy, .. }| [time as f64, energy.cpu, energy.ram][measure];
+        for (kind, prefix) in prefixes.iter().enumerate() {
+            table.add(&format!("{prefix}{name}"), &mut (0..count).map(|at| pick(cost(at, kind))))?;
         }
-        let mut numbers = memory::with_capacity(count + 2)?;
-        numbers.extend([places.warnings.len() as f64, strings.len() as f64]);
-        strings.extend(places.warnings.into_iter().flat_map(|warning| [warning.file, warning.message]));
-        let more_at = strings.len();
-        strings.extend(more.iter().map(|&text| text.to_owned()));
-        let heap = heap + strings.iter().map(|text| HEAP_PER_STRING + 2 * text.len()).sum::<usize>();
-        if heap as f64 > heap_limit {
-            let megabytes = heap_limit as usize >> 20;
-            let cause = format!(
-                "the result would not fit in the {megabytes} MB that the JavaScript heap can hold; \
-                 raise --max-old-space-size"
-            );
-            return Err(Error::new(Code::TooLarge, cause));
-        }
-        Ok((Self { numbers, strings, packages_at }, more_at))
     }
+    Ok(())
+}
 
-    fn put(&mut self, numbers: &[f64]) {
-        self.numbers.extend_from_slice(numbers);
-    }
-
-    fn count(&mut self, count: usize) {
-        self.numbers.push(count as f64);
-    }
-
-    fn cost(&mut self, Cost { time, energy, .. }: Cost) {
-        self.put(&[time as f64, energy.cpu, energy.ram]);
-    }
-
-    fn summary(&mut self, summary: &Summary) {
-        self.put(&[summary.own.hits as f64]);
-        self.cost(summary.own);
-        self.cost(summary.aggregated);
-    }
-
-    /// The position of a package's name, or -1 for the project and -2 for the runtime.
-    fn class(&mut self, class: Class) {
-        self.numbers.push(match class {
-            Class::Module(package) => (self.packages_at + 3 * package as usize) as f64,
-            Class::Project => -1.0,
-            Class::LangInternal => -2.0,
-        });
-    }
-
-    fn finish(self) -> Table {
-        Table { numbers: Output(self.numbers), strings: self.strings }
-    }
+fn usage<'a>(count: usize, summary: &dyn Fn(usize) -> &'a Summary) -> Result<Columns> {
+    let mut table = Columns::default();
+    columns!(table, 0..count, |at| "profilerHits": summary(at).own.hits);
+    add_costs(&mut table, &["self", "aggregated"], count, &|at, kind| {
+        [summary(at).own, summary(at).aggregated][kind]
+    })?;
+    Ok(table)
 }
 
 pub fn of_accounts(
-    accounts: &Accounts,
+    all: &Accounts,
     profile: &CpuProfile,
     costs: &Costs,
     places: Places,
-    heap_limit: f64,
-) -> Result<Table> {
-    let Accounts { total, reports, records, links, owners, .. } = accounts;
-    let count = 20 + 2 * reports.len() + 22 * records.len() + 10 * links.len() + 8 * owners.len();
-    let report_lists: usize = reports.iter().map(|report| 8 * report.depth as usize).sum();
-    let (mut out, _) = Writer::new(places, &[], count, HEAP_PER_NUMBER * count + report_lists, heap_limit)?;
+    heap_limit: usize,
+) -> Result<AccountTable> {
+    let [mut totals, mut headless, mut reports] = <[Columns; 3]>::default();
+    let (total, left) = (all.total, costs.unattributed.unwrap_or_default());
+    columns!(totals, 0..1, |_| "profilerHits": total.hits, "cpuTime": total.time, "leadInTime": profile.lead_in());
+    columns!(totals, 0..1, |_| "cpuEnergy": total.energy.cpu, "ramEnergy": total.energy.ram);
+    columns!(totals, 0..1, |_| "unattributedCpuEnergy": left.cpu, "unattributedRamEnergy": left.ram);
+    add_costs(&mut headless, &["extern", "langInternal"], 1, &|_, kind| {
+        [all.headless_extern, all.headless_lang_internal][kind]
+    })?;
+    columns!(reports, all.reports.iter(), |it| "parent": it.parent, "package": it.package);
 
-    let Energy { cpu, ram } = costs.unattributed.unwrap_or_default();
-    out.put(&[total.hits as f64, total.time as f64, profile.lead_in() as f64]);
-    out.put(&[total.energy.cpu, total.energy.ram, cpu, ram]);
-    out.cost(accounts.headless_extern);
-    out.cost(accounts.headless_lang_internal);
-    out.count(owners.len());
-    for owner in owners {
-        out.class(owner.class);
-        out.summary(&owner.summary);
-    }
-    out.count(reports.len());
-    for report in reports {
-        out.put(&[report.parent.into()]);
-        out.class(Class::Module(report.package));
-    }
-    out.count(records.len());
-    for record in records {
-        let place = record.place;
-        out.class(place.class);
-        out.put(&[record.report, place.file, place.name, place.line, place.column].map(f64::from));
-        out.summary(&record.summary);
-        record.calls.iter().for_each(|cost| out.cost(*cost));
-    }
-    out.count(links.len());
-    for link in links {
-        out.put(&[link.caller, link.callee, link.relation as u32].map(f64::from));
-        out.summary(&link.summary);
-    }
-    Ok(out.finish())
+    let mut owners = usage(all.owners.len(), &|at| &all.owners[at].summary)?;
+    columns!(owners, all.owners.iter(), |it| "owner": owner(it.class));
+    let mut links = usage(all.links.len(), &|at| &all.links[at].summary)?;
+    columns!(links, all.links.iter(), |it| "caller": it.caller, "callee": it.callee, "kind": it.relation as u32);
+    let mut records = usage(all.records.len(), &|at| &all.records[at].summary)?;
+    columns!(records, all.records.iter(), |it| "report": it.report);
+    add_places(&mut records, all.records.iter().map(|record| record.place))?;
+    let relations = ["intern", "extern", "langInternal"];
+    add_costs(&mut records, &relations, all.records.len(), &|at, relation| all.records[at].calls[relation])?;
+
+    let numbers: usize = [&owners, &reports, &records, &links]
+        .iter()
+        .flat_map(|table| &table.0)
+        .map(|(_, column)| column.0.len())
+        .sum();
+    let report_lists: usize =
+        all.reports.iter().map(|report| size_of::<usize>() * report.depth as usize).sum();
+    let texts = texts(places, &[], HEAP_PER_NUMBER * numbers + report_lists, heap_limit)?;
+    Ok(AccountTable { texts, totals, headless, owners, reports, records, links })
 }
 
-pub fn of_model(profile: &CpuProfile, costs: &Costs, mut places: Places, heap_limit: f64) -> Result<Table> {
-    let CpuProfile { frames, tree, samples, times, .. } = profile;
-    let list = std::mem::take(&mut places.list);
-    let count = 6 + 7 * list.len() + 9 * tree.len() + 2 * samples.len();
-    let heap = HEAP_PER_NUMBER * (7 * list.len() + samples.len()) + HEAP_PER_NODE * tree.len();
-    let texts: Vec<_> = frames.strings.iter().map(String::as_str).collect();
-    let (mut out, texts_at) = Writer::new(places, &texts, count, heap, heap_limit)?;
+pub fn of_nodes(profile: &CpuProfile, costs: &Costs, places: Places, heap_limit: usize) -> Result<NodeTable> {
+    let (CpuProfile { frames, tree, start_time, end_time, .. }, first) =
+        (profile, places.strings.len() as u32);
+    let [mut locations, mut nodes, mut samples] = <[Columns; 3]>::default();
+    add_places(&mut locations, places.list.iter().copied())?;
+    columns!(locations, frames.list.iter(), |it| "url": first + it.url, "scriptId": first + it.script_id);
 
-    out.put(&[profile.start_time as f64, profile.end_time as f64]);
-    out.count(list.len());
-    for (place, frame) in list.iter().zip(&frames.list) {
-        out.class(place.class);
-        out.put(&[place.file, place.name, place.line, place.column].map(f64::from));
-        out.put(&[frame.url, frame.script_id].map(|text| (texts_at + text as usize) as f64));
-    }
-    out.count(tree.len());
-    out.count(samples.len());
     let aggregated = tree.aggregate(&costs.nodes, |_| false)?;
-    let numbers = &mut out.numbers;
-    numbers.extend(tree.ids.iter().map(|&id| id as f64));
-    numbers.extend(tree.frames.iter().map(|&frame| f64::from(frame)));
-    numbers.extend((0..tree.len()).map(|node| tree.parent(node).map_or(-1.0, |parent| parent as f64)));
-    numbers.extend(tree.order().map(|node| node as f64));
-    numbers.extend(costs.nodes.iter().map(|cost| cost.hits as f64));
-    numbers.extend(costs.nodes.iter().chain(&aggregated).map(|cost| cost.time as f64));
-    numbers.extend(costs.nodes.iter().flat_map(|cost| [cost.energy.cpu, cost.energy.ram]));
-    numbers.extend(samples.iter().map(|&node| f64::from(node)));
-    numbers.extend(times.iter().map(|&time| time as f64));
-    Ok(out.finish())
+    columns!(nodes, 0..tree.len(), |at| "id": tree.ids[at], "location": tree.frames[at], "hits": costs.nodes[at].hits);
+    columns!(nodes, 0..tree.len(), |at| "parent": tree.parent(at).map_or(-1, |parent| parent as i64));
+    columns!(nodes, 0..tree.len(), |at| "selfTime": costs.nodes[at].time, "aggregatedTime": aggregated[at].time);
+    columns!(nodes, tree.order(), |node| "order": node);
+    let energy = |at: usize| [costs.nodes[at / 2].energy.cpu, costs.nodes[at / 2].energy.ram][at % 2];
+    nodes.add("energies", &mut (0..2 * tree.len()).map(energy))?;
+    let (leaves, times) = profile.samples_and_times()?;
+    columns!(samples, leaves.iter(), |&node| "node": node);
+    columns!(samples, times.iter(), |&time| "time": time);
+
+    let heap =
+        HEAP_PER_NUMBER * (locations.0.len() * places.list.len() + leaves.len()) + HEAP_PER_NODE * tree.len();
+    let texts = texts(places, &Vec::from_iter(&frames.strings), heap, heap_limit)?;
+    Ok(NodeTable { texts, start_time: *start_time, end_time: *end_time, locations, nodes, samples })
 }

@@ -1,0 +1,125 @@
+// The binary's exports, as `src/node/` defines them. The loader's hash covers this file.
+
+import type { ProfileInfo, SampleType } from '../reader/types.js'
+import type { ErrorCode } from '../types/common.js'
+import type { AccountRecord, AccountTotals, OutsideUsage, SourceMapWarning, Usage } from '../v8/types.js'
+
+/** A value that lives in Rust. */
+type Id = number
+type Json = string
+/** The chunks that have been handed over, and the last one. */
+export type Tape = [spool: Id | undefined, words: Float64Array, count: number]
+
+/** A function and its `Async` twin. */
+type Twins<Name extends string, Args extends unknown[], Result, Later extends unknown[] = Args> =
+  Record<Name, (...args: Args) => Result> & Record<`${Name}Async`, (...args: Later) => Promise<Result>>
+
+export type Source =
+  | { kind: 'file', path: string }
+  | { kind: 'bytes', bytes: Uint8Array }
+  | { kind: 'inspected', bytes: Uint8Array, words: Int32Array }
+  | { kind: 'reader' | 'held', id: Id }
+  | { kind: 'builder', id: Id, times: Float64Array }
+
+/** What takes sources and the `Options` of `src/formats/options.rs`, and what each gives. */
+export interface Entries {
+  open: Id
+  /** The JSON of a list of `Fault`s. */
+  validate: ArrayBuffer
+  toOtlp: ArrayBuffer
+  fromOtlp: ArrayBuffer[]
+  v8ConvertCpu: ArrayBuffer
+  v8ConvertHeap: ArrayBuffer
+  v8Account: AccountTable
+  v8Model: NodeTable
+  mapleDecode: { words: ArrayBuffer, bytes: ArrayBuffer }
+}
+
+export type Fault = import('../errors.js').Details & { code: ErrorCode, reason: string }
+
+/** In JSON a bigint is a decimal string, and undefined is null. */
+type Sent<T> = { [K in keyof T]: T[K] extends bigint ? string : undefined extends T[K] ? T[K] | null : T[K] }
+type Column = { sampleType?: string }
+/** `name` and `file` are positions in `texts`. */
+export type Ranking = { count: number, texts: string[], rows: Array<{ name: number, file: number, line: number, flat: string, cum: string }> }
+
+/** The query of each question, and its answer. That is JSON, unless it is an `ArrayBuffer`. */
+export interface Questions {
+  info: [{}, Sent<ProfileInfo>]
+  sampleTypes: [{}, SampleType[]]
+  sampleCount: [{}, number]
+  column: [Column, number]
+  total: [Column, string]
+  totals: [{}, string[]]
+  whole: [Column, string]
+  sum: [Column & { name: string }, string]
+  top: [Column & { by: string, sort: string, limit: number }, Ranking]
+  callers: [Column & { name: string, limit: number }, Ranking]
+  callees: Questions['callers']
+  flame: [{}, import('../reader/types.js').CallTree]
+  choices: [{ label?: string }, string[]]
+  functionNames: [{ ids: bigint[] }, string[]]
+  stringIndex: [{ name: string }, number]
+  locationId: [{ name: string }, string]
+  string: [{ id: bigint }, ArrayBuffer]
+  location: [{ id: bigint }, ArrayBuffer]
+  function: [{ id: bigint }, ArrayBuffer]
+  samples: [{ name: string }, ArrayBuffer]
+  folded: [Column, ArrayBuffer]
+  pprof: [{ level?: number }, ArrayBuffer]
+}
+
+/** Doubles by name. An owner is a position in `packages`, or -1 for the project and -2 for the runtime. */
+type Columns<Name extends string> = Record<Name, ArrayBuffer>
+type Texts = { strings: string[], packages: Array<Record<'name' | 'version' | 'label', string>>, warnings: SourceMapWarning[] }
+
+export interface AccountTable {
+  texts: Texts
+  totals: Columns<keyof AccountTotals>
+  headless: Columns<keyof OutsideUsage>
+  owners: Columns<keyof Usage | 'owner'>
+  reports: Columns<'parent' | 'package'>
+  records: Columns<Exclude<keyof AccountRecord, 'id' | 'section'> | 'owner'>
+  links: Columns<keyof Usage | 'caller' | 'callee' | 'kind'>
+}
+
+export interface NodeTable {
+  texts: Texts
+  startTime: number
+  endTime: number
+  locations: Columns<'owner' | 'file' | 'name' | 'line' | 'column' | 'url' | 'scriptId'>
+  /** `order` is depth first, and `energies` has the CPU's and the RAM's in turn. */
+  nodes: Columns<'id' | 'location' | 'parent' | 'order' | 'hits' | 'selfTime' | 'aggregatedTime' | 'energies'>
+  /** `time` also has the end of the last. */
+  samples: Columns<'node' | 'time'>
+}
+
+export type Unpacked = { words: ArrayBuffer, wide: ArrayBuffer, strings: string[], bytes: ArrayBuffer }
+export type MessageCodec = { measure(...tape: Tape): number }
+  & Twins<'encode', [...Tape, level?: number], ArrayBuffer>
+  & Twins<'decode', [bytes: Uint8Array, options: { whole: boolean, maxBytes: number, heapLimit: number, bigints: boolean }], Unpacked>
+
+export type Binding = { [Name in keyof Entries]: (sources: Source[], options: Json) => Entries[Name] }
+  & { [Name in keyof Entries as `${Name}Async`]: (held: Id[], options: Json) => Promise<Entries[Name]> }
+  & Record<'Profile', MessageCodec>
+  & Twins<'encodeWalk', Tape, ArrayBuffer>
+  & Twins<'builderEncode', [builder: Id, times: Float64Array, level?: number], ArrayBuffer>
+  & Twins<'ask', [reader: Id, question: keyof Questions, query: Json], ArrayBuffer>
+  & Twins<'mergerAdd', [merger: Id, reader: Id, role: Json], void>
+  & Twins<'mergerFinish', [merger: Id], Id>
+  & Twins<'mapleEncode', [words: Uint32Array, bytes: Uint8Array, asPprof: boolean], ArrayBuffer>
+  & {
+    OtelMessage: new (name: string) => MessageCodec
+    layoutHash(): number
+    lastDeliveryMs(): number
+    release(id: Id): void
+    resize(id: Id, size: number): void
+    hold(source: Source): Id
+    newSpool(): Id
+    spill(spool: Id, words: Float64Array, count: number, text?: string, bytes?: Uint8Array): void
+    builderNew(header: Json): Id
+    builderAppend(builder: Id, text: string, lengths: Uint32Array, frames: Uint32Array, stacks: Uint32Array, samples: Uint32Array, wide: Float64Array): number
+    filter(reader: Id, filter: Json): Id
+    mergerNew(maxMemory: number): Id
+    v8Spread(metrics: Source[], options: Json, startTime: number, times: Float64Array, samples: Float64Array, nodes: number): ArrayBuffer
+  }

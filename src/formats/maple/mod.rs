@@ -1,0 +1,36 @@
+//! The profile files of the Maple runtime (OpenArkCompiler): call counts, block counters and hot names.
+//!
+//! [`Profile::decode`] takes unpacked bytes and keeps everything, for [`Profile::to_model`] and [`Profile::encode`].
+
+mod counters;
+mod decode;
+mod encode;
+mod profile;
+mod texts;
+mod to_model;
+
+pub use counters::Counters;
+pub use profile::{BB_INFO, Block, Body, Field, Header, Profile, Section, item_fields};
+pub use texts::Texts;
+
+use super::Format;
+
+pub(super) const FORMAT: Format = Format {
+    name: "maple",
+    recognise: |bytes| bytes.starts_with(MAGIC),
+    read: |bytes, reading| {
+        let profile = Profile::decode(crate::memory::copy(bytes)?.into())?;
+        reading.origin.sections = profile.sections.iter().map(Section::summary).collect();
+        profile.to_model(reading.options.max_memory)
+    },
+};
+
+const MAGIC: &[u8; 14] = b"maple.profile\0";
+
+/// Where the directory starts.
+const HEADER_SIZE: usize = 36;
+const ENTRY_SIZE: usize = 8;
+const BLOCK_HEADER_SIZE: usize = 12;
+
+/// The runtime's header struct includes one directory entry.
+const MIN_FILE_SIZE: usize = HEADER_SIZE + ENTRY_SIZE;

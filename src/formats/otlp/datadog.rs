@@ -1,0 +1,77 @@
+//! dd-trace keeps a sample's time and span in labels, where OTLP has fields.
+
+use super::labels::hex;
+use super::lookup::Lookup;
+use super::source::Source;
+use crate::Result;
+use crate::otel::Link;
+use crate::pprof::Label;
+
+const TIMESTAMP: &str = "end_timestamp_ns";
+const TRACE_ID: &str = "trace id";
+const SPAN_ID: &str = "span id";
+
+// The labels for OTLP's fields when dd-trace's conventions are not asked for. The ids are in hex.
+const PLAIN_TIMESTAMP: &str = "timestamp_ns";
+const PLAIN_TRACE_ID: &str = "trace_id";
+const PLAIN_SPAN_ID: &str = "span_id";
+
+impl Source<'_> {
+    fn position(&self, labels: &[&Label], key: &str) -> Option<usize> {
+        labels.iter().position(|label| self.tables.bytes(label.key) == key.as_bytes())
+    }
+
+    /// Removes the timestamp label and returns its value.
+    pub fn take_timestamp(&self, labels: &mut Vec<&Label>) -> Option<u64> {
+        let position = self.position(labels, TIMESTAMP).filter(|&at| labels[at].str == 0)?;
+        Some(labels.remove(position).num as u64)
+    }
+
+    /// Removes the trace and span labels and returns their link, if both are there and are valid ids.
+    pub fn take_link(&self, labels: &mut Vec<&Label>) -> Option<Link> {
+        let find = |key, plain_key| {
+            let found = self.position(labels, key).map(|at| (at, false));
+            let (at, is_hex) = found.or_else(|| Some((self.position(labels, plain_key)?, true)))?;
+            Some((at, self.id(labels[at], is_hex).filter(|id| *id != 0)?))
+        };
+        let (trace_at, trace) = find(TRACE_ID, PLAIN_TRACE_ID)?;
+        let (span_at, span) = find(SPAN_ID, PLAIN_SPAN_ID)?;
+        let span = u64::try_from(span).ok()?;
+        labels.remove(trace_at.max(span_at));
+        labels.remove(trace_at.min(span_at));
+        Some(Link {
+            trace_id: trace.to_be_bytes().to_vec().into(),
+            span_id: span.to_be_bytes().to_vec().into(),
+        })
+    }
+
+    /// dd-trace writes an id as a number, as decimal text, or as 32 hex digits.
+    fn id(&self, label: &Label, is_hex: bool) -> Option<u128> {
+        if label.str == 0 {
+            return Some((label.num as u64).into());
+        }
+        let text = Some(self.tables.bytes(label.str)).filter(|text| text.len() < 40)?;
+        u128::from_str_radix(str::from_utf8(text).ok()?, if is_hex || text.len() == 32 { 16 } else { 10 })
+            .ok()
+    }
+}
+
+impl Lookup<'_> {
+    pub fn timestamp_label(&mut self, timestamp: u64, datadog: bool) -> Result<Label> {
+        let key = self.builder.string(if datadog { TIMESTAMP } else { PLAIN_TIMESTAMP })?;
+        Ok(Label { key, num: timestamp as i64, ..Label::default() })
+    }
+
+    pub fn link_labels(&mut self, link: &Link, datadog: bool) -> Result<[Label; 2]> {
+        let [trace_key, span_key] =
+            if datadog { [TRACE_ID, SPAN_ID] } else { [PLAIN_TRACE_ID, PLAIN_SPAN_ID] };
+        let mut trace = Label { key: self.builder.string(trace_key)?, ..Label::default() };
+        let mut span = Label { key: self.builder.string(span_key)?, ..Label::default() };
+        trace.str = self.builder.string(hex(&link.trace_id))?;
+        match link.span_id[..].try_into() {
+            Ok(id) if datadog => span.num = i64::from_be_bytes(id),
+            _ => span.str = self.builder.string(hex(&link.span_id))?,
+        }
+        Ok([trace, span])
+    }
+}

@@ -1,0 +1,243 @@
+//! Copies what an OTLP profile refers to from the dictionary into a pprof builder, each item on its first use.
+
+use std::rc::Rc;
+
+use bytes::Bytes;
+
+use super::attributes::{self as names, MAPPING_FILENAME, MAPPING_FLAGS, MAPPING_RANGE};
+use crate::memory::{Budget, HashMap};
+use crate::otel::{AnyValue, KeyValue, KeyValueAndUnit, ProfilesDictionary, ValueType};
+use crate::pprof::{self, Label};
+use crate::profile::Builder;
+use crate::{Error, Result};
+
+/// Attributes by name.
+pub(super) type Pairs<'a> = Vec<(&'a [u8], &'a AnyValue)>;
+
+pub(super) fn find<'a>(pairs: &Pairs<'a>, name: &str) -> Option<&'a AnyValue> {
+    pairs.iter().find(|(key, _)| *key == name.as_bytes()).map(|(_, value)| *value)
+}
+
+/// The caches are maps, so that many small profiles on one large dictionary stay linear.
+pub(super) struct Lookup<'a> {
+    pub builder: Builder,
+    dictionary: &'a ProfilesDictionary,
+    strings: HashMap<i32, i64>,
+    mappings: HashMap<i32, u64>,
+    functions: HashMap<i32, u64>,
+    locations: HashMap<i32, u32>,
+    stacks: HashMap<i32, Rc<[u32]>>,
+    labels: HashMap<i32, Rc<[Label]>>,
+    links: HashMap<i32, [Label; 2]>,
+}
+
+/// `None` is index 0 of a table that was left out: the zero value.
+fn entry<'a, T>(table: &'a [T], name: &str, index: i32) -> Result<Option<&'a T>> {
+    match usize::try_from(index).ok().and_then(|index| table.get(index)) {
+        None if index != 0 => {
+            let cause =
+                format!("index {index} is outside dictionary.{name}, which has {} entries", table.len());
+            Err(Error::invalid(cause))
+        }
+        found => Ok(found),
+    }
+}
+
+impl<'a> Lookup<'a> {
+    /// `budget` has what earlier profiles of the request took.
+    pub fn new(dictionary: &'a ProfilesDictionary, budget: &Budget) -> Result<Self> {
+        let (strings, mappings, functions, locations, stacks, labels, links) = Default::default();
+        let mut builder = Builder::new(0);
+        builder.budget = budget.clone();
+        builder.budget.charge(size_of::<Self>())?;
+        Ok(Self { builder, dictionary, strings, mappings, functions, locations, stacks, labels, links })
+    }
+
+    pub fn text(&self, index: i32) -> Result<&'a [u8]> {
+        Ok(entry(&self.dictionary.string_table, "stringTable", index)?.map_or(&[], Bytes::as_ref))
+    }
+
+    /// A string value, whether it is inline or in the table.
+    pub fn text_of<'b>(&self, value: &'b AnyValue) -> Result<Option<&'b [u8]>>
+    where
+        'a: 'b,
+    {
+        value
+            .string_value_strindex
+            .map_or(Ok(value.string_value.as_deref()), |index| self.text(index).map(Some))
+    }
+
+    /// Each use is paid for, since each is hashed.
+    pub fn intern(&mut self, text: &[u8]) -> Result<i64> {
+        self.builder.budget.charge(text.len())?;
+        self.builder.string(text)
+    }
+
+    /// The pprof string for a value, or 0 if it is absent or not a string.
+    pub fn string_of(&mut self, value: Option<&AnyValue>) -> Result<i64> {
+        let text = value.map_or(Ok(None), |value| self.text_of(value))?;
+        self.intern(text.unwrap_or_default())
+    }
+
+    fn string(&mut self, index: i32) -> Result<i64> {
+        if let Some(&known) = self.strings.get(&index) {
+            return Ok(known);
+        }
+        let string = self.builder.string(self.text(index)?)?;
+        Ok(*self.strings.entry(index).or_insert(string))
+    }
+
+    pub fn value_type(&mut self, value_type: &ValueType) -> Result<pprof::ValueType> {
+        Ok(pprof::ValueType {
+            r#type: self.string(value_type.type_strindex)?,
+            unit: self.string(value_type.unit_strindex)?,
+        })
+    }
+
+    pub fn pairs<'b>(&mut self, attributes: &'b [KeyValue]) -> Result<Pairs<'b>>
+    where
+        'a: 'b,
+    {
+        let mut pairs = self.builder.budget.list(attributes.len())?;
+        for (item, value) in attributes.iter().filter_map(|item| Some((item, item.value.as_ref()?))) {
+            pairs.push((
+                if item.key.is_empty() { self.text(item.key_strindex)? } else { &item.key[..] },
+                value,
+            ));
+        }
+        Ok(pairs)
+    }
+
+    fn attribute(&self, index: i32) -> Result<Option<(&'a KeyValueAndUnit, &'a AnyValue)>> {
+        let attribute = entry(&self.dictionary.attribute_table, "attributeTable", index)?;
+        Ok(attribute.and_then(|attribute| Some((attribute, attribute.value.as_ref()?))))
+    }
+
+    pub fn pairs_at(&mut self, indices: &[i32]) -> Result<Pairs<'a>> {
+        let mut pairs = self.builder.budget.list(indices.len())?;
+        for &index in indices {
+            if let Some((attribute, value)) = self.attribute(index)? {
+                pairs.push((self.text(attribute.key_strindex)?, value));
+            }
+        }
+        Ok(pairs)
+    }
+
+    pub fn labels(&mut self, index: i32) -> Result<Rc<[Label]>> {
+        if let Some(known) = self.labels.get(&index) {
+            return Ok(known.clone());
+        }
+        let mut labels = Vec::new();
+        if let Some((attribute, value)) = self.attribute(index)? {
+            let (key, unit) = (self.text(attribute.key_strindex)?, self.text(attribute.unit_strindex)?);
+            self.push_labels(key, value, unit, &mut labels)?;
+        }
+        Ok(self.labels.entry(index).or_insert(labels.into()).clone())
+    }
+
+    pub fn link(&mut self, index: i32, datadog: bool) -> Result<Option<[Label; 2]>> {
+        if let Some(known) = self.links.get(&index) {
+            return Ok(Some(known.clone()));
+        }
+        let Some(link) = entry(&self.dictionary.link_table, "linkTable", index)?.filter(|_| index != 0)
+        else {
+            return Ok(None);
+        };
+        let labels = self.link_labels(link, datadog)?;
+        Ok(Some(self.links.entry(index).or_insert(labels).clone()))
+    }
+
+    pub fn stack(&mut self, index: i32) -> Result<Rc<[u32]>> {
+        if let Some(known) = self.stacks.get(&index) {
+            return Ok(known.clone());
+        }
+        let stack = entry(&self.dictionary.stack_table, "stackTable", index)?;
+        let indices = stack.map_or(&[][..], |stack| &stack.location_indices);
+        self.builder.budget.charge(size_of_val(indices))?;
+        let ids = indices.iter().map(|&location| self.location(location)).collect::<Result<Vec<_>>>()?;
+        Ok(self.stacks.entry(index).or_insert(ids.into()).clone())
+    }
+
+    fn location(&mut self, index: i32) -> Result<u32> {
+        if let Some(&known) = self.locations.get(&index) {
+            return Ok(known);
+        }
+        let mut converted = pprof::Location::default();
+        if let Some(location) = entry(&self.dictionary.location_table, "locationTable", index)? {
+            converted.line = self.builder.budget.list(location.lines.len())?;
+            for line in &location.lines {
+                let function_id = self.function(line.function_index)?;
+                converted.line.push(pprof::Line { function_id, line: line.line, column: line.column });
+            }
+            converted.mapping_id = self.mapping(location.mapping_index)?;
+            converted.address = location.address;
+            converted.is_folded = is_true(&self.pairs_at(&location.attribute_indices)?, names::IS_FOLDED);
+        }
+        Ok(*self.locations.entry(index).or_insert(self.builder.location(converted)?))
+    }
+
+    fn function(&mut self, index: i32) -> Result<u64> {
+        if let Some(&known) = self.functions.get(&index) {
+            return Ok(known);
+        }
+        let function =
+            entry(&self.dictionary.function_table, "functionTable", index)?.cloned().unwrap_or_default();
+        let converted = pprof::Function {
+            id: 0,
+            name: self.string(function.name_strindex)?,
+            system_name: self.string(function.system_name_strindex)?,
+            filename: self.string(function.filename_strindex)?,
+            start_line: function.start_line,
+        };
+        Ok(*self.functions.entry(index).or_insert(self.builder.function(converted)?))
+    }
+
+    fn mapping(&mut self, index: i32) -> Result<u64> {
+        if let Some(&known) = self.mappings.get(&index) {
+            return Ok(known);
+        }
+        let Some(mapping) =
+            entry(&self.dictionary.mapping_table, "mappingTable", index)?.filter(|_| index != 0)
+        else {
+            return Ok(0);
+        };
+        let range = [mapping.memory_start, mapping.memory_limit, mapping.file_offset];
+        let (filename, pairs) =
+            (self.string(mapping.filename_strindex)?, self.pairs_at(&mapping.attribute_indices)?);
+        let id = self.add_mapping(range, filename, &pairs)?;
+        Ok(*self.mappings.entry(index).or_insert(id))
+    }
+
+    /// Adds one entry of the `MAPPINGS` attribute.
+    pub fn listed_mapping(&mut self, value: &AnyValue) -> Result {
+        let pairs = self.pairs(value.kvlist_value.as_ref().map_or(&[], |map| &map.values))?;
+        let range = MAPPING_RANGE
+            .map(|name| find(&pairs, name).and_then(|value| value.int_value).unwrap_or(0) as u64);
+        let filename = self.string_of(find(&pairs, MAPPING_FILENAME))?;
+        self.add_mapping(range, filename, &pairs).map(drop)
+    }
+
+    fn add_mapping(&mut self, range: [u64; 3], filename: i64, pairs: &Pairs) -> Result<u64> {
+        let [memory_start, memory_limit, file_offset] = range;
+        let [has_functions, has_filenames, has_line_numbers, has_inline_frames] =
+            MAPPING_FLAGS.map(|name| is_true(pairs, name));
+        let build_ids = [names::GNU_BUILD_ID, names::GO_BUILD_ID, names::HASH_BUILD_ID];
+        let build_id = self.string_of(build_ids.into_iter().find_map(|name| find(pairs, name)))?;
+        self.builder.mapping(pprof::Mapping {
+            id: 0,
+            memory_start,
+            memory_limit,
+            file_offset,
+            filename,
+            build_id,
+            has_functions,
+            has_filenames,
+            has_line_numbers,
+            has_inline_frames,
+        })
+    }
+}
+
+fn is_true(pairs: &Pairs, name: &str) -> bool {
+    find(pairs, name).is_some_and(|value| value.bool_value == Some(true))
+}

@@ -1,0 +1,77 @@
+//! Reads pprof bytes into a model: first the tables, then the samples.
+
+mod census;
+mod samples;
+
+use std::sync::Arc;
+
+use self::census::Census;
+use self::samples::{SAMPLE_TAG, read_samples};
+use super::{Format, Reading};
+use crate::container::explain;
+use crate::memory::Budget;
+use crate::pprof::Profile;
+use crate::profile::{Model, Problems, Tables};
+use crate::schema::Message;
+use crate::wire::Reader;
+use crate::{Code, Error, Result};
+
+pub(super) const FORMAT: Format = Format {
+    name: "pprof",
+    recognise: |_| false,
+    read: |bytes, Reading { options, problems, .. }| {
+        let explain = |error| if options.format.is_some() { explain(error, bytes) } else { error };
+        read(bytes, options.max_memory, problems).map_err(explain)
+    },
+};
+
+/// Goes on past faults while `problems` has room. It then fails with the last one found.
+pub fn read(bytes: &[u8], max_memory: usize, problems: &mut Problems) -> Result<Model> {
+    let census = Census::take(bytes);
+    // The samples are a few large lists that fail cleanly, so only the tables need the budget's probe.
+    let charged = if census.memory() > max_memory { census.memory() } else { census.table_bytes };
+    Budget::new(max_memory).charge(charged).map_err(|error| error.within("Profile"))?;
+    let profile = read_tables(bytes).map_err(|error| error.within("Profile"))?;
+    let has_two_tables = profile.string_table.iter().filter(|text| text.is_empty()).nth(1).is_some();
+    let second_start = census.second_types.filter(|_| has_two_tables);
+    if let Some(offset) = census.second_time {
+        return Err(concatenated(second_start.unwrap_or(offset)));
+    }
+    let read = |problems: &mut Problems| {
+        let tables = Tables::new(profile, census.table_bytes, problems)?;
+        let samples = read_samples(bytes, census.counts, &tables, problems)?;
+        if problems.ignores_unused {
+            tables.check_used(&samples, problems)?;
+        }
+        problems.found.pop().map_or_else(|| Model::new(Arc::new(tables), samples, max_memory), Err)
+    };
+    // Profiles without a start time show that they were joined only by no longer being valid.
+    read(problems).map_err(|error| match second_start {
+        Some(offset) if error.code() == Code::InvalidProfile => {
+            problems.found.clear();
+            concatenated(offset)
+        }
+        _ => error,
+    })
+}
+
+fn concatenated(offset: usize) -> Error {
+    let cause = "concatenated profiles (merge the files instead of joining them): a second one is";
+    Error::invalid(cause).at(offset)
+}
+
+fn read_tables(bytes: &[u8]) -> Result<Profile> {
+    let (mut profile, mut reader, mut samples) = (Profile::default(), Reader::new(bytes), 0);
+    while !reader.is_empty() {
+        match reader.tag()? {
+            SAMPLE_TAG => {
+                reader.delimited().map_err(|error| error.within_item("sample", samples))?;
+                samples += 1;
+            }
+            tag => profile.merge_field(tag, &mut reader)?,
+        }
+        // A list starts with room for four, and most locations have one line.
+        profile.location.last_mut().into_iter().for_each(|location| location.line.shrink_to_fit());
+    }
+    Ok(profile)
+}

@@ -1,0 +1,64 @@
+//! Every way in which a profile can be given.
+
+use std::borrow::Cow;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use super::{Opened, Options};
+use crate::profile::recorder::{Recorder, Times};
+use crate::{Result, container, memory};
+
+pub enum Source<'a> {
+    /// The contents are kept if the work may be done again, since a pipe can be read only once.
+    File {
+        path: String,
+        contents: OnceLock<Vec<u8>>,
+    },
+    Bytes(Cow<'a, [u8]>),
+    /// An inspector's object, as `v8/read/tape.rs` describes it.
+    Inspected {
+        json: Cow<'a, [u8]>,
+        words: Cow<'a, [i32]>,
+    },
+    Opened(Arc<Opened>),
+    Recorded(Arc<Recorder>, Times),
+}
+
+fn own<T: Copy>(items: &[T]) -> Result<Cow<'static, [T]>> {
+    memory::copy(items).map(Cow::Owned)
+}
+
+impl Source<'_> {
+    /// A copy, since the caller may transfer its buffers while a task runs.
+    pub fn snapshot(&self) -> Result<Source<'static>> {
+        Ok(match self {
+            Self::File { path, .. } => Source::File { path: path.clone(), contents: OnceLock::new() },
+            Self::Bytes(bytes) => Source::Bytes(own(bytes)?),
+            Self::Inspected { json, words } => Source::Inspected { json: own(json)?, words: own(words)? },
+            Self::Opened(opened) => Source::Opened(opened.clone()),
+            Self::Recorded(recorder, times) => Source::Recorded(recorder.clone(), *times),
+        })
+    }
+
+    /// The bytes of the file that it is, or would be saved as.
+    pub fn stored(&self, options: &Options) -> Result<Cow<'_, [u8]>> {
+        Ok(match self {
+            Self::File { contents, .. } if contents.get().is_some() => {
+                contents.get().map_or(&[][..], |kept| kept).into()
+            }
+            Self::File { path, contents } => {
+                match container::read_file(Path::new(path), options.max_bytes)? {
+                    bytes if options.verdicts.is_some() => contents.get_or_init(|| bytes).into(),
+                    bytes => bytes.into(),
+                }
+            }
+            Self::Bytes(bytes) | Self::Inspected { json: bytes, .. } => bytes[..].into(),
+            Self::Opened(opened) => opened.model.encode()?.into(),
+            Self::Recorded(recorder, times) => recorder.encode(*times)?.into(),
+        })
+    }
+
+    pub fn unpacked(&self, options: &Options) -> Result<Cow<'_, [u8]>> {
+        container::unpack(self.stored(options)?, options.max_bytes)
+    }
+}

@@ -1,0 +1,219 @@
+//! Says where each frame's function is: in the project, in a package or in the runtime, and in which file.
+
+mod disk;
+mod packages;
+mod paths;
+mod source_map;
+
+pub use packages::Package;
+
+use super::{Frame, Frames};
+use crate::Result;
+use crate::formats::Options;
+use crate::memory::{self, HashMap, IndexSet, intern, intern_text};
+use crate::profile::{Owner, WASM};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Class {
+    Project,
+    /// A position in `Places::packages`.
+    Module(u32),
+    LangInternal,
+}
+
+/// A function, after source maps. Texts are positions in `Places::strings`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub class: Class,
+    pub name: u32,
+    /// From the project's root or the package's folder.
+    pub file: u32,
+    /// In full where that is known, for tools that open the file.
+    pub path: u32,
+    /// From 1; 0 if unknown.
+    pub line: u32,
+    /// From 1; 0 if unknown.
+    pub column: u32,
+}
+
+/// A script whose source map could not be used.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    pub file: String,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Places {
+    pub strings: IndexSet<String>,
+    pub packages: IndexSet<Package>,
+    /// One for each of `Frames::list`.
+    pub list: Vec<Place>,
+    pub warnings: Vec<Warning>,
+    /// The frames that a source map has moved.
+    mapped: IndexSet<u32>,
+}
+
+impl Places {
+    pub fn find(frames: &Frames, options: &Options) -> Result<Self> {
+        let root = paths::resolve("/", &options.root_dir);
+        let given = options.packages.iter().map(|(folder, package)| (paths::resolve(&root, folder), package));
+        // Each script's URL is kept in a few spellings, in many small allocations.
+        let text_size: usize = frames.strings.iter().map(|text| text.len() + root.len() + 64).sum();
+        memory::ensure_available(6 * text_size + 128 * frames.list.len())?;
+        let mut finder = Finder {
+            frames,
+            disk: disk::Disk::new(options.verdicts.as_ref()),
+            given: given.collect(),
+            root,
+            places: Self::default(),
+            files: HashMap::default(),
+            folders: HashMap::default(),
+            scripts: IndexSet::default(),
+            to_map: Vec::new(),
+        };
+        let mut names = memory::filled(None, frames.strings.len())?;
+        for frame in &frames.list {
+            let name = match &mut names[frame.name as usize] {
+                Some(known) => *known,
+                unknown => *unknown.insert(finder.text(frames.text(frame.name))?),
+            };
+            finder.add(frame, name)?;
+        }
+        if options.source_maps {
+            finder.apply_source_maps()?;
+        }
+        finder.disk.finish().map(|()| finder.places)
+    }
+
+    /// Where a line of a frame's script is in the file of its place; 0 if that is unknown.
+    pub fn line_of(&self, frame: u32, line: u32) -> u32 {
+        if self.mapped.contains(&frame) { 0 } else { line }
+    }
+
+    pub fn text(&self, position: u32) -> &str {
+        &self.strings[position as usize]
+    }
+}
+
+/// The part of a `Place` that a script decides.
+#[derive(Clone, Copy)]
+struct File {
+    class: Class,
+    file: u32,
+    path: u32,
+    /// A position in `Finder::scripts`, if it may have a source map.
+    script: Option<u32>,
+}
+
+impl File {
+    fn place(self, name: u32, (line, column): source_map::Position) -> Place {
+        Place { class: self.class, name, file: self.file, path: self.path, line, column }
+    }
+}
+
+struct Finder<'a> {
+    frames: &'a Frames,
+    disk: disk::Disk<'a>,
+    root: String,
+    given: HashMap<String, &'a Package>,
+    places: Places,
+    /// By URL and script id.
+    files: HashMap<(u32, u32), File>,
+    /// Positions in `Places::packages`.
+    folders: HashMap<String, u32>,
+    scripts: IndexSet<String>,
+    /// For each of `scripts`, the places in it.
+    to_map: Vec<Vec<usize>>,
+}
+
+impl Finder<'_> {
+    fn text(&mut self, text: &str) -> Result<u32> {
+        intern_text(&mut self.places.strings, text)
+    }
+
+    fn add(&mut self, frame: &Frame, name: u32) -> Result {
+        let key = (frame.url, frame.script_id);
+        let file = match self.files.get(&key) {
+            Some(known) => *known,
+            None => self.classify(self.frames.text(frame.url), self.frames.text(frame.script_id))?,
+        };
+        self.files.insert(key, file);
+        if let Some(script) = file.script.filter(|_| frame.line > 0) {
+            self.to_map.resize(self.scripts.len(), Vec::new());
+            self.to_map[script as usize].push(self.places.list.len());
+        }
+        memory::push(&mut self.places.list, file.place(name, (frame.line, frame.column)))
+    }
+
+    fn classify(&mut self, url: &str, script_id: &str) -> Result<File> {
+        if url.is_empty() && script_id != "0" {
+            let name = format!("<unknown-scripts>/{script_id}");
+            return self.file(Class::Project, &name, &name);
+        }
+        let owner = if script_id == "0" { Owner::Runtime } else { Owner::of(url) };
+        let Some(path) = paths::from_url(url, &self.root, &self.root).filter(|_| script_id != "0") else {
+            return self.file_of(owner, url, url);
+        };
+        if let Some(original) = paths::webpack_path(url) {
+            return self.file_at(&path, original.trim_start_matches("./"));
+        }
+        // A relative URL is often no file at all, such as `evalmachine.<anonymous>`.
+        let is_relative = !url.starts_with(['/', '\\']) && !url.contains(':');
+        let file = self.file_at(&path, if is_relative { url } else { &path })?;
+        Ok(File { script: Some(intern(&mut self.scripts, path)?), ..file })
+    }
+
+    fn file(&mut self, class: Class, file: &str, path: &str) -> Result<File> {
+        Ok(File { class, file: self.text(file)?, path: self.text(path)?, script: None })
+    }
+
+    fn file_at(&mut self, resolved: &str, path: &str) -> Result<File> {
+        self.file_of(Owner::of(resolved), &paths::relative(&self.root, resolved), path)
+    }
+
+    fn file_of(&mut self, owner: Owner, in_project: &str, path: &str) -> Result<File> {
+        let inside = match owner {
+            Owner::Project => return self.file(Class::Project, in_project, path),
+            Owner::Runtime => return self.file(Class::LangInternal, path, path),
+            Owner::Wasm(module) => {
+                let wasm =
+                    intern(&mut self.places.packages, Package { name: WASM.into(), version: String::new() })?;
+                return self.file(Class::Module(wasm), module, path);
+            }
+            Owner::Package(inside) => inside,
+        };
+        if !self.folders.contains_key(inside.folder) {
+            let given = self.given.get(inside.folder).map(|&package| package.clone());
+            let mut package =
+                given.or_else(|| packages::read_manifest(&self.disk, inside.folder)).unwrap_or_default();
+            if package.name.is_empty() {
+                package.name = owner.name();
+            }
+            self.folders.insert(inside.folder.to_owned(), intern(&mut self.places.packages, package)?);
+        }
+        self.file(Class::Module(self.folders[inside.folder]), inside.file, path)
+    }
+
+    /// An original file replaces the generated one, and is classed afresh: bundles hold packages too.
+    fn apply_source_maps(&mut self) -> Result {
+        let (scripts, to_map) = (std::mem::take(&mut self.scripts), std::mem::take(&mut self.to_map));
+        let position = |&place: &usize| (self.places.list[place].line, self.places.list[place].column);
+        let positions: Vec<Vec<_>> =
+            to_map.iter().map(|places| places.iter().map(position).collect()).collect();
+        let found = source_map::originals(&self.disk, &self.root, &scripts, &positions);
+        for ((script, places), originals) in scripts.iter().zip(to_map).zip(found) {
+            let files: Vec<_> =
+                originals.files.iter().map(|path| self.file_at(path, path)).collect::<Result<_>>()?;
+            for (&place, original) in places.iter().zip(originals.positions) {
+                if let Some((file, position)) = original {
+                    self.places.list[place] = files[file].place(self.places.list[place].name, position);
+                    intern(&mut self.places.mapped, place as u32)?;
+                }
+            }
+            let warning = |message| Warning { file: paths::relative(&self.root, script), message };
+            self.places.warnings.extend(originals.problem.map(warning));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,159 @@
+//! Call trees as pprof stacks: one sample for each node that has a value of its own.
+
+use super::{CpuProfile, HeapProfile, Metrics, Place, Places, Tree};
+use crate::formats::Options;
+use crate::memory::{self, HashMap, filled};
+use crate::pprof::Function;
+use crate::profile::{Builder, Model, Track, Weight};
+use crate::{Code, Error, Result};
+
+/// Stacks repeat their callers, so a deep tree with a sample at each level grows with the square of its
+/// size. This many frames are always allowed.
+const FRAMES_ALLOWED: u64 = 1 << 25;
+
+/// More are allowed while stacks are no deeper than this on average. V8 records 255 frames at most.
+const MEAN_DEPTH_ALLOWED: u64 = 300;
+
+const TYPES: [(&str, &str); 4] = [
+    ("samples", "count"),
+    ("wall", "nanoseconds"),
+    ("cpu_energy", "nanojoules"),
+    ("ram_energy", "nanojoules"),
+];
+
+impl CpuProfile {
+    /// The sample types are `samples` and `wall`, then `cpu_energy` and `ram_energy` if they were measured.
+    pub fn to_model(&self, metrics: Option<&Metrics>, options: &Options) -> Result<Model> {
+        let (costs, places) = (self.costs(metrics, options)?, Places::find(&self.frames, options)?);
+        let (mut builder, width) = (Builder::new(options.max_memory), if metrics.is_some() { 4 } else { 2 });
+        TYPES[..width].iter().try_for_each(|(name, unit)| builder.add_sample_type(name, unit))?;
+        let hits: u64 = costs.nodes.iter().map(|cost| cost.hits).sum();
+        builder.header.default_sample_type = builder.string("wall")?;
+        builder.header.duration_nanos = 1000 * self.length;
+        builder.header.period_type = Some(builder.value_type("wall", "nanoseconds")?);
+        builder.header.period = 1000 * (self.length - self.lead_in()) / hits.max(1) as i64;
+
+        let nanojoules = |millijoules: f64| (millijoules * 1e6).round();
+        if nanojoules(costs.nodes.iter().map(|cost| cost.energy.cpu.max(cost.energy.ram)).sum())
+            >= i64::MAX as f64
+        {
+            return Err(Error::new(Code::Overflow, "the energy does not fit in 64 bits of nanojoules"));
+        }
+        let mut values = memory::with_capacity(width * costs.nodes.len())?;
+        for cost in &costs.nodes {
+            let [cpu, ram] = [cost.energy.cpu, cost.energy.ram].map(|energy| nanojoules(energy) as i64);
+            values.extend_from_slice(&[cost.hits as i64, 1000 * cost.time, cpu, ram][..width]);
+        }
+        let samples = add_samples(&mut builder, &self.tree, &places, &values)?;
+        for ticks in self.ticks.chunk_by(|a, b| a.node == b.node) {
+            let node = ticks[0].node as usize;
+            let Some(sample) = samples[node] else { continue };
+            let lines =
+                ticks.iter().map(|tick| (places.line_of(self.tree.frames[node], tick.line), tick.count));
+            builder.add_ticks(sample, &values[node * width..][..width], lines)?;
+        }
+        let mut weights = vec![Weight { each: 1, per_amount: 0 }, Weight { each: 0, per_amount: 1000 }];
+        weights.resize(width, Weight::default());
+        let (start, moments) = (self.start_time, self.moments.clone());
+        builder.timeline.push(Track { start, end: start + self.length, moments, samples, weights });
+        builder.finish()
+    }
+}
+
+impl HeapProfile {
+    /// The one sample type is `space`.
+    pub fn to_model(&self, options: &Options) -> Result<Model> {
+        let mut builder = Builder::new(options.max_memory);
+        builder.add_sample_type("space", "bytes")?;
+        builder.header.period_type = Some(builder.value_type("space", "bytes")?);
+        add_samples(&mut builder, &self.tree, &Places::find(&self.frames, options)?, &self.sizes)?;
+        builder.finish()
+    }
+}
+
+/// `values` has one for each node and sample type. Returns each node's sample.
+fn add_samples(
+    builder: &mut Builder,
+    tree: &Tree,
+    places: &Places,
+    values: &[i64],
+) -> Result<Vec<Option<u32>>> {
+    let width = builder.header.sample_type.len();
+    let own = |node: usize| Some(&values[node * width..][..width]).filter(|own| own[0] != 0);
+    let mut depths = filled(0, tree.len())?;
+    let (mut stacks, mut frames) = (0, 0);
+    for node in tree.order() {
+        depths[node] = tree.parent(node).map_or(0, |parent| depths[parent] + 1);
+        if own(node).is_some() {
+            (stacks, frames) = (stacks + 1, frames + depths[node] as u64);
+        }
+    }
+    let limit = FRAMES_ALLOWED.max(MEAN_DEPTH_ALLOWED * stacks);
+    if frames > limit {
+        let cause =
+            format!("as stacks the tree has {frames} frames, and the limit is {limit}; account() has none");
+        return Err(Error::new(Code::TooLarge, cause));
+    }
+
+    let locations = add_locations(builder, places)?;
+    // V8's root is not a function, so it is left out of stacks that have another frame.
+    let is_placeholder = |frame: &u32| places.text(places.list[*frame as usize].name) == "(root)";
+    let hidden = usize::from(tree.frames.first().is_some_and(is_placeholder));
+    // The current path fills this from its end, so that each stack is a slice with the leaf first.
+    let (mut path, mut samples) = (filled(0, tree.len())?, filled(None, tree.len())?);
+    for node in tree.order() {
+        let leaf = tree.len() - 1 - depths[node];
+        path[leaf] = locations[tree.frames[node] as usize];
+        if let Some(own) = own(node) {
+            samples[node] =
+                Some(builder.add_sample(&path[leaf..(tree.len() - hidden).max(leaf + 1)], own, &[])?);
+        }
+    }
+    places
+        .warnings
+        .iter()
+        .try_for_each(|warning| builder.add_comment(format!("{}: {}", warning.file, warning.message)))?;
+    Ok(samples)
+}
+
+/// The location of each place.
+fn add_locations(builder: &mut Builder, places: &Places) -> Result<Vec<u32>> {
+    // Viewers group by name alone, so an anonymous function is named after its position. The name has the
+    // whole path only where the file's own name would be ambiguous.
+    let short_label = |place: &Place| {
+        let file = tail(places.text(place.path)).rsplit('/').next().unwrap_or_default();
+        (file, place.line, place.column)
+    };
+    let is_anonymous = |place: &&Place| places.text(place.name).is_empty();
+    let mut only_path = HashMap::default();
+    for place in places.list.iter().filter(is_anonymous) {
+        let known = only_path.entry(short_label(place)).or_insert(Some(place.path));
+        *known = known.filter(|path| *path == place.path);
+    }
+    let mut indexes = filled(None, places.strings.len())?;
+    let location = |place: &Place| {
+        let mut index = |text: u32| match &mut indexes[text as usize] {
+            Some(known) => Ok(*known),
+            unknown => builder.string(places.text(text)).map(|index| *unknown.insert(index)),
+        };
+        let (mut name, filename) = (index(place.name)?, index(place.path)?);
+        if is_anonymous(&place) {
+            let label @ (file, line, column) = short_label(place);
+            let file = if only_path[&label].is_some() { file } else { tail(places.text(place.path)) };
+            name = builder.string(match (file, line) {
+                ("", 0) => "(anonymous)".to_owned(),
+                _ => format!("(anonymous {file}:{line}:{column})"),
+            })?;
+        }
+        let function = Function { name, filename, start_line: place.line.into(), ..Function::default() };
+        builder.frame(function, place.line.into(), place.column.into())
+    };
+    places.list.iter().map(location).collect()
+}
+
+/// The most bytes of a path that go into a name. A `data:` URL holds a whole script.
+const MAX_LABEL: usize = 256;
+
+fn tail(path: &str) -> &str {
+    (path.len().saturating_sub(MAX_LABEL)..).find_map(|start| path.get(start..)).unwrap_or_default()
+}

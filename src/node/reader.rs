@@ -1,0 +1,130 @@
+//! The binding of `./reader`: questions, filters and merging.
+
+use std::sync::{Arc, Mutex};
+
+use napi_derive::napi;
+use serde::{Deserialize, Serialize};
+
+use super::{Handle, Job, Output, Pending, lock, parse_json};
+use crate::formats::{Opened, Origin, folded};
+use crate::profile::{Merger, Role};
+use crate::report::{self, Big, Direction, Sort};
+use crate::schema::{Message, mismatch};
+use crate::{Code, Error, Result, memory};
+
+pub type Reader = Handle<Opened>;
+
+pub fn hand_over(opened: Arc<Opened>) -> Reader {
+    Handle { size: opened.model.size(), value: opened }
+}
+
+/// Each question takes the fields that `Questions` in `js/native/types.d.ts` lists for it.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Query {
+    sample_type: Option<String>,
+    by: String,
+    sort: Sort,
+    limit: usize,
+    name: String,
+    label: Option<String>,
+    id: u64,
+    ids: Vec<u64>,
+    level: Option<u32>,
+}
+
+fn json(reader: &Opened, answer: impl Serialize) -> Result<Vec<u8>> {
+    report::to_json(&answer, reader.model.budget())
+}
+
+fn answer(reader: &Opened, question: &str, query: &str) -> Result<Output> {
+    let Query { sample_type, by, sort, limit, name, label, id, ids, level } = parse_json(query)?;
+    let (model, tables) = (&reader.model, &reader.model.tables);
+    let column = || tables.column(sample_type.as_deref());
+    let bytes = match question {
+        "info" => json(reader, report::info(reader)),
+        "sampleTypes" => json(reader, report::sample_types(tables)),
+        "totals" => json(
+            reader,
+            Vec::from_iter((0..tables.sample_types.len()).map(|column| Big(model.total(column)))),
+        ),
+        "total" => json(reader, Big(model.total(column()?))),
+        "whole" => json(reader, Big(model.whole(column()?))),
+        "sum" => json(reader, Big(model.sum_in(&name, sample_type.as_deref())?.into())),
+        "locationId" => json(reader, Big(tables.find_location_id(&name)?.into())),
+        "column" => json(reader, column()?),
+        "sampleCount" => json(reader, model.samples.len()),
+        "stringIndex" => json(reader, tables.string_index(&name)? as usize),
+        "functionNames" => json(reader, model.function_names(&ids)?),
+        "choices" => json(reader, model.choices(label.as_deref())?),
+        "top" => json(reader, report::top(model, column()?, &by, sort, limit)?),
+        "callers" => json(reader, report::calls(model, column()?, &name, Direction::Callers, limit)?),
+        "callees" => json(reader, report::calls(model, column()?, &name, Direction::Callees, limit)?),
+        "flame" => json(reader, report::flame(model)?),
+        "string" => memory::copy(tables.string_at(id)?),
+        "location" => tables.find_location(id)?.encode(),
+        "function" => tables.find_function(id)?.encode(),
+        "samples" => model.encode_samples(&mut model.samples_in(&name)?),
+        "folded" => folded::write(model, column()?),
+        "pprof" => model.encode(),
+        _ => Err(mismatch()),
+    };
+    Output::compressed(bytes?, level)
+}
+
+#[napi(catch_unwind)]
+pub fn ask(reader: Reader, question: String, query: String) -> napi::Result<Output> {
+    Ok(answer(&reader, &question, &query)?)
+}
+
+#[napi(catch_unwind)]
+pub fn ask_async(reader: Reader, question: String, query: String) -> Pending<Output> {
+    Job::spawn(move || answer(&reader, &question, &query))
+}
+
+#[napi(catch_unwind)]
+pub fn filter(reader: Reader, filter: String) -> napi::Result<Reader> {
+    let model = reader.model.filter(&parse_json(&filter)?)?;
+    Ok(hand_over(Arc::new(Opened { model, origin: reader.origin.clone() })))
+}
+
+/// Empty once it has finished or failed.
+type Merging = Handle<Mutex<Option<Merger>>>;
+
+fn take(merging: &Merging) -> Result<Merger> {
+    lock(merging).take().ok_or_else(|| Error::new(Code::Closed, "the merge has ended"))
+}
+
+fn add(merging: &Merging, reader: &Reader, role: &str) -> Result {
+    let mut merger = take(merging)?;
+    merger.add(&reader.model, parse_json::<Role>(role)?).map(|()| *lock(merging) = Some(merger))
+}
+
+fn finish(merging: &Merging) -> Result<Reader> {
+    Ok(hand_over(Arc::new(Opened { model: take(merging)?.finish()?, origin: Origin::default() })))
+}
+
+#[napi(catch_unwind)]
+pub fn merger_new(max_memory: f64) -> Merging {
+    Handle::new(Mutex::new(Some(Merger::new(max_memory as usize))), 0)
+}
+
+#[napi(catch_unwind)]
+pub fn merger_add(merging: Merging, reader: Reader, role: String) -> napi::Result<()> {
+    Ok(add(&merging, &reader, &role)?)
+}
+
+#[napi(catch_unwind)]
+pub fn merger_add_async(merging: Merging, reader: Reader, role: String) -> Pending<()> {
+    Job::spawn(move || add(&merging, &reader, &role))
+}
+
+#[napi(catch_unwind)]
+pub fn merger_finish(merging: Merging) -> napi::Result<Reader> {
+    Ok(finish(&merging)?)
+}
+
+#[napi(catch_unwind)]
+pub fn merger_finish_async(merging: Merging) -> Pending<Reader> {
+    Job::spawn(move || finish(&merging))
+}

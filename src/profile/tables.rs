@@ -1,0 +1,49 @@
+//! Everything in a profile but its samples, with its ids indexed.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use super::ids::Ids;
+use super::lookup::NameIndex;
+use crate::pprof::{Function, Location, Mapping, Profile, ValueType};
+
+#[derive(Debug)]
+pub struct Tables {
+    pub sample_types: Vec<ValueType>,
+    /// The other fields. Its samples and sample types are empty.
+    pub profile: Profile,
+    /// About how many bytes all this holds.
+    pub(super) size: usize,
+    pub mapping_ids: Ids,
+    pub location_ids: Ids,
+    pub function_ids: Ids,
+    pub(super) names: OnceLock<NameIndex>,
+}
+
+impl Tables {
+    pub fn bytes(&self, index: i64) -> &[u8] {
+        self.profile.string_table.get(index as usize).map_or(&[], |bytes| bytes)
+    }
+
+    pub fn text(&self, index: i64) -> Cow<'_, str> {
+        String::from_utf8_lossy(self.bytes(index))
+    }
+
+    pub fn function(&self, id: u64) -> Option<&Function> {
+        self.function_ids.position(id).map(|position| &self.profile.function[position as usize])
+    }
+
+    /// A dangling id means no mapping.
+    pub fn mapping_of(&self, location: &Location) -> Option<&Mapping> {
+        self.mapping_ids
+            .position(location.mapping_id)
+            .map(|position| &self.profile.mapping[position as usize])
+    }
+
+    /// The position of the sample type that the profile names, or else of the last.
+    pub fn default_sample_type(&self) -> Option<usize> {
+        let name = self.bytes(self.profile.default_sample_type);
+        let is_named = |kind: &ValueType| !name.is_empty() && self.bytes(kind.r#type) == name;
+        self.sample_types.iter().position(is_named).or(self.sample_types.len().checked_sub(1))
+    }
+}

@@ -1,0 +1,82 @@
+//! When things happened, for samples that each stand for many moments.
+
+use std::sync::Arc;
+
+use crate::Result;
+use crate::wire::{Reader, Writer};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Moment {
+    /// A position in [`Track::samples`].
+    pub node: u32,
+    /// In microseconds from the track's start.
+    pub at: i64,
+    /// Such as its duration.
+    pub amount: i64,
+}
+
+/// Packed as varints: a trace has tens of millions.
+#[derive(Clone, Debug, Default)]
+pub struct Moments(Arc<Vec<u8>>);
+
+#[derive(Default)]
+pub struct MomentLog {
+    writer: Writer,
+    last: i64,
+}
+
+impl MomentLog {
+    #[inline]
+    pub fn push(&mut self, Moment { node, at, amount }: Moment) -> Result {
+        let gap = at.wrapping_sub(std::mem::replace(&mut self.last, at));
+        [node.into(), gap, amount].into_iter().try_for_each(|number| self.writer.varint(number as u64))
+    }
+
+    pub fn finish(self) -> Result<Moments> {
+        self.writer.finish().map(|bytes| Moments(Arc::new(bytes)))
+    }
+}
+
+impl Moments {
+    pub fn iter(&self) -> impl Iterator<Item = Moment> {
+        let (mut reader, mut at) = (Reader::new(&self.0), 0i64);
+        std::iter::from_fn(move || {
+            let node = reader.varint().ok()? as u32;
+            at = at.wrapping_add(reader.varint().ok()? as i64);
+            Some(Moment { node, at, amount: reader.varint().ok()? as i64 })
+        })
+    }
+}
+
+/// What a moment adds to one of its sample's values.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Weight {
+    pub each: i64,
+    pub per_amount: i64,
+}
+
+/// The moments of one thread.
+#[derive(Clone, Debug)]
+pub struct Track {
+    /// In microseconds, on the clock of the machine that recorded it.
+    pub start: i64,
+    pub end: i64,
+    pub moments: Moments,
+    /// The sample that each node went into, unless a filter has left it out.
+    pub samples: Vec<Option<u32>>,
+    /// One for each sample type.
+    pub weights: Vec<Weight>,
+}
+
+impl Track {
+    /// The bytes held.
+    pub fn size(&self) -> usize {
+        self.moments.0.len() + size_of_val(&*self.samples)
+    }
+
+    /// The same moments, once their samples have moved.
+    pub(super) fn moved(&self, positions: &[Option<u32>]) -> Self {
+        let samples = self.samples.iter().map(|sample| positions[(*sample)? as usize]).collect();
+        Self { samples, moments: self.moments.clone(), weights: self.weights.clone(), ..*self }
+    }
+}

@@ -1,0 +1,14 @@
+//! Questions put to a model. Each answer is a struct whose JSON `js/native/types.d.ts` declares.
+
+pub mod accounting;
+mod calls;
+mod flame;
+mod info;
+mod json;
+mod top;
+
+pub use calls::{Direction, calls};
+pub use flame::flame;
+pub use info::{info, sample_types};
+pub use json::{Big, to_json};
+pub use top::{Ranking, Row, Sort, top};

@@ -1,0 +1,138 @@
+//! The heaviest functions, lines, files, packages or label values.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use super::Big;
+use crate::Result;
+use crate::memory::{self, IndexSet};
+use crate::profile::{By, FrameGroups, Group, LabelGroups, Model, Names};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Sort {
+    #[default]
+    Flat,
+    Cum,
+}
+
+/// Texts are positions in [`Ranking::texts`], since many rows may share a long one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Row {
+    pub name: u32,
+    /// The place of the line with the most flat value.
+    pub file: u32,
+    pub line: i64,
+    /// The sum over the samples that end here.
+    pub flat: Big,
+    /// The sum over the samples that pass through here, each counted once.
+    pub cum: Big,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Ranking<'a> {
+    /// The number of rows before the limit.
+    pub count: usize,
+    pub rows: Vec<Row>,
+    pub texts: Vec<Cow<'a, str>>,
+}
+
+/// A sum in which a sample counts once, however often it is added.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sum {
+    pub value: i128,
+    last_sample: usize,
+}
+
+impl Sum {
+    #[inline]
+    pub fn add_once(&mut self, sample: usize, value: i64) {
+        // No branch: with recursion it would be mispredicted half the time.
+        self.value += i128::from(if self.last_sample == sample + 1 { 0 } else { value });
+        self.last_sample = sample + 1;
+    }
+}
+
+impl<'a> Ranking<'a> {
+    /// Sorts by absolute value and then by name, and drops the rows that are all zero.
+    pub(super) fn new(names: Names<'a>, mut rows: Vec<Row>, sort: Sort, limit: usize) -> Result<Self> {
+        rows.retain(|row| row.flat.0 != 0 || row.cum.0 != 0);
+        let weight = |row: &Row| if sort == Sort::Flat { row.flat.0.abs() } else { row.cum.0.abs() };
+        let group = |&Row { name, file, line, .. }: &Row| Group { name, file, line };
+        rows.sort_unstable_by(|a, b| {
+            weight(b).cmp(&weight(a)).then_with(|| names.compare(group(a), group(b)))
+        });
+        let (count, mut used) = (rows.len(), IndexSet::default());
+        rows.truncate(limit);
+        for row in &mut rows {
+            (row.name, row.file) =
+                (memory::intern(&mut used, row.name)?, memory::intern(&mut used, row.file)?);
+        }
+        let texts = memory::collect(used.into_iter().map(|text| names.texts[text as usize].clone()))?;
+        Ok(Self { count, rows, texts })
+    }
+}
+
+/// `by` is a way to group frames, or else a label's key.
+pub fn top<'a>(model: &'a Model, column: usize, by: &str, sort: Sort, limit: usize) -> Result<Ranking<'a>> {
+    let (names, rows) = match by {
+        "function" => frames(model, column, By::Function),
+        "line" => frames(model, column, By::Line),
+        "file" => frames(model, column, By::File),
+        "package" => frames(model, column, By::Package),
+        key => labels(model, column, key.strip_prefix("label:").unwrap_or(key)),
+    }?;
+    Ranking::new(names, rows, sort, limit)
+}
+
+fn frames(model: &Model, column: usize, by: By) -> Result<(Names<'_>, Vec<Row>)> {
+    let mut frames = FrameGroups::new(model, by)?;
+    let locations = &model.tables.profile.location;
+    let mut cums = memory::filled(Sum::default(), frames.groups.len())?;
+    let mut flats = memory::filled(0i128, locations.len())?;
+    for (position, sample) in model.by_stack()?.iter().enumerate() {
+        let value = sample.values[column];
+        if let Some(&leaf) = sample.stack.first().filter(|_| value != 0) {
+            flats[leaf as usize] += i128::from(value);
+            frames.visit(sample.stack, |group| cums[group as usize].add_once(position, value));
+        }
+    }
+    let row = |(group, cum): (&Group, Sum)| Row { name: group.name, cum: Big(cum.value), ..Row::default() };
+    let mut rows = memory::collect(frames.groups.iter().zip(cums).map(row))?;
+    let mut heaviest = memory::filled(-1, rows.len())?;
+    for ((position, location), flat) in (0..).zip(locations).zip(flats) {
+        rows[frames.of(position)[0] as usize].flat.0 += flat;
+        for (at, line) in location.line.iter().enumerate() {
+            let (group, weight) = (frames.of(position)[at] as usize, if at == 0 { flat.abs() } else { 0 });
+            if let Some(function) =
+                model.tables.function(line.function_id).filter(|_| weight > heaviest[group])
+            {
+                heaviest[group] = weight;
+                rows[group].file = frames.names.of(function.filename)?;
+                rows[group].line =
+                    if line.line == 0 && by != By::Line { function.start_line } else { line.line };
+            }
+        }
+    }
+    Ok((frames.names, rows))
+}
+
+/// One row for each value of a label, and `(none)` for the samples without it.
+fn labels<'a>(model: &'a Model, column: usize, key: &str) -> Result<(Names<'a>, Vec<Row>)> {
+    let mut groups = LabelGroups::new(model, key)?;
+    let unlabelled = groups.names.add("(none)".into())?;
+    let mut sums = memory::filled(Sum::default(), groups.names.texts.len())?;
+    for (position, sample) in model.samples.iter().enumerate() {
+        let mut among = groups.among(sample.labels);
+        let first = among.next().unwrap_or(unlabelled);
+        among.chain([first]).for_each(|group| sums[group as usize].add_once(position, sample.values[column]));
+    }
+    let row = |(name, sum): (usize, &Sum)| Row {
+        name: name as u32,
+        flat: Big(sum.value),
+        cum: Big(sum.value),
+        ..Row::default()
+    };
+    Ok((groups.names, memory::collect(sums.iter().enumerate().map(row))?))
+}
