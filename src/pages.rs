@@ -23,6 +23,15 @@ pub fn reserve<T>(list: &mut Vec<T>, additional: usize) -> Result {
     Ok(())
 }
 
+/// An empty list whose room will be filled at once.
+pub fn list<T>(capacity: usize) -> Result<Vec<T>> {
+    let list = memory::with_capacity::<T>(capacity)?;
+    if capacity * size_of::<T>() >= STEP {
+        populate(list.as_ptr().cast(), capacity * size_of::<T>());
+    }
+    Ok(list)
+}
+
 /// Asks for all of a new buffer's pages.
 pub fn populate(start: *const u8, size: usize) {
     prefer_huge(start, size);

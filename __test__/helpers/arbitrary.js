@@ -2,8 +2,8 @@
 'use strict'
 
 const SCHEMAS = {
-  pprof: require('../../js/generated/pprof-schema.js'),
-  otel: require('../../js/generated/otel-schema.js'),
+  pprof: require('../../js/generated/pprof-schema.js')({}),
+  otel: require('../../js/generated/otel-schema.js')({}),
 }
 
 const EDGES = [7, 14, 16, 21, 28, 31, 32, 35, 42, 49, 53, 56, 63, 64]

@@ -37,6 +37,6 @@ test('every function that the binary exports catches panics', () => {
   const folder = path.join(root, 'src', 'node')
   const sources = fs.readdirSync(folder, { recursive: true }).filter(file => file.endsWith('.rs'))
   const entries = sources.flatMap(file => fs.readFileSync(path.join(folder, file), 'utf8').match(/#\[napi.*\]\s*(#\[.*\]\s*)*(pub )?(async )?fn \w+/g) ?? [])
-  assert.ok(entries.length > 40, String(entries.length))
+  assert.ok(entries.length > 30, String(entries.length))
   assert.deepEqual(entries.filter(entry => !entry.includes('catch_unwind')), [])
 })

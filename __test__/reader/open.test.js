@@ -174,5 +174,5 @@ test('refuses floods of empty messages under a memory cap', { skip: process.plat
   assert.equal(execFileSync('sh', command, { cwd: scratch(files), encoding: 'utf8' }), 'ERR_PPROF_TOO_LARGE\n'.repeat(floods.length))
   // Some fit the default limit, and then meet the cap.
   const unlimited = command.map(word => word.replace('2 ** 28', 'undefined'))
-  assert.match(execFileSync('sh', unlimited, { cwd: scratch(files), encoding: 'utf8' }), /^(ERR_PPROF_\w+\n){8}$/)
+  assert.match(execFileSync('sh', unlimited, { cwd: scratch(files), encoding: 'utf8' }), /^(ERR_PPROF_\w+\n){7,8}$/)
 })

@@ -41,6 +41,12 @@ test('the reader takes an inspector\'s object', async () => {
   assert.match(validate({ ...inspected, samples: [1, 9] })[0].message, /unknown node id 9/)
 })
 
+test('gzip that two threads made is one whole stream', () => {
+  const profile = sampleProfile(pprof)
+  profile.stringTable.dedup(require('node:crypto').createHash('shake256', { outputLength: 9e6 }).digest('hex'))
+  assert.ok(require('node:zlib').gunzipSync(profile.encodeGzip({ level: 1 })).equals(profile.encode()))
+})
+
 test('top and account agree on who owns WebAssembly', () => {
   assert.deepEqual(ProfileReader.from(inspected).top({ by: 'package' }).map(({ name }) => name), ['{wasm}', '(project)'])
   assert.deepEqual(account(inspected).packages.map(({ name }) => name), ['(project)', '{wasm}', '(runtime)'])

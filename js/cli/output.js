@@ -13,8 +13,9 @@ const { json, printable } = require('./text.js')
 const CHUNK_LENGTH = 2 ** 16
 
 // Each write reports its own failure, and there is nowhere to report one of stderr.
-process.stdout.on('error', () => {})
-process.stderr.on('error', () => {})
+const ignoreErrors = () => [process.stdout, process.stderr].forEach(stream => stream.listenerCount('error') || stream.on('error', () => {}))
+// Making the streams takes a while, so that is done while the first file is parsed.
+setImmediate(ignoreErrors)
 
 /** Node's `ENOSPC: no space left on device, write` without the code and the call. @param {any} error @returns {string} */
 function reasonOf (error) {
@@ -23,6 +24,7 @@ function reasonOf (error) {
 
 /** One line on stderr. @param {string} message */
 function note (message) {
+  ignoreErrors()
   progress.stop()
   process.stderr.write(`pprof-format-native: ${printable(message)}\n`)
 }
@@ -85,6 +87,7 @@ function writeFile (file, contents) {
 
 /** @param {Text | Uint8Array} contents @param {string} [file] @returns {Promise<void>} */
 async function print (contents, file) {
+  ignoreErrors()
   progress.stop()
   try {
     await (isStdout(file) ? writeStdout(contents) : writeFile(file, contents))

@@ -3,17 +3,19 @@
 
 const { printable } = require('./text.js')
 
-const TERMINAL_INTERVAL_MS = 500
-const LOG_INTERVAL_MS = 5000
+const INTERVAL_MS = 500
+/** A log gets a line at every so many intervals. */
+const LOG_EVERY = 10
 
 let current = ''
 let shown = ''
+let ticks = 0
 /** @type {NodeJS.Timeout | undefined} */
 let timer
 
 function show () {
-  if (current === shown) return
   const { isTTY, columns } = process.stderr
+  if (current === shown || (!isTTY && ++ticks % LOG_EVERY !== 0)) return
   process.stderr.write(isTTY ? `\r\x1b[K${current.slice(0, (columns || 80) - 1)}` : `${current}\n`)
   shown = current
 }
@@ -21,7 +23,7 @@ function show () {
 /** @param {string} activity */
 function update (activity) {
   current = `${printable(activity)}…`
-  timer ??= setInterval(show, process.stderr.isTTY ? TERMINAL_INTERVAL_MS : LOG_INTERVAL_MS).unref()
+  timer ??= setInterval(show, INTERVAL_MS).unref()
 }
 
 /** Call it before printing anything else. */

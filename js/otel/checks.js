@@ -24,7 +24,7 @@ function nested (create, data) {
     return create(data)
   } catch (error) {
     const { name, code, message } = /** @type {NodeJS.ErrnoException} */ (error) ?? {}
-    throw name === 'RangeError' && !code && /call stack/.test(message) ? failure('ERR_PPROF_TOO_DEEP', 'nested too deep, or in a cycle') : error
+    throw name === 'RangeError' && !code && message.includes('call stack') ? failure('ERR_PPROF_TOO_DEEP', 'nested too deep, or in a cycle') : error
   }
 }
 

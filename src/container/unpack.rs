@@ -6,7 +6,7 @@ use std::path::Path;
 
 use ruzstd::decoding::StreamingDecoder;
 
-use crate::{Code, Error, Result, memory};
+use crate::{Code, Error, Result, memory, pages};
 
 pub const DEFAULT_MAX_BYTES: usize = 1 << 30;
 
@@ -63,7 +63,12 @@ pub fn unpack(mut bytes: Cow<'_, [u8]>, max_bytes: usize) -> Result<Cow<'_, [u8]
 }
 
 fn unpack_frames(bytes: &[u8], compression: Compression, max_bytes: usize) -> Result<Vec<u8>> {
-    let mut output = Output { bytes: memory::with_capacity((4 * bytes.len()).min(max_bytes))?, max_bytes };
+    // gzip ends with its size, which is believed if it is likely.
+    let stated = bytes.last_chunk().map_or(0, |size| u32::from_le_bytes(*size) as usize + 1);
+    let is_likely = compression == Compression::Gzip && stated <= max_bytes.min(32 * bytes.len());
+    let room =
+        if is_likely { pages::list(stated) } else { memory::with_capacity((4 * bytes.len()).min(max_bytes)) };
+    let mut output = Output { bytes: room?, max_bytes };
     let mut rest = bytes;
     // Zeros after the last frame are padding, as `tar` and block devices leave it.
     let end = bytes.iter().rev().take_while(|&&byte| byte == 0).count();
@@ -167,7 +172,7 @@ pub fn read_file(path: &Path, max_bytes: usize) -> Result<Vec<u8>> {
         if size > max_bytes as u64 {
             return Err(io::Error::other(too_large(max_bytes)));
         }
-        let bytes = memory::with_capacity(size as usize + 1).map_err(io::Error::other)?;
+        let bytes = pages::list(size as usize + 1).map_err(io::Error::other)?;
         let mut output = Output { bytes, max_bytes };
         output.drain(&mut file).map(|()| output.bytes)
     };

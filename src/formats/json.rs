@@ -86,6 +86,14 @@ impl<'a> Json<'a> {
         found
     }
 
+    /// Passes over `literal` if it comes next, just so.
+    #[inline]
+    pub fn eat_literal(&mut self, literal: &str) -> bool {
+        let found = self.text.as_bytes()[self.at..].starts_with(literal.as_bytes());
+        self.at += if found { literal.len() } else { 0 };
+        found
+    }
+
     pub fn open(&mut self, bracket: u8) -> Result {
         self.fresh = self.eat(bracket);
         let what = if bracket == b'{' { "an object" } else { "an array" };
@@ -209,11 +217,26 @@ impl<'a> Json<'a> {
     }
 
     /// A number of at most `MAX_SAFE` in size.
+    #[inline]
     pub fn number(&mut self) -> Result<f64> {
+        // Nearly all are small integers.
+        let (rest, mut small) = (&self.text.as_bytes()[self.at..], 0u32);
+        for (length, &byte) in rest.iter().take(9).enumerate() {
+            match byte {
+                b'0'..=b'9' => small = 10 * small + u32::from(byte - b'0'),
+                b',' | b']' | b'}' if length > 0 => {
+                    self.at += length;
+                    return Ok(small.into());
+                }
+                _ => break,
+            }
+        }
+        self.any_number()
+    }
+
+    fn any_number(&mut self) -> Result<f64> {
         let numeral = self.numeral()?;
-        // Nearly all are small integers, which parse faster as such.
-        let number = numeral.parse::<i32>().map(f64::from).or_else(|_| numeral.parse());
-        number.ok().filter(|number| number.abs() <= MAX_SAFE as f64).ok_or_else(|| {
+        numeral.parse::<f64>().ok().filter(|number| number.abs() <= MAX_SAFE as f64).ok_or_else(|| {
             self.at -= numeral.len();
             self.malformed(format!("expected a number between -2^53 and 2^53, found {numeral:.40}"))
         })

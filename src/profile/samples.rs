@@ -6,7 +6,7 @@ use hashbrown::HashTable;
 
 use crate::memory::{self, Budget, INDEX_ENTRY};
 use crate::pprof::Label;
-use crate::{Code, Error, Result};
+use crate::{Code, Error, Result, pages};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Sample<'a> {
@@ -65,7 +65,19 @@ pub struct Samples {
 }
 
 impl Samples {
-    pub fn reserve(&mut self, counts: Counts) -> Result {
+    /// Makes room for samples that will all be added at once.
+    pub fn with_capacity(counts: Counts) -> Result<Self> {
+        let (ends, stacks) = (pages::list(counts.samples)?, pages::list(counts.frames)?);
+        Ok(Self {
+            ends,
+            stacks,
+            values: pages::list(counts.values)?,
+            labels: pages::list(counts.labels)?,
+            ..Self::default()
+        })
+    }
+
+    fn reserve(&mut self, counts: Counts) -> Result {
         memory::reserve(&mut self.ends, counts.samples)?;
         memory::reserve(&mut self.stacks, counts.frames)?;
         memory::reserve(&mut self.values, counts.values)?;

@@ -86,6 +86,12 @@ impl Census {
         self.counts.samples += 1;
         let labels = self.counts.labels;
         while !reader.is_empty() {
+            // Most fields are labels.
+            if reader.take_tag(LABEL, WireType::Delimited) {
+                self.counts.labels += 1;
+                reader.delimited()?;
+                continue;
+            }
             let tag = reader.tag()?;
             let holds_numbers = matches!(tag.wire_type, WireType::Varint | WireType::Delimited);
             match tag.field {

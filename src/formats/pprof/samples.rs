@@ -8,11 +8,16 @@ use crate::pprof::{Label, Sample};
 use crate::profile::{self, Counts, Problems, Samples, Tables, stray_in_label};
 use crate::schema::Message;
 use crate::wire::{Reader, Tag, WireType};
-use crate::{Error, Result, memory};
+use crate::{Error, Result, memory, pages};
 
 pub const SAMPLE_TAG: Tag = Tag { field: SAMPLE, wire_type: WireType::Delimited };
 const STACK_TAG: Tag = Tag { field: STACK, wire_type: WireType::Delimited };
 const LABEL_TAG: Tag = Tag { field: LABEL, wire_type: WireType::Delimited };
+
+const KEY: u32 = Label::DESCRIPTOR.number_of("key");
+const STR: u32 = Label::DESCRIPTOR.number_of("str");
+const NUM: u32 = Label::DESCRIPTOR.number_of("num");
+const UNIT: u32 = Label::DESCRIPTOR.number_of("num_unit");
 
 /// From here on, labels take long enough to be worth a thread.
 const MANY_LABELS: usize = 200_000;
@@ -58,10 +63,14 @@ fn each_sample(bytes: &[u8], mut read: impl FnMut(Reader) -> Result) -> Result {
 
 /// Every label, and where each sample's labels end.
 fn read_labels(bytes: &[u8], counts: Counts, tables: &Tables) -> Result<(Vec<Label>, Vec<usize>)> {
-    let mut all = Sample { label: memory::with_capacity(counts.labels)?, ..Sample::default() };
+    let mut all = Sample { label: pages::list(counts.labels)?, ..Sample::default() };
     let mut ends = memory::with_capacity(counts.samples)?;
     each_sample(bytes, |mut fields| {
         while !fields.is_empty() {
+            if let Some(label) = take_label(&mut fields) {
+                memory::push(&mut all.label, label)?;
+                continue;
+            }
             match fields.tag()? {
                 LABEL_TAG => all.merge_field(LABEL_TAG, &mut fields)?,
                 tag => fields.skip(tag)?,
@@ -80,8 +89,9 @@ fn read_columns(
     problems: &mut Problems,
     with_labels: bool,
 ) -> Result<Samples> {
-    let (mut samples, budget) = (Samples::default(), &mut Budget::prepaid());
-    samples.reserve(Counts { labels: if with_labels { counts.labels } else { 0 }, ..counts })?;
+    let mut samples =
+        Samples::with_capacity(Counts { labels: if with_labels { counts.labels } else { 0 }, ..counts })?;
+    let budget = &mut Budget::prepaid();
     let (mut sample, mut stack) = (Sample::default(), Vec::new());
     each_sample(bytes, |mut fields| {
         sample.location_id.clear();
@@ -93,9 +103,15 @@ fn read_columns(
         let position = samples.len();
         let place = |error: Error| error.within_item("sample", position).within("Profile");
         while !fields.is_empty() {
-            match fields.tag().map_err(place)? {
-                LABEL_TAG if !with_labels => fields.delimited().map(drop)?,
-                tag => sample.merge_field(tag, &mut fields).map_err(place)?,
+            if !with_labels && fields.take_tag(LABEL, WireType::Delimited) {
+                fields.delimited()?;
+            } else if let Some(label) = take_label(&mut fields) {
+                memory::push(&mut sample.label, label)?;
+            } else {
+                match fields.tag().map_err(place)? {
+                    LABEL_TAG if !with_labels => fields.delimited().map(drop)?,
+                    tag => sample.merge_field(tag, &mut fields).map_err(place)?,
+                }
             }
         }
         tables.resolve(&sample, position, &mut stack, problems)?;
@@ -116,6 +132,22 @@ fn take_stack(fields: &mut Reader, tables: &Tables, stack: &mut Vec<u32>) -> Opt
     tables.location_ids.to_positions(stack)?;
     *fields = rest;
     Some(())
+}
+
+/// The same for a label whose fields are in order.
+#[inline]
+fn take_label(fields: &mut Reader) -> Option<Label> {
+    let mut rest = fields.clone();
+    let mut inner = rest.take_tag(LABEL, WireType::Delimited).then(|| rest.delimited().ok())??;
+    let mut number = |field| {
+        if inner.take_tag(field, WireType::Varint) {
+            inner.varint().ok().map(|bits| bits as i64)
+        } else {
+            Some(0)
+        }
+    };
+    let label = Label { key: number(KEY)?, str: number(STR)?, num: number(NUM)?, num_unit: number(UNIT)? };
+    inner.is_empty().then(|| *fields = rest).map(|()| label)
 }
 
 /// Decodes varints of up to four bytes, with no branch on their sizes.

@@ -49,6 +49,15 @@ impl Nodes {
     fn read_ticks(&mut self, json: &mut Json) -> Result {
         let (start, count) = (json.clone(), self.ticks.len());
         let read = json.array("positionTicks", &mut |json| {
+            // As V8 spells it.
+            let mut quick = json.clone();
+            let mut after = |literal| quick.eat_literal(literal).then(|| quick.integer().ok())?;
+            if let (Some(line), Some(count), true) =
+                (after("{\"line\":"), after(",\"ticks\":"), quick.eat_literal("}"))
+            {
+                *json = quick;
+                return self.push_tick(line, count);
+            }
             let (mut line, mut count) = (0, 0);
             json.object(&mut |json, key| match key {
                 "line" => json.integer().map(|number| line = number),
