@@ -16,6 +16,8 @@ const { installApp, root, tarball } = require('../helpers/scratch.js')
 const PAGES = ['README.md', ...fs.readdirSync(path.join(root, 'docs')).filter(name => name.endsWith('.md')).map(name => `docs/${name}`)]
 const read = page => fs.readFileSync(path.join(root, page), 'utf8')
 
+const NONSENSE = /\bNaN\b|\[object |^undefined$|Nothing to show/m
+
 let app
 const node = (...args) => promisify(execFile)(process.execPath, args, { cwd: app })
 
@@ -35,12 +37,21 @@ for (const page of PAGES.filter(page => /```js\n|^npx pprof-format-native/m.test
         // What `npx` does for an installed package, without its start-up time.
         const env = { ...process.env, PATH: path.join(app, 'node_modules', '.bin') + path.delimiter + process.env.PATH }
         const lines = code.replace(/\\\n/g, '').split('\n').filter(line => line.startsWith('npx pprof-format-native'))
-        for (const line of lines) execSync(line.replaceAll('npx ', ''), { cwd: app, env, stdio: 'pipe' })
+        for (const line of lines) {
+          const printed = String(execSync(line.replaceAll('npx ', ''), { cwd: app, env, stdio: 'pipe' }))
+          const output = / -o (\S+)/.exec(line)?.[1]
+          assert.ok(output ? fs.statSync(path.join(app, output)).size > 0 : printed.trim(), line)
+          assert.doesNotMatch(printed, NONSENSE, line)
+        }
       } else {
         const isModule = /^import /m.test(code)
         const file = isModule ? 'example.mjs' : 'example.cjs'
         fs.writeFileSync(path.join(app, file), isModule ? code : `(async () => {\n${code}})()`)
-        await node(file)
+        const { stdout } = await node(file)
+        // A comment after `console.log` is what it prints.
+        for (const [, said] of code.matchAll(/^ *console\.log\(.*\) \/\/ (.*)$/gm)) assert.ok(stdout.split('\n').includes(said), `${said} is not in:\n${stdout}`)
+        if (/^console\.log/m.test(code)) assert.ok(stdout.trim(), code)
+        assert.doesNotMatch(stdout, NONSENSE, code)
       }
     }
   })
