@@ -1,7 +1,7 @@
 //! The tape from JavaScript and the builder's log. JavaScript writes both, so these are checks in depth.
 #![no_main]
 
-use pprof_format_native::pprof::{Batch, Header, Recorder, Times};
+use pprof_format_native::profile::recorder::{Batch, Header, Recorder, Times};
 use pprof_format_native::schema::{Chunk, Message, TapeIn};
 use pprof_format_native::{otel, pprof};
 
