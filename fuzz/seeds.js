@@ -11,6 +11,7 @@ const { arbitraryProfile } = require('../__test__/helpers/profiles.js')
 const { Random } = require('../__test__/helpers/random.js')
 const { fullFile } = require('../__test__/maple/fixtures.js')
 const { ROOT, frame, fromStacks, randomProfile } = require('../__test__/v8/fixtures.js')
+const { PERF, headTree, speedscope, trace } = require('../__test__/formats/fixtures.js')
 
 const random = new Random(1)
 const several = make => Array.from({ length: 20 }, make)
@@ -43,8 +44,12 @@ module.exports = {
     const blocks = [bytes, { byte: 10, count: 40 }]
     return [bytes, gzipSync(bytes), zstdFrame(blocks), lz4Frame(blocks), Buffer.concat([gzipSync(zstdFrame([bytes])), gzipSync('')])]
   }),
-  folded,
-  v8,
+  folded: [...folded, Buffer.from('a;b 1.5 2\nstray\n 3 4\n')],
+  v8: [...v8, json(headTree())],
+  trace: [json(trace([['main', fromStacks([['a'], ['a', 'b']])], ['worker', fromStacks([['c']])]])), json([{ ph: 'I', name: 'CpuProfile', args: { data: { cpuProfile: fromStacks([['a']]) } } }])],
+  perf: [PERF, 'a b 1/2 [003] 4.5: 6 cycles:u: 7f f+0x1 (/x)\n'].map(text => Buffer.from(text)),
+  speedscope: [json(speedscope())],
+  'otlp-json': profiles.map(bytes => otel.fromPprofToBytes(bytes, { encoding: 'json', resourceAttributes: { a: [1.5, true, Buffer.from('b'), { c: 1 }] } })),
   measurements: [
     [{ startNs: '0', durationNs: 3e6, cpuEnergy: 1, ramEnergy: 0.5 }, { durationNs: '3000000', cpuEnergy: 2 }],
     ...['PerfTotalSystem', 'WindowsSensorInterfaceTotalSystem'].map(type => ({ pid: 7, type, items: [0, 1].map(perf), timeInfo: {} })),

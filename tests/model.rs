@@ -112,7 +112,7 @@ fn v8_keeps_its_times_and_lines_through_a_filter() {
     assert_eq!(moments(model), [(Some(0), 10, 20), (Some(1), 30, 10), (Some(0), 40, 40)]);
     assert_eq!(ticks(model), [(3, vec![1, 30_000]), (4, vec![1, 30_000])]);
 
-    let work = model.choices(None).unwrap().iter().position(|name| name == "work").unwrap() as u32;
+    let work = model.function_choices().unwrap().iter().position(|name| name == "work").unwrap() as u32;
     let idle = model.filter(&Filter { ignore: Some(vec![work]), ..Filter::default() }).unwrap();
     assert_eq!(
         (moments(&idle), ticks(&idle)),

@@ -36,7 +36,8 @@ fn request() -> Result<Vec<u8>> {
         let labels = [number(time, at, 0), number(trace, 1, 0), number(span, -2, 0), number(size, 64, bytes)];
         builder.add_sample(&stack, &[1, cpu], &labels)?;
     }
-    let mut request = Request::new(&Options { datadog: true, ..Options::default() })?;
+    let options = Options { datadog: true, ..Options::default() };
+    let mut request = Request::new(&options)?;
     request.add(&builder.finish()?)?;
     request.finish()
 }

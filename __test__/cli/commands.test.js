@@ -151,7 +151,7 @@ test('misuse and bad files exit with 2 and one line', () => {
     ['top - --max-bytes 10', /standard input.*raise --max-bytes/],
     ['diff before.pb after.pb --fail-above 0.1', /expected a percentage/],
     ['merge before.pb app.heapprofile', /app.heapprofile: incompatible sample types.*wall.*space/],
-    ['convert before.pb -o out.cpuprofile', /choose one of folded, otlp, pprof with --to/],
+    ['convert before.pb -o out.cpuprofile', /choose one of folded, otlp, otlp-json, pprof with --to/],
     ['account app.heapprofile', /app.heapprofile: not a/],
   ]) {
     const { status, stdout, stderr } = run(words, { input: service() })

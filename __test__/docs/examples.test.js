@@ -80,20 +80,37 @@ test('the example behind npm start says what it wrote', async () => {
   assert.match(stdout, new RegExp(`^Wrote profile.pb.gz with the native back end: ${size} bytes.* ms  fibonacci`, 's'))
 })
 
-test('the OTLP example posts a profile, and reports a refusal', async t => {
+test('the OTLP example posts a profile, retries, and shows what the server says', async t => {
   const requests = []
+  const accepted = partialSuccess => [200, {}, new ExportProfilesServiceResponse({ partialSuccess }).encode()]
+  // A `google.rpc.Status` with the code 3.
+  const status = message => Buffer.concat([Buffer.from([8, 3, 18, message.length]), Buffer.from(message)])
+  const answers = [
+    [503, { 'retry-after': '1' }, 'busy\x1b[2J'],
+    [429, { 'retry-after': new Date(0).toUTCString() }, ''],
+    accepted({ errorMessage: 'deprecated' }),
+    accepted({ rejectedProfiles: 2, errorMessage: 'too old' }),
+    [400, { 'content-type': 'application/x-protobuf' }, status('bad dictionary')],
+  ]
   const server = http.createServer(async (request, response) => {
     requests.push({ url: request.url, type: request.headers['content-type'], body: Buffer.concat(await request.toArray()) })
-    const partialSuccess = requests.length > 1 ? { rejectedProfiles: 2, errorMessage: 'too old' } : undefined
-    response.end(new ExportProfilesServiceResponse({ partialSuccess }).encode())
+    const [code, headers, body] = answers.shift()
+    response.writeHead(code, headers).end(body)
   }).listen(0, '127.0.0.1')
   t.after(() => server.close())
   await once(server, 'listening')
   const post = () => node('examples/post-otlp.js', 'before.pb.gz', `http://127.0.0.1:${server.address().port}`)
 
-  await post()
-  const [{ url, type, body }] = requests
+  assert.deepEqual((await post()).stderr.split('\n'), [
+    'the endpoint answered 503: "busy\\u001b[2J"; trying again in 1.0 s',
+    'the endpoint answered 429: ""; trying again in 0.0 s',
+    'the endpoint warns: "deprecated"',
+    '',
+  ])
+  const { url, type, body } = requests[2]
   assert.deepEqual([url, type], ['/v1development/profiles', 'application/x-protobuf'])
   assert.deepEqual(ProfileReader.from(toPprof(body)[0]).top(), ProfileReader.open(path.join(app, 'before.pb.gz')).top())
   await assert.rejects(post(), { code: 1, stderr: '2 profiles were rejected: "too old"\n' })
+  await assert.rejects(post(), { code: 1, stderr: 'the endpoint answered 400: "bad dictionary"\n' })
+  assert.equal(requests.length, 5)
 })

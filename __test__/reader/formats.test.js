@@ -6,32 +6,9 @@ const { gzipSync } = require('node:zlib')
 const { Profile } = require('../../index.js')
 const { fromPprof, fromPprofToBytes } = require('../../js/otel/index.js')
 const { ProfileReader } = require('../../js/reader/index.js')
+const { asSaved, read } = require('../formats/fixtures.js')
 const { bytes } = require('../helpers/bytes.js')
 const { cpuProfile, heapProfile, service, stacks } = require('./fixtures.js')
-
-const read = (contents, options) => ProfileReader.from(Buffer.from(contents), options)
-
-const asSaved = text => [
-  text,
-  `\ufeff${text}`,
-  `\n${text.replaceAll('\n', '\r\n')}`,
-  Buffer.from(`\ufeff${text}`, 'utf16le'),
-  gzipSync(text),
-]
-
-test('reads folded text however it was saved', () => {
-  const text = '#private 4\n<main>;a b;é -2\n[unknown];x 9007199254740993\n'
-  for (const saved of [...asSaved(text), `# taken on 3\n${text}`, text.replace(/ (?=\S+\n)/g, '\t')]) {
-    assert.deepEqual([read(saved).info().format, read(saved).folded()], ['folded', text])
-  }
-  assert.equal(read('[unknown];x 1').total('samples'), 1n)
-})
-
-test('names the line of a fault in folded text', () => {
-  assert.throws(() => read('a 1\n\na;b\n'), { code: 'ERR_PPROF_MALFORMED', message: /line 3: expected a stack/ })
-  assert.throws(() => read('a 1.5\n'), /line 1: the count 1.5 is not a whole number/)
-  assert.throws(() => read('a 9223372036854775808\n'), /within 64 bits/)
-})
 
 test('reads V8 profiles however they were saved', () => {
   const { nodes, ...rest } = JSON.parse(cpuProfile())

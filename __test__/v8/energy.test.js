@@ -55,10 +55,6 @@ test('beginTimeNs is exact past 2^53', () => {
   assert.throws(() => energies({ metrics, beginTimeNs: 5 }), { name: 'TypeError', path: 'beginTimeNs' })
 })
 
-test('without intervals all energy is 0', () => {
-  for (const metrics of [undefined, [], { ...perf, items: [] }]) assert.deepEqual(energies({ metrics }), [[0, 0], [0, 0]])
-})
-
 test('an interval of no length is left unattributed', () => {
   const metrics = [1.5e6, 0, 1.5e6].map(durationNs => ({ durationNs, cpuEnergy: 3 }))
   const { totals } = account(profile, { metrics })

@@ -2,7 +2,7 @@
 'use strict'
 
 const protobuf = require('protobufjs')
-const schemas = require('../../js/generated/pprof-schema.js')
+const schemas = require('../../js/generated/pprof-schema.js')({}, Object)
 
 const types = Object.values(schemas).map(({ name, fields }) => {
   const lines = fields.map(field => `${field.isList ? 'repeated ' : ''}${field.message?.name ?? field.kind} ${field.name} = ${field.number};`)

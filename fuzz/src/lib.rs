@@ -20,6 +20,7 @@ pub fn options(variety: usize) -> Options {
         source_maps: false,
         root_dir: "/absent".into(),
         datadog: variety.is_multiple_of(2),
+        series: variety.is_multiple_of(3),
         allow_partial_metrics: variety.is_multiple_of(2),
         begin_time_ns: [None, None, Some(i64::MAX), Some(i64::MIN)][variety / 2 % 4],
         ..Options::default()
@@ -28,7 +29,7 @@ pub fn options(variety: usize) -> Options {
 
 /// The value of a step that must work, unless it meets a limit.
 #[track_caller]
-fn within_limits<T>(result: Result<T>) -> Option<T> {
+pub fn within_limits<T>(result: Result<T>) -> Option<T> {
     result
         .inspect_err(|error| assert!(matches!(error.code(), Code::TooLarge | Code::Overflow), "{error}"))
         .ok()
@@ -58,7 +59,7 @@ pub fn open(bytes: &[u8], format: Option<&str>) {
     opened.iter().for_each(|opened| analyse(&opened.model));
 }
 
-fn totals(model: &Model) -> Vec<i128> {
+pub fn totals(model: &Model) -> Vec<i128> {
     (0..model.tables.sample_types.len()).map(|column| model.total(column)).collect()
 }
 
@@ -88,9 +89,7 @@ pub fn analyse(model: &Model) {
     }
     let options = &options(model.size());
     let mut request = otlp::Request::new(options).unwrap();
-    let back = request
-        .add(model)
-        .and_then(|()| otlp::to_models(&otlp::decode(&request.finish()?, options)?, options));
+    let back = request.add(model).and_then(|()| otlp::to_models(&request.finish()?, options, false));
     within_limits(back)
         .iter()
         .for_each(|back| assert_eq!(Vec::from_iter(back.iter().map(totals)), [&expected[..]]));
@@ -121,10 +120,7 @@ pub fn accounted(profile: &CpuProfile, metrics: Option<&Metrics>, options: &Opti
     let places = Places::find(&profile.frames, options).unwrap();
     let accounts = accounting::account(&profile.tree, &costs, &places).unwrap();
     let own = accounts.records.iter().map(|record| record.summary.own);
-    assert_eq!(
-        own.clone().map(|cost| cost.hits).sum::<u64>(),
-        profile.samples_and_times().unwrap().0.len() as u64
-    );
+    assert_eq!(own.clone().map(|cost| cost.hits).sum::<u64>(), profile.spans().unwrap().len() as u64);
     assert_eq!(own.map(|cost| cost.time).sum::<i64>(), accounts.total.time);
     assert!(accounts.total.energy.cpu.is_finite() && accounts.total.energy.ram.is_finite());
     within_limits(profile.to_model(metrics, options)).iter().for_each(analyse);

@@ -5,4 +5,5 @@ use pprof_format_native_fuzz::open;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     open(bytes, Some("folded"));
+    open(bytes, None);
 });

@@ -6,7 +6,7 @@ use pprof_format_native::otel::ProfilesData;
 use pprof_format_native_fuzz::{analyse, codec, open, options};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Some(data) = codec::<ProfilesData>(bytes) else { return };
-    to_models(&data, &options(bytes.len())).iter().flatten().take(2).for_each(analyse);
+    codec::<ProfilesData>(bytes);
+    to_models(bytes, &options(bytes.len()), false).iter().flatten().take(2).for_each(analyse);
     open(bytes, Some("otlp"));
 });

@@ -35,14 +35,15 @@ fn record(numbers: &[f64], text: &[u16], aggregate: bool) {
     let (string_lengths, tables) = tables.split_at(4);
     let (frames, stacks) = tables.split_at(10);
     let mut recorder =
-        Recorder::new(&Header { sample_types: vec![Default::default()], aggregate, ..Header::default() });
+        Recorder::new(&Header { sample_types: vec![Default::default()], aggregate, ..Header::default() })
+            .unwrap();
     let appended = recorder.append(Batch {
         text,
         string_lengths,
         frames,
         stacks,
         samples,
-        wide: &[i64::MAX, i64::MIN, -1, i64::MAX],
+        wide: &[i64::MAX, i64::MIN, -1, i64::MAX].map(|number| f64::from_bits(number as u64)),
     });
     if let Ok(bytes) = appended.and_then(|()| recorder.encode(Times::default())) {
         pprof::Profile::decode(&bytes).unwrap();

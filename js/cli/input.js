@@ -16,7 +16,7 @@ const progress = require('./progress.js')
 const nameOf = file => file === '-' ? 'standard input' : file
 
 /** @param {Flags} flags @returns {OpenOptions} */
-const openOptions = ({ format, noSourceMaps, maxBytes, maxMemory }) => ({ format, sourceMaps: !noSourceMaps, maxBytes, maxMemory })
+const openOptions = ({ format, noSourceMaps, time, maxBytes, maxMemory }) => ({ format, sourceMaps: !noSourceMaps, timeNanos: time, maxBytes, maxMemory })
 
 let isStdinRead = false
 
@@ -52,10 +52,24 @@ const aboutSum = (error, name) => about(amend(error, () => ({ path: undefined })
 /** @param {string} file @param {Flags} flags @param {string} [place] @returns {Promise<Reader>} */
 async function openFile (file, flags, place = '') {
   progress.update(`Reading ${nameOf(file)}${place}`)
-  const source = await sourceOf(file, flags)
+  return openSource(await sourceOf(file, flags), file, flags)
+}
+
+/** @param {string | Buffer} source @param {string} file @param {Flags} flags @returns {Promise<Reader>} */
+async function openSource (source, file, flags) {
   const options = openOptions(flags)
   const opening = typeof source === 'string' ? ProfileReader.openAsync(source, options) : ProfileReader.fromAsync(source, options)
-  return opening.catch(error => { throw about(error, nameOf(file)) })
+  const reader = await opening.catch(error => { throw about(error, nameOf(file)) })
+  noteWarnings(reader.warnings.map(warning => `${nameOf(file)}: ${warning}`))
+  return reader
+}
+
+const MAX_WARNINGS = 10
+
+/** @param {string[]} warnings */
+function noteWarnings (warnings) {
+  warnings.slice(0, MAX_WARNINGS).forEach(note)
+  if (warnings.length > MAX_WARNINGS) note(`${warnings.length - MAX_WARNINGS} more warnings are not shown`)
 }
 
 /** What to say of a profile without samples. @param {Reader} reader @returns {string | undefined} */
@@ -131,4 +145,4 @@ function narrow (reader, { focus, ignore, label = [] }) {
   return narrowed
 }
 
-module.exports = { about, emptiness, mergeFiles, nameOf, narrow, noteIfEmpty, openFile, openFiles, openOptions, sourceOf, subtract }
+module.exports = { about, emptiness, mergeFiles, nameOf, narrow, noteIfEmpty, noteWarnings, openFile, openFiles, openOptions, openSource, sourceOf, subtract }

@@ -10,6 +10,19 @@ const progress = require('./progress.js')
 /** @import { Reader } from './input.js' */
 /** @typedef {{ extension: RegExp, isText?: boolean, encode: (reader: Reader, flags: Flags) => Promise<Uint8Array> }} Writer */
 
+/** @param {Reader} reader @param {Flags} flags @param {'protobuf' | 'json'} encoding */
+function toOtlp (reader, { maxMemory }, encoding) {
+  return require('../otel/index.js').fromPprofToBytesAsync(reader, { encoding, maxBytes: Infinity, maxMemory })
+}
+
+/** @param {string} text @returns {bigint} */
+function readTime (text) {
+  if (/^\d{16,19}$/.test(text)) return BigInt(text)
+  const milliseconds = text === 'now' ? Date.now() : /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text) : NaN
+  if (!(milliseconds >= 0 && milliseconds < 9e12)) throw new Error('expected "now", a date such as 2026-05-01T12:00:00Z, or nanoseconds since 1970')
+  return BigInt(milliseconds) * 1_000_000n
+}
+
 /** The first whose extension matches is used. @type {Record<string, Writer>} */
 const WRITERS = {
   folded: {
@@ -17,10 +30,8 @@ const WRITERS = {
     isText: true,
     encode: (reader, { sampleType }) => reader.encodeFoldedAsync({ sampleType }),
   },
-  otlp: {
-    extension: /\.otlp(\.pb)?(\.gz)?$/i,
-    encode: (reader, { maxMemory }) => require('../otel/index.js').fromPprofToBytesAsync(reader, { maxBytes: Infinity, maxMemory }),
-  },
+  otlp: { extension: /\.otlp(\.pb)?(\.gz)?$/i, encode: (reader, flags) => toOtlp(reader, flags, 'protobuf') },
+  'otlp-json': { extension: /\.otlp\.json(\.gz)?$/i, isText: true, encode: (reader, flags) => toOtlp(reader, flags, 'json') },
   pprof: { extension: /\.(pb|pprof|prof|gz)$/i, encode: reader => reader.encodeAsync() },
 }
 
@@ -29,7 +40,10 @@ const MISLEADING = /\.(zst|lz4|zip|json|html|svg|cpuprofile|heapprofile)(\.gz)?$
 
 const NAMES = Object.keys(WRITERS).sort()
 
-const TO = { to: { value: 'FORMAT', read: oneOf(NAMES), help: `${NAMES.join(', ')} (default: by the output's name, or pprof)` } }
+const TO = {
+  to: { value: 'FORMAT', read: oneOf(NAMES), help: `${NAMES.join(', ')} (default: by the output's name, or pprof)` },
+  time: { value: 'TIME', read: readTime, help: 'when the profile began: "now", a date, or nanoseconds since 1970' },
+}
 
 /**
  * Checks the flags before any work is done.
@@ -38,10 +52,11 @@ const TO = { to: { value: 'FORMAT', read: oneOf(NAMES), help: `${NAMES.join(', '
  */
 function saver (flags) {
   const { output = '-', to } = flags
-  if (to === undefined && MISLEADING.test(output)) {
+  const named = to ?? Object.keys(WRITERS).find(name => WRITERS[name].extension.test(output))
+  if (to === undefined && named !== 'otlp-json' && MISLEADING.test(output)) {
     throw new UserError(`cannot write the format that the name ${output} suggests; choose one of ${NAMES.join(', ')} with --to`)
   }
-  const format = to ?? Object.keys(WRITERS).find(name => WRITERS[name].extension.test(output)) ?? 'pprof'
+  const format = named ?? 'pprof'
   const { isText, encode } = WRITERS[format]
   if (!isText && isTerminal(output)) throw new UserError(`${format} is binary; give -o FILE, or redirect the output`)
   return async reader => {

@@ -2,7 +2,7 @@
 'use strict'
 
 /** Control characters, line separators, and the marks that reorder text. */
-const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu
+const UNSAFE = /[\p{Cc}\u061c\u200e\u200f\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu
 
 /** @param {string} character @returns {string} */
 const escape = character => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`

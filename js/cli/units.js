@@ -14,7 +14,9 @@ function formatValue (value, unit) {
     [['B', 1, 'byte'], ['KiB', 2 ** 10, 'kilobyte'], ['MiB', 2 ** 20, 'megabyte'], ['GiB', 2 ** 30, 'gigabyte'], ['TiB', 2 ** 40, 'terabyte']],
     [['nJ', 1, 'nanojoule'], ['µJ', 1e3, 'microjoule'], ['mJ', 1e6, 'millijoule'], ['J', 1e9, 'joule'], ['kJ', 1e12, 'kilojoule']],
   ]
-  const name = unit.toLowerCase()
+  const name = unit.toLowerCase().replace(/[µμ]/, 'u').replace(/^by$/, 'b').replace(/iby$/, 'ib').replace(/^([kmgt])b$/, '$1ib')
+  const fraction = ['millicount', 'microcount', 'nanocount'].indexOf(name) + 1
+  if (fraction > 0) return (Number(value) / 1000 ** fraction).toLocaleString('en-US', { maximumFractionDigits: 3 * fraction })
   for (const scale of scales) {
     const given = scale.find(([symbol, , long]) => [symbol.toLowerCase().replace('µ', 'u'), long, `${long}s`].includes(name))
     if (given === undefined || Number(value) === 0) continue

@@ -2,7 +2,7 @@
 'use strict'
 
 module.exports = {
-  LAYOUT_HASH: 3034450751,
+  LAYOUT_HASH: 1509728450,
   CHUNK_WORDS: 8192,
   DEFAULT_GZIP_LEVEL: 4,
   DEFAULT_MAX_BYTES: 1073741824,
@@ -18,5 +18,5 @@ module.exports = {
   WALK_LABELS: 3,
   WALK_SHARED_LABELS: 4,
   WALK_SAMPLE: 5,
-  FORMATS: ['pprof', 'maple', 'folded', 'cpuprofile', 'heapprofile', 'otlp'],
+  FORMATS: ['pprof', 'maple', 'cpuprofile', 'heapprofile', 'trace', 'speedscope', 'otlp', 'perf', 'folded'],
 }

@@ -9,17 +9,18 @@ const { checkIntegers, checkOptions } = require('../arguments.js')
  * @param {readonly string[]} names The options, apart from `integers`.
  * @param {(source: any, options: any) => ArrayBuffer} convert
  * @param {(source: any, options: any) => Promise<ArrayBuffer>} convertAsync
+ * @param {readonly string[]} [bytesNames] The options that only bytes have.
  */
-function conversion (Message, names, convert, convertAsync) {
+function conversion (Message, names, convert, convertAsync, bytesNames = []) {
   /** @param {any} options @returns {[object, object]} */
   function split (options) {
     const { integers, ...rest } = checkOptions(options, [...names, 'integers'])
     return [rest, { integers: checkIntegers(integers), maxBytes: Infinity }]
   }
   /** @type {(source: unknown, options?: any) => Uint8Array} */
-  const toBytes = (source, options) => new Uint8Array(convert(source, checkOptions(options, names)))
+  const toBytes = (source, options) => new Uint8Array(convert(source, checkOptions(options, [...names, ...bytesNames])))
   /** @type {(source: unknown, options?: any) => Promise<Uint8Array>} */
-  const toBytesAsync = async (source, options) => new Uint8Array(await convertAsync(source, checkOptions(options, names)))
+  const toBytesAsync = async (source, options) => new Uint8Array(await convertAsync(source, checkOptions(options, [...names, ...bytesNames])))
   return {
     toBytes,
     toBytesAsync,

@@ -33,6 +33,18 @@ function toPath (value, name) {
   }
 }
 
+/** A time in nanoseconds. @param {unknown} value @param {string} name @returns {bigint | undefined} */
+function toNanos (value, name) {
+  if (value === undefined) return undefined
+  if (typeof value !== 'bigint' && !(typeof value === 'string' && /^-?\d{1,30}$/.test(value))) throw wrongType(name, 'a bigint or a decimal string', value)
+  const time = BigInt(value)
+  if (time !== BigInt.asIntN(64, time)) throw failure('ERR_PPROF_OUT_OF_RANGE', `${time} does not fit in 64 bits`, { path: name })
+  return time
+}
+
+/** As a profile's own `timeNanos`, it may be a number. @param {unknown} value */
+const toTimeNanos = value => toNanos(Number.isInteger(value) ? BigInt(/** @type {number} */ (value)) : value, 'timeNanos')
+
 /** Runs any code of the caller's that the value needs. @param {Argument} argument @param {number} maxBytes @returns {Source} */
 function describe ({ value, name, expected, takes }, maxBytes) {
   if (typeof value === 'string' && /^\s*(\{\s*"|\[\s*[{\]])/.test(value)) {
@@ -130,4 +142,4 @@ async function readAsync (entry, all, options) {
 /** @param {Array<Promise<Handle>>} snapshots */
 const release = snapshots => snapshots.forEach(pending => pending.then(handle => handle.close(), () => {}))
 
-module.exports = { isPath, read, readAsync, release, snapshot, toPath }
+module.exports = { isPath, read, readAsync, release, snapshot, toNanos, toPath, toTimeNanos }

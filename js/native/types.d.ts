@@ -57,7 +57,9 @@ export interface Questions {
   callers: [Column & { name: string, limit: number }, Ranking]
   callees: Questions['callers']
   flame: [{}, import('../reader/types.js').CallTree]
-  choices: [{ label?: string }, string[]]
+  warnings: [{}, string[]]
+  functionChoices: [{}, string[]]
+  labelChoices: [{ name: string }, Array<[text: string, isNumber: boolean]>]
   functionNames: [{ ids: bigint[] }, string[]]
   stringIndex: [{ name: string }, number]
   locationId: [{ name: string }, string]
@@ -90,8 +92,8 @@ export interface NodeTable {
   locations: Columns<'owner' | 'file' | 'name' | 'line' | 'column' | 'url' | 'scriptId'>
   /** `order` is depth first, and `energies` has the CPU's and the RAM's in turn. */
   nodes: Columns<'id' | 'location' | 'parent' | 'order' | 'hits' | 'selfTime' | 'aggregatedTime' | 'energies'>
-  /** `time` also has the end of the last. */
-  samples: Columns<'node' | 'time'>
+  /** Each sample's node, start, end, and whether it is idle, in turn. */
+  samples: Columns<'spans'>
 }
 
 export type Unpacked = { words: ArrayBuffer, wide: ArrayBuffer, strings: string[], bytes: ArrayBuffer }
@@ -121,5 +123,5 @@ export type Binding = { [Name in keyof Entries]: (sources: Source[], options: Js
     builderAppend(builder: Id, text: string, lengths: Uint32Array, frames: Uint32Array, stacks: Uint32Array, samples: Uint32Array, wide: Float64Array): number
     filter(reader: Id, filter: Json): Id
     mergerNew(maxMemory: number): Id
-    v8Spread(metrics: Source[], options: Json, startTime: number, times: Float64Array, samples: Float64Array, nodes: number): ArrayBuffer
+    v8Spread(metrics: Source[], options: Json, startTime: number, spans: Float64Array, nodes: number): ArrayBuffer
   }

@@ -1,7 +1,7 @@
 // Conversion between pprof and OTLP.
 'use strict'
 
-const { checkBoolean, checkIntegers, checkMaxBytes, checkMaxMemory, checkOptions, isBinary } = require('../arguments.js')
+const { checkBoolean, checkChoice, checkIntegers, checkMaxBytes, checkMaxMemory, checkOptions, isBinary } = require('../arguments.js')
 const { wrongType } = require('../errors.js')
 const { heapLimit } = require('../heap.js')
 const { binding, requireBinding } = require('../native/binding.js')
@@ -25,7 +25,7 @@ function settings ({ datadog = false, maxBytes, maxMemory }) {
   return { datadog: checkBoolean(datadog, 'datadog'), maxBytes: checkMaxBytes(maxBytes), maxMemory: checkMaxMemory(maxMemory) }
 }
 
-/** @param {unknown} source @param {T.FromPprofOptions} options */
+/** @param {unknown} source @param {T.FromPprofToBytesOptions} options */
 function fromArguments (source, options) {
   const { name, version, attributes = {} } = checkOptions(options.scope, ['name', 'version', 'attributes'])
   const resource = new otel.Resource({ attributes: toKeyValues(options.resourceAttributes ?? {}, 'resourceAttributes') }).encode()
@@ -35,14 +35,24 @@ function fromArguments (source, options) {
     if (value?.resourceProfiles || Array.isArray(value?.samples)) throw wrongType('source', expected, value)
     return { value, name: 'source', expected }
   })
-  return /** @type {const} */ ([all, { ...settings(options), resource: [...resource], scope: [...scope] }])
+  const { series = true, sampleFields = false, encoding = 'protobuf', timeNanos } = options
+  return /** @type {const} */ ([all, {
+    ...settings(options),
+    series: checkBoolean(series, 'series'),
+    sampleFields: checkBoolean(sampleFields, 'sampleFields'),
+    json: checkChoice(encoding, 'encoding', ['protobuf', 'json']) === 'json',
+    timeNanos: sources('fromPprof').toTimeNanos(timeNanos),
+    resource: [...resource],
+    scope: [...scope],
+  }])
 }
 
 const { toBytes: fromPprofToBytes, toBytesAsync: fromPprofToBytesAsync, toMessage: fromPprof, toMessageAsync: fromPprofAsync } = conversion(
   otel.ExportProfilesServiceRequest,
-  [...SHARED, 'resourceAttributes', 'scope'],
+  [...SHARED, 'resourceAttributes', 'scope', 'series', 'sampleFields', 'timeNanos'],
   (source, options) => sources('fromPprof').read(binding.toOtlp, ...fromArguments(source, options)),
   (source, options) => sources('fromPprof').readAsync(binding.toOtlpAsync, ...fromArguments(source, options)),
+  ['encoding'],
 )
 
 /** @param {any} request @param {T.ToPprofOptions | undefined} options */

@@ -6,30 +6,33 @@ const { failure } = require('../errors.js')
 const { FORMATS } = require('../generated/constants.js')
 const { binding, requireBinding } = require('../native/binding.js')
 const { Handle } = require('../native/handle.js')
-const { read, readAsync } = require('../native/source.js')
+const { read, readAsync, toTimeNanos } = require('../native/source.js')
 const { fromJson } = require('./ask.js')
 
 /** @import * as T from './types.js' */
 /** @typedef {ReturnType<typeof toSettings>} Settings */
 
-const OPEN_OPTIONS = /** @type {const} */ (['format', 'sourceMaps', 'maxBytes', 'maxMemory'])
+const OPEN_OPTIONS = /** @type {const} */ (['format', 'sourceMaps', 'timeNanos', 'maxBytes', 'maxMemory'])
 
 /** @param {T.OpenOptions | undefined} options */
 function toSettings (options) {
   requireBinding('pprof-format-native/reader')
-  const { format, sourceMaps = true, maxBytes, maxMemory } = checkOptions(options, OPEN_OPTIONS)
+  const { format, sourceMaps = true, timeNanos, maxBytes, maxMemory } = checkOptions(options, OPEN_OPTIONS)
   return {
     format: format === undefined ? undefined : checkChoice(format, 'format', FORMATS),
     sourceMaps: checkBoolean(sourceMaps, 'sourceMaps'),
+    timeNanos: toTimeNanos(timeNanos),
     maxBytes: checkMaxBytes(maxBytes),
     maxMemory: checkMaxMemory(maxMemory),
   }
 }
 
+const JSON_KEYS = ['nodes', 'head', 'profile', 'traceEvents', 'shared']
+
 /** @param {unknown} value @returns {import('../native/source.js').Argument} */
 function argument (value) {
   const expected = 'a path, bytes, a Profile, a ProfileBuilder, a ProfileReader or an inspector\'s profile'
-  return { value, name: 'source', expected, takes: object => ['nodes', 'head', 'profile'].some(key => key in object) }
+  return { value, name: 'source', expected, takes: object => JSON_KEYS.some(key => key in object) || object[0]?.ph !== undefined }
 }
 
 /** @param {number} id @returns {Handle} */

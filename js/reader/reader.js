@@ -84,6 +84,11 @@ class ProfileReader {
     return types.length === 0 ? undefined : types[ask(this, 'column', {})].type
   }
 
+  /** @returns {string[]} */
+  get warnings () {
+    return ask(this, 'warnings', {})
+  }
+
   /** @returns {T.ProfileInfo} */
   info () {
     const info = ask(this, 'info', {})

@@ -1,11 +1,11 @@
 import type { Function, Location, Profile, Sample } from '../../index.js'
-import type { V8CpuProfile, V8HeapProfile } from '../v8/types.js'
+import type { Trace, V8CpuProfile, V8HeapProfile } from '../v8/types.js'
 import type { BinaryInput, Bytes, DecodeOptions, ErrorCode, GzipOptions, Numeric } from '../types/common.js'
 
-export type Format = 'pprof' | 'otlp' | 'folded' | 'cpuprofile' | 'heapprofile' | 'maple'
+export type Format = 'pprof' | 'otlp' | 'folded' | 'cpuprofile' | 'heapprofile' | 'maple' | 'trace' | 'perf' | 'speedscope'
 
 /** A file's bytes, compressed or not, a `Profile`, a builder, a reader, or what an inspector returned. */
-export type ProfileData = BinaryInput | { encode(): Uint8Array } | V8CpuProfile | V8HeapProfile | { profile: V8CpuProfile | V8HeapProfile }
+export type ProfileData = BinaryInput | { encode(): Uint8Array } | V8CpuProfile | V8HeapProfile | { profile: V8CpuProfile | V8HeapProfile } | Trace
 
 /** A path or a `file:` URL. */
 export type Path = string | { href: string, protocol: string }
@@ -17,6 +17,8 @@ export interface OpenOptions {
   format?: Format | undefined
   /** Whether a V8 profile is placed through the source maps on this machine. `true` by default. */
   sourceMaps?: boolean | undefined
+  /** Replaces the profile's own time, which many formats lack. */
+  timeNanos?: Numeric | undefined
   /** The most bytes that the input may unpack to. 1 GiB by default. */
   maxBytes?: number | undefined
   /** About the most memory that the parsed profile, or one answer about it, may take. 1 GiB by default. */
@@ -43,7 +45,7 @@ export interface ProfileInfo {
   period: bigint
   comments: string[]
   labelKeys: string[]
-  /** The sections of a Maple file, or the profiles of an OTLP request. */
+  /** The sections of a Maple file, the threads of a trace, or the profiles of an OTLP or speedscope file. */
   sections: Array<{ name: string, entries: number }>
 }
 
@@ -95,7 +97,7 @@ export interface Call {
   value: bigint
 }
 
-/** A string must equal the value. A number matches whatever its unit. */
+/** A string must equal the value. A number matches that number in any unit, or its digits as a string. */
 export type LabelPattern = string | Numeric | RegExp
 
 /** A sample is kept if it meets every condition. A string in `focus` or `ignore` matches the names that contain it. */
@@ -127,6 +129,8 @@ export declare class ProfileReader {
   get sampleTypes(): SampleType[]
   /** The sample type that is used when none is given. */
   get defaultSampleType(): string | undefined
+  /** What was skipped or assumed while reading. */
+  get warnings(): string[]
   info(): ProfileInfo
   total(sampleType?: string): bigint
   /** One for each of `sampleTypes`. */

@@ -25,22 +25,32 @@ export interface FromPprofOptions extends ToPprofOptions {
   /** Such as `{ 'service.name': 'checkout' }`. */
   resourceAttributes?: Attributes | undefined
   scope?: { name?: string | undefined, version?: string | undefined, attributes?: Attributes | undefined } | undefined
+  /** Whether the labels `timestamp_ns`, `trace_id` and `span_id`, which `toPprof` writes, become fields again. False by default. */
+  sampleFields?: boolean | undefined
+  /** Whether timed samples that are otherwise equal become one sample of several values. True by default; receivers need false. */
+  series?: boolean | undefined
+  /** Replaces each profile's own time. */
+  timeNanos?: bigint | number | undefined
+}
+
+export interface FromPprofToBytesOptions extends Omit<FromPprofOptions, 'integers'> {
+  /** `'json'` gives OTLP/JSON in UTF-8. `'protobuf'` by default. */
+  encoding?: 'protobuf' | 'json' | undefined
 }
 
 type Sources = PprofSource | readonly PprofSource[]
-type ToBytesOptions = Omit<FromPprofOptions, 'integers'>
 
 /** One request, with one dictionary, for one or several pprof profiles. */
 export declare function fromPprof(source: Sources, options?: FromPprofOptions): ExportProfilesServiceRequest
 export declare function fromPprofAsync(source: Sources, options?: FromPprofOptions): Promise<ExportProfilesServiceRequest>
 
 /** The encoded request, without making its JavaScript objects. */
-export declare function fromPprofToBytes(source: Sources, options?: ToBytesOptions): Bytes
-export declare function fromPprofToBytesAsync(source: Sources, options?: ToBytesOptions): Promise<Bytes>
+export declare function fromPprofToBytes(source: Sources, options?: FromPprofToBytesOptions): Bytes
+export declare function fromPprofToBytesAsync(source: Sources, options?: FromPprofToBytesOptions): Promise<Bytes>
 
 /** The profiles in a request. Each profile that went into `fromPprof` comes back as one. */
 export declare function toPprof(request: ProfilesDataInput | BinaryInput | Path, options?: ToPprofOptions): PprofProfile[]
 export declare function toPprofAsync(request: ProfilesDataInput | BinaryInput | Path, options?: ToPprofOptions): Promise<PprofProfile[]>
 
-// Keeps the two helper types above private.
+// Keeps the helper type above private.
 export {}

@@ -57,13 +57,18 @@ class CpuModel {
     return this.#node(checkInteger(index, 'index', 0, this.#tree.size - 1))
   }
 
+  /** @param {(spans: Float64Array, at: number) => number} pick */
+  #eachSample (pick) {
+    const { spans } = this.#tree.samples
+    return Array.from({ length: spans.length / 4 }, (_, index) => pick(spans, 4 * index))
+  }
+
   get samples () {
-    return this.#samples ??= Object.freeze(Array.from(this.#tree.samples.node))
+    return this.#samples ??= Object.freeze(this.#eachSample((spans, at) => spans[at]))
   }
 
   get timeDeltas () {
-    const { node: samples, time: times } = this.#tree.samples
-    return this.#timeDeltas ??= Object.freeze(Array.from(samples, (_, index) => times[index] - (times[index - 1] ?? 0)))
+    return this.#timeDeltas ??= Object.freeze(this.#eachSample((spans, at) => spans[at + 1] - (spans[at - 3] ?? 0)))
   }
 
   get profilerHitsPerNode () {
@@ -101,7 +106,7 @@ class CpuModel {
     if (metrics === undefined) throw wrongType('metrics', 'a path, bytes or an object', metrics)
     const { table, samples, size } = this.#tree
     const [[, measured], options] = toArguments(undefined, { ...this.#clock, metrics })
-    return toPairs(new Float64Array(read((...given) => binding.v8Spread(...given, table.startTime, samples.time, samples.node, size), [measured], options)))
+    return toPairs(new Float64Array(read((...given) => binding.v8Spread(...given, table.startTime, samples.spans, size), [measured], options)))
   }
 }
 

@@ -16,8 +16,8 @@ const convert = (entry, names) => conversion(
   (source, options) => readAsync(binding?.[`${entry}Async`], ...toArguments(source, options)),
 )
 
-const cpu = convert('v8ConvertCpu', [...SOURCE_OPTIONS, ...ENERGY_OPTIONS])
-const heap = convert('v8ConvertHeap', [...SOURCE_OPTIONS])
+const cpu = convert('v8ConvertCpu', [...SOURCE_OPTIONS, ...ENERGY_OPTIONS, 'timeNanos'])
+const heap = convert('v8ConvertHeap', [...SOURCE_OPTIONS, 'timeNanos'])
 
 exports.CpuModel = CpuModel
 exports.account = account

@@ -3,12 +3,12 @@
 
 const path = require('node:path')
 const { checkBoolean, checkMaxBytes, checkString, isUrl } = require('../arguments.js')
-const { describe, failure, wrongType } = require('../errors.js')
+const { describe, wrongType } = require('../errors.js')
 const { heapLimit } = require('../heap.js')
 const { requireBinding } = require('../native/binding.js')
-const { toPath } = require('../native/source.js')
+const { toNanos, toPath, toTimeNanos } = require('../native/source.js')
 
-/** @import { AccountOptions } from './types.js' */
+/** @import { AccountOptions, ConvertOptions } from './types.js' */
 
 const SOURCE_OPTIONS = /** @type {const} */ (['rootDir', 'sourceMaps', 'maxBytes'])
 const ENERGY_OPTIONS = /** @type {const} */ (['metrics', 'beginTimeNs', 'allowPartialMetrics'])
@@ -33,23 +33,10 @@ function checkPackages (packages) {
   }))
 }
 
-/** @param {unknown} value @returns {bigint | undefined} */
-function checkBeginTime (value) {
-  if (value === undefined) return undefined
-  if (typeof value !== 'bigint' && !(typeof value === 'string' && /^-?\d{1,30}$/.test(value))) {
-    throw wrongType('beginTimeNs', 'a bigint or a decimal string', value)
-  }
-  const time = BigInt(value)
-  if (time !== BigInt.asIntN(64, time)) {
-    throw failure('ERR_PPROF_OUT_OF_RANGE', `${time} does not fit in 64 bits`, { path: 'beginTimeNs' })
-  }
-  return time
-}
-
 /** @param {unknown} value @param {string} name */
 const argument = (value, name) => ({ value, name, expected: 'a path, bytes or an object', takes: () => true })
 
-/** @param {unknown} source @param {AccountOptions} options What `checkOptions` returned. */
+/** @param {unknown} source @param {AccountOptions & ConvertOptions} options What `checkOptions` returned. */
 function toArguments (source, options) {
   requireBinding('pprof-format-native/v8')
   const { rootDir = '.', packages = {}, sourceMaps = true, allowPartialMetrics = false, metrics } = options
@@ -59,7 +46,8 @@ function toArguments (source, options) {
       rootDir: checkRoot(rootDir),
       packages: checkPackages(packages),
       sourceMaps: checkBoolean(sourceMaps, 'sourceMaps'),
-      beginTimeNs: checkBeginTime(options.beginTimeNs),
+      beginTimeNs: toNanos(options.beginTimeNs, 'beginTimeNs'),
+      timeNanos: toTimeNanos(options.timeNanos),
       allowPartialMetrics: checkBoolean(allowPartialMetrics, 'allowPartialMetrics'),
       maxBytes: checkMaxBytes(options.maxBytes),
       maxMemory: Number.MAX_SAFE_INTEGER,

@@ -35,7 +35,10 @@ export interface V8HeapProfile {
   head: V8HeapNode
 }
 
-export type CpuProfileSource = FileSource | V8CpuProfile | { profile: V8CpuProfile }
+/** A Chrome or Node.js trace with CPU samples. */
+export type Trace = { traceEvents: readonly object[] } | ReadonlyArray<{ ph: string }>
+
+export type CpuProfileSource = FileSource | V8CpuProfile | { profile: V8CpuProfile } | Trace
 export type HeapProfileSource = FileSource | V8HeapProfile | { profile: V8HeapProfile }
 
 /** One of a list of measurements that follow each other without gaps. */
@@ -68,6 +71,11 @@ export interface SourceOptions {
   maxBytes?: number | undefined
 }
 
+export interface ConvertOptions extends SourceOptions {
+  /** When the profile began, since 1970. V8's own clock does not tell, so it is 0 by default. */
+  timeNanos?: bigint | number | undefined
+}
+
 export interface EnergyOptions {
   metrics?: Metrics | undefined
   /** When the profile begins on the measurements' clock. `startTime` × 1000 by default. */
@@ -83,17 +91,17 @@ export interface AccountOptions extends SourceOptions, EnergyOptions {
   packages?: Record<string, { name?: string | undefined, version?: string | undefined }> | undefined
 }
 
-export function fromCpuProfile (source: CpuProfileSource, options?: SourceOptions & EnergyOptions & IntegerOptions): Profile
-export function fromCpuProfileAsync (source: CpuProfileSource, options?: SourceOptions & EnergyOptions & IntegerOptions): Promise<Profile>
+export function fromCpuProfile (source: CpuProfileSource, options?: ConvertOptions & EnergyOptions & IntegerOptions): Profile
+export function fromCpuProfileAsync (source: CpuProfileSource, options?: ConvertOptions & EnergyOptions & IntegerOptions): Promise<Profile>
 /** Uncompressed pprof, without making a `Profile`. */
-export function fromCpuProfileToBytes (source: CpuProfileSource, options?: SourceOptions & EnergyOptions): Bytes
-export function fromCpuProfileToBytesAsync (source: CpuProfileSource, options?: SourceOptions & EnergyOptions): Promise<Bytes>
+export function fromCpuProfileToBytes (source: CpuProfileSource, options?: ConvertOptions & EnergyOptions): Bytes
+export function fromCpuProfileToBytesAsync (source: CpuProfileSource, options?: ConvertOptions & EnergyOptions): Promise<Bytes>
 
-export function fromHeapProfile (source: HeapProfileSource, options?: SourceOptions & IntegerOptions): Profile
-export function fromHeapProfileAsync (source: HeapProfileSource, options?: SourceOptions & IntegerOptions): Promise<Profile>
+export function fromHeapProfile (source: HeapProfileSource, options?: ConvertOptions & IntegerOptions): Profile
+export function fromHeapProfileAsync (source: HeapProfileSource, options?: ConvertOptions & IntegerOptions): Promise<Profile>
 /** Uncompressed pprof, without making a `Profile`. */
-export function fromHeapProfileToBytes (source: HeapProfileSource, options?: SourceOptions): Bytes
-export function fromHeapProfileToBytesAsync (source: HeapProfileSource, options?: SourceOptions): Promise<Bytes>
+export function fromHeapProfileToBytes (source: HeapProfileSource, options?: ConvertOptions): Bytes
+export function fromHeapProfileToBytesAsync (source: HeapProfileSource, options?: ConvertOptions): Promise<Bytes>
 
 /** `self` is spent in the thing itself. `aggregated` adds what it calls, counted once under recursion. */
 export interface Usage {
@@ -164,7 +172,7 @@ export interface AccountTotals {
   unattributedRamEnergy: number
 }
 
-/** A script whose source map could not be used. Its functions keep their generated positions. */
+/** A script whose source map could not be used, so its functions keep their generated positions. Without a file, something that was skipped or assumed. */
 export interface SourceMapWarning {
   file: string
   message: string

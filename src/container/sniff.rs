@@ -5,47 +5,86 @@ use crate::{Code, Error};
 
 pub const HEAD_BYTES: usize = 1024;
 
-/// A kind of file. It starts with `magic`, or else it is text that has `start` and `within`.
+/// A kind of file. It starts with `magic`, or else it is text that has `start` and each part of `within`,
+/// which `|` divides.
 pub struct Lookalike {
     pub magic: &'static [u8],
     pub start: &'static str,
     pub within: &'static str,
     /// Completes "this looks like ...".
     pub what: &'static str,
+    /// Whether it is a format that the reader does not open.
+    pub is_foreign: bool,
 }
 
 const fn binary(magic: &'static [u8], what: &'static str) -> Lookalike {
-    Lookalike { magic, start: "", within: "", what }
+    Lookalike { magic, start: "", within: "", what, is_foreign: true }
 }
 
 const fn text(start: &'static str, within: &'static str, what: &'static str) -> Lookalike {
-    Lookalike { magic: &[], start, within, what }
+    Lookalike { magic: &[], start, within, what, is_foreign: true }
+}
+
+const fn familiar(start: &'static str, within: &'static str, what: &'static str) -> Lookalike {
+    Lookalike { is_foreign: false, ..text(start, within, what) }
 }
 
 pub const CPU_PROFILE: &str = "a V8 .cpuprofile (JSON); convert it with fromCpuProfile()";
 pub const HEAP_PROFILE: &str = "a V8 .heapprofile (JSON); convert it with fromHeapProfile()";
 pub const HEAP_SNAPSHOT: &str = "a V8 heap snapshot (JSON), which is not a profile";
-pub const TRACE: &str = "a Chrome trace (JSON), which is not a profile";
+const TRACE: &str = "a Chrome trace (JSON); convert it with fromCpuProfile()";
 const LEGACY_CPU: &str = "a legacy gperftools CPU profile; convert it with `go tool pprof -proto`";
 const LEGACY_TEXT: &str = "a legacy pprof text profile; convert it with `go tool pprof -proto`";
+const LEGACY_JAVA: &str = "a legacy Java profile; convert it with `go tool pprof -proto`";
+const V8_LOG: &str = "a V8 log from `node --prof`; record with `node --cpu-prof` instead, or read it with `node --prof-process`";
+const STACKPROF: &str = "a Ruby stackprof profile; make folded stacks with `stackprof --stackcollapse`";
+const FIREFOX: &str = "a Firefox Profiler recording; open it in speedscope and export it from there";
+const SAFARI: &str = "a Safari timeline recording; open it in speedscope and export it from there";
+const CALLGRIND: &str =
+    "a callgrind profile, which has no stacks; read it with KCachegrind or callgrind_annotate";
 
 /// The first that matches counts.
 pub const LOOKALIKES: &[Lookalike] = &[
     binary(b"maple.profile\0", "a Maple profile; read it with MapleProfile.decode()"),
     binary(b"PK\x03\x04", "a zip archive; extract the profile first"),
-    // The words 0, 3, 0, of either width and byte order.
+    binary(b"\xfd7zXZ\0", "xz data; unpack it with `xz -d` first"),
+    binary(b"BZh91AY&SY", "bzip2 data; unpack it with `bzip2 -d` first"),
+    binary(b"\x02\x21\x4c\x18", "legacy LZ4 data; unpack it with `lz4 -d` first"),
+    binary(b"FLR\0", "a Java Flight Recorder (JFR) recording; convert it with async-profiler's `jfrconv`"),
+    binary(b"PERFILE2", "a perf.data file; give us the output of `perf script`"),
+    // Ruby's Marshal, of a hash.
+    binary(b"\x04\x08{", STACKPROF),
+    // The words 0, 3, and 0 for C++ or 1 for Java, of either width and byte order.
     binary(b"\0\0\0\0\x03\0\0\0\0\0\0\0", LEGACY_CPU),
     binary(b"\0\0\0\0\0\0\0\x03\0\0\0\0", LEGACY_CPU),
     binary(b"\0\0\0\0\0\0\0\0\x03\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0", LEGACY_CPU),
     binary(b"\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x03\0\0\0\0\0\0\0\0", LEGACY_CPU),
-    text("{", "\"traceEvents\"", TRACE),
-    text("[", "\"ph\"", TRACE),
+    binary(b"\0\0\0\0\x03\0\0\0\x01\0\0\0", LEGACY_JAVA),
+    binary(b"\0\0\0\0\0\0\0\x03\0\0\0\x01", LEGACY_JAVA),
+    binary(b"\0\0\0\0\0\0\0\0\x03\0\0\0\0\0\0\0\x01\0\0\0\0\0\0\0", LEGACY_JAVA),
+    binary(b"\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x03\0\0\0\0\0\0\0\x01", LEGACY_JAVA),
+    familiar("{", "\"traceEvents\"", TRACE),
+    familiar("[", "\"ph\"", TRACE),
     text("{", "\"snapshot\"", HEAP_SNAPSHOT),
-    text("{", "\"head\"", HEAP_PROFILE),
-    text("{", "\"nodes\"", CPU_PROFILE),
-    text("{", "", "JSON"),
-    text("[", "", "JSON"),
-    text("<", "", "HTML, such as a server's error page"),
+    familiar("{", "\"head\"", HEAP_PROFILE),
+    familiar("{", "\"nodes\"", CPU_PROFILE),
+    text("{", "\"SHARED_LIB\"", V8_LOG),
+    text("{", "\"recording\"", SAFARI),
+    text("{", "\"stackwalk\"", FIREFOX),
+    text("{", "\"breakpadId\"", FIREFOX),
+    text("{", "\"preprocessedProfileVersion\"", FIREFOX),
+    text("{", "\"meta\"|\"interval\"", FIREFOX),
+    text("{", "\"mode\"|\"interval\"", STACKPROF),
+    familiar("{", "", "JSON"),
+    familiar("[", "", "JSON"),
+    familiar("<", "", "HTML, such as a server's error page"),
+    text("v8-version,", "", V8_LOG),
+    text("shared-library,", "", V8_LOG),
+    text("code-creation,", "", V8_LOG),
+    text("# callgrind format", "", CALLGRIND),
+    text("events: ", "", CALLGRIND),
+    text("", "\nevents: ", CALLGRIND),
+    text("--- ", "format = java", LEGACY_JAVA),
     text("heap profile:", "", LEGACY_TEXT),
     text("--- heapz", "", LEGACY_TEXT),
     text("--- contention", "", LEGACY_TEXT),
@@ -57,18 +96,24 @@ pub const LOOKALIKES: &[Lookalike] = &[
 
 /// The ASCII of the first kilobyte, which is the same in every text encoding. `None` if it has control
 /// characters, as a damaged protobuf message is sure to.
-pub fn ascii_head(bytes: &[u8]) -> Option<String> {
+fn ascii_head(bytes: &[u8]) -> Option<String> {
     let letters = bytes.iter().take(HEAD_BYTES).filter(|byte| (1..0x80).contains(*byte));
     letters.map(|&byte| (byte >= b' ' || byte.is_ascii_whitespace()).then_some(char::from(byte))).collect()
 }
 
-pub fn looks_like(bytes: &[u8]) -> Option<&'static str> {
+pub fn lookalike(bytes: &[u8]) -> Option<&'static Lookalike> {
     let head = ascii_head(bytes).unwrap_or_default();
-    let matches = |kind: &&Lookalike| match kind.magic {
-        [] => head.trim_ascii_start().starts_with(kind.start) && head.contains(kind.within),
+    LOOKALIKES.iter().find(|kind| match kind.magic {
+        [] => {
+            head.trim_ascii_start().starts_with(kind.start)
+                && kind.within.split('|').all(|it| head.contains(it))
+        }
         magic => bytes.starts_with(magic),
-    };
-    LOOKALIKES.iter().find(matches).map(|kind| kind.what)
+    })
+}
+
+pub fn looks_like(bytes: &[u8]) -> Option<&'static str> {
+    lookalike(bytes).map(|kind| kind.what)
 }
 
 /// Replaces a parse error with one that names the input's format, if that can be told.

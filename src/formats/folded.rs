@@ -1,61 +1,126 @@
 //! Folded stacks: one line for each stack, `outer;inner;leaf 42`.
 
-use super::Format;
-use crate::container::{ascii_head, decode_text, looks_like};
+use super::lines::{OddLines, lines};
+use super::{Format, Look, Reading};
+use crate::container::{decode_text, lookalike};
 use crate::memory::{self, HashMap};
 use crate::pprof::Function;
-use crate::profile::{Builder, By, Model};
+use crate::profile::{Builder, By, CountScale, Model};
 use crate::{Code, Error, Result};
 
-pub(super) const FORMAT: Format =
-    Format { name: "folded", recognise, read: |bytes, reading| read(bytes, reading.options.max_memory) };
+pub(super) const FORMAT: Format = Format { name: "folded", keys: &[], recognise, read };
 
-/// The lines that are not blank, numbered from 1.
-fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let lines = text.lines().flat_map(|line| line.split('\r'));
-    (1..).zip(lines.map(str::trim)).filter(|(_, line)| !line.is_empty())
-}
-
-/// The stack and the text of the value, if the line ends in something like a number.
+/// The stack, which may be empty, and the text of the count, if the line ends in something like a number.
 fn split(line: &str) -> Option<(&str, &str)> {
-    let (stack, value) = line.rsplit_once([' ', '\t'])?;
-    let digits = value.strip_prefix('-').unwrap_or(value);
-    let is_number = digits.starts_with(|first: char| first.is_ascii_digit())
-        && digits.bytes().all(|byte| byte.is_ascii_digit() || b".,".contains(&byte));
-    is_number.then_some((stack.trim_end(), value))
+    let (stack, count) = line.rsplit_once([' ', '\t']).unwrap_or(("", line));
+    let digits = count.strip_prefix('-').unwrap_or(count);
+    let is_decimal = || digits.bytes().all(|byte| byte.is_ascii_digit() || b".,".contains(&byte));
+    let has_exponent = || digits.contains(['+', '-', '.']) && digits.parse::<f64>().is_ok();
+    let is_number =
+        digits.starts_with(|first: char| first.is_ascii_digit()) && (is_decimal() || has_exponent());
+    is_number.then_some((stack.trim(), count))
 }
 
-/// `#` also starts the name of a private method, so a line with a value and no space after it is a stack.
-fn is_comment(line: &str) -> bool {
-    line.starts_with("# ") || line.starts_with('#') && split(line).is_none()
+/// `#` also starts the name of a private method, so a line with a count and no space after it is a stack.
+fn without_comments(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let is_comment = |line: &str| line.starts_with("# ") || line.starts_with('#') && split(line).is_none();
+    lines(text).map(|(number, line)| (number, line.trim_start())).filter(move |(_, line)| !is_comment(line))
 }
 
-/// Judges by the first line, which may be very long.
-fn recognise(bytes: &[u8]) -> bool {
-    let starts_well = |text: &str| {
-        let first = lines(text).map(|(_, line)| line).find(|line| !is_comment(line));
-        first.is_some_and(|line| split(line).is_some())
-    };
+/// What holds for the text as a whole.
+#[derive(Default)]
+struct Survey<'a> {
+    stacks: usize,
+    has_callers: bool,
+    has_a_single_count: bool,
+    has_a_name_before_two_counts: bool,
+    odd: OddLines<'a>,
+}
+
+impl<'a> Survey<'a> {
+    fn of(text: &'a str) -> Self {
+        let mut survey = Self::default();
+        for (number, line) in without_comments(text) {
+            let Some((stack, _)) = split(line) else {
+                survey.odd.add(number, line);
+                continue;
+            };
+            survey.stacks += usize::from(!stack.is_empty());
+            survey.has_callers = survey.has_callers || stack.contains(';');
+            match split(stack) {
+                Some((name, _)) => survey.has_a_name_before_two_counts |= !name.is_empty(),
+                None => survey.has_a_single_count = true,
+            }
+        }
+        survey
+    }
+}
+
+/// Any text may have a line that ends in a number, so the fewer lines do, the more is asked of them.
+fn recognise(look: &Look) -> bool {
+    let Survey { stacks, has_callers, odd, .. } = Survey::of(&look.text);
     // A stack may start with `[unknown]` or `<main>`.
-    let is_plausible =
-        |head: String| looks_like(bytes).is_none() || head.trim_start().starts_with(['[', '<']);
-    ascii_head(bytes).is_some_and(is_plausible) && decode_text(bytes).is_ok_and(|text| starts_well(&text))
+    let (kind, needed) = (lookalike(look.bytes), odd.count * if has_callers { 1 } else { 2 });
+    let is_other =
+        kind.is_some_and(|kind| kind.is_foreign || odd.count > 0 && (kind.start == "{" || !has_callers));
+    stacks >= needed.max(1) && !is_other
 }
 
-/// The text names no unit, so the one sample type is `samples` in `count`.
-pub fn read(bytes: &[u8], max_memory: usize) -> Result<Model> {
+fn malformed(line: usize, cause: &str) -> Error {
+    Error::new(Code::Malformed, format!("folded stacks, line {line}: {cause}"))
+}
+
+/// Each line's number, stack and counts. There are `width` counts.
+fn entries(text: &str, width: usize) -> impl Iterator<Item = (usize, &str, [&str; 2])> {
+    without_comments(text).filter_map(move |(number, line)| {
+        let (rest, last) = split(line)?;
+        let (stack, first) = if width == 2 { split(rest)? } else { (rest, last) };
+        Some((number, stack, [first, last]))
+    })
+}
+
+fn scaled(count: &str, factor: i64) -> Option<i64> {
+    let whole = count.split_once('.').filter(|(_, zeros)| zeros.bytes().all(|digit| digit == b'0'));
+    match whole.map_or(count, |(whole, _)| whole).parse::<i64>() {
+        Ok(whole) => whole.checked_mul(factor),
+        Err(_) => {
+            let scaled = (count.parse::<f64>().ok()? * factor as f64).round();
+            (scaled.abs() < i64::MAX as f64).then_some(scaled as i64)
+        }
+    }
+}
+
+/// The text names no unit, so the sample type is `samples` in `count`. A difference has `before` and `after`.
+fn read(bytes: &[u8], Reading { options, origin, .. }: &mut Reading) -> Result<Model> {
     let text = decode_text(bytes)?;
-    let mut builder = Builder::new(max_memory);
-    builder.add_sample_type("samples", "count")?;
-    let (mut frames, mut stack) = (HashMap::<&str, u32>::default(), Vec::new());
-    for (number, line) in lines(&text).filter(|(_, line)| !is_comment(line)) {
-        let malformed =
-            |cause: &str| Error::new(Code::Malformed, format!("folded stacks, line {number}: {cause}"));
-        let (names, value) = split(line).ok_or_else(|| malformed("expected a stack, a space and a count"))?;
-        let not_whole = |_| malformed(&format!("the count {value:.40} is not a whole number within 64 bits"));
-        let value = value.parse().map_err(not_whole)?;
+    let survey = Survey::of(&text);
+    if let Some((number, _)) = survey.odd.first.filter(|_| survey.stacks == 0) {
+        return Err(malformed(number, "expected a stack, a space and a count"));
+    }
+    origin.warnings.extend(survey.odd.warning("a stack and a count"));
+    let has_two =
+        options.format.is_none() && survey.has_a_name_before_two_counts && !survey.has_a_single_count;
+    if has_two {
+        let warning = "every line has two counts, which were read as \"before\" and \"after\"; with the format given as folded, the first is part of the name";
+        origin.warnings.push(warning.into());
+    }
+    let types = if has_two { &["before", "after"][..] } else { &["samples"] };
+    let mut scale = CountScale::default();
+    let counts = entries(&text, types.len()).flat_map(|(.., counts)| counts);
+    counts.filter_map(|count| count.parse().ok()).for_each(|count| scale.admit(count));
+
+    let (mut builder, factor) = (Builder::new(options.max_memory), scale.factor());
+    types.iter().try_for_each(|name| builder.add_sample_type(name, scale.unit()))?;
+    scale.explanation().iter().try_for_each(|text| builder.add_comment(text))?;
+    origin.warnings.extend(scale.explanation());
+    let (mut frames, mut stack, mut values) = (HashMap::<&str, u32>::default(), Vec::new(), [0; 2]);
+    for (number, names, counts) in entries(&text, types.len()) {
+        for (value, count) in values.iter_mut().zip(&counts[..types.len()]) {
+            let cause = || format!("the count {count:.40} is not a plain decimal number within 64 bits");
+            *value = scaled(count, factor).ok_or_else(|| malformed(number, &cause()))?;
+        }
         stack.clear();
-        for name in names.rsplit(';') {
+        for name in if names.is_empty() { "<unknown>" } else { names }.rsplit(';') {
             let known = frames.get(name).copied();
             let frame = known.map_or_else(
                 || {
@@ -67,7 +132,7 @@ pub fn read(bytes: &[u8], max_memory: usize) -> Result<Model> {
             )?;
             memory::push(&mut stack, frame)?;
         }
-        builder.add_sample(&stack, &[value], &[])?;
+        builder.add_sample(&stack, &values[..types.len()], &[])?;
     }
     builder.finish()
 }
@@ -108,11 +173,16 @@ fn escape(name: &str) -> String {
     for (at, letter) in name.char_indices() {
         match letter {
             ';' => escaped.push(':'),
-            _ if letter.is_control() || (at == 0 && starts_badly) => {
+            _ if letter.is_control() || moves_text(letter) || (at == 0 && starts_badly) => {
                 escaped.push_str(&format!("\\u{:04x}", letter as u32))
             }
             _ => escaped.push(letter),
         }
     }
     escaped
+}
+
+/// Line separators, and the marks that reorder text.
+fn moves_text(letter: char) -> bool {
+    matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

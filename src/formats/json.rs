@@ -51,6 +51,11 @@ impl<'a> Json<'a> {
         self.at
     }
 
+    /// A parser for the value at an earlier `position`.
+    pub fn at(&self, position: usize) -> Self {
+        Self { at: position, fresh: false, ..*self }
+    }
+
     /// Passes over a value whose length is known.
     pub fn advance(&mut self, length: usize) {
         self.at += length;
@@ -133,6 +138,17 @@ impl<'a> Json<'a> {
             member(self, &key)?;
         }
         Ok(())
+    }
+
+    /// Passes the member `name` of an object to `read`, and skips the others.
+    pub fn member(&mut self, name: &str, read: &mut dyn FnMut(&mut Self) -> Result) -> Result {
+        self.object(&mut |json, key| if key == name { read(json) } else { json.skip() })
+    }
+
+    /// Skips a value whose meaning depends on what follows, and returns a parser that is still before it.
+    pub fn postpone(&mut self) -> Result<Self> {
+        let later = self.clone();
+        self.skip().map(|()| later)
     }
 
     /// `item` must read or skip each value. `name` is for the path of an error.
@@ -240,6 +256,13 @@ impl<'a> Json<'a> {
             self.at -= numeral.len();
             self.malformed(format!("expected a number between -2^53 and 2^53, found {numeral:.40}"))
         })
+    }
+
+    /// A finite number of any size.
+    pub fn real(&mut self) -> Result<f64> {
+        let numeral = self.numeral()?;
+        let number = numeral.parse::<f64>().ok().filter(|number| number.is_finite());
+        number.ok_or_else(|| self.malformed(format!("expected a number, found {numeral:.40}")))
     }
 
     pub fn integer(&mut self) -> Result<i64> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{FORMATS, Format, Options, Reading, Source, pprof, v8};
+use super::{FORMATS, Format, Look, Options, Reading, Source, pprof, v8};
 use crate::container::{self, Compression};
 use crate::profile::{Model, Problems};
 use crate::{Code, Error, Result};
@@ -22,11 +22,13 @@ pub struct Origin {
     pub format: &'static str,
     pub compression: Option<Compression>,
     pub sections: Vec<Section>,
+    /// What was skipped or assumed.
+    pub warnings: Vec<String>,
 }
 
 impl Default for Origin {
     fn default() -> Self {
-        Self { format: pprof::FORMAT.name, compression: None, sections: Vec::new() }
+        Self { format: pprof::FORMAT.name, compression: None, sections: Vec::new(), warnings: Vec::new() }
     }
 }
 
@@ -60,7 +62,11 @@ pub(super) fn open_reporting(
 ) -> Result<Arc<Opened>> {
     let mut reading = Reading { options, problems, origin: Origin::default() };
     let model = match source {
-        Source::Opened(opened) => return Ok(opened.clone()),
+        Source::Opened(opened) if options.time_nanos.is_none() => return Ok(opened.clone()),
+        Source::Opened(opened) => {
+            reading.origin = opened.origin.clone();
+            opened.model.copy()?
+        }
         Source::Recorded(recorder, times) => recorder.to_model(*times, options.max_memory)?,
         Source::Inspected { .. } => v8::read_document(v8::Document::of(source, options)?, &mut reading)?,
         Source::File { .. } | Source::Bytes(_) => {
@@ -69,7 +75,7 @@ pub(super) fn open_reporting(
             read(&container::unpack(stored, options.max_bytes)?, &mut reading)?
         }
     };
-    Ok(Arc::new(Opened { model, origin: reading.origin }))
+    Ok(Arc::new(Opened { model: model.dated(options.time_nanos)?, origin: reading.origin }))
 }
 
 fn read(bytes: &[u8], reading: &mut Reading) -> Result<Model> {
@@ -90,13 +96,13 @@ fn read(bytes: &[u8], reading: &mut Reading) -> Result<Model> {
         outcome => return outcome,
     };
     let faults = std::mem::take(&mut reading.problems.found);
-    if let Some(format) = FORMATS.iter().find(|format| (format.recognise)(bytes)) {
+    let look = Look::at(bytes)?;
+    if let Some(format) = FORMATS.iter().find(|format| (format.recognise)(&look)) {
+        drop(look);
         return read_as(format, reading);
     }
-    let text = container::ascii_head(bytes).map(|_| "text, but not like folded stacks (`outer;inner 42`)");
-    let Some(what) = container::looks_like(bytes).or(text) else {
+    Err(look.refusal().unwrap_or_else(|| {
         reading.problems.found = faults;
-        return Err(error);
-    };
-    Err(Error::new(Code::WrongFormat, format!("cannot be read: this looks like {what}")))
+        error
+    }))
 }

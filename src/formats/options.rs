@@ -18,6 +18,8 @@ pub struct Options {
     pub heap_limit: usize,
     /// Whether each path that a profile names may be read. Without them, all may.
     pub verdicts: Option<HashMap<String, bool>>,
+    /// Replaces the profile's own time.
+    pub time_nanos: Option<i64>,
 
     /// Whether a V8 profile is placed through the source maps on this machine.
     pub source_maps: bool,
@@ -32,6 +34,12 @@ pub struct Options {
 
     /// Whether OTLP follows dd-trace's conventions for times and spans.
     pub datadog: bool,
+    /// Whether the labels that stand for an OTLP sample's time and link become those fields again.
+    pub sample_fields: bool,
+    /// Whether timed samples that are otherwise equal become one OTLP sample.
+    pub series: bool,
+    /// Whether OTLP is written as JSON.
+    pub json: bool,
     /// OTLP's `Resource` and `InstrumentationScope`, encoded.
     pub resource: Vec<u8>,
     pub scope: Vec<u8>,
@@ -48,12 +56,16 @@ impl Default for Options {
             max_memory: DEFAULT_MAX_MEMORY,
             heap_limit: usize::MAX,
             verdicts: None,
+            time_nanos: None,
             source_maps: true,
             root_dir: std::env::current_dir().unwrap_or_default().to_string_lossy().into_owned(),
             packages: HashMap::default(),
             begin_time_ns: None,
             allow_partial_metrics: false,
             datadog: false,
+            sample_fields: false,
+            series: true,
+            json: false,
             resource: Vec::new(),
             scope: Vec::new(),
             module: String::new(),

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Handle, Job, Output, Pending, lock, parse_json};
 use crate::formats::{Opened, Origin, folded};
+use crate::memory::IndexSet;
 use crate::profile::{Merger, Role};
 use crate::report::{self, Big, Direction, Sort};
 use crate::schema::{Message, mismatch};
@@ -27,7 +28,6 @@ struct Query {
     sort: Sort,
     limit: usize,
     name: String,
-    label: Option<String>,
     id: u64,
     ids: Vec<u64>,
     level: Option<u32>,
@@ -38,7 +38,7 @@ fn json(reader: &Opened, answer: impl Serialize) -> Result<Vec<u8>> {
 }
 
 fn answer(reader: &Opened, question: &str, query: &str) -> Result<Output> {
-    let Query { sample_type, by, sort, limit, name, label, id, ids, level } = parse_json(query)?;
+    let Query { sample_type, by, sort, limit, name, id, ids, level } = parse_json(query)?;
     let (model, tables) = (&reader.model, &reader.model.tables);
     let column = || tables.column(sample_type.as_deref());
     let bytes = match question {
@@ -56,7 +56,9 @@ fn answer(reader: &Opened, question: &str, query: &str) -> Result<Output> {
         "sampleCount" => json(reader, model.samples.len()),
         "stringIndex" => json(reader, tables.string_index(&name)? as usize),
         "functionNames" => json(reader, model.function_names(&ids)?),
-        "choices" => json(reader, model.choices(label.as_deref())?),
+        "warnings" => json(reader, &reader.origin.warnings),
+        "functionChoices" => json(reader, model.function_choices()?),
+        "labelChoices" => json(reader, model.label_choices(&name)?),
         "top" => json(reader, report::top(model, column()?, &by, sort, limit)?),
         "callers" => json(reader, report::calls(model, column()?, &name, Direction::Callers, limit)?),
         "callees" => json(reader, report::calls(model, column()?, &name, Direction::Callees, limit)?),
@@ -88,25 +90,30 @@ pub fn filter(reader: Reader, filter: String) -> napi::Result<Reader> {
     Ok(hand_over(Arc::new(Opened { model, origin: reader.origin.clone() })))
 }
 
-/// Empty once it has finished or failed.
-type Merging = Handle<Mutex<Option<Merger>>>;
+/// With the inputs' warnings. Empty once it has finished or failed.
+type Merging = Handle<Mutex<Option<(Merger, IndexSet<String>)>>>;
 
-fn take(merging: &Merging) -> Result<Merger> {
+const MAX_MERGED_WARNINGS: usize = 1000;
+
+fn take(merging: &Merging) -> Result<(Merger, IndexSet<String>)> {
     lock(merging).take().ok_or_else(|| Error::new(Code::Closed, "the merge has ended"))
 }
 
 fn add(merging: &Merging, reader: &Reader, role: &str) -> Result {
-    let mut merger = take(merging)?;
-    merger.add(&reader.model, parse_json::<Role>(role)?).map(|()| *lock(merging) = Some(merger))
+    let (mut merger, mut warnings) = take(merging)?;
+    warnings.extend(reader.origin.warnings.iter().take(MAX_MERGED_WARNINGS - warnings.len()).cloned());
+    merger.add(&reader.model, parse_json::<Role>(role)?).map(|()| *lock(merging) = Some((merger, warnings)))
 }
 
 fn finish(merging: &Merging) -> Result<Reader> {
-    Ok(hand_over(Arc::new(Opened { model: take(merging)?.finish()?, origin: Origin::default() })))
+    let (merger, warnings) = take(merging)?;
+    let origin = Origin { warnings: warnings.into_iter().collect(), ..Origin::default() };
+    Ok(hand_over(Arc::new(Opened { model: merger.finish()?, origin })))
 }
 
 #[napi(catch_unwind)]
 pub fn merger_new(max_memory: f64) -> Merging {
-    Handle::new(Mutex::new(Some(Merger::new(max_memory as usize))), 0)
+    Handle::new(Mutex::new(Some((Merger::new(max_memory as usize), IndexSet::default()))), 0)
 }
 
 #[napi(catch_unwind)]

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::{By, FrameGroups, LabelGroups, Model};
 use crate::{Result, memory};
 
-/// The caller does the matching, and gives positions in the lists of [`Model::choices`].
+/// The caller does the matching, and gives positions in the lists of choices.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Filter {
@@ -32,13 +32,15 @@ fn mask(chosen: &[u32], length: usize) -> Vec<bool> {
 }
 
 impl Model {
-    /// The values of a label, or without one the names of the functions. The first is empty.
-    pub fn choices(&self, label: Option<&str>) -> Result<Vec<Cow<'_, str>>> {
-        let names = match label {
-            Some(key) => LabelGroups::new(self, key)?.names,
-            None => FrameGroups::new(self, By::Function)?.names,
-        };
-        memory::collect(names.texts.into_iter())
+    /// The names of the functions. The first is empty.
+    pub fn function_choices(&self) -> Result<Vec<Cow<'_, str>>> {
+        memory::collect(FrameGroups::new(self, By::Function)?.names.texts.into_iter())
+    }
+
+    /// The values of a label as they read, each with whether it is a number.
+    pub fn label_choices(&self, key: &str) -> Result<Vec<(Cow<'_, str>, bool)>> {
+        let LabelGroups { names, values, .. } = LabelGroups::new(self, key)?;
+        memory::collect(values.iter().map(|it| (names.texts[it.text as usize].clone(), it.number.is_some())))
     }
 
     /// For each location, whether it has one of the chosen names.
@@ -59,7 +61,7 @@ impl Model {
         let mut labels = Vec::new();
         for Choice { key, values } in &filter.labels {
             let groups = LabelGroups::new(self, key)?;
-            labels.push((mask(values, groups.names.texts.len()), groups));
+            labels.push((mask(values, groups.values.len()), groups));
         }
         self.select(&|_, sample| {
             let holds = |mask: &Vec<bool>| sample.stack.iter().any(|&location| mask[location as usize]);

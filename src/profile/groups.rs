@@ -1,4 +1,4 @@
-//! Sorts frames or labels into the groups that become a report's rows.
+//! Sorts frames into the groups that become a report's rows.
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -6,8 +6,8 @@ use std::cmp::Ordering;
 use super::suggest::not_found;
 use super::{Model, Owner, Tables};
 use crate::Result;
-use crate::memory::{self, Budget, HashMap, IndexSet};
-use crate::pprof::{Label, Line, Location};
+use crate::memory::{self, Budget, IndexSet};
+use crate::pprof::{Line, Location};
 
 /// What frames are grouped by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,11 +32,11 @@ pub struct Names<'a> {
     tables: &'a Tables,
     /// By string index, then by form.
     known: Vec<[Option<u32>; 3]>,
-    budget: Budget,
+    pub(super) budget: Budget,
 }
 
 impl<'a> Names<'a> {
-    fn new(model: &'a Model) -> Result<Self> {
+    pub(super) fn new(model: &'a Model) -> Result<Self> {
         let known = memory::filled([None; 3], model.tables.profile.string_table.len())?;
         Ok(Self {
             texts: IndexSet::from_iter(["".into()]),
@@ -86,7 +86,7 @@ impl<'a> Names<'a> {
     /// Names a frame as Go's pprof does.
     fn group(&mut self, location: &Location, line: Option<&Line>, by: By) -> Result<Group> {
         let function = line.and_then(|line| self.tables.function(line.function_id));
-        let (name, file) = function.map_or((0, 0), |function| (function.name, function.filename));
+        let (name, file) = function.map_or((0, 0), |function| (function.known_as(), function.filename));
         let group = match by {
             By::Function => Group::named(self.of(name)?),
             By::File => Group::named(self.of(file)?),
@@ -174,52 +174,5 @@ impl<'a> FrameGroups<'a> {
         } else {
             stack.iter().for_each(|&location| visit(self.lines[location as usize]));
         }
-    }
-}
-
-/// The values that one label key has. A number reads as `512`, or with its unit as `512 bytes`.
-pub struct LabelGroups<'a> {
-    /// A value is known by its position here.
-    pub names: Names<'a>,
-    /// For each string, whether it is the key.
-    is_key: Vec<bool>,
-    groups: HashMap<&'a Label, u32>,
-}
-
-impl<'a> LabelGroups<'a> {
-    pub fn new(model: &'a Model, key: &str) -> Result<Self> {
-        let tables = &model.tables;
-        let is_key = memory::collect(
-            tables.profile.string_table.iter().map(|text| String::from_utf8_lossy(text) == key),
-        )?;
-        let (mut names, mut groups) = (Names::new(model)?, HashMap::default());
-        for label in model.samples.labels().iter().filter(|label| is_key[label.key as usize]) {
-            if !groups.contains_key(label) {
-                let name = match (label.str, label.num_unit) {
-                    (0, 0) => names.add(label.num.to_string().into()),
-                    (0, unit) => names.add(format!("{} {}", label.num, tables.text(unit)).into()),
-                    (text, _) => names.of(text),
-                }?;
-                names.budget.insert(&mut groups, label, name)?;
-            }
-        }
-        if groups.is_empty() {
-            return Err(not_found("label", key, &mut model.label_keys().into_iter()));
-        }
-        Ok(Self { names, is_key, groups })
-    }
-
-    pub fn among(&self, labels: &[Label]) -> impl Iterator<Item = u32> {
-        labels.iter().filter(|label| self.is_key[label.key as usize]).map(|label| self.groups[label])
-    }
-}
-
-impl Model {
-    /// Every label key in use, in the order of the string table.
-    pub fn label_keys(&self) -> Vec<Cow<'_, str>> {
-        let mut is_used = vec![false; self.tables.profile.string_table.len()];
-        self.samples.labels().iter().for_each(|label| is_used[label.key as usize] = true);
-        let keys = (0..).zip(is_used).filter(|(_, is_used)| *is_used).map(|(key, _)| self.tables.text(key));
-        keys.collect::<IndexSet<_>>().into_iter().collect()
     }
 }

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use crate::Result;
 use crate::memory::{self, HashMap};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Ids {
     /// The ids are 1 to this count, in order, as nearly every writer makes them.
     Sequential(u64),

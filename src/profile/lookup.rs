@@ -12,7 +12,7 @@ use crate::pprof::{Function, Location};
 use crate::{Code, Error, Result};
 
 /// Built at the first lookup by name. A name is known by the lowest index that reads as its text.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct NameIndex {
     strings: HashMap<Bytes, u32>,
     /// For each string, the lowest index with the same text.
@@ -30,7 +30,7 @@ impl NameIndex {
             index.lowest.push(*index.strings.entry(readable(text)).or_insert(position));
         }
         for function in &tables.profile.function {
-            index.functions.insert(index.lowest[function.name as usize], function.id);
+            index.functions.insert(index.lowest[function.known_as() as usize], function.id);
         }
         for location in &tables.profile.location {
             for line in &location.line {
@@ -108,7 +108,7 @@ impl Model {
         let (mut names, mut budget) = (Vec::new(), self.budget());
         for &id in location_ids {
             for line in &self.tables.find_location(id)?.line {
-                let name = self.tables.text(self.tables.find_function(line.function_id)?.name);
+                let name = self.tables.text(self.tables.find_function(line.function_id)?.known_as());
                 budget.charge(name.len())?;
                 budget.push(&mut names, name)?;
             }
@@ -141,7 +141,7 @@ impl Model {
         let mut leaves = memory::with_capacity(self.samples.len())?;
         leaves.extend((0..).zip(self.samples.iter()).filter_map(|(position, sample)| {
             let line = tables.profile.location[*sample.stack.first()? as usize].line.first()?;
-            Some((names.lowest[tables.function(line.function_id)?.name as usize], position))
+            Some((names.lowest[tables.function(line.function_id)?.known_as() as usize], position))
         }));
         leaves.sort_unstable();
         Ok(self.leaves.get_or_init(|| leaves))

@@ -48,6 +48,19 @@ impl Model {
         Ok(Self { tables, samples, ticks, timeline, leaves, max_memory })
     }
 
+    pub fn copy(&self) -> Result<Self> {
+        self.select(&|_, _| true)
+    }
+
+    /// With this time in place of its own, if one is given.
+    pub fn dated(mut self, time_nanos: Option<i64>) -> Result<Self> {
+        if let Some(time_nanos) = time_nanos {
+            memory::ensure_available(self.tables.size)?;
+            Arc::make_mut(&mut self.tables).profile.time_nanos = time_nanos;
+        }
+        Ok(self)
+    }
+
     /// The allowance of one query.
     pub fn budget(&self) -> Budget {
         Budget::new(self.max_memory)

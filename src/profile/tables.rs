@@ -7,7 +7,7 @@ use super::ids::Ids;
 use super::lookup::NameIndex;
 use crate::pprof::{Function, Location, Mapping, Profile, ValueType};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Tables {
     pub sample_types: Vec<ValueType>,
     /// The other fields. Its samples and sample types are empty.
@@ -45,5 +45,12 @@ impl Tables {
         let name = self.bytes(self.profile.default_sample_type);
         let is_named = |kind: &ValueType| !name.is_empty() && self.bytes(kind.r#type) == name;
         self.sample_types.iter().position(is_named).or(self.sample_types.len().checked_sub(1))
+    }
+}
+
+impl Function {
+    /// The string index of its name, or without one of its system name.
+    pub fn known_as(&self) -> i64 {
+        if self.name == 0 { self.system_name } else { self.name }
     }
 }

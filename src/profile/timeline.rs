@@ -22,14 +22,19 @@ pub struct Moments(Arc<Vec<u8>>);
 #[derive(Default)]
 pub struct MomentLog {
     writer: Writer,
-    last: i64,
+    /// Where the last moment ends if its amount is a duration, as it mostly is.
+    expected: i64,
 }
 
 impl MomentLog {
     #[inline]
     pub fn push(&mut self, Moment { node, at, amount }: Moment) -> Result {
-        let gap = at.wrapping_sub(std::mem::replace(&mut self.last, at));
-        [node.into(), gap, amount].into_iter().try_for_each(|number| self.writer.varint(number as u64))
+        let gap = at.wrapping_sub(std::mem::replace(&mut self.expected, at.wrapping_add(amount)));
+        self.writer.varint(u64::from(node) << 1 | u64::from(gap != 0))?;
+        if gap != 0 {
+            self.writer.varint(((gap << 1) ^ (gap >> 63)) as u64)?;
+        }
+        self.writer.varint(amount as u64)
     }
 
     pub fn finish(self) -> Result<Moments> {
@@ -39,11 +44,14 @@ impl MomentLog {
 
 impl Moments {
     pub fn iter(&self) -> impl Iterator<Item = Moment> {
-        let (mut reader, mut at) = (Reader::new(&self.0), 0i64);
+        let (mut reader, mut expected) = (Reader::new(&self.0), 0i64);
         std::iter::from_fn(move || {
-            let node = reader.varint().ok()? as u32;
-            at = at.wrapping_add(reader.varint().ok()? as i64);
-            Some(Moment { node, at, amount: reader.varint().ok()? as i64 })
+            let first = reader.varint().ok()?;
+            let zigzag = if first & 1 == 1 { reader.varint().ok()? } else { 0 };
+            let (node, amount) = (first >> 1, reader.varint().ok()?);
+            let at = expected.wrapping_add((zigzag >> 1) as i64 ^ -(zigzag as i64 & 1));
+            expected = at.wrapping_add(amount as i64);
+            Some(Moment { node: node as u32, at, amount: amount as i64 })
         })
     }
 }

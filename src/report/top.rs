@@ -121,18 +121,20 @@ fn frames(model: &Model, column: usize, by: By) -> Result<(Names<'_>, Vec<Row>)>
 /// One row for each value of a label, and `(none)` for the samples without it.
 fn labels<'a>(model: &'a Model, column: usize, key: &str) -> Result<(Names<'a>, Vec<Row>)> {
     let mut groups = LabelGroups::new(model, key)?;
-    let unlabelled = groups.names.add("(none)".into())?;
-    let mut sums = memory::filled(Sum::default(), groups.names.texts.len())?;
+    let names = groups.values.iter().map(|value| value.text).chain([groups.names.add("(none)".into())?]);
+    let unlabelled = groups.values.len() as u32;
+    let mut sums = memory::filled(Sum::default(), groups.values.len() + 1)?;
     for (position, sample) in model.samples.iter().enumerate() {
         let mut among = groups.among(sample.labels);
         let first = among.next().unwrap_or(unlabelled);
         among.chain([first]).for_each(|group| sums[group as usize].add_once(position, sample.values[column]));
     }
-    let row = |(name, sum): (usize, &Sum)| Row {
-        name: name as u32,
-        flat: Big(sum.value),
-        cum: Big(sum.value),
+    let mut rows = memory::with_capacity(sums.len())?;
+    rows.extend(names.zip(sums).map(|(name, Sum { value, .. })| Row {
+        name,
+        flat: Big(value),
+        cum: Big(value),
         ..Row::default()
-    };
-    Ok((groups.names, memory::collect(sums.iter().enumerate().map(row))?))
+    }));
+    Ok((groups.names, rows))
 }

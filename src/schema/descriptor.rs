@@ -1,6 +1,6 @@
 //! A declaration as data, for the generator and for walks that need no structs.
 
-use crate::wire::FlatMessage;
+use crate::wire::{FlatMessage, WireType};
 
 /// The type of one value.
 #[derive(Clone, Copy)]
@@ -37,6 +37,17 @@ pub struct FieldDescriptor {
     pub shape: Shape,
 }
 
+impl FieldDescriptor {
+    pub fn is_repeated(&self) -> bool {
+        matches!(self.shape, Shape::List | Shape::Table)
+    }
+
+    /// A list of numbers may be packed or not.
+    pub fn takes(&self, wire_type: WireType) -> bool {
+        wire_type == self.kind.wire_type() || wire_type == WireType::Delimited && self.is_repeated()
+    }
+}
+
 pub struct Descriptor {
     pub name: &'static str,
     pub doc: &'static str,
@@ -70,6 +81,10 @@ impl Descriptor {
         panic!("no such field")
     }
 
+    pub fn field(&self, number: u32) -> Option<&FieldDescriptor> {
+        self.fields.iter().find(|field| field.number == number)
+    }
+
     /// Whether the message is a few plain varints, such as a label.
     pub const fn is_flat(&self) -> bool {
         let mut fields = self.fields;
@@ -97,6 +112,14 @@ pub struct Package {
 }
 
 impl Kind {
+    pub fn wire_type(self) -> WireType {
+        match self {
+            Self::Fixed64 | Self::Double => WireType::Fixed64,
+            Self::String | Self::Bytes | Self::Message(_) => WireType::Delimited,
+            _ => WireType::Varint,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Int64 => "int64",

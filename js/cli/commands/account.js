@@ -3,8 +3,8 @@
 const { keyOf } = require('../../text-keys.js')
 const { accountAsync } = require('../../v8/index.js')
 const { ANY_INPUT, LIMIT, REPORT } = require('../flags.js')
-const { about, nameOf, sourceOf } = require('../input.js')
-const { note, report } = require('../output.js')
+const { about, nameOf, noteWarnings, sourceOf } = require('../input.js')
+const { report } = require('../output.js')
 const progress = require('../progress.js')
 const { DEFAULT_LIMIT, placeCell, remainder } = require('../ranking.js')
 const { percent, table } = require('../text.js')
@@ -54,7 +54,7 @@ function toText (accounts, hasEnergy, limit, colour) {
 
 /** @type {import('../arguments.js').Command} */
 module.exports = {
-  summary: 'Split a .cpuprofile\'s time and energy between the project, its packages and the runtime',
+  summary: 'Split a V8 profile\'s time and energy between the project, its packages and the runtime',
   operands: 'FILE',
   files: [1, 1],
   flags: {
@@ -76,7 +76,7 @@ module.exports = {
     const accounts = await accountAsync(source, options).catch(error => {
       throw about(error, nameOf(/^metrics/i.test(error.path) ? flags.metrics : file))
     })
-    for (const { file, message } of accounts.warnings) note(`${file}: ${message}`)
+    noteWarnings(accounts.warnings.map(warning => `${warning.file || nameOf(file)}: ${warning.message}`))
     return report(flags, accounts, colour => toText(accounts, metrics !== undefined, limit, colour))
   },
 }

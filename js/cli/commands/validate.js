@@ -1,11 +1,21 @@
 'use strict'
 
+const fs = require('fs')
 const { validateAsync } = require('../../reader/index.js')
 const { INPUT, REPORT } = require('../flags.js')
-const { nameOf, openOptions, sourceOf } = require('../input.js')
+const { nameOf, openOptions, openSource, sourceOf } = require('../input.js')
 const { report } = require('../output.js')
 const progress = require('../progress.js')
 const { printable } = require('../text.js')
+
+/** @param {string} file @returns {Promise<boolean>} */
+const isFile = file => fs.promises.stat(file).then(status => status.isFile(), () => false)
+
+/** @param {import('../input.js').Reader} reader */
+function close (reader) {
+  reader.close()
+  return true
+}
 
 /** @type {import('../arguments.js').Command} */
 module.exports = {
@@ -19,7 +29,10 @@ module.exports = {
     const results = []
     for (const file of files) {
       progress.update(`Checking ${nameOf(file)}`)
-      results.push({ file, problems: await validateAsync(await sourceOf(file, flags), openOptions(flags)) })
+      const given = await sourceOf(file, flags)
+      // Opening prints the warnings. A pipe can be read only once, so it goes without.
+      const isValid = (typeof given !== 'string' || await isFile(given)) && await openSource(given, file, flags).then(close, () => false)
+      results.push({ file, problems: isValid ? [] : await validateAsync(given, openOptions(flags)) })
     }
     await report(flags, results, () => results.flatMap(({ file, problems }) => {
       const findings = problems.length === 0 ? ['valid'] : problems.map(problem => problem.message)

@@ -45,7 +45,7 @@ pub fn lookalikes() -> String {
     emit!(out, "{NOTICE}\n'use strict'\n\nconst LOOKALIKES = [");
     for kind in LOOKALIKES {
         let (magic, start, within, what) =
-            (kind.magic, kind.start, kind.within, kind.what.replace('\'', "\\'"));
+            (kind.magic, kind.start, kind.within.replace('\n', "\\n"), kind.what.replace('\'', "\\'"));
         emit!(out, "  {{ magic: {magic:?}, start: '{start}', within: '{within}', what: '{what}' }},");
     }
     emit!(out, "]\n\nmodule.exports = {{ HEAD_BYTES: {HEAD_BYTES}, LOOKALIKES }}");

@@ -17,7 +17,8 @@ use super::Format;
 
 pub(super) const FORMAT: Format = Format {
     name: "maple",
-    recognise: |bytes| bytes.starts_with(MAGIC),
+    keys: &[],
+    recognise: |look| look.bytes.starts_with(MAGIC),
     read: |bytes, reading| {
         let profile = Profile::decode(crate::memory::copy(bytes)?.into())?;
         reading.origin.sections = profile.sections.iter().map(Section::summary).collect();

@@ -29,6 +29,9 @@ pub const MAPPINGS: &str = "pprof_format_native.profile.mappings";
 pub const MAPPING_RANGE: [&str; 3] = ["memory_start", "memory_limit", "file_offset"];
 pub const MAPPING_FILENAME: &str = "filename";
 
+/// Ours. Marks a sample that has its profile's end as its timestamp only because the others have one.
+pub const UNTIMED: &str = "pprof_format_native.sample.untimed";
+
 /// The keys of a number that has its own unit, inside an array whose units differ.
 pub const VALUE: &str = "value";
 pub const UNIT: &str = "unit";

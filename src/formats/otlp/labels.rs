@@ -3,7 +3,7 @@
 
 use std::fmt::Write;
 
-use super::attributes::{UNIT, VALUE};
+use super::attributes::{UNIT, UNTIMED, VALUE};
 use super::lookup::Lookup;
 use super::source::Source;
 use crate::otel::AnyValue;
@@ -101,7 +101,11 @@ impl Lookup<'_> {
             });
         }
         let mut label = Label { key: self.intern(key)?, ..Label::default() };
-        if let Some(number) = value.int_value {
+        if key == UNTIMED.as_bytes() {
+            self.untimed_key = Some(label.key);
+        } else if self.keeps_zeros && value.int_value == Some(0) && unit.is_empty() {
+            label.str = self.intern(b"0")?;
+        } else if let Some(number) = value.int_value {
             (label.num, label.num_unit) = (number, self.intern(unit)?);
         } else if let Some(text) = self.text_of(value)? {
             label.str = self.intern(text)?;

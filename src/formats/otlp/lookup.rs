@@ -21,6 +21,9 @@ pub(super) fn find<'a>(pairs: &Pairs<'a>, name: &str) -> Option<&'a AnyValue> {
 /// The caches are maps, so that many small profiles on one large dictionary stay linear.
 pub(super) struct Lookup<'a> {
     pub builder: Builder,
+    pub keeps_zeros: bool,
+    /// The string index of `UNTIMED`, once a sample has it.
+    pub untimed_key: Option<i64>,
     dictionary: &'a ProfilesDictionary,
     strings: HashMap<i32, i64>,
     mappings: HashMap<i32, u64>,
@@ -50,7 +53,19 @@ impl<'a> Lookup<'a> {
         let mut builder = Builder::new(0);
         builder.budget = budget.clone();
         builder.budget.charge(size_of::<Self>())?;
-        Ok(Self { builder, dictionary, strings, mappings, functions, locations, stacks, labels, links })
+        Ok(Self {
+            builder,
+            keeps_zeros: false,
+            untimed_key: None,
+            dictionary,
+            strings,
+            mappings,
+            functions,
+            locations,
+            stacks,
+            labels,
+            links,
+        })
     }
 
     pub fn text(&self, index: i32) -> Result<&'a [u8]> {

@@ -1,31 +1,40 @@
 //! OpenTelemetry's profiles, to and from the model.
 
 mod attributes;
-mod datadog;
 mod dictionary;
+mod json;
 mod labels;
+mod layout;
 mod lookup;
 mod read;
+mod sample_fields;
 mod source;
 mod write;
 
-pub use read::to_models;
 pub use write::Request;
 
+use super::look::is_text;
 use super::open::open_reporting;
-use super::{Format, Options, Reading, Section, Source};
-use crate::otel::{ProfilesData, ProfilesDictionary};
+use super::{Format, Look, Options, Reading, Section, Source};
+use crate::memory::{Budget, HashMap};
 use crate::pprof::StringTable;
 use crate::profile::{Merger, Model, Problems, Role};
 use crate::schema::{Footprint, Memory, Message};
 use crate::wire::{Reader, WireType};
 use crate::{Code, Error, Result, container};
 
-pub(super) const FORMAT: Format = Format { name: "otlp", recognise, read };
+const KEYS: &[&str] = &["resourceProfiles", "resource_profiles"];
+
+pub(super) const FORMAT: Format = Format {
+    name: "otlp",
+    keys: KEYS,
+    recognise: |look @ Look { bytes, text, .. }| look.has_key(KEYS) || text.is_empty() && is_protobuf(bytes),
+    read,
+};
 
 /// Both formats keep messages in fields 1 and 2. In field 1 pprof has only numbers where OTLP has messages,
 /// and in field 2 only OTLP has a string table.
-fn recognise(bytes: &[u8]) -> bool {
+fn is_protobuf(bytes: &[u8]) -> bool {
     let judge = |mut reader: Reader| -> Result<bool> {
         let tag = reader.tag()?;
         if tag.field == 1 && tag.wire_type == WireType::Delimited {
@@ -35,7 +44,7 @@ fn recognise(bytes: &[u8]) -> bool {
         let mut dictionary = reader.delimited()?;
         while tag.field == 2 && !dictionary.is_empty() {
             let inner = dictionary.tag()?;
-            if inner.field == const { ProfilesDictionary::DESCRIPTOR.number_of("string_table") } {
+            if inner.field == layout::STRINGS {
                 return Ok(true);
             }
             dictionary.skip(inner)?;
@@ -50,17 +59,28 @@ fn parse<M: Message>(bytes: &[u8], options: &Options) -> Result<M> {
     M::decode(bytes).map_err(|error| container::explain(error, bytes))
 }
 
-pub fn decode(bytes: &[u8], options: &Options) -> Result<ProfilesData> {
+/// The profiles of a request in either encoding. With `keeps_zeros`, see [`read::to_models`].
+pub fn to_models(bytes: &[u8], options: &Options, keeps_zeros: bool) -> Result<Vec<Model>> {
+    let budget = &mut Budget::new(options.max_memory);
+    let mut convert =
+        |bytes: &[u8]| read::to_models(&parse(bytes, options)?, budget, options.datadog, keeps_zeros);
+    if is_text(bytes)
+        && container::lookalike(bytes).is_some_and(|kind| kind.start == "{")
+        && Look::at(bytes)?.has_key(KEYS)
+    {
+        let requests = json::to_protobuf(bytes)?.into_iter().map(|bytes| convert(&bytes));
+        return Ok(requests.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect());
+    }
     // pprof often parses as OTLP that holds nothing, but only pprof has a string table at the top.
     if parse::<StringTable>(bytes, options).is_ok_and(|table| !table.string_table.is_empty()) {
         return Err(Error::new(Code::WrongFormat, "this is pprof, not OTLP; convert it with fromPprof()"));
     }
-    parse(bytes, options)
+    layout::check(bytes).and_then(|()| convert(bytes))
 }
 
-/// Several profiles are added up, and the result has the sample types of them all.
+/// Several profiles are added up. The result has the sample types of them all, and the first is its default.
 fn read(bytes: &[u8], reading: &mut Reading) -> Result<Model> {
-    let mut models = to_models(&decode(bytes, reading.options)?, reading.options)?;
+    let mut models = to_models(bytes, reading.options, true)?;
     for Model { tables, samples, .. } in &models {
         let types: Vec<_> = tables.sample_types.iter().map(|kind| tables.text(kind.r#type)).collect();
         reading.origin.sections.push(Section { name: types.join(", "), entries: samples.len() });
@@ -68,9 +88,35 @@ fn read(bytes: &[u8], reading: &mut Reading) -> Result<Model> {
     if models.len() < 2 {
         return models.pop().ok_or_else(|| Error::invalid("the OTLP request holds no profiles"));
     }
-    let mut merger = Merger::keeping_all_types(reading.options.max_memory);
-    models.into_iter().try_for_each(|model| merger.add(&model, Role::Add))?;
+    let (mut merger, duration) =
+        (Merger::keeping_all_types(reading.options.max_memory), time_covered(&models));
+    for model in models {
+        merger.prefer_sample_type(default_type(&model));
+        merger.add(&model, Role::Add)?;
+    }
+    merger.set_duration(duration);
     merger.finish()
+}
+
+fn default_type(Model { tables, .. }: &Model) -> &[u8] {
+    tables.default_sample_type().map_or(&[], |column| tables.bytes(tables.sample_types[column].r#type))
+}
+
+/// Time that several profiles cover counts once. Undated ones of one type are taken to follow each other.
+fn time_covered(models: &[Model]) -> i64 {
+    let (mut windows, mut undated) = (Vec::new(), HashMap::<_, i128>::default());
+    for model in models {
+        let (time, duration) =
+            (model.tables.profile.time_nanos, i128::from(model.tables.profile.duration_nanos));
+        let start = if time == 0 { *undated.entry(default_type(model)).or_default() } else { time.into() };
+        undated.extend((time == 0).then_some((default_type(model), start + duration)));
+        windows.push((start, start + duration));
+    }
+    windows.sort_unstable();
+    let add = |(sum, reached): (i128, i128), &(start, end): &(i128, i128)| {
+        (sum + (end - start.max(reached)).max(0), end.max(reached))
+    };
+    windows.iter().fold((0, i128::MIN), add).0.try_into().unwrap_or(i64::MAX)
 }
 
 /// One encoded request for pprof profiles, which are opened one at a time.
@@ -84,5 +130,6 @@ pub fn convert(sources: &[&Source], options: &Options) -> Result<Vec<u8>> {
             open_reporting(source, options, &mut problems).and_then(|opened| request.add(&opened.model));
         added.map_err(|error| if sources.len() > 1 { error.within_item("source", index) } else { error })?;
     }
-    request.finish()
+    let bytes = request.finish()?;
+    if options.json { json::from_protobuf(&bytes, Budget::new(options.max_memory)) } else { Ok(bytes) }
 }

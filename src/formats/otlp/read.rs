@@ -3,7 +3,6 @@
 
 use super::attributes as names;
 use super::lookup::{Lookup, find};
-use crate::formats::Options;
 use crate::memory::{self, Budget};
 use crate::otel::{Profile, ProfilesData, ProfilesDictionary, Sample, ScopeProfiles};
 use crate::profile::Model;
@@ -12,14 +11,20 @@ use crate::{Error, Result};
 /// An OTLP profile and its position in its scope.
 type Column<'a> = (usize, &'a Profile);
 
-pub fn to_models(data: &ProfilesData, options: &Options) -> Result<Vec<Model>> {
+/// pprof cannot tell the number 0 from no label. With `keeps_zeros`, such an attribute becomes the text `0`,
+/// unless it came from pprof.
+pub fn to_models(
+    data: &ProfilesData,
+    budget: &mut Budget,
+    datadog: bool,
+    keeps_zeros: bool,
+) -> Result<Vec<Model>> {
     let no_dictionary = ProfilesDictionary::default();
     let dictionary = data.dictionary.as_ref().unwrap_or(&no_dictionary);
-    let mut budget = Budget::new(options.max_memory);
     let mut results = Vec::new();
     for (resource_at, resource) in data.resource_profiles.iter().enumerate() {
         for (scope_at, scope) in resource.scope_profiles.iter().enumerate() {
-            results.extend(convert_scope(scope, dictionary, &mut budget, options.datadog).map_err(
+            results.extend(convert_scope(scope, dictionary, budget, datadog, keeps_zeros).map_err(
                 |error| {
                     error
                         .within_item("scope_profiles", scope_at)
@@ -36,6 +41,7 @@ fn convert_scope(
     dictionary: &ProfilesDictionary,
     budget: &mut Budget,
     datadog: bool,
+    keeps_zeros: bool,
 ) -> Result<Vec<Model>> {
     let mut lookup = Lookup::new(dictionary, budget)?;
     let attributes = lookup.pairs(scope.scope.as_ref().map_or(&[], |scope| &scope.attributes))?;
@@ -45,13 +51,22 @@ fn convert_scope(
     if let Some(columns) = columns {
         lookup.builder.header.default_sample_type =
             lookup.string_of(find(&attributes, names::DEFAULT_SAMPLE_TYPE))?;
+        // The first profile is the default, which pprof must be told unless it is its last.
+        if lookup.builder.header.default_sample_type == 0 && columns[columns.len() - 1].0 != 0 {
+            let first = scope.profiles[0].sample_type.clone().unwrap_or_default();
+            lookup.builder.header.default_sample_type = lookup.value_type(&first)?.r#type;
+        }
         return Ok(vec![lookup.convert(&columns, datadog, budget)?]);
     }
     scope
         .profiles
         .iter()
         .enumerate()
-        .map(|column| Lookup::new(dictionary, budget)?.convert(&[column], datadog, budget))
+        .map(|column| {
+            let mut lookup = Lookup::new(dictionary, budget)?;
+            lookup.keeps_zeros = keeps_zeros;
+            lookup.convert(&[column], datadog, budget)
+        })
         .collect()
 }
 
@@ -113,13 +128,25 @@ impl Lookup<'_> {
         let attributes = self.pairs_at(&profile.attribute_indices)?;
         let items = |name| find(&attributes, name).map_or(&[][..], |value| value.items());
         items(names::MAPPINGS).iter().try_for_each(|mapping| self.listed_mapping(mapping))?;
+        // collector-contrib writes an attribute for each comment, as `pprof.profile.comment.0`.
+        let number = |key: &[u8]| {
+            str::from_utf8(key).ok()?.strip_prefix(names::COMMENT)?.strip_prefix('.')?.parse::<u64>().ok()
+        };
+        let mut numbered =
+            Vec::from_iter(attributes.iter().filter_map(|&(key, value)| Some((number(key)?, value))));
+        numbered.sort_by_key(|(number, _)| *number);
+        let comments = items(names::COMMENT).iter().chain(numbered.into_iter().map(|(_, value)| value));
         self.builder.header.comment =
-            items(names::COMMENT).iter().map(|item| self.string_of(Some(item))).collect::<Result<_>>()?;
+            comments.map(|item| self.string_of(Some(item))).collect::<Result<_>>()?;
         self.builder.header.doc_url = self.string_of(find(&attributes, names::DOC_URL))?;
         self.builder.header.drop_frames = self.string_of(find(&attributes, names::DROP_FRAMES))?;
         self.builder.header.keep_frames = self.string_of(find(&attributes, names::KEEP_FRAMES))?;
-        self.builder.header.period_type =
-            profile.period_type.as_ref().map(|item| self.value_type(item)).transpose()?;
+        self.builder.header.period_type = profile
+            .period_type
+            .as_ref()
+            .filter(|item| **item != Default::default())
+            .map(|item| self.value_type(item))
+            .transpose()?;
         let (start, duration) = (profile.time_unix_nano, profile.duration_nano);
         let header = &mut self.builder.header;
         header.time_nanos = if datadog && start != 0 { start.wrapping_add(duration) } else { start } as i64;
@@ -147,6 +174,9 @@ impl Lookup<'_> {
             memory::reserve(&mut labels, more.len())?;
             labels.extend_from_slice(&more);
         }
+        let count = labels.len();
+        labels.retain(|label| Some(label.key) != self.untimed_key);
+        let is_timed = labels.len() == count;
         labels.extend(self.link(sample.link_index, datadog)?.into_iter().flatten());
         let shared_labels = labels.len();
         let mut values = vec![0; self.builder.header.sample_type.len()];
@@ -155,7 +185,7 @@ impl Lookup<'_> {
                 *value = profile.samples[row].values.get(observation).copied().unwrap_or(1);
             }
             labels.truncate(shared_labels);
-            let timestamp = sample.timestamps_unix_nano.get(observation);
+            let timestamp = sample.timestamps_unix_nano.get(observation).filter(|_| is_timed);
             labels.extend(timestamp.map(|&timestamp| self.timestamp_label(timestamp, datadog)).transpose()?);
             self.builder.add_sample(&stack, &values, &labels)?;
         }

@@ -15,10 +15,10 @@ use crate::schema::Message;
 use crate::wire::{WireType, Writer};
 
 /// An export request under construction. It holds one profile at a time.
-pub struct Request {
+pub struct Request<'a> {
     resource: Resource,
     scope: InstrumentationScope,
-    datadog: bool,
+    options: &'a Options,
     dictionary: Dictionary,
     budget: Budget,
     /// Encoded as they are made, since every sample is repeated for each sample type.
@@ -45,12 +45,12 @@ fn nested(writer: &mut Writer, field: u32, fill: impl FnOnce(&mut Writer) -> Res
     writer.close(open)
 }
 
-impl Request {
-    pub fn new(options: &Options) -> Result<Self> {
+impl<'a> Request<'a> {
+    pub fn new(options: &'a Options) -> Result<Self> {
         Ok(Self {
             resource: Resource::decode(&options.resource)?,
             scope: InstrumentationScope::decode(&options.scope)?,
-            datadog: options.datadog,
+            options,
             dictionary: Dictionary::default(),
             budget: Budget::new(options.max_memory),
             scopes: Writer::default(),
@@ -61,7 +61,7 @@ impl Request {
     pub fn add(&mut self, model: &Model) -> Result {
         nested(&mut self.scopes, SCOPE_PROFILES, |writer| {
             let mut source = Source::new(&model.tables, &mut self.dictionary, &mut self.budget)?;
-            source.write_scope(&model.samples, self.scope.clone(), self.datadog, writer)
+            source.write_scope(&model.samples, self.scope.clone(), self.options, writer)
         })
     }
 
@@ -84,15 +84,18 @@ impl<'a> Source<'a> {
         &mut self,
         samples: &'a Samples,
         mut scope: InstrumentationScope,
-        datadog: bool,
+        options: &Options,
         writer: &mut Writer,
     ) -> Result {
         // The default type goes first, since that is the profile that OTLP's viewers show.
         let first = self.tables.default_sample_type();
         let others = (0..self.tables.sample_types.len()).filter(|&column| Some(column) != first);
         let order: Vec<_> = first.into_iter().chain(others).collect();
-        let mut rows = self.rows(samples, datadog)?;
-        let header = self.header(datadog)?;
+        let mut rows = self.rows(samples, options)?;
+        let mut header = self.header(options.datadog)?;
+        if !options.series {
+            self.even_out(&mut rows, &mut header)?;
+        }
         let ours = [names::SAMPLE_TYPE_ORDER, names::DEFAULT_SAMPLE_TYPE];
         scope.attributes.retain(|attribute| ours.iter().all(|name| attribute.key != name));
         let mut places = self.budget.list(order.len())?;
@@ -114,15 +117,15 @@ impl<'a> Source<'a> {
         })
     }
 
-    fn rows(&mut self, samples: &'a Samples, datadog: bool) -> Result<Vec<Row>> {
+    fn rows(&mut self, samples: &'a Samples, options: &Options) -> Result<Vec<Row>> {
         let mut rows: Vec<Row> = self.budget.list(samples.len())?;
         // Timed samples that are otherwise equal become one series of observations.
         let mut series = HashMap::default();
         for (position, sample) in samples.iter().enumerate() {
-            let (identity, timestamp) = self.identity(sample, datadog)?;
+            let (identity, timestamp) = self.identity(sample, options)?;
             let row = match timestamp {
-                Some(_) => *series.entry(identity.clone()).or_insert(rows.len()),
-                None => rows.len(),
+                Some(_) if options.series => *series.entry(identity.clone()).or_insert(rows.len()),
+                _ => rows.len(),
             };
             match rows.get_mut(row) {
                 Some(row) => row.later.push(position),
@@ -133,10 +136,29 @@ impl<'a> Source<'a> {
         Ok(rows)
     }
 
-    fn identity(&mut self, sample: profile::Sample<'a>, datadog: bool) -> Result<(Sample, Option<u64>)> {
+    /// Parca refuses a timestamp outside the profile, and collector-contrib a profile in which only some
+    /// samples have one.
+    fn even_out(&mut self, rows: &mut [Row], header: &mut Profile) -> Result {
+        let times = rows.iter().flat_map(|row| &row.identity.timestamps_unix_nano).copied();
+        let Some((first, last)) = times.clone().min().zip(times.max()) else { return Ok(()) };
+        let (start, end) = match header.time_unix_nano {
+            0 => (first, last),
+            start => (start.min(first), start.saturating_add(header.duration_nano).max(last)),
+        };
+        (header.time_unix_nano, header.duration_nano) = (start, end - start);
+        for Row { identity, .. } in rows.iter_mut().filter(|row| row.identity.timestamps_unix_nano.is_empty())
+        {
+            identity.timestamps_unix_nano.push(end);
+            let mark = vec![(names::UNTIMED, AnyValue::yes())];
+            identity.attribute_indices.extend(self.dictionary.named_attributes(mark, self.budget)?);
+        }
+        Ok(())
+    }
+
+    fn identity(&mut self, sample: profile::Sample<'a>, options: &Options) -> Result<(Sample, Option<u64>)> {
         let mut labels: Vec<_> = sample.labels.iter().collect();
-        let (timestamp, link) = if datadog {
-            (self.take_timestamp(&mut labels), self.take_link(&mut labels))
+        let (timestamp, link) = if options.datadog || options.sample_fields {
+            (self.take_timestamp(&mut labels, options.datadog), self.take_link(&mut labels, options.datadog))
         } else {
             (None, None)
         };
@@ -169,7 +191,8 @@ impl<'a> Source<'a> {
             // dd-trace stamps a profile when its period ends.
             time_unix_nano: if datadog { time.saturating_sub(duration) } else { time },
             duration_nano: duration,
-            period_type: profile.period_type.as_ref().map(|item| self.value_type(item)).transpose()?,
+            // Parca refuses a profile without one.
+            period_type: Some(self.value_type(&profile.period_type.clone().unwrap_or_default())?),
             period: profile.period,
             attribute_indices: self.dictionary.named_attributes(attributes, self.budget)?,
             ..Profile::default()

@@ -18,6 +18,7 @@ use crate::{Code, Error, Result};
 
 pub(super) const FORMAT: Format = Format {
     name: "pprof",
+    keys: &[],
     recognise: |_| false,
     read: |bytes, Reading { options, problems, .. }| {
         let explain = |error| if options.format.is_some() { explain(error, bytes) } else { error };
@@ -55,7 +56,31 @@ pub fn read(bytes: &[u8], max_memory: usize, problems: &mut Problems) -> Result<
     })
 }
 
-fn concatenated(offset: usize) -> Error {
+/// Whether the first few fields are pprof's, as far as the bytes go.
+pub(super) fn starts_well(bytes: &[u8]) -> bool {
+    let mut reader = Reader::new(bytes);
+    for count in 0..3 {
+        let tag = match reader.tag() {
+            Ok(tag) if Profile::DESCRIPTOR.field(tag.field).is_some_and(|it| it.takes(tag.wire_type)) => tag,
+            Err(error) if error.code() == Code::Truncated => return count > 0,
+            _ => return count > 1,
+        };
+        // Each message starts with a field of its own.
+        let starts_badly = |mut inner: Reader| {
+            inner.varint().is_ok_and(|length| length > 0)
+                && inner.varint().is_ok_and(|tag| !(8..96).contains(&tag))
+        };
+        if count == 0 && tag.field < 6 && starts_badly(Reader::new(reader.remaining())) {
+            return false;
+        }
+        if reader.skip(tag).is_err() {
+            break;
+        }
+    }
+    true
+}
+
+pub(super) fn concatenated(offset: usize) -> Error {
     let cause = "concatenated profiles (merge the files instead of joining them): a second one is";
     Error::invalid(cause).at(offset)
 }

@@ -1,4 +1,4 @@
-//! V8's `.cpuprofile` and `.heapprofile`, the places of their functions, and measurements of energy.
+//! V8's `.cpuprofile`, `.heapprofile` and traces, the places of their functions, and measurements of energy.
 //!
 //! Every parser takes unpacked bytes, in any text encoding.
 
@@ -7,37 +7,65 @@ mod energy;
 mod locate;
 mod profile;
 mod read;
+mod threads;
 mod to_model;
 mod tree;
 
 pub use cost::{Cost, Costs, Energy};
-pub use energy::{Metrics, spread};
+pub use energy::{Metrics, Span, spread};
+pub(super) use locate::path_of_url;
 pub use locate::{Class, Package, Place, Places, Warning};
 pub use profile::{CpuProfile, Document, Frame, Frames, HeapProfile, Tick};
+pub use threads::Thread;
+pub(super) use to_model::anonymous;
 pub use tree::Tree;
 
-use super::{Format, Reading};
+use super::{Format, Look, Reading, Section};
 use crate::Result;
-use crate::container::ascii_head;
 use crate::profile::Model;
 
-/// The parser tells the kinds of JSON apart, and names the others.
+const KEYS: &[&str] = &["nodes", "head", "profile"];
+const TRACE_KEYS: &[&str] = &["traceEvents"];
+
+/// The parser tells V8's formats apart.
 pub(super) const CPU: Format = Format {
     name: "cpuprofile",
-    recognise: |bytes| ascii_head(bytes).is_some_and(|head| head.trim_start().starts_with(['{', '['])),
+    keys: KEYS,
+    recognise: |look| {
+        look.has_key(KEYS)
+            && ["\"functionName\"", "\"callFrame\"", "\"startTime\""]
+                .iter()
+                .any(|key| look.text.contains(key))
+    },
     read: |bytes, reading| read_document(Document::parse(bytes)?, reading),
 };
 
-pub(super) const HEAP: Format = Format { name: "heapprofile", ..CPU };
+pub(super) const HEAP: Format = Format { name: "heapprofile", keys: &[], recognise: |_| false, ..CPU };
+
+pub(super) const TRACE: Format = Format {
+    name: "trace",
+    keys: TRACE_KEYS,
+    recognise: |look @ Look { text, .. }| look.has_key(TRACE_KEYS) || read::is_list_of_events(text),
+    ..CPU
+};
 
 pub(super) fn read_document(
     document: Document,
     Reading { options, origin, .. }: &mut Reading,
 ) -> Result<Model> {
-    let found = if let Document::Cpu(_) = document { CPU.name } else { HEAP.name };
-    origin.format = if options.format.as_deref().unwrap_or(found) == CPU.name { CPU.name } else { HEAP.name };
-    match origin.format == CPU.name {
-        true => document.into_cpu()?.to_model(None, options),
-        false => document.into_heap()?.to_model(options),
-    }
+    let is_heap = matches!(document, Document::Heap(_));
+    let model = if options.format.as_ref().map_or(is_heap, |format| format == HEAP.name) {
+        origin.format = HEAP.name;
+        document.into_heap()?.to_model(options)?
+    } else {
+        let profile = document.into_cpu()?;
+        let section = |thread: &Thread| Some(Section { name: thread.name.clone()?, entries: thread.count });
+        origin.sections = profile.threads.iter().filter_map(section).collect();
+        origin.format = if origin.sections.is_empty() { CPU.name } else { TRACE.name };
+        profile.to_model(None, options)?
+    };
+    // These formats have no comments of their own.
+    origin.warnings =
+        model.tables.profile.comment.iter().map(|&text| model.tables.text(text).into()).collect();
+    Ok(model)
 }

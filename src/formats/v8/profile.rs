@@ -1,9 +1,8 @@
 //! Profiles as they are once read and checked.
 
-use super::{Cost, Costs, Metrics, Tree, spread};
+use super::{Cost, Costs, Metrics, Places, Span, Thread, Tree, Warning, spread};
 use crate::formats::{Options, Source};
 use crate::memory::{self, IndexSet};
-use crate::profile::Moments;
 use crate::{Code, Error, Result, container};
 
 /// A function as V8 names it. Texts are positions in `Frames::strings`.
@@ -48,40 +47,59 @@ pub struct CpuProfile {
     pub ticks: Vec<Tick>,
     pub start_time: i64,
     pub end_time: i64,
-    /// The leaf node of each sample, when it begins, and its duration.
-    pub moments: Moments,
-    /// When the last sample ends, after `start_time`.
-    pub length: i64,
+    pub threads: Vec<Thread>,
+    /// What was skipped or assumed.
+    pub warnings: Vec<String>,
 }
 
 impl CpuProfile {
     pub fn costs(&self, metrics: Option<&Metrics>, options: &Options) -> Result<Costs> {
         let mut nodes = memory::filled(Cost::default(), self.tree.len())?;
-        for moment in self.moments.iter() {
-            nodes[moment.node as usize] += Cost { hits: 1, time: moment.amount, ..Cost::default() };
+        for thread in &self.threads {
+            let nodes = &mut nodes[thread.nodes.clone()];
+            for moment in thread.moments.iter() {
+                nodes[moment.node as usize] += Cost { hits: 1, time: moment.amount, ..Cost::default() };
+            }
         }
         let unattributed = metrics.map(|metrics| {
-            let (samples, times) = self.samples_and_times()?;
-            spread(metrics, options, self.start_time, &times, |sample, energy| {
-                nodes[samples[sample] as usize].energy += energy
+            spread(metrics, options, self.start_time, &self.spans()?, |node, energy| {
+                nodes[node].energy += energy
             })
         });
         Ok(Costs { unattributed: unattributed.transpose()?, nodes })
     }
 
-    /// Each sample's node. Then when each begins, and when the last one ends, which never decreases.
-    pub fn samples_and_times(&self) -> Result<(Vec<u32>, Vec<i64>)> {
-        let (mut samples, mut times) = (Vec::new(), Vec::new());
-        for moment in self.moments.iter() {
-            memory::push(&mut samples, moment.node)?;
-            memory::push(&mut times, moment.at)?;
+    /// The samples of all threads, in the order in which they begin.
+    pub fn spans(&self) -> Result<Vec<Span>> {
+        let idle = self.frames.strings.get_index_of("(idle)");
+        let mut spans = memory::with_capacity(self.threads.iter().map(|thread| thread.count).sum())?;
+        for thread in &self.threads {
+            spans.extend(thread.moments.iter().map(|moment| {
+                let (node, start) = (
+                    thread.nodes.start + moment.node as usize,
+                    thread.start_time - self.start_time + moment.at,
+                );
+                let is_idle = Some(self.frames.list[self.tree.frames[node] as usize].name as usize) == idle;
+                Span { node: node as u32, start, end: start + moment.amount, is_idle }
+            }));
         }
-        memory::push(&mut times, self.length).map(|()| (samples, times))
+        memory::ensure_available(size_of_val(&*spans) / 2)?;
+        spans.sort_by_key(|span| span.start);
+        Ok(spans)
     }
 
-    /// The time before the first sample, which belongs to no node.
+    /// The time before each thread's first sample, which belongs to no node.
     pub fn lead_in(&self) -> i64 {
-        self.moments.iter().next().map_or(self.length, |first| first.at)
+        let of = |thread: &Thread| thread.moments.iter().next().map_or(thread.length, |first| first.at);
+        self.threads.iter().map(of).sum()
+    }
+
+    pub fn places(&self, options: &Options) -> Result<Places> {
+        let mut places = Places::find(&self.frames, options)?;
+        places
+            .warnings
+            .extend(self.warnings.iter().map(|text| Warning { file: String::new(), message: text.clone() }));
+        Ok(places)
     }
 }
 

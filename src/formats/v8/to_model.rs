@@ -1,6 +1,6 @@
 //! Call trees as pprof stacks: one sample for each node that has a value of its own.
 
-use super::{CpuProfile, HeapProfile, Metrics, Place, Places, Tree};
+use super::{CpuProfile, HeapProfile, Metrics, Place, Places, Thread, Tree, Warning};
 use crate::formats::Options;
 use crate::memory::{self, HashMap, filled};
 use crate::pprof::Function;
@@ -24,14 +24,15 @@ const TYPES: [(&str, &str); 4] = [
 impl CpuProfile {
     /// The sample types are `samples` and `wall`, then `cpu_energy` and `ram_energy` if they were measured.
     pub fn to_model(&self, metrics: Option<&Metrics>, options: &Options) -> Result<Model> {
-        let (costs, places) = (self.costs(metrics, options)?, Places::find(&self.frames, options)?);
+        let (costs, places) = (self.costs(metrics, options)?, self.places(options)?);
         let (mut builder, width) = (Builder::new(options.max_memory), if metrics.is_some() { 4 } else { 2 });
         TYPES[..width].iter().try_for_each(|(name, unit)| builder.add_sample_type(name, unit))?;
         let hits: u64 = costs.nodes.iter().map(|cost| cost.hits).sum();
         builder.header.default_sample_type = builder.string("wall")?;
-        builder.header.duration_nanos = 1000 * self.length;
+        builder.header.duration_nanos = 1000 * self.length();
         builder.header.period_type = Some(builder.value_type("wall", "nanoseconds")?);
-        builder.header.period = 1000 * (self.length - self.lead_in()) / hits.max(1) as i64;
+        builder.header.period =
+            1000 * costs.nodes.iter().map(|cost| cost.time).sum::<i64>() / hits.max(1) as i64;
 
         let nanojoules = |millijoules: f64| (millijoules * 1e6).round();
         if nanojoules(costs.nodes.iter().map(|cost| cost.energy.cpu.max(cost.energy.ram)).sum())
@@ -44,7 +45,7 @@ impl CpuProfile {
             let [cpu, ram] = [cost.energy.cpu, cost.energy.ram].map(|energy| nanojoules(energy) as i64);
             values.extend_from_slice(&[cost.hits as i64, 1000 * cost.time, cpu, ram][..width]);
         }
-        let samples = add_samples(&mut builder, &self.tree, &places, &values)?;
+        let samples = add_samples(&mut builder, &self.tree, &self.threads, &places, &values)?;
         for ticks in self.ticks.chunk_by(|a, b| a.node == b.node) {
             let node = ticks[0].node as usize;
             let Some(sample) = samples[node] else { continue };
@@ -54,8 +55,10 @@ impl CpuProfile {
         }
         let mut weights = vec![Weight { each: 1, per_amount: 0 }, Weight { each: 0, per_amount: 1000 }];
         weights.resize(width, Weight::default());
-        let (start, moments) = (self.start_time, self.moments.clone());
-        builder.timeline.push(Track { start, end: start + self.length, moments, samples, weights });
+        for Thread { nodes, start_time: start, moments, length, .. } in self.threads.iter().cloned() {
+            let (samples, weights) = (memory::copy(&samples[nodes])?, weights.clone());
+            builder.timeline.push(Track { start, end: start + length, moments, samples, weights });
+        }
         builder.finish()
     }
 }
@@ -66,7 +69,7 @@ impl HeapProfile {
         let mut builder = Builder::new(options.max_memory);
         builder.add_sample_type("space", "bytes")?;
         builder.header.period_type = Some(builder.value_type("space", "bytes")?);
-        add_samples(&mut builder, &self.tree, &Places::find(&self.frames, options)?, &self.sizes)?;
+        add_samples(&mut builder, &self.tree, &[], &Places::find(&self.frames, options)?, &self.sizes)?;
         builder.finish()
     }
 }
@@ -75,6 +78,7 @@ impl HeapProfile {
 fn add_samples(
     builder: &mut Builder,
     tree: &Tree,
+    threads: &[Thread],
     places: &Places,
     values: &[i64],
 ) -> Result<Vec<Option<u32>>> {
@@ -98,21 +102,26 @@ fn add_samples(
     let locations = add_locations(builder, places)?;
     // V8's root is not a function, so it is left out of stacks that have another frame.
     let is_placeholder = |frame: &u32| places.text(places.list[*frame as usize].name) == "(root)";
-    let hidden = usize::from(tree.frames.first().is_some_and(is_placeholder));
+    let mut threads = threads.iter().filter(|thread| !thread.nodes.is_empty()).peekable();
+    let (mut hidden, mut labels) = (usize::from(tree.frames.first().is_some_and(is_placeholder)), Vec::new());
     // The current path fills this from its end, so that each stack is a slice with the leaf first.
     let (mut path, mut samples) = (filled(0, tree.len())?, filled(None, tree.len())?);
     for node in tree.order() {
+        if let Some(thread) = threads.next_if(|thread| thread.nodes.start == node) {
+            hidden = depths[node] + usize::from(is_placeholder(&tree.frames[node]));
+            labels =
+                Vec::from_iter(thread.name.as_ref().map(|name| builder.label("thread", name)).transpose()?);
+        }
         let leaf = tree.len() - 1 - depths[node];
         path[leaf] = locations[tree.frames[node] as usize];
         if let Some(own) = own(node) {
             samples[node] =
-                Some(builder.add_sample(&path[leaf..(tree.len() - hidden).max(leaf + 1)], own, &[])?);
+                Some(builder.add_sample(&path[leaf..(tree.len() - hidden).max(leaf + 1)], own, &labels)?);
         }
     }
-    places
-        .warnings
-        .iter()
-        .try_for_each(|warning| builder.add_comment(format!("{}: {}", warning.file, warning.message)))?;
+    for Warning { file, message } in &places.warnings {
+        builder.add_comment(if file.is_empty() { message.clone() } else { format!("{file}: {message}") })?;
+    }
     Ok(samples)
 }
 
@@ -140,15 +149,20 @@ fn add_locations(builder: &mut Builder, places: &Places) -> Result<Vec<u32>> {
         if is_anonymous(&place) {
             let label @ (file, line, column) = short_label(place);
             let file = if only_path[&label].is_some() { file } else { tail(places.text(place.path)) };
-            name = builder.string(match (file, line) {
-                ("", 0) => "(anonymous)".to_owned(),
-                _ => format!("(anonymous {file}:{line}:{column})"),
-            })?;
+            name = builder.string(anonymous(file, line, column))?;
         }
         let function = Function { name, filename, start_line: place.line.into(), ..Function::default() };
         builder.frame(function, place.line.into(), place.column.into())
     };
     places.list.iter().map(location).collect()
+}
+
+/// The name of a function that has none.
+pub fn anonymous(file: &str, line: u32, column: u32) -> String {
+    match (file, line) {
+        ("", 0) => "(anonymous)".to_owned(),
+        _ => format!("(anonymous {file}:{line}:{column})"),
+    }
 }
 
 /// The most bytes of a path that go into a name. A `data:` URL holds a whole script.

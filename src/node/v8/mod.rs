@@ -6,7 +6,7 @@ use napi_derive::napi;
 
 use super::source::{Given, entry};
 use super::{Output, parse_json};
-use crate::formats::v8::{self, Costs, CpuProfile, Document, Energy, Metrics, Places};
+use crate::formats::v8::{self, Costs, CpuProfile, Document, Energy, Metrics, Places, Span};
 use crate::formats::{Options, Source};
 use crate::report::accounting;
 use crate::{Result, memory};
@@ -19,16 +19,21 @@ fn read(sources: &[&Source], options: &Options) -> Result<(CpuProfile, Option<Me
 
 fn analyse(sources: &[&Source], options: &Options) -> Result<(Costs, Places, CpuProfile)> {
     let (profile, metrics) = read(sources, options)?;
-    Ok((profile.costs(metrics.as_ref(), options)?, Places::find(&profile.frames, options)?, profile))
+    Ok((profile.costs(metrics.as_ref(), options)?, profile.places(options)?, profile))
 }
 
 fn convert_cpu(sources: &[&Source], options: &Options) -> Result<Output> {
     let (profile, metrics) = read(sources, options)?;
-    profile.to_model(metrics.as_ref(), options)?.encode().map(Output)
+    profile.to_model(metrics.as_ref(), options)?.dated(options.time_nanos)?.encode().map(Output)
 }
 
 fn convert_heap(sources: &[&Source], options: &Options) -> Result<Output> {
-    Document::of(sources[0], options)?.into_heap()?.to_model(options)?.encode().map(Output)
+    Document::of(sources[0], options)?
+        .into_heap()?
+        .to_model(options)?
+        .dated(options.time_nanos)?
+        .encode()
+        .map(Output)
 }
 
 fn account(sources: &[&Source], options: &Options) -> Result<AccountTable> {
@@ -58,21 +63,21 @@ pub fn v8_spread(
     metrics: Vec<Given>,
     options: String,
     start_time: i64,
-    times: &[f64],
-    samples: &[f64],
+    spans: &[f64],
     node_count: u32,
 ) -> napi::Result<Output<f64>> {
     let (options, mut energies) = (&parse_json(&options)?, memory::filled(0.0, 2 * node_count as usize)?);
-    let times = memory::collect(times.iter().map(|&time| time as i64))?;
-    v8::spread(
-        &Metrics::parse(&metrics[0].0.unpacked(options)?)?,
-        options,
-        start_time,
-        &times,
-        |sample, Energy { cpu, ram }| {
-            energies[2 * samples[sample] as usize] += cpu;
-            energies[2 * samples[sample] as usize + 1] += ram;
-        },
-    )?;
+    let span = |&[node, start, end, idle]: &[f64; 4]| Span {
+        node: node as u32,
+        start: start as i64,
+        end: end as i64,
+        is_idle: idle != 0.0,
+    };
+    let (spans, metrics) =
+        (memory::collect(spans.as_chunks().0.iter().map(span))?, metrics[0].0.unpacked(options)?);
+    v8::spread(&Metrics::parse(&metrics)?, options, start_time, &spans, |node, Energy { cpu, ram }| {
+        energies[2 * node] += cpu;
+        energies[2 * node + 1] += ram;
+    })?;
     Ok(Output(energies))
 }

@@ -168,12 +168,15 @@ pub fn of_nodes(profile: &CpuProfile, costs: &Costs, places: Places, heap_limit:
     columns!(nodes, tree.order(), |node| "order": node);
     let energy = |at: usize| [costs.nodes[at / 2].energy.cpu, costs.nodes[at / 2].energy.ram][at % 2];
     nodes.add("energies", &mut (0..2 * tree.len()).map(energy))?;
-    let (leaves, times) = profile.samples_and_times()?;
-    columns!(samples, leaves.iter(), |&node| "node": node);
-    columns!(samples, times.iter(), |&time| "time": time);
+    let spans = profile.spans()?;
+    let number = |at: usize| {
+        let span = spans[at / 4];
+        [span.node.into(), span.start, span.end, span.is_idle.into()][at % 4] as f64
+    };
+    samples.add("spans", &mut (0..4 * spans.len()).map(number))?;
 
     let heap =
-        HEAP_PER_NUMBER * (locations.0.len() * places.list.len() + leaves.len()) + HEAP_PER_NODE * tree.len();
+        HEAP_PER_NUMBER * (locations.0.len() * places.list.len() + spans.len()) + HEAP_PER_NODE * tree.len();
     let texts = texts(places, &Vec::from_iter(&frames.strings), heap, heap_limit)?;
     Ok(NodeTable { texts, start_time: *start_time, end_time: *end_time, locations, nodes, samples })
 }

@@ -13,13 +13,13 @@ pub struct Header {
     /// The earliest.
     time_nanos: i64,
     /// The sum.
-    duration_nanos: i64,
+    pub duration_nanos: i64,
     period_type: Option<Column>,
     /// The longest.
     period: i64,
     comments: IndexSet<Vec<u8>>,
     // For these, the first that is given.
-    default_sample_type: Vec<u8>,
+    pub default_sample_type: Vec<u8>,
     doc_url: Vec<u8>,
     frame_patterns: Option<[Vec<u8>; 2]>,
 }

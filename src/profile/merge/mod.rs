@@ -135,6 +135,18 @@ impl Merger {
         Ok(plan.taken)
     }
 
+    /// For inputs that are parts of one recording, whose durations do not add up.
+    pub fn set_duration(&mut self, nanoseconds: i64) {
+        self.header.duration_nanos = nanoseconds;
+    }
+
+    /// It counts if no input has named one yet.
+    pub fn prefer_sample_type(&mut self, name: &[u8]) {
+        if self.header.default_sample_type.is_empty() {
+            self.header.default_sample_type = name.into();
+        }
+    }
+
     pub fn finish(mut self) -> Result<Model> {
         let columns =
             self.columns.ok_or_else(|| Error::new(Code::InvalidArgument, "no profiles to merge"))?;

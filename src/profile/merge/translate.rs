@@ -58,7 +58,7 @@ impl<'a> Translator<'a> {
     pub fn labels(&mut self, labels: &[Label], mark: Option<&Label>, result: &mut Vec<Label>) -> Result {
         result.clear();
         memory::reserve(result, labels.len() + 1)?;
-        for label in labels {
+        for label in labels.iter().filter(|label| !label.is_empty()) {
             let key = self.string(label.key)?;
             result.push(match label.str {
                 0 => Label { key, str: 0, num: label.num, num_unit: self.string(label.num_unit)? },

@@ -6,6 +6,7 @@ mod paths;
 mod source_map;
 
 pub use packages::Package;
+pub use paths::path_of_url;
 
 use super::{Frame, Frames};
 use crate::Result;

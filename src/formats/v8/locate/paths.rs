@@ -98,3 +98,8 @@ pub fn from_url(url: &str, base: &str, root: &str) -> Option<String> {
         _ => resolve(root, &path),
     })
 }
+
+/// The path of a `file:` URL. Anything else is kept.
+pub fn path_of_url(url: &str) -> String {
+    from_url(url, "/", "/").filter(|_| url.starts_with("file://")).unwrap_or_else(|| url.into())
+}

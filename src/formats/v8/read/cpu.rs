@@ -2,10 +2,11 @@
 
 use super::frames::FrameReader;
 use crate::formats::json::{Json, MAX_SAFE};
-use crate::formats::v8::{CpuProfile, Frames, Tick, Tree};
+use crate::formats::v8::threads::too_long;
+use crate::formats::v8::{CpuProfile, Frames, Thread, Tick, Tree};
 use crate::memory::{self, HashMap, filled};
 use crate::profile::{Moment, MomentLog};
-use crate::{Code, Error, Result};
+use crate::{Error, Result};
 
 #[derive(Default)]
 pub struct Nodes {
@@ -20,10 +21,8 @@ pub struct Nodes {
 }
 
 impl Nodes {
-    pub fn read<'a>(json: &mut Json<'a>, frames: &mut FrameReader<'a>) -> Result<Self> {
-        let mut nodes = Self::default();
-        json.array("nodes", &mut |json| nodes.read_node(json, frames))?;
-        Ok(nodes)
+    pub fn read<'a>(&mut self, json: &mut Json<'a>, frames: &mut FrameReader<'a>) -> Result {
+        json.array("nodes", &mut |json| self.read_node(json, frames))
     }
 
     fn read_node<'a>(&mut self, json: &mut Json<'a>, frames: &mut FrameReader<'a>) -> Result {
@@ -46,7 +45,7 @@ impl Nodes {
     }
 
     /// Nothing else depends on them, so ticks of an unknown shape are passed over.
-    fn read_ticks(&mut self, json: &mut Json) -> Result {
+    pub fn read_ticks(&mut self, json: &mut Json) -> Result {
         let (start, count) = (json.clone(), self.ticks.len());
         let read = json.array("positionTicks", &mut |json| {
             // As V8 spells it.
@@ -61,7 +60,7 @@ impl Nodes {
             let (mut line, mut count) = (0, 0);
             json.object(&mut |json, key| match key {
                 "line" => json.integer().map(|number| line = number),
-                "ticks" => json.integer().map(|number| count = number),
+                "ticks" | "hitCount" => json.integer().map(|number| count = number),
                 _ => json.skip(),
             })?;
             self.push_tick(line, count)
@@ -144,49 +143,52 @@ pub struct Timeline {
 pub fn assemble(json: &Json, nodes: Nodes, timeline: Timeline, frames: Frames) -> Result<CpuProfile> {
     let start_time = json.required(timeline.start_time, "startTime")?.round() as i64;
     let end_time = json.required(timeline.end_time, "endTime")?.round() as i64;
-    if timeline.samples.is_none() && nodes.has_hit_counts {
+    let sample_ids = timeline.samples.unwrap_or_default();
+    if sample_ids.is_empty() && nodes.has_hit_counts {
         return Err(Error::invalid(
             "the profile has hit counts but no \"samples\", so its times are unknown",
         ));
     }
-    let sample_ids = timeline.samples.unwrap_or_default();
     if sample_ids.len() != timeline.time_deltas.len() {
         let (samples, deltas) = (sample_ids.len(), timeline.time_deltas.len());
         return Err(Error::invalid(format!("there are {samples} samples but {deltas} timeDeltas")));
     }
-    let positions = nodes.positions()?;
-    let edges = nodes.edges(&positions)?;
-    let tree = Tree::new(nodes.ids, nodes.frames, &edges)?;
-    let mut sampler = Sampler::default();
-    for (index, (id, &delta)) in sample_ids.iter().zip(&timeline.time_deltas).enumerate() {
-        let unknown = || Error::invalid(format!("unknown node id {id}")).within_item("samples", index);
-        sampler.push(*positions.get(id).ok_or_else(unknown)?, delta)?;
+    let mut sampler = Sampler::new(nodes)?;
+    for (index, (&id, &delta)) in sample_ids.iter().zip(&timeline.time_deltas).enumerate() {
+        let node = sampler.find(id).map_err(|error| error.within_item("samples", index))?;
+        sampler.push(node, delta)?;
     }
-    let length = sampler.end(end_time - start_time)?;
-    Ok(CpuProfile {
-        frames,
-        tree,
-        ticks: nodes.ticks,
-        start_time,
-        end_time,
-        moments: sampler.log.finish()?,
-        length,
-    })
+    sampler.finish(frames, start_time, Some(end_time))
 }
 
 /// Turns deltas into moments. A sample lasts until the next one begins.
-#[derive(Default)]
-struct Sampler {
+pub struct Sampler {
+    tree: Tree,
+    pub ticks: Vec<Tick>,
+    positions: Positions,
     log: MomentLog,
+    count: usize,
     sum: f64,
     latest: i64,
     open: Option<u32>,
 }
 
 impl Sampler {
+    pub fn new(nodes: Nodes) -> Result<Self> {
+        let positions = nodes.positions()?;
+        let edges = nodes.edges(&positions)?;
+        let (tree, log) = (Tree::new(nodes.ids, nodes.frames, &edges)?, MomentLog::default());
+        Ok(Self { tree, ticks: nodes.ticks, positions, log, count: 0, sum: 0.0, latest: 0, open: None })
+    }
+
+    #[inline]
+    pub fn find(&self, id: i64) -> Result<u32> {
+        self.positions.get(&id).copied().ok_or_else(|| Error::invalid(format!("unknown node id {id}")))
+    }
+
     /// Deltas can be negative. A sample is then held at the latest time so far, and the order is kept.
-    fn push(&mut self, node: u32, delta: f64) -> Result {
-        self.sum += delta;
+    pub fn push(&mut self, node: u32, delta: f64) -> Result {
+        (self.sum, self.count) = (self.sum + delta, self.count + 1);
         self.end(self.sum.round() as i64).map(|_| self.open = Some(node))
     }
 
@@ -195,11 +197,29 @@ impl Sampler {
         let at = self.latest;
         self.latest = at.max(time);
         if self.latest > MAX_SAFE {
-            return Err(Error::new(Code::Overflow, "the profile lasts longer than 2^53 microseconds"));
+            return Err(too_long());
         }
         if let Some(node) = self.open.take() {
             self.log.push(Moment { node, at, amount: self.latest - at })?;
         }
         Ok(self.latest)
+    }
+
+    /// Without an end, the last sample has no duration.
+    pub fn finish(mut self, frames: Frames, start_time: i64, end_time: Option<i64>) -> Result<CpuProfile> {
+        let length = self.end(end_time.map_or(0, |end| end - start_time))?;
+        let Self { tree, ticks, log, count, .. } = self;
+        let thread =
+            Thread { name: None, nodes: 0..tree.len(), start_time, moments: log.finish()?, count, length };
+        let end_time = end_time.unwrap_or(start_time + length);
+        Ok(CpuProfile {
+            frames,
+            tree,
+            ticks,
+            start_time,
+            end_time,
+            threads: vec![thread],
+            warnings: Vec::new(),
+        })
     }
 }

@@ -31,25 +31,30 @@ impl<'a> FrameReader<'a> {
     }
 
     fn parse(&mut self, json: &mut Json<'a>) -> Result<Frame> {
-        let strings = &mut self.frames.strings;
-        let empty = intern_text(strings, "")?;
-        let mut frame = Frame { name: empty, url: empty, script_id: empty, line: 0, column: 0 };
+        let mut frame = self.blank()?;
         json.object(&mut |json, key| {
-            match key {
-                _ if json.skip_null() => {}
-                "functionName" => frame.name = intern_text(strings, &json.string()?)?,
-                "url" => frame.url = intern_text(strings, &json.string()?)?,
-                "scriptId" => frame.script_id = intern_text(strings, &json.string_or_numeral()?)?,
-                "lineNumber" => frame.line = from_one(json.integer()?),
-                "columnNumber" => frame.column = from_one(json.integer()?),
-                _ => json.skip()?,
-            }
-            Ok(())
+            if json.skip_null() { Ok(()) } else { self.read_member(json, key, &mut frame, 0) }
         })?;
         Ok(frame)
     }
-}
 
-fn from_one(from_zero: i64) -> u32 {
-    u32::try_from(from_zero + 1).unwrap_or(0)
+    pub fn blank(&mut self) -> Result<Frame> {
+        let empty = intern_text(&mut self.frames.strings, "")?;
+        Ok(Frame { name: empty, url: empty, script_id: empty, line: 0, column: 0 })
+    }
+
+    /// Skips a member that is no part of a frame. `first` is the number of the first line and column.
+    pub fn read_member(&mut self, json: &mut Json, key: &str, frame: &mut Frame, first: i64) -> Result {
+        let strings = &mut self.frames.strings;
+        let from_one = |number: i64| u32::try_from(number - first + 1).unwrap_or(0);
+        match key {
+            "functionName" => frame.name = intern_text(strings, &json.string()?)?,
+            "url" => frame.url = intern_text(strings, &json.string()?)?,
+            "scriptId" => frame.script_id = intern_text(strings, &json.string_or_numeral()?)?,
+            "lineNumber" => frame.line = from_one(json.integer()?),
+            "columnNumber" => frame.column = from_one(json.integer()?),
+            _ => json.skip()?,
+        }
+        Ok(())
+    }
 }

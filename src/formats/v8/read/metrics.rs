@@ -27,6 +27,11 @@ impl Metrics {
             _ => metrics.read_collection(json).map_err(|error| error.within("metrics"))?,
         }
         json.finish().map_err(|error| error.within("metrics"))?;
+        if metrics.intervals.is_empty() {
+            return Err(
+                Error::invalid("there are no measurements, so the energy is unknown").within("metrics")
+            );
+        }
         Ok(metrics)
     }
 
@@ -65,10 +70,7 @@ impl Metrics {
                 _ if json.skip_null() => {}
                 "type" => kind = Some(json.string()?),
                 "pid" => pid = Some(json.integer()?),
-                "items" => {
-                    items = Some(json.clone());
-                    json.skip()?;
-                }
+                "items" => items = Some(json.postpone()?),
                 _ => json.skip()?,
             }
             Ok(())
@@ -103,14 +105,9 @@ impl Metrics {
     }
 }
 
-/// Passes the member `name` of an object to `read`, and skips the others.
-fn only<'a>(json: &mut Json<'a>, name: &str, read: &mut dyn FnMut(&mut Json<'a>) -> Result) -> Result {
-    json.object(&mut |json, key| if key == name { read(json) } else { json.skip() })
-}
-
 fn read_system_item(json: &mut Json) -> Result<Item> {
     let mut item = Item::default();
-    only(json, "data", &mut |json| {
+    json.member("data", &mut |json| {
         json.object(&mut |json, key| {
             match key {
                 "timestamp" => item.start = Some(nanoseconds(json)?),
@@ -134,7 +131,7 @@ fn read_process_item(json: &mut Json, pid: i64) -> Result<Item> {
             "timestamp" => http_date(json).map(|seconds| date = Some(seconds)),
             "elapsed_ns" => duration(json).map(|length| elapsed = Some(length)),
             "processor" => {
-                only(json, "cpu_power", &mut |json| amount(json).map(|power| milliwatts = Some(power)))
+                json.member("cpu_power", &mut |json| amount(json).map(|power| milliwatts = Some(power)))
             }
             "tasks" => read_share(json, pid).map(|own| share = own),
             _ => json.skip(),

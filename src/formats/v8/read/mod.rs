@@ -3,6 +3,9 @@
 mod cpu;
 mod document;
 mod frames;
-mod heap;
+mod head;
 mod metrics;
 mod tape;
+mod trace;
+
+pub use trace::is_list_of_events;

@@ -1,4 +1,4 @@
-//! dd-trace keeps a sample's time and span in labels, where OTLP has fields.
+//! pprof keeps a sample's time and span in labels, where OTLP has fields. dd-trace has names of its own for them.
 
 use super::labels::hex;
 use super::lookup::Lookup;
@@ -22,15 +22,17 @@ impl Source<'_> {
     }
 
     /// Removes the timestamp label and returns its value.
-    pub fn take_timestamp(&self, labels: &mut Vec<&Label>) -> Option<u64> {
-        let position = self.position(labels, TIMESTAMP).filter(|&at| labels[at].str == 0)?;
+    pub fn take_timestamp(&self, labels: &mut Vec<&Label>, datadog: bool) -> Option<u64> {
+        let own = self.position(labels, TIMESTAMP).filter(|_| datadog);
+        let position =
+            own.or_else(|| self.position(labels, PLAIN_TIMESTAMP)).filter(|&at| labels[at].str == 0)?;
         Some(labels.remove(position).num as u64)
     }
 
     /// Removes the trace and span labels and returns their link, if both are there and are valid ids.
-    pub fn take_link(&self, labels: &mut Vec<&Label>) -> Option<Link> {
+    pub fn take_link(&self, labels: &mut Vec<&Label>, datadog: bool) -> Option<Link> {
         let find = |key, plain_key| {
-            let found = self.position(labels, key).map(|at| (at, false));
+            let found = self.position(labels, key).filter(|_| datadog).map(|at| (at, false));
             let (at, is_hex) = found.or_else(|| Some((self.position(labels, plain_key)?, true)))?;
             Some((at, self.id(labels[at], is_hex).filter(|id| *id != 0)?))
         };

@@ -1,0 +1,73 @@
+// Small files in the formats of other tools.
+'use strict'
+
+const { gzipSync } = require('node:zlib')
+const { ProfileReader } = require('../../js/reader/index.js')
+
+const read = (contents, options) => ProfileReader.from(Buffer.from(contents), options)
+const readJson = (value, options) => read(JSON.stringify(value), options)
+const rows = (reader, options) => reader.top(options).map(({ name, flat }) => [name, Number(flat)])
+
+/** The text as editors, shells and archivers leave it. */
+const asSaved = text => [
+  text,
+  `\ufeff${text}`,
+  `\n${text.replaceAll('\n', '\r\n')}`,
+  text.replaceAll('\n', '\n\n'),
+  Buffer.from(`\ufeff${text}`, 'utf16le'),
+  Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
+  gzipSync(text),
+]
+
+/** The events for each `[name, cpuProfile]`, with `size` samples to a chunk. */
+function traceEvents (threads, size = 2) {
+  return threads.flatMap(([name, { nodes, startTime, endTime, samples, timeDeltas }], index) => {
+    const event = (kind, tid, ts, data) => ({ args: { data }, id: `0x${index + 1}`, name: kind, ph: 'P', pid: 1, tid, ts })
+    const parents = new Map(nodes.flatMap(({ id, children = [] }) => children.map(child => [child, id])))
+    const events = [
+      { name: 'thread_name', ph: 'M', pid: 1, tid: index + 1, args: { name } },
+      event('Profile', index + 1, startTime, { startTime }),
+      event('ProfileChunk', 99, startTime, { cpuProfile: { nodes: nodes.map(({ id, callFrame }) => ({ id, callFrame, parent: parents.get(id) })) } }),
+    ]
+    for (let at = 0; at < samples.length; at += size) {
+      events.push(event('ProfileChunk', 99, startTime + 1 + at, { cpuProfile: { samples: samples.slice(at, at + size) }, timeDeltas: timeDeltas.slice(at, at + size) }))
+    }
+    return [...events, event('ProfileChunk', index + 1, startTime + 1 + samples.length, { endTime })]
+  })
+}
+
+const trace = (threads, size) => ({ metadata: { source: 'DevTools' }, traceEvents: traceEvents(threads, size) })
+
+function headTree () {
+  const node = (id, functionName, hitCount, children = []) => ({ functionName, url: '/app/a.js', lineNumber: id, id, scriptId: 7, hitCount, children })
+  const inner = { ...node(3, 'inner', 2), lineTicks: [{ line: 8, hitCount: 2 }] }
+  return { head: node(1, '(root)', 0, [node(2, 'outer', 1, [inner])]), startTime: 5, endTime: 6, samples: [2, 3, 3], timestamps: [5_900_000, 5_901_000, 5_903_000] }
+}
+
+const PERF = `# ========
+# cmdline : /usr/bin/perf record -g node app.js
+#
+node 41 100.000100:    1000 cpu-clock:pppH:
+\t    7f10 JS:*get total /srv/my app/cart.js:12:7+0x1c (/tmp/perf-41.map)
+\t    7f20 JS:~ file:///srv/main.mjs:1:1+0x2 (/tmp/perf-41.map)
+\t    55a0 node::Start(int, char**)+0x5f (/usr/bin/node (deleted))
+
+node 41 100.001100:    2000 cpu-clock:pppH:
+\t    7f90 LazyCompile:~get total /srv/my app/cart.js:12:7 (/tmp/perf-41.map)
+\t    55a0 node::Start(int, char**)+0x9 (/usr/bin/node (deleted))
+
+V8 Worker 2 43 100.002100:    4000 cpu-clock:pppH:
+\t    1234 [unknown] (/lib/libc.so.6)
+\t       0 [unknown] ([unknown])
+`
+
+const speedscope = () => ({
+  profiles: [
+    { type: 'sampled', name: 'one', unit: 'milliseconds', startValue: 0, endValue: 4, samples: [[0], [0, 1], [0, 1]], weights: [1, 0.5, 2.5] },
+    { type: 'evented', name: 'two', events: [['O', 0, 10], ['O', 1, 12], ['C', 1, 15], ['C', 0, 19]].map(([type, frame, at]) => ({ type, frame, at })), unit: 'microseconds', startValue: 10, endValue: 20 },
+    { type: 'sampled', name: 'heap', unit: 'bytes', startValue: 0, endValue: 64, samples: [[1]], weights: [64] },
+  ],
+  shared: { frames: [{ name: 'main' }, { name: 'parse', file: 'parse.py', line: 3, col: null }] },
+})
+
+module.exports = { PERF, asSaved, headTree, read, readJson, rows, speedscope, trace, traceEvents }

@@ -1,0 +1,35 @@
+//! The lines of a text format.
+
+use crate::profile::quote;
+
+/// Those that are not blank, numbered from 1. Files that were joined have a byte order mark each.
+pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    let lines = lines.map(|line| line.trim_start_matches('\u{feff}').trim_end());
+    (1..).zip(lines).filter(|(_, line)| !line.is_empty())
+}
+
+/// The lines that were skipped.
+#[derive(Default)]
+pub struct OddLines<'a> {
+    pub count: usize,
+    pub first: Option<(usize, &'a str)>,
+}
+
+impl<'a> OddLines<'a> {
+    pub fn add(&mut self, number: usize, line: &'a str) {
+        self.count += 1;
+        self.first.get_or_insert((number, line));
+    }
+
+    /// `expected` completes "a line that is not".
+    pub fn warning(&self, expected: &str) -> Option<String> {
+        let (number, line) = self.first.map(|(number, line)| (number, quote(line.trim())))?;
+        Some(match self.count {
+            1 => format!("skipped 1 line that is not {expected}, line {number}: {line}"),
+            count => {
+                format!("skipped {count} lines that are not {expected}; the first is line {number}: {line}")
+            }
+        })
+    }
+}

@@ -1,0 +1,66 @@
+//! What a file is judged by when its format is not given.
+
+use std::borrow::Cow;
+
+use super::FORMATS;
+use super::json::Json;
+use crate::container::{self, HEAD_BYTES, decode_text};
+use crate::{Code, Error, Result};
+
+pub(super) struct Look<'a> {
+    pub bytes: &'a [u8],
+    /// Empty unless it is text.
+    pub text: Cow<'a, str>,
+    /// Of a JSON object, the first member that is among some format's `keys`.
+    key: Option<&'static str>,
+}
+
+/// A protobuf message is sure to have control characters.
+pub(super) fn is_text(bytes: &[u8]) -> bool {
+    let is_binary = |byte: u8| byte < b' ' && !byte.is_ascii_whitespace();
+    decode_text(&bytes[..bytes.len().min(HEAD_BYTES)]).is_ok_and(|head| !head.bytes().any(is_binary))
+}
+
+fn deciding_key(json: &mut Json) -> Option<&'static str> {
+    json.open(b'{').ok()?;
+    loop {
+        let key = json.next_key().ok()??;
+        match FORMATS.iter().flat_map(|format| format.keys).find(|known| **known == key) {
+            Some(known) => return Some(known),
+            None => json.skip().ok()?,
+        }
+    }
+}
+
+impl<'a> Look<'a> {
+    pub fn at(bytes: &'a [u8]) -> Result<Self> {
+        let text = if is_text(bytes) { decode_text(bytes)? } else { "".into() };
+        let key = deciding_key(&mut Json::new(&text, bytes));
+        Ok(Self { bytes, text, key })
+    }
+
+    pub fn has_key(&self, keys: &[&str]) -> bool {
+        self.key.is_some_and(|key| keys.contains(&key))
+    }
+
+    /// Why no format takes it. `None` for a damaged pprof file, whose parser knows more.
+    pub fn refusal(&self) -> Option<Error> {
+        let kind = container::lookalike(self.bytes);
+        let cause = match kind {
+            Some(kind) if kind.is_foreign => format!("cannot be read: this looks like {}", kind.what),
+            None if !self.is_plain_text() && super::pprof::starts_well(self.bytes) => return None,
+            _ => {
+                let hint = kind.filter(|kind| kind.within.is_empty());
+                let hint = hint.map_or(String::new(), |kind| format!(" (it looks like {})", kind.what));
+                let names = Vec::from_iter(FORMATS.iter().map(|format| format.name)).join(", ");
+                format!("not a format that we know{hint}; we read {names}")
+            }
+        };
+        Some(Error::new(Code::WrongFormat, cause))
+    }
+
+    /// The first few bytes of a pprof file may be anything.
+    fn is_plain_text(&self) -> bool {
+        matches!(self.text, Cow::Borrowed(text) if text.trim().len() > 3)
+    }
+}

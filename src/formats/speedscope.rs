@@ -1,0 +1,248 @@
+//! speedscope's own JSON: sampled and evented profiles over one list of frames.
+
+use super::json::Json;
+use super::{Format, Reading, Section};
+use crate::container::decode_text;
+use crate::memory::{self, IndexSet};
+use crate::pprof::Function;
+use crate::profile::{Builder, CountScale, Model};
+use crate::{Code, Error, Result};
+
+const KEYS: &[&str] = &["shared"];
+
+pub(super) const FORMAT: Format = Format {
+    name: "speedscope",
+    keys: KEYS,
+    recognise: |look| {
+        look.has_key(KEYS) && look.text.contains("\"frames\"")
+            || look.text.get(..99).is_some_and(|head| head.contains("speedscope.app/file-format"))
+    },
+    read,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Measure {
+    Time,
+    Space,
+    Count,
+}
+
+/// What a unit measures, and its size in nanoseconds, bytes or counts.
+fn unit(json: &mut Json) -> Result<(Measure, f64)> {
+    Ok(match &*json.string()? {
+        "none" => (Measure::Count, 1.0),
+        "bytes" => (Measure::Space, 1.0),
+        "nanoseconds" => (Measure::Time, 1.0),
+        "microseconds" => (Measure::Time, 1e3),
+        "milliseconds" => (Measure::Time, 1e6),
+        "seconds" => (Measure::Time, 1e9),
+        other => return Err(json.malformed(format!("unknown unit \"{other:.40}\""))),
+    })
+}
+
+/// One profile, as a call tree. Node 0 is the empty stack.
+struct Part {
+    name: String,
+    unit: (Measure, f64),
+    /// `startValue` and `endValue`.
+    range: [f64; 2],
+    /// The parent and location of each node from 1.
+    edges: IndexSet<(u32, u32)>,
+    /// Each node's own weight.
+    weights: Vec<f64>,
+}
+
+struct Parser {
+    builder: Builder,
+    /// The location of each of `shared.frames`.
+    frames: Vec<u32>,
+}
+
+fn read(bytes: &[u8], Reading { options, origin, .. }: &mut Reading) -> Result<Model> {
+    let text = decode_text(bytes)?;
+    let json = &mut Json::new(&text, bytes);
+    let mut parser = Parser { builder: Builder::new(options.max_memory), frames: Vec::new() };
+    let (mut profiles, mut parts) = (None, Vec::new());
+    json.object(&mut |json, key| match key {
+        "shared" => {
+            json.member("frames", &mut |json| json.array("frames", &mut |json| parser.read_frame(json)))
+        }
+        "profiles" => json.postpone().map(|later| profiles = Some(later)),
+        _ => json.skip(),
+    })?;
+    json.finish()?;
+    json.required(profiles, "profiles")?.array("profiles", &mut |json| {
+        let part = parser.read_profile(json)?;
+        parser.builder.budget.push(&mut parts, part)
+    })?;
+    let section = |part: &Part| Section {
+        name: part.name.clone(),
+        entries: part.weights.iter().filter(|it| **it != 0.0).count(),
+    };
+    origin.sections = memory::collect(parts.iter().map(section))?;
+    let mut scale = CountScale::default();
+    let counts = parts.iter().filter(|part| part.unit.0 == Measure::Count);
+    counts.flat_map(|part| &part.weights).for_each(|&weight| scale.admit(weight));
+    origin.warnings.extend(scale.explanation());
+    to_model(parser.builder, &parts, scale)
+}
+
+impl Parser {
+    fn read_frame(&mut self, json: &mut Json) -> Result {
+        let (mut function, mut column) = (Function::default(), 0);
+        json.object(&mut |json, key| {
+            match key {
+                _ if json.skip_null() => {}
+                "name" => function.name = self.builder.string(&*json.string()?)?,
+                "file" => function.filename = self.builder.string(&*json.string()?)?,
+                "line" => function.start_line = json.integer()?.max(0),
+                "col" => column = json.integer()?.max(0),
+                _ => json.skip()?,
+            }
+            Ok(())
+        })?;
+        // It may be the line that was running, so it does not tell functions apart.
+        let line = std::mem::take(&mut function.start_line);
+        let frame = self.builder.frame(function, line, column)?;
+        self.builder.budget.push(&mut self.frames, frame)
+    }
+
+    fn location(&self, json: &mut Json) -> Result<u32> {
+        let (index, count) = (json.integer()?, self.frames.len());
+        let outside = || Error::invalid(format!("frame {index} is outside the {count} of shared.frames"));
+        self.frames.get(index as usize).copied().ok_or_else(outside)
+    }
+
+    fn child(&mut self, part: &mut Part, parent: u32, location: u32) -> Result<u32> {
+        let node = self.builder.budget.intern(&mut part.edges, (parent, location), size_of::<f64>())? + 1;
+        if node as usize == part.weights.len() {
+            memory::push(&mut part.weights, 0.0)?;
+        }
+        Ok(node)
+    }
+
+    fn read_profile(&mut self, json: &mut Json) -> Result<Part> {
+        let (name, edges, range) = Default::default();
+        let mut part = Part { name, edges, range, unit: (Measure::Count, 1.0), weights: vec![0.0] };
+        let (mut kind, mut events, mut samples, mut weights) = (None, None, None, None);
+        json.object(&mut |json, key| match key {
+            _ if json.skip_null() => Ok(()),
+            "type" => json.string().map(|text| kind = Some(text)),
+            "name" => json.string().map(|text| part.name = text.into()),
+            "unit" => unit(json).map(|unit| part.unit = unit),
+            "startValue" => json.real().map(|start| part.range[0] = start),
+            "endValue" => json.real().map(|end| part.range[1] = end),
+            "events" => json.postpone().map(|later| events = Some(later)),
+            "samples" => json.postpone().map(|later| samples = Some(later)),
+            "weights" => json.postpone().map(|later| weights = Some(later)),
+            _ => json.skip(),
+        })?;
+        match &*json.required(kind, "type")? {
+            "evented" => self.read_events(&mut part, json.required(events, "events")?),
+            "sampled" => self.read_samples(
+                &mut part,
+                json.required(samples, "samples")?,
+                json.required(weights, "weights")?,
+            ),
+            other => {
+                Err(json.malformed(format!("expected the type sampled or evented, found \"{other:.40}\"")))
+            }
+        }?;
+        Ok(part)
+    }
+
+    fn read_samples(&mut self, part: &mut Part, mut samples: Json, mut weights: Json) -> Result {
+        weights.open(b'[').map_err(|error| error.within("weights"))?;
+        samples.array("samples", &mut |json| {
+            let mut node = 0;
+            json.open(b'[')?;
+            while json.next_item()? {
+                node = self.child(part, node, self.location(json)?)?;
+            }
+            if !weights.next_item()? {
+                return Err(Error::invalid("there are more samples than weights"));
+            }
+            weights.real().map(|weight| part.weights[node as usize] += weight)
+        })?;
+        if weights.next_item()? { Err(Error::invalid("there are more weights than samples")) } else { Ok(()) }
+    }
+
+    /// What passes between two events is the own weight of the innermost open frame.
+    fn read_events(&mut self, part: &mut Part, mut events: Json) -> Result {
+        let (mut node, mut last) = (0, f64::MIN);
+        events.array("events", &mut |json| {
+            let (mut kind, mut at, mut frame) = (None, None, None);
+            json.object(&mut |json, key| match key {
+                "type" => json.string().map(|text| kind = Some(text)),
+                "at" => json.real().map(|value| at = Some(value)),
+                "frame" => self.location(json).map(|location| frame = Some(location)),
+                _ => json.skip(),
+            })?;
+            let (at, frame) = (json.required(at, "at")?, json.required(frame, "frame")?);
+            if at < last {
+                return Err(Error::invalid(format!("events are out of order: {at} comes after {last}")));
+            } else if node != 0 {
+                part.weights[node as usize] += at - last;
+            }
+            last = at;
+            let innermost = (node as usize).checked_sub(1).map(|edge| part.edges[edge]);
+            node = match (&*json.required(kind, "type")?, innermost) {
+                ("O", _) => self.child(part, node, frame)?,
+                ("C", Some((parent, open))) if open == frame => parent,
+                ("C", _) => {
+                    return Err(Error::invalid("it closes a frame that is not the innermost open one"));
+                }
+                (other, _) => {
+                    return Err(json.malformed(format!("expected the type O or C, found \"{other:.40}\"")));
+                }
+            };
+            Ok(())
+        })?;
+        if node == 0 {
+            Ok(())
+        } else {
+            Err(Error::invalid("a frame is opened and never closed").within("events"))
+        }
+    }
+}
+
+/// Each measure in use is a sample type, and the first is the default.
+fn to_model(mut builder: Builder, parts: &[Part], scale: CountScale) -> Result<Model> {
+    let measures: IndexSet<_> = parts.iter().map(|part| part.unit.0).collect();
+    for measure in &measures {
+        match measure {
+            Measure::Time => builder.add_sample_type("time", "nanoseconds"),
+            Measure::Space => builder.add_sample_type("space", "bytes"),
+            Measure::Count => builder.add_sample_type("samples", scale.unit()),
+        }?;
+    }
+    let first =
+        builder.header.sample_type.first().ok_or_else(|| Error::invalid("the file holds no profiles"))?;
+    builder.header.default_sample_type = first.r#type;
+    scale.explanation().iter().try_for_each(|text| builder.add_comment(text))?;
+    let mut stack = Vec::new();
+    for Part { name, unit: (measure, size), range, edges, weights } in parts {
+        let factor = if *measure == Measure::Count { scale.factor() as f64 } else { *size };
+        if *measure == Measure::Time {
+            builder.header.duration_nanos =
+                builder.header.duration_nanos.max(((range[1] - range[0]) * factor).round() as i64);
+        }
+        let labels = Vec::from_iter((!name.is_empty()).then(|| builder.label("profile", name)).transpose()?);
+        for (mut node, weight) in
+            weights.iter().map(|weight| (weight * factor).round()).enumerate().filter(|it| it.1 != 0.0)
+        {
+            if weight.is_nan() || weight.abs() >= i64::MAX as f64 {
+                return Err(Error::new(Code::Overflow, "the weight of a stack is past 64 bits"));
+            }
+            stack.clear();
+            while let Some(&(parent, location)) = node.checked_sub(1).map(|edge| &edges[edge]) {
+                memory::push(&mut stack, location)?;
+                node = parent as usize;
+            }
+            let values =
+                Vec::from_iter(measures.iter().map(|other| if other == measure { weight as i64 } else { 0 }));
+            builder.add_sample(&stack, &values, &labels)?;
+        }
+    }
+    builder.finish()
+}
