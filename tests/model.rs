@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pprof_format_native::container::{Compression, gzip};
 use pprof_format_native::formats::maple::{Block, Body, Profile, Section, Texts};
 use pprof_format_native::formats::{Opened, Options, Source, folded, open};
-use pprof_format_native::profile::{Builder, Filter, Merger, Model, Role};
+use pprof_format_native::profile::{Builder, By, Filter, Merger, Model, Role};
 use pprof_format_native::{Code, Result};
 
 fn read_with(bytes: &[u8], options: Options) -> Result<Arc<Opened>> {
@@ -112,8 +112,9 @@ fn v8_keeps_its_times_and_lines_through_a_filter() {
     assert_eq!(moments(model), [(Some(0), 10, 20), (Some(1), 30, 10), (Some(0), 40, 40)]);
     assert_eq!(ticks(model), [(3, vec![1, 30_000]), (4, vec![1, 30_000])]);
 
-    let work = model.function_choices().unwrap().iter().position(|name| name == "work").unwrap() as u32;
-    let idle = model.filter(&Filter { ignore: Some(vec![work]), ..Filter::default() }).unwrap();
+    let work =
+        model.frame_choices(By::Function).unwrap().iter().position(|name| name == "work").unwrap() as u32;
+    let idle = model.filter(&mut Filter { ignore: Some(vec![work]), ..Filter::default() }).unwrap();
     assert_eq!(
         (moments(&idle), ticks(&idle)),
         (vec![(None, 10, 20), (Some(0), 30, 10), (None, 40, 40)], vec![])

@@ -25,7 +25,11 @@ test('a function without a name goes by its system name', () => {
   const stringTable = new StringTable()
   const [type, systemName] = ['cpu', '_Z1fv'].map(text => stringTable.dedup(text))
   const reader = ProfileReader.from(new Profile({
-    stringTable, sampleType: [{ type }], function: [{ id: 1, systemName }], location: [{ id: 1, line: [{ functionId: 1 }] }], sample: [{ locationId: [1], value: [7] }],
+    stringTable,
+    sampleType: [{ type }],
+    function: [{ id: 1, systemName }],
+    location: [{ id: 1, line: [{ functionId: 1 }] }],
+    sample: [{ locationId: [1], value: [7] }],
   }))
   assert.deepEqual([reader.folded(), reader.getSamplesValueSum('_Z1fv'), reader.getSampleFunctionNames({ locationId: [1] })], ['_Z1fv 7\n', 7n, ['_Z1fv']])
 })

@@ -19,7 +19,11 @@ const request = (profiles, more) => ({
   resourceProfiles: [{
     scopeProfiles: [{
       profiles: profiles.map(([type, start, duration]) => ({
-        sampleType: { typeStrindex: STRINGS.indexOf(type), unitStrindex: 3 }, samples: [{ stackIndex: 1, values: ['5'] }], timeUnixNano: start, durationNano: duration, ...more,
+        sampleType: { typeStrindex: STRINGS.indexOf(type), unitStrindex: 3 },
+        samples: [{ stackIndex: 1, values: ['5'] }],
+        timeUnixNano: start,
+        durationNano: duration,
+        ...more,
       })),
     }],
   }],
@@ -58,8 +62,7 @@ test('writes OTLP/JSON that holds what the protobuf does', () => {
   const { resourceProfiles: [{ resource, scopeProfiles }], dictionary } = JSON.parse(Buffer.from(fromPprofToBytes(linked, { encoding: 'json', sampleFields: true, resourceAttributes })))
   assert.deepEqual(scopeProfiles[0].profiles[0].samples, [{ stackIndex: 1, linkIndex: 1, values: ['2'], timestampsUnixNano: ['9'] }])
   assert.deepEqual(dictionary.linkTable, [{}, { traceId: 'ab'.repeat(16), spanId: 'cd'.repeat(8) }])
-  assert.deepEqual(resource.attributes[0].value.arrayValue.values,
-    [{ intValue: '1' }, { doubleValue: 1.5 }, { doubleValue: '-Infinity' }, { boolValue: true }, { bytesValue: '/w==' }, { stringValue: 'é"' }])
+  assert.deepEqual(resource.attributes[0].value.arrayValue.values, [{ intValue: '1' }, { doubleValue: 1.5 }, { doubleValue: '-Infinity' }, { boolValue: true }, { bytesValue: '/w==' }, { stringValue: 'é"' }])
 })
 
 test('refuses joined requests and older layouts', () => {

@@ -26,7 +26,8 @@ function indexesAreInRange (dictionary, profile) {
     ...mappingTable.map(mapping => mapping.filenameStrindex),
     ...functionTable.flatMap(entry => [entry.nameStrindex, entry.systemNameStrindex, entry.filenameStrindex]),
     ...attributeTable.flatMap(entry => [entry.keyStrindex, entry.unitStrindex]),
-    profile.sampleType.typeStrindex, profile.sampleType.unitStrindex,
+    profile.sampleType.typeStrindex,
+    profile.sampleType.unitStrindex,
   ]
   return texts.every(index => within(index, strings)) &&
     [...mappingTable, ...locationTable, profile, ...profile.samples].every(item => item.attributeIndices.every(index => within(index, attributeTable))) &&

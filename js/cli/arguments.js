@@ -10,6 +10,7 @@ const { amend } = require('../errors.js')
  * @property {string} [value] What the help calls its value. Without one, the flag is a switch.
  * @property {(text: string) => unknown} [read] Throws what it expected.
  * @property {boolean} [repeats]
+ * @property {boolean} [gathers] Whether the words after it are values too, as a shell's `*` gives them.
  *
  * @typedef {Record<string, any>} Flags By their names in camel case.
  *
@@ -17,6 +18,7 @@ const { amend } = require('../errors.js')
  * @property {string} summary
  * @property {string} operands
  * @property {[min: number, max: number]} files
+ * @property {boolean} [runsOperands] Whether the first operand ends the options.
  * @property {Record<string, Flag>} flags
  * @property {string[]} examples
  * @property {(files: string[], flags: Flags) => Promise<number | void>} run Returns the exit code.
@@ -37,14 +39,15 @@ function parse (name, command, words) {
   const files = []
   /** @type {Flags} */
   const flags = {}
+  let operands = files
   for (let at = 0; at < words.length; at++) {
-    if (words[at] === '--') {
-      files.push(...words.slice(at + 1))
+    if (words[at] === '--' || (command.runsOperands && !words[at].startsWith('-'))) {
+      files.push(...words.slice(words[at] === '--' ? at + 1 : at))
       break
     }
     const match = /^(--[^=]+|-[^-])(?:=?(.+)|(=))?$/s.exec(words[at])
     if (match === null) {
-      files.push(words[at])
+      operands.push(words[at])
       continue
     }
     const [, spelling, attached = match[3] && ''] = match
@@ -58,12 +61,13 @@ function parse (name, command, words) {
     try {
       const value = flag.value ? (flag.read ?? String)(text) : true
       flags[key] = flag.repeats ? [...flags[key] ?? [], value] : value
+      operands = flag.gathers ? flags[key] : files
     } catch (error) {
       throw misuse(`--${long} ${text}: ${/** @type {Error} */ (error).message}`)
     }
   }
   if (!flags.help && (files.length < command.files[0] || files.length > command.files[1])) {
-    throw misuse(`expected ${command.operands}, got ${files.length} ${files.length === 1 ? 'file' : 'files'}`)
+    throw misuse(`expected ${command.operands || 'only options'}, got ${files.length} ${files.length === 1 ? 'file' : 'files'}`)
   }
   return { files, flags }
 }

@@ -2,6 +2,7 @@
 'use strict'
 
 const { FORMATS } = require('../generated/constants.js')
+const { UserError } = require('./arguments.js')
 
 /** @import { Flag } from './arguments.js' */
 /** @typedef {Record<string, Flag>} Group */
@@ -27,11 +28,33 @@ function readSize (text) {
   return Math.floor(Number(match[1]) * 1024 ** ' kmg'.indexOf(match[2]?.toLowerCase() ?? ' '))
 }
 
-/** @param {string} text @returns {[string, string]} */
+/** @param {string} text @returns {string} */
 function readLabel (text) {
-  const at = text.indexOf('=')
-  if (at < 1) throw new Error('expected KEY=VALUE')
-  return [text.slice(0, at), text.slice(at + 1)]
+  if (!/^.+[=~]/s.test(text)) throw new Error('expected KEY=VALUE, KEY=MIN..MAX or KEY~REGEXP')
+  return text
+}
+
+/** @param {string} text @returns {string} */
+function readDuration (text) {
+  if (!/^(0|(\d+\.?\d*|\.\d+)([nuµm]?s|m|min|h))$/.test(text)) throw new Error('expected a time such as 2s or 150ms')
+  return text
+}
+
+/** @param {string} text @returns {RegExp} */
+function readPattern (text) {
+  try {
+    return new RegExp(text)
+  } catch (error) {
+    throw new UserError(/** @type {Error} */ (error).message)
+  }
+}
+
+/** A percentage as an exact fraction. @param {string} text */
+function readShare (text) {
+  const match = /^(\d+)(?:\.(\d+))?%$/.exec(text)
+  if (match === null) throw new Error('expected a percentage such as 10% or 2.5%')
+  const [, units, decimals = ''] = match
+  return { text, numerator: BigInt(units + decimals), denominator: 100n * 10n ** BigInt(decimals.length) }
 }
 
 /** @type {Group} */
@@ -51,7 +74,12 @@ const INPUT = {
 const FILTER = {
   focus: { value: 'REGEXP', read: RegExp, help: 'keep the samples with a matching function in their stack' },
   ignore: { value: 'REGEXP', read: RegExp, help: 'drop the samples with a matching function in their stack' },
-  label: { value: 'KEY=VALUE', read: readLabel, repeats: true, help: 'keep the samples with this label; may be repeated' },
+  file: { value: 'REGEXP', read: RegExp, help: 'keep the samples with a frame in a matching file' },
+  label: { value: 'KEY=VALUE', read: readLabel, repeats: true, help: 'keep the samples with this label; also KEY~REGEXP and KEY=MIN..MAX; may be repeated' },
+  since: { value: 'TIME', read: readDuration, help: 'keep the samples from this long after the start, such as 2s' },
+  until: { value: 'TIME', read: readDuration, help: 'keep the samples up to this long after the start' },
+  hide: { value: 'REGEXP', read: RegExp, help: 'drop the frames whose function or file matches, and keep their samples' },
+  prune: { help: 'drop the frames that the profile\'s own dropFrames names' },
 }
 
 /** @type {Group} */
@@ -63,10 +91,16 @@ const LIMIT = { limit: { short: 'n', value: 'N', read: readLimit, help: 'the mos
 /** @type {Group} */
 const RANKING = {
   ...SAMPLE_TYPE,
-  by: { value: 'WHAT', help: 'function (default), line, file, package, or a label key' },
+  by: { value: 'WHAT', help: 'function (default), definition, line, file, package, or a label key' },
   sort: { value: 'COLUMN', read: oneOf(['flat', 'cum']), help: 'flat (default) or cum' },
   ...LIMIT,
 }
+
+/** @type {Group} */
+const NORMALIZE = { normalize: { help: 'scale to the base\'s total first, so that only shares are compared' } }
+
+/** @type {Group} */
+const ROOT = { root: { value: 'FOLDER', help: 'where the source is; nothing outside it is read (default: the working folder)' } }
 
 /** @type {Group} */
 const OUTPUT = { output: { short: 'o', value: 'FILE', help: 'write to a file instead of standard output' } }
@@ -74,4 +108,4 @@ const OUTPUT = { output: { short: 'o', value: 'FILE', help: 'write to a file ins
 /** @type {Group} */
 const REPORT = { json: { help: 'print JSON' }, ...OUTPUT }
 
-module.exports = { ANY_INPUT, FILTER, INPUT, LIMIT, OUTPUT, RANKING, REPORT, SAMPLE_TYPE, oneOf }
+module.exports = { ANY_INPUT, FILTER, INPUT, LIMIT, NORMALIZE, OUTPUT, RANKING, REPORT, ROOT, SAMPLE_TYPE, oneOf, readPattern, readShare }

@@ -37,7 +37,7 @@ function commandHelp (name, { summary, operands, flags, examples }) {
   const options = Object.entries({ ...flags, ...HELP }).map(([long, { short, value, help }]) => {
     return [`${short ? `-${short},` : '   '} --${long}${value ? ` ${value}` : ''}`, help]
   })
-  return `Usage: ${PROGRAM} ${name} [options] ${operands}
+  return `Usage: ${PROGRAM} ${name} [options]${operands && ` ${operands}`}
 
 ${summary}.${/FILE|BASE/.test(operands) ? ' "-" is standard input.' : ''}
 

@@ -1,9 +1,10 @@
 // Opens the files that a command is given.
 'use strict'
 
+const path = require('path')
 const { checkMaxBytes } = require('../arguments.js')
 const { amend } = require('../errors.js')
-const { ProfileReader, diffAsync, mergeAsync } = require('../reader/index.js')
+const { ProfileReader, mergeAsync } = require('../reader/index.js')
 const { UserError, asFlags } = require('./arguments.js')
 const { note, reasonOf } = require('./output.js')
 const progress = require('./progress.js')
@@ -16,7 +17,10 @@ const progress = require('./progress.js')
 const nameOf = file => file === '-' ? 'standard input' : file
 
 /** @param {Flags} flags @returns {OpenOptions} */
-const openOptions = ({ format, noSourceMaps, time, maxBytes, maxMemory }) => ({ format, sourceMaps: !noSourceMaps, timeNanos: time, maxBytes, maxMemory })
+const openOptions = ({ format, noSourceMaps, lines, since, until, time, maxBytes, maxMemory }) => {
+  // Samples that are split by line have lost their times, so with a window that is left for the end.
+  return { format, sourceMaps: !noSourceMaps, lines: lines && !since && !until, timeNanos: time, maxBytes, maxMemory }
+}
 
 let isStdinRead = false
 
@@ -104,6 +108,7 @@ function openFiles (files, flags) {
 /** @param {string[]} files @param {Flags} flags @returns {Promise<Reader>} */
 async function mergeFiles (files, flags) {
   const types = new Map()
+  const isAmbiguous = new Set(files.map(file => path.basename(file))).size < new Set(files).size
   let at = 0
   async function * readers () {
     /** @param {number} index */
@@ -113,8 +118,10 @@ async function mergeFiles (files, flags) {
       const reader = noteIfEmpty(await next, files[at])
       ;(next = start(at + 1))?.catch(() => {})
       for (const kind of reader.sampleTypes) types.set(kind.type, kind)
-      yield reader
-      reader.close()
+      const isThread = files.length > 1 && !flags.noThreads && /^(cpu|heap)profile$/.test(reader.info().format)
+      const input = isThread ? ProfileReader.from(reader, { labels: { thread: isAmbiguous ? files[at] : path.basename(files[at]) }, maxMemory: flags.maxMemory }) : reader
+      yield input
+      for (const done of [input, reader]) done.close()
     }
   }
   const merged = await mergeAsync(readers(), openOptions(flags)).catch(error => {
@@ -124,25 +131,4 @@ async function mergeFiles (files, flags) {
   return merged
 }
 
-/** The base's samples are marked, so that its total can still be told. @param {Reader} base @param {Reader} next @param {Flags} flags */
-async function subtract (base, next, flags) {
-  progress.update('Comparing')
-  const difference = await diffAsync(base, next, { ...openOptions(flags), markBase: true }).catch(error => {
-    throw aboutSum(error, 'cannot compare the profiles')
-  })
-  noteDroppedTypes([...base.sampleTypes, ...next.sampleTypes], difference)
-  return difference
-}
-
-/** Applies `--focus`, `--ignore` and `--label`. @param {Reader} reader @param {Flags} flags @returns {Reader} */
-function narrow (reader, { focus, ignore, label = [] }) {
-  if (!focus && !ignore && label.length === 0) return reader
-  /** @type {Record<string, Array<string | bigint>>} */
-  const labels = Object.create(null)
-  for (const [key, value] of label) (labels[key] ??= []).push(/^(0|-?[1-9]\d*)$/.test(value) ? BigInt(value) : value)
-  const narrowed = reader.filter({ focus, ignore, labels })
-  if (narrowed.getSampleCount() === 0 && reader.getSampleCount() > 0) note('no sample matches the filters')
-  return narrowed
-}
-
-module.exports = { about, emptiness, mergeFiles, nameOf, narrow, noteIfEmpty, noteWarnings, openFile, openFiles, openOptions, openSource, sourceOf, subtract }
+module.exports = { about, aboutSum, emptiness, mergeFiles, nameOf, noteDroppedTypes, noteIfEmpty, noteWarnings, openFile, openFiles, openOptions, openSource, sourceOf }

@@ -8,7 +8,7 @@ const progress = require('./progress.js')
 
 /** @import { Command } from './arguments.js' */
 
-const COMMANDS = ['info', 'top', 'diff', 'flamegraph', 'account', 'folded', 'merge', 'convert', 'validate', 'doctor']
+const COMMANDS = ['info', 'top', 'diff', 'flamegraph', 'list', 'peek', 'labels', 'compare', 'record', 'account', 'folded', 'merge', 'convert', 'validate', 'doctor']
 
 /** @param {string} name @returns {Command} */
 function load (name) {

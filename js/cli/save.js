@@ -1,6 +1,7 @@
 // Writes a profile in one of the formats that can be read back.
 'use strict'
 
+const { ProfileReader } = require('../reader/index.js')
 const { UserError } = require('./arguments.js')
 const { oneOf } = require('./flags.js')
 const { isTerminal, print } = require('./output.js')
@@ -42,6 +43,7 @@ const NAMES = Object.keys(WRITERS).sort()
 
 const TO = {
   to: { value: 'FORMAT', read: oneOf(NAMES), help: `${NAMES.join(', ')} (default: by the output's name, or pprof)` },
+  lines: { help: 'split a V8 profile\'s samples by the lines that they were taken on' },
   time: { value: 'TIME', read: readTime, help: 'when the profile began: "now", a date, or nanoseconds since 1970' },
 }
 
@@ -59,7 +61,8 @@ function saver (flags) {
   const format = named ?? 'pprof'
   const { isText, encode } = WRITERS[format]
   if (!isText && isTerminal(output)) throw new UserError(`${format} is binary; give -o FILE, or redirect the output`)
-  return async reader => {
+  return async given => {
+    const reader = flags.lines ? await ProfileReader.fromAsync(given, { lines: true }) : given
     progress.update(`Writing ${format}`)
     if (format === 'pprof' && !/\.pb$/i.test(output)) return print(await reader.encodeGzipAsync(), output)
     const bytes = await encode(reader, flags)

@@ -1,9 +1,9 @@
 // The one way in which a profile is given to the binary, whatever it is.
 'use strict'
 
-const { resolve } = require('path')
+const { resolve, win32 } = require('path')
 const { fileURLToPath } = require('url')
-const { encodesOnPool, isBinary, isUrl, toBytes } = require('../arguments.js')
+const { checkString, encodesOnPool, isBinary, isUrl, toBytes } = require('../arguments.js')
 const { failure, wrongType } = require('../errors.js')
 const { binding, native, nativeAsync } = require('./binding.js')
 const { Handle, residents } = require('./handle.js')
@@ -31,6 +31,19 @@ function toPath (value, name) {
   } catch {
     throw wrongType(name, 'a path or a local file: URL', String(value))
   }
+}
+
+/** A folder of another kind of system is kept, since profiles travel. @param {unknown} rootDir @returns {string} */
+function toFolder (rootDir) {
+  const folder = toPath(isUrl(rootDir) ? rootDir : checkString(rootDir, 'rootDir'), 'rootDir')
+  return win32.isAbsolute(folder) ? folder : resolve(folder)
+}
+
+/** A short name for each source: its file's own where that tells it apart. @param {readonly unknown[]} sources @returns {string[]} */
+function threadNames (sources) {
+  const paths = sources.map((source, at) => isPath(source) ? toPath(source, 'source') : `source ${at + 1}`)
+  const names = paths.map(path => win32.basename(path))
+  return new Set(names).size === new Set(paths).size ? names : paths
 }
 
 /** A time in nanoseconds. @param {unknown} value @param {string} name @returns {bigint | undefined} */
@@ -142,4 +155,4 @@ async function readAsync (entry, all, options) {
 /** @param {Array<Promise<Handle>>} snapshots */
 const release = snapshots => snapshots.forEach(pending => pending.then(handle => handle.close(), () => {}))
 
-module.exports = { isPath, read, readAsync, release, snapshot, toNanos, toPath, toTimeNanos }
+module.exports = { isPath, read, readAsync, release, snapshot, threadNames, toFolder, toNanos, toTimeNanos }

@@ -26,6 +26,11 @@ export interface Entries {
   open: Id
   /** The JSON of a list of `Fault`s. */
   validate: ArrayBuffer
+  normalize: Id
+  /** The JSON of a `Comparison`. */
+  compare: ArrayBuffer
+  /** The JSON of an `Excerpt` or null for each file. */
+  excerpts: ArrayBuffer
   toOtlp: ArrayBuffer
   fromOtlp: ArrayBuffer[]
   v8ConvertCpu: ArrayBuffer
@@ -40,8 +45,13 @@ export type Fault = import('../errors.js').Details & { code: ErrorCode, reason: 
 /** In JSON a bigint is a decimal string, and undefined is null. */
 type Sent<T> = { [K in keyof T]: T[K] extends bigint ? string : undefined extends T[K] ? T[K] | null : T[K] }
 type Column = { sampleType?: string }
-/** `name` and `file` are positions in `texts`. */
-export type Ranking = { count: number, texts: string[], rows: Array<{ name: number, file: number, line: number, flat: string, cum: string }> }
+/** `name`, `file` and `script` are positions in `texts`. */
+export type Row = { name: number, file: number, line: number, files: number, flat: string, cum: string }
+export type Ranking = { count: number, texts: string[], rows: Row[], notes: string[] }
+type Definition = Pick<Row, 'name' | 'file' | 'flat' | 'cum'> & { origin: { line: number, script: number }, lines: Array<[line: number, flat: string, cum: string]> }
+export type Estimate = { base: number, next: number, low: number, high: number, regressed: boolean }
+export type Comparison = SampleType & { total: Estimate, rows: Array<{ place: { name: string, file: string, line: number }, estimate: Estimate }>, warnings: string[] }
+export type Excerpt = { from: string, lines: string[] }
 
 /** The query of each question, and its answer. That is JSON, unless it is an `ArrayBuffer`. */
 export interface Questions {
@@ -56,10 +66,15 @@ export interface Questions {
   top: [Column & { by: string, sort: string, limit: number }, Ranking]
   callers: [Column & { name: string, limit: number }, Ranking]
   callees: Questions['callers']
-  flame: [{}, import('../reader/types.js').CallTree]
+  peek: [Column & { by: string, chosen: number[] }, { rows: Row[], texts: string[], matches: number[], calls: Array<[caller: number, callee: number, value: string]> }]
+  listing: [Column & { chosen: number[] }, { definitions: Definition[], texts: string[], notes: string[] }]
+  labels: [Column & { limit: number }, Array<{ key: string, total: string, count: number, values: Array<[string, string]> }>]
+  /** The gzip of the JSON of a `Flame`, which only the page reads. */
+  flame: [{ level: number }, ArrayBuffer]
+  hint: [{ name: string, candidates: string[] }, string]
   warnings: [{}, string[]]
-  functionChoices: [{}, string[]]
-  labelChoices: [{ name: string }, Array<[text: string, isNumber: boolean]>]
+  frameChoices: [{ by: string }, string[]]
+  labelChoices: [{ name: string }, Array<[text: string, unitSize: number | null]>]
   functionNames: [{ ids: bigint[] }, string[]]
   stringIndex: [{ name: string }, number]
   locationId: [{ name: string }, string]

@@ -14,7 +14,7 @@ const { toJson } = require('../native/json.js')
 const SMALL = 2 ** 20
 /** What a value of JSON takes as an object, with its share of what is made from that. */
 const HEAP_PER_VALUE = 56
-const AS_BYTES = ['string', 'location', 'function', 'samples', 'folded', 'pprof']
+const AS_BYTES = ['string', 'location', 'function', 'samples', 'folded', 'pprof', 'flame']
 
 /** @param {ArrayBuffer} bytes @param {(text: Buffer) => number} [more] The heap for what the text becomes. @returns {string} */
 function toText (bytes, more) {

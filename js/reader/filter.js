@@ -1,53 +1,77 @@
-// Matches patterns here, on the distinct names, so that they are JavaScript's own regular expressions.
+// Turns a filter's options into the positions that the binary takes.
 'use strict'
 
-const { isRegExp } = require('util').types
-const { checkOptions } = require('../arguments.js')
-const { wrongType } = require('../errors.js')
+const { checkBoolean, checkOptions } = require('../arguments.js')
+const { failure, wrongType } = require('../errors.js')
 const { binding, native } = require('../native/binding.js')
 const { toJson } = require('../native/json.js')
 const { ask, idOf } = require('./ask.js')
+const { chooseFrames, chooseValues, toNanoseconds } = require('./patterns.js')
 
-/** @typedef {(text: string) => boolean} Test */
+/** @import { FilterOptions } from './types.js' */
+/** @typedef {(id: number) => import('./types.js').ProfileReader} Wrap */
 
-/** `search` ignores the `lastIndex` that makes `test` skip matches. @param {unknown} pattern @param {string} name @returns {Test} */
-function nameTest (pattern, name) {
-  if (isRegExp(pattern)) return text => text.search(pattern) !== -1
-  if (typeof pattern === 'string') return text => text.includes(pattern)
-  throw wrongType(name, 'a RegExp or a string', pattern)
+const NAMES = /** @type {const} */ (['focus', 'ignore', 'file', 'labels', 'since', 'until', 'hide', 'prune', 'strict'])
+const NOTHING_LEFT = 'no sample matches the filters'
+
+/** @param {object} reader @param {object} request @returns {number} */
+function apply (reader, request) {
+  const [id, json] = [idOf(reader), toJson(request)]
+  return native(() => binding.filter(id, json))
 }
 
-/** @param {unknown[]} alternatives @param {string} name @returns {(value: [text: string, isNumber: boolean]) => boolean} */
-function labelTest (alternatives, name) {
-  const [texts, numbers] = [new Set(), new Set()]
-  const patterns = alternatives.filter(value => {
-    if (typeof value === 'string') texts.add(value)
-    else if (typeof value === 'bigint' || Number.isInteger(value)) numbers.add(String(BigInt(/** @type {number} */ (value))))
-    else if (!isRegExp(value)) throw wrongType(name, 'a string, an integer or a RegExp', value)
-    return isRegExp(value)
-  }).map(pattern => nameTest(pattern, name))
-  // A number may be followed by its unit.
-  return ([text, isNumber]) => texts.has(text) || numbers.has(isNumber ? text.split(' ', 1)[0] : text) || patterns.some(test => test(text))
+/** @param {FilterOptions} options @returns {[bigint, bigint] | undefined} */
+function toWindow ({ since, until }) {
+  if (since === undefined && until === undefined) return undefined
+  const [start, end] = [toNanoseconds(since ?? 0, 'since'), toNanoseconds(until ?? Infinity, 'until')]
+  if (start >= end) throw failure('ERR_PPROF_OUT_OF_RANGE', 'the window is empty: it must end after it begins', { path: 'until' })
+  return [start, end]
 }
 
-/** @template T @param {(choice: T) => boolean} test @param {T[]} choices @returns {number[]} */
-const choose = (test, choices) => choices.flatMap((choice, position) => test(choice) ? position : [])
-
-/** @param {object} reader @param {import('./types.js').FilterOptions} options @returns {number} The new reader's id. */
-function filter (reader, options) {
-  const { focus, ignore, labels = {} } = checkOptions(options, ['focus', 'ignore', 'labels'])
+/** @param {object} reader @param {FilterOptions} options */
+function toRequest (reader, options) {
+  const { labels = {} } = options
   if (typeof labels !== 'object' || labels === null || Symbol.iterator in labels) throw wrongType('labels', 'a plain object', labels)
-  /** @param {unknown} pattern @param {string} name */
-  const functions = (pattern, name) => pattern === undefined ? null : choose(nameTest(pattern, name), ask(reader, 'functionChoices', {}))
-  const chosen = toJson({
-    focus: functions(focus, 'focus'),
-    ignore: functions(ignore, 'ignore'),
-    labels: Object.entries(labels).map(([key, values]) => {
-      return { key, values: choose(labelTest([values].flat(), `labels.${key}`), ask(reader, 'labelChoices', { name: key })) }
-    }),
-  })
-  const id = idOf(reader)
-  return native(() => binding.filter(id, chosen))
+  /** @type {string[]} */
+  const warnings = []
+  /** @param {import('./patterns.js').Chosen} chosen */
+  const take = ({ positions, misses }) => {
+    warnings.push(...misses)
+    return positions
+  }
+  /** @param {'focus' | 'ignore' | 'file' | 'hide'} name @param {Parameters<typeof chooseFrames>[1]} by */
+  const frames = (name, by) => options[name] === undefined ? null : take(chooseFrames(reader, by, options[name], name))
+  return {
+    focus: frames('focus', 'function'),
+    ignore: frames('ignore', 'function'),
+    file: frames('file', 'file'),
+    hide: frames('hide', 'definition'),
+    labels: Object.entries(labels).map(([key, values]) => ({ key, values: take(chooseValues(reader, key, [values].flat())) })),
+    window: toWindow(options),
+    warnings,
+  }
+}
+
+/** @param {object} reader @param {FilterOptions} given @param {Wrap} wrap */
+function filter (reader, given, wrap) {
+  const options = checkOptions(given, NAMES)
+  const isStrict = checkBoolean(options.strict ?? false, 'strict')
+  const pruned = checkBoolean(options.prune ?? false, 'prune') ? wrap(apply(reader, { prune: true })) : undefined
+  try {
+    const request = toRequest(pruned ?? reader, options)
+    if (isStrict && request.warnings.length > 0) throw failure('ERR_PPROF_NOT_FOUND', request.warnings[0])
+    const result = wrap(apply(pruned ?? reader, request))
+    if (result.getSampleCount() > 0 || ask(reader, 'sampleCount', {}) === 0) return result
+    try {
+      if (isStrict) throw failure('ERR_PPROF_NOT_FOUND', NOTHING_LEFT)
+      const [first, ...others] = request.warnings
+      return wrap(apply(pruned ?? reader, { ...request, warnings: [first ? `${NOTHING_LEFT}: ${first}` : NOTHING_LEFT, ...others] }))
+    } finally {
+      result.close()
+    }
+  } finally {
+    pruned?.close()
+  }
 }
 
 module.exports = { filter }

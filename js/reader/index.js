@@ -1,7 +1,8 @@
 'use strict'
 
+const { compare, compareAsync } = require('./compare.js')
 const { diff, diffAsync, merge, mergeAsync } = require('./merge.js')
 const { validate, validateAsync } = require('./open.js')
 const { ProfileReader } = require('./reader.js')
 
-module.exports = { ProfileReader, diff, diffAsync, merge, mergeAsync, validate, validateAsync }
+module.exports = { ProfileReader, compare, compareAsync, diff, diffAsync, merge, mergeAsync, validate, validateAsync }

@@ -4,7 +4,7 @@ const { checkBoolean, checkOptions, isBinary } = require('../arguments.js')
 const { within, wrongType } = require('../errors.js')
 const { binding, native, nativeAsync } = require('../native/binding.js')
 const { Handle } = require('../native/handle.js')
-const { release, snapshot } = require('../native/source.js')
+const { read, readAsync, release, snapshot } = require('../native/source.js')
 const { OPEN_OPTIONS, argument, hold, open, openAsync, toSettings } = require('./open.js')
 const { ProfileReader } = require('./reader.js')
 
@@ -88,22 +88,47 @@ async function mergeAsync (sources, options) {
   return sumAsync(sources, addend, toSettings(options))
 }
 
-/** @param {T.Source} base @param {T.Source} next @param {T.DiffOptions | undefined} options @returns {Parameters<typeof sum>} */
-function difference (base, next, options) {
-  const { markBase = false, ...rest } = checkOptions(options, [...OPEN_OPTIONS, 'markBase'])
+/** @param {T.DiffOptions | undefined} options */
+function diffPlan (options) {
+  const { markBase = false, normalize = false, ...rest } = checkOptions(options, [...OPEN_OPTIONS, 'markBase', 'normalize'])
   const role = checkBoolean(markBase, 'markBase') ? 'subtractMarked' : 'subtract'
   // The newer profile goes first, so that its order of sample types is kept.
-  return [[next, base], index => index === 0 ? { role: 'add', name: 'next' } : { role, name: 'base' }, toSettings(rest)]
+  /** @type {Terms} */
+  const terms = index => index === 0 ? { role: 'add', name: 'next' } : { role, name: 'base' }
+  return { terms, settings: toSettings(rest), normalizes: checkBoolean(normalize, 'normalize') }
 }
+
+/** @param {Handle} handle */
+const toReader = handle => new ProfileReader(handle)
 
 /** @param {T.Source} base @param {T.Source} next @param {T.DiffOptions} [options] @returns {ProfileReader} */
 function diff (base, next, options) {
-  return sum(...difference(base, next, options))
+  const { terms, settings, normalizes } = diffPlan(options)
+  if (!normalizes) return sum([next, base], terms, settings)
+  /** @type {ProfileReader[]} */
+  const readers = []
+  try {
+    for (const source of [next, base]) readers.push(toReader(open(source, settings)))
+    readers.push(toReader(hold(read(binding.normalize, readers.map(argument), settings))))
+    return sum([readers[2], readers[1]], terms, settings)
+  } catch (error) {
+    throw readers.length < 2 ? within(error, terms(readers.length).name) : error
+  } finally {
+    readers.forEach(reader => reader.close())
+  }
 }
 
 /** @param {T.Source} base @param {T.Source} next @param {T.DiffOptions} [options] @returns {Promise<ProfileReader>} */
 async function diffAsync (base, next, options) {
-  return sumAsync(...difference(base, next, options))
+  const { terms, settings, normalizes } = diffPlan(options)
+  if (!normalizes) return sumAsync([next, base], terms, settings)
+  const opening = [next, base].map((source, at) => openAsync(source, settings).then(toReader, error => { throw within(error, terms(at).name) }))
+  try {
+    opening.push(readAsync(binding.normalizeAsync, (await Promise.all(opening)).map(argument), settings).then(hold).then(toReader))
+    return await sumAsync([await opening[2], await opening[1]], terms, settings)
+  } finally {
+    opening.forEach(pending => pending.then(reader => reader.close(), () => {}))
+  }
 }
 
 module.exports = { diff, diffAsync, merge, mergeAsync }

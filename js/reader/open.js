@@ -1,8 +1,8 @@
 // Opening and validating.
 'use strict'
 
-const { checkBoolean, checkChoice, checkMaxBytes, checkMaxMemory, checkOptions } = require('../arguments.js')
-const { failure } = require('../errors.js')
+const { checkBoolean, checkChoice, checkMaxBytes, checkMaxMemory, checkOptions, checkString } = require('../arguments.js')
+const { failure, wrongType } = require('../errors.js')
 const { FORMATS } = require('../generated/constants.js')
 const { binding, requireBinding } = require('../native/binding.js')
 const { Handle } = require('../native/handle.js')
@@ -12,15 +12,18 @@ const { fromJson } = require('./ask.js')
 /** @import * as T from './types.js' */
 /** @typedef {ReturnType<typeof toSettings>} Settings */
 
-const OPEN_OPTIONS = /** @type {const} */ (['format', 'sourceMaps', 'timeNanos', 'maxBytes', 'maxMemory'])
+const OPEN_OPTIONS = /** @type {const} */ (['format', 'sourceMaps', 'lines', 'labels', 'timeNanos', 'maxBytes', 'maxMemory'])
 
 /** @param {T.OpenOptions | undefined} options */
 function toSettings (options) {
   requireBinding('pprof-format-native/reader')
-  const { format, sourceMaps = true, timeNanos, maxBytes, maxMemory } = checkOptions(options, OPEN_OPTIONS)
+  const { format, sourceMaps = true, lines = false, labels = {}, timeNanos, maxBytes, maxMemory } = checkOptions(options, OPEN_OPTIONS)
+  if (typeof labels !== 'object' || labels === null || Symbol.iterator in labels) throw wrongType('labels', 'a plain object', labels)
   return {
     format: format === undefined ? undefined : checkChoice(format, 'format', FORMATS),
     sourceMaps: checkBoolean(sourceMaps, 'sourceMaps'),
+    lines: checkBoolean(lines, 'lines'),
+    labels: Object.entries(labels).map(([key, text]) => [key, checkString(text, `labels.${key}`)]),
     timeNanos: toTimeNanos(timeNanos),
     maxBytes: checkMaxBytes(maxBytes),
     maxMemory: checkMaxMemory(maxMemory),

@@ -4,7 +4,7 @@
 const { checkChoice, checkInteger, checkOptions, checkString } = require('../arguments.js')
 
 /** @import * as T from './types.js' */
-/** @import { Ranking } from '../native/types.js' */
+/** @import { Questions, Ranking, Row } from '../native/types.js' */
 
 /** @param {unknown} name */
 const column = name => ({ sampleType: name === undefined ? undefined : checkString(name, 'sampleType') })
@@ -24,19 +24,38 @@ function callQuery (name, options) {
   return { ...column(sampleType), name: checkString(name, 'name'), limit: checkLimit(limit) }
 }
 
+/** @param {string[]} texts @param {Row} row @returns {T.TopRow} */
+function toRow (texts, row) {
+  const [name, file, line, flat, cum] = [texts[row.name], texts[row.file], row.line, BigInt(row.flat), BigInt(row.cum)]
+  return file ? { name, flat, cum, file, line } : row.files > 1 ? { name, flat, cum, files: row.files } : { name, flat, cum }
+}
+
 /** A line's name is joined here, where that copies no text. @param {Ranking} ranking @param {{ by: string }} query @returns {T.Ranking} */
-function toRanking ({ count, rows, texts }, { by }) {
+function toRanking ({ count, rows, texts, notes }, { by }) {
   return {
     count,
     rows: rows.map(row => {
-      const [name, file, line, flat, cum] = [texts[row.name], texts[row.file], row.line, BigInt(row.flat), BigInt(row.cum)]
-      if (by === 'line') return { name: name + (name && (file || line) ? ' ' : '') + file + (line ? `:${line}` : ''), flat, cum }
-      return by === 'function' && file ? { name, flat, cum, file, line } : { name, flat, cum }
+      const [name, file, line] = [texts[row.name], texts[row.file], row.line]
+      if (by === 'line') return { ...toRow(texts, row), name: name + (name && (file || line) ? ' ' : '') + file + (line ? `:${line}` : '') }
+      return by === 'function' || by === 'definition' ? toRow(texts, row) : { name, flat: BigInt(row.flat), cum: BigInt(row.cum) }
     }),
+    notes,
   }
+}
+
+/** @param {Questions['labels'][1]} keys @returns {T.LabelKey[]} */
+function toLabels (keys) {
+  return keys.map(({ key, total, count, values }) => ({ key, total: BigInt(total), count, values: values.map(([name, value]) => ({ name, value: BigInt(value) })) }))
+    .sort((a, b) => a.key < b.key ? -1 : 1)
+}
+
+/** @param {T.CallOptions | undefined} options */
+function labelsQuery (options) {
+  const { sampleType, limit } = checkOptions(options, ['sampleType', 'limit'])
+  return { ...column(sampleType), limit: checkLimit(limit) }
 }
 
 /** @param {Ranking} ranking @returns {T.Call[]} */
 const toCalls = ({ rows, texts }) => rows.map(({ name, cum }) => ({ name: texts[name], value: BigInt(cum) }))
 
-module.exports = { callQuery, column, toCalls, toRanking, topQuery }
+module.exports = { callQuery, checkLimit, column, labelsQuery, toCalls, toLabels, toRanking, toRow, topQuery }

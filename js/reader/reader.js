@@ -6,7 +6,7 @@ const { Handle, dispose, residents } = require('../native/handle.js')
 const { isPath } = require('../native/source.js')
 const { ask, askAsync, toText } = require('./ask.js')
 const { hold, open, openAsync, toSettings } = require('./open.js')
-const { callQuery, column, toCalls, toRanking, topQuery } = require('./ranking.js')
+const { callQuery, column, labelsQuery, toCalls, toLabels, toRanking, topQuery } = require('./ranking.js')
 
 /** @import * as P from '../../index.js' */
 /** @import * as T from './types.js' */
@@ -35,8 +35,7 @@ function checkNotPath (source) {
   return source
 }
 
-/** @param {T.TopRow} row @returns {T.TopRow} */
-const toTopRow = ({ name, flat, cum }) => ({ name, flat, cum })
+const functions = () => require('./functions.js')
 
 /** @param {T.FoldedOptions | undefined} options */
 const foldedQuery = options => column(checkOptions(options, ['sampleType']).sampleType)
@@ -123,19 +122,14 @@ class ProfileReader {
     return toRanking(await askAsync(this, 'top', query), query)
   }
 
-  /** @returns {Promise<T.CallTree>} */
-  callTreeAsync () {
-    return askAsync(this, 'flame', {})
-  }
-
   /** @param {T.TopOptions} [options] @returns {T.TopRow[]} */
   top (options) {
-    return this.rank(options).rows.map(toTopRow)
+    return this.rank(options).rows
   }
 
   /** @param {T.TopOptions} [options] @returns {Promise<T.TopRow[]>} */
   async topAsync (options) {
-    return (await this.rankAsync(options)).rows.map(toTopRow)
+    return (await this.rankAsync(options)).rows
   }
 
   /** @param {string} name @param {T.CallOptions} [options] @returns {T.Call[]} */
@@ -146,6 +140,41 @@ class ProfileReader {
   /** @param {string} name @param {T.CallOptions} [options] @returns {T.Call[]} */
   callees (name, options) {
     return toCalls(ask(this, 'callees', callQuery(name, options)))
+  }
+
+  /** @param {RegExp | string} pattern @param {T.PeekOptions} [options] @returns {T.Peek[]} */
+  peek (pattern, options) {
+    return functions().toPeeks(ask(this, 'peek', functions().peekQuery(this, pattern, options)))
+  }
+
+  /** @param {RegExp | string} pattern @param {T.PeekOptions} [options] @returns {Promise<T.Peek[]>} */
+  async peekAsync (pattern, options) {
+    return functions().toPeeks(await askAsync(this, 'peek', functions().peekQuery(this, pattern, options)))
+  }
+
+  /** @param {RegExp | string} pattern @param {T.ListOptions} [options] @returns {T.Listing} */
+  list (pattern, options) {
+    return functions().list(this, pattern, options)
+  }
+
+  /** @param {RegExp | string} pattern @param {T.ListOptions} [options] @returns {Promise<T.Listing>} */
+  listAsync (pattern, options) {
+    return functions().listAsync(this, pattern, options)
+  }
+
+  /** @param {T.CallOptions} [options] @returns {T.LabelKey[]} */
+  labels (options) {
+    return toLabels(ask(this, 'labels', labelsQuery(options)))
+  }
+
+  /** @param {T.CallOptions} [options] @returns {Promise<T.LabelKey[]>} */
+  async labelsAsync (options) {
+    return toLabels(await askAsync(this, 'labels', labelsQuery(options)))
+  }
+
+  /** @param {T.FlameGraphOptions} [options] @returns {Promise<string>} */
+  flameGraphAsync (options) {
+    return require('../flamegraph/page.js').page(this, options)
   }
 
   /** @param {T.FoldedOptions} [options] @returns {string} */
@@ -165,7 +194,7 @@ class ProfileReader {
 
   /** @param {T.FilterOptions} options @returns {ProfileReader} */
   filter (options) {
-    return new ProfileReader(hold(require('./filter.js').filter(this, options)))
+    return /** @type {any} */ (require('./filter.js').filter(this, options, id => /** @type {any} */ (new ProfileReader(hold(id)))))
   }
 
   /** @returns {number} */

@@ -17,6 +17,10 @@ export interface OpenOptions {
   format?: Format | undefined
   /** Whether a V8 profile is placed through the source maps on this machine. `true` by default. */
   sourceMaps?: boolean | undefined
+  /** Whether a V8 profile's samples are split by the lines that they were taken on, also in what is saved. False by default. */
+  lines?: boolean | undefined
+  /** Labels for every sample, such as `{ thread: 'worker' }`. A key that the profile has is left as it is. */
+  labels?: { readonly [key: string]: string } | undefined
   /** Replaces the profile's own time, which many formats lack. */
   timeNanos?: Numeric | undefined
   /** The most bytes that the input may unpack to. 1 GiB by default. */
@@ -28,6 +32,39 @@ export interface OpenOptions {
 export interface DiffOptions extends OpenOptions {
   /** Labels the subtracted samples `pprof::base`, as `go tool pprof -diff_base` does. False by default. */
   markBase?: boolean | undefined
+  /** Scales `next` to the totals of `base` first, as `go tool pprof -normalize` does. False by default. */
+  normalize?: boolean | undefined
+}
+
+export interface CompareOptions extends OpenOptions, FoldedOptions {
+  /** The growth that counts as a regression, as a share of the base total. 0.05 by default. */
+  failAbove?: number | undefined
+  /** Scales every run to the base's mean total, so that only shares are compared. False by default. */
+  normalize?: boolean | undefined
+}
+
+/** Means for one run, in the sample type's unit, without idle time. */
+export interface Change {
+  base: number
+  next: number
+  change: number
+  /** The ends of the change's 90% confidence interval. */
+  low: number
+  high: number
+  /** Whether even `low` reaches the limit. */
+  regressed: boolean
+}
+
+export interface Comparison {
+  sampleType: SampleType
+  runs: { base: number, next: number }
+  /** Whether the total or any row has. */
+  regressed: boolean
+  total: Change
+  /** The flat value of each definition: regressions first, then the largest changes. `line` is its heaviest. */
+  rows: Array<Change & { name: string, file: string, line: number }>
+  /** Such as that there are too few runs or samples to tell. */
+  warnings: string[]
 }
 
 export interface SampleType {
@@ -63,7 +100,7 @@ export interface TopOptions extends CallOptions {
   /** Rows are in falling order of this value's size. `'flat'` by default. */
   sort?: 'flat' | 'cum' | undefined
   /** What a row is. `'function'` by default. Any other string is a label key, with or without `label:` before it. */
-  by?: 'function' | 'line' | 'file' | 'package' | (string & {}) | undefined
+  by?: 'function' | 'definition' | 'line' | 'file' | 'package' | (string & {}) | undefined
 }
 
 export interface TopRow {
@@ -72,23 +109,84 @@ export interface TopRow {
   flat: bigint
   /** The sum over the samples that pass through here, each counted once. */
   cum: bigint
+  /** The place of a function's line with the most flat value, if that is known. */
+  file?: string
+  line?: number
+  /** In place of those, how many files have a function of this name. */
+  files?: number
 }
 
 export interface Ranking {
   /** The number of rows before the limit. */
   count: number
-  /** A function's row has the place of its line with the most flat value, if that is known. */
-  rows: Array<TopRow & { file?: string, line?: number }>
+  rows: TopRow[]
+  /** By line, why some time is not on its line. */
+  notes: string[]
 }
 
-/** Each node is followed by its descendants. */
-export interface CallTree {
-  names: string[]
-  /** For each node, a position in `names`. */
-  frames: number[]
-  depths: number[]
-  /** For each sample type, each node's own value, and the part of it that is a difference's base. */
-  columns: Array<{ flat: number[], base: number[] }>
+export interface PeekOptions extends FoldedOptions {
+  /** `'function'` by default. */
+  by?: 'function' | 'definition' | undefined
+}
+
+export interface Peek extends TopRow {
+  callers: Array<Call & { file?: string }>
+  callees: Array<Call & { file?: string }>
+}
+
+export interface ListOptions extends FoldedOptions {
+  /** No source outside this folder is read. The working directory by default. */
+  rootDir?: Path | undefined
+  /** Whether to read any source. True by default. */
+  source?: boolean | undefined
+}
+
+export interface ListedLine {
+  /** From 1; 0 if unknown. */
+  line: number
+  flat: bigint
+  cum: bigint
+  text?: string | undefined
+}
+
+export interface ListedFunction {
+  name: string
+  file: string
+  /** Where it starts; 0 if unknown. */
+  line: number
+  flat: bigint
+  cum: bigint
+  /** The file or source map that the text was read from. */
+  sourceFrom?: string
+  /** Those with a value, and with source also those around them. */
+  lines: ListedLine[]
+}
+
+export interface Listing {
+  functions: ListedFunction[]
+  /** Why some time is not on its line. */
+  notes: string[]
+}
+
+export interface LabelKey {
+  key: string
+  /** The sum over the samples that have it. */
+  total: bigint
+  /** The number of values before the limit. */
+  count: number
+  values: Array<{ name: string, value: bigint }>
+}
+
+export interface FlameGraphOptions extends FoldedOptions {
+  title?: string | undefined
+  /** A line under the title. The filter is named there too. */
+  note?: string | undefined
+  /** What to draw. Shares stay those of the whole profile. */
+  filter?: FilterOptions | undefined
+  /** Whether to embed the source of hot lines. False by default. */
+  source?: boolean | undefined
+  /** No source outside this folder is read, and paths under it are shortened. The working directory by default. */
+  rootDir?: Path | undefined
 }
 
 export interface Call {
@@ -98,9 +196,15 @@ export interface Call {
 }
 
 /** A string must equal the value. A number matches that number in any unit, or its digits as a string. */
-export type LabelPattern = string | Numeric | RegExp
+export type LabelPattern = string | Numeric | RegExp | NumberRange
 
-/** A sample is kept if it meets every condition. A string in `focus` or `ignore` matches the names that contain it. */
+/** Both ends are included. Times are compared in nanoseconds and sizes in bytes, whatever a label's own unit. */
+export interface NumberRange {
+  min?: Numeric | undefined
+  max?: Numeric | undefined
+}
+
+/** A sample is kept if it meets every condition. A string for names or files matches the names that contain it. */
 export interface FilterOptions {
   /** Some function in the stack matches. */
   focus?: RegExp | string | undefined
@@ -108,6 +212,17 @@ export interface FilterOptions {
   ignore?: RegExp | string | undefined
   /** Each key has a value that matches. An array gives alternatives. */
   labels?: { readonly [key: string]: LabelPattern | readonly LabelPattern[] } | undefined
+  /** Some frame in the stack is in a file that matches. */
+  file?: RegExp | string | undefined
+  /** From the profile's start: milliseconds, or text such as `'2s'`. The samples must have times. */
+  since?: number | string | undefined
+  until?: number | string | undefined
+  /** Drops the frames whose function, file or binary matches, and keeps their samples. */
+  hide?: RegExp | string | undefined
+  /** Applies the profile's own `dropFrames` and `keepFrames` first. */
+  prune?: boolean | undefined
+  /** Throws `ERR_PPROF_NOT_FOUND` if a pattern matches nothing or no sample is left. Otherwise that is one of the result's `warnings`. */
+  strict?: boolean | undefined
 }
 
 export interface Problem {
@@ -140,13 +255,23 @@ export declare class ProfileReader {
   /** `top`, with the number of rows that the limit left out. */
   rank(options?: TopOptions): Ranking
   rankAsync(options?: TopOptions): Promise<Ranking>
-  callTreeAsync(): Promise<CallTree>
   top(options?: TopOptions): TopRow[]
   topAsync(options?: TopOptions): Promise<TopRow[]>
   /** The functions that call `name` directly, heaviest first. */
   callers(name: string, options?: CallOptions): Call[]
   /** The functions that `name` calls directly, heaviest first. */
   callees(name: string, options?: CallOptions): Call[]
+  /** The functions that match, heaviest first, with their callers and callees. A string matches the names that contain it. */
+  peek(pattern: RegExp | string, options?: PeekOptions): Peek[]
+  peekAsync(pattern: RegExp | string, options?: PeekOptions): Promise<Peek[]>
+  /** The functions that match, heaviest first, line by line. */
+  list(pattern: RegExp | string, options?: ListOptions): Listing
+  listAsync(pattern: RegExp | string, options?: ListOptions): Promise<Listing>
+  /** Every key, with its heaviest values. */
+  labels(options?: CallOptions): LabelKey[]
+  labelsAsync(options?: CallOptions): Promise<LabelKey[]>
+  /** One HTML page that loads nothing. For a difference, make it with `markBase`. */
+  flameGraphAsync(options?: FlameGraphOptions): Promise<string>
   /** One line for each distinct stack: `outer;inner;leaf 42`. */
   folded(options?: FoldedOptions): string
   foldedAsync(options?: FoldedOptions): Promise<string>
@@ -194,6 +319,10 @@ export declare function mergeAsync(sources: Iterable<Source> | AsyncIterable<Sou
 /** `next` minus `base`: what grew is positive. */
 export declare function diff(base: Source, next: Source, options?: DiffOptions): ProfileReader
 export declare function diffAsync(base: Source, next: Source, options?: DiffOptions): Promise<ProfileReader>
+
+/** Whether the `next` runs are heavier than the `base` runs, beyond their noise. Each source is one run. */
+export declare function compare(base: Iterable<Source>, next: Iterable<Source>, options?: CompareOptions): Comparison
+export declare function compareAsync(base: Iterable<Source>, next: Iterable<Source>, options?: CompareOptions): Promise<Comparison>
 
 /** The first 100 reasons why the source would not open. Empty for a valid profile. */
 export declare function validate(source: Source, options?: OpenOptions): Problem[]

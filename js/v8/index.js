@@ -16,7 +16,7 @@ const convert = (entry, names) => conversion(
   (source, options) => readAsync(binding?.[`${entry}Async`], ...toArguments(source, options)),
 )
 
-const cpu = convert('v8ConvertCpu', [...SOURCE_OPTIONS, ...ENERGY_OPTIONS, 'timeNanos'])
+const cpu = convert('v8ConvertCpu', [...SOURCE_OPTIONS, ...ENERGY_OPTIONS, 'timeNanos', 'lines'])
 const heap = convert('v8ConvertHeap', [...SOURCE_OPTIONS, 'timeNanos'])
 
 exports.CpuModel = CpuModel

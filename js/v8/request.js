@@ -1,24 +1,17 @@
 // Checks the arguments of a call into the binary, and reads the columns that it gives.
 'use strict'
 
-const path = require('node:path')
-const { checkBoolean, checkMaxBytes, checkString, isUrl } = require('../arguments.js')
+const { checkBoolean, checkMaxBytes, checkString } = require('../arguments.js')
 const { describe, wrongType } = require('../errors.js')
 const { heapLimit } = require('../heap.js')
 const { requireBinding } = require('../native/binding.js')
-const { toNanos, toPath, toTimeNanos } = require('../native/source.js')
+const { threadNames, toFolder, toNanos, toTimeNanos } = require('../native/source.js')
 
-/** @import { AccountOptions, ConvertOptions } from './types.js' */
+/** @import { AccountOptions, CpuConvertOptions } from './types.js' */
 
 const SOURCE_OPTIONS = /** @type {const} */ (['rootDir', 'sourceMaps', 'maxBytes'])
 const ENERGY_OPTIONS = /** @type {const} */ (['metrics', 'beginTimeNs', 'allowPartialMetrics'])
-const ACCOUNT_OPTIONS = /** @type {const} */ ([...SOURCE_OPTIONS, ...ENERGY_OPTIONS, 'packages'])
-
-/** A root from another kind of system is kept, since profiles travel. @param {unknown} rootDir @returns {string} */
-function checkRoot (rootDir) {
-  const folder = toPath(isUrl(rootDir) ? rootDir : checkString(rootDir, 'rootDir'), 'rootDir')
-  return path.win32.isAbsolute(folder) ? folder : path.resolve(folder)
-}
+const ACCOUNT_OPTIONS = /** @type {const} */ ([...SOURCE_OPTIONS, ...ENERGY_OPTIONS, 'packages', 'workspaces'])
 
 /** @param {unknown} packages */
 function checkPackages (packages) {
@@ -33,18 +26,34 @@ function checkPackages (packages) {
   }))
 }
 
+/** @param {string} root @returns {Record<string, { name: string, version: string }>} */
+function workspacePackages (root) {
+  const { readManifest } = require('../project/manifest.js')
+  return Object.fromEntries(require('../project/workspaces.js').findWorkspaces(root).map(folder => {
+    const { name, version } = readManifest(folder) ?? {}
+    return [folder, { name: typeof name === 'string' ? name : '', version: typeof version === 'string' ? version : '' }]
+  }))
+}
+
+/** A trace may be an array too, of events. @param {any} source @returns {source is unknown[]} */
+const isSeveral = source => Array.isArray(source) && source.length > 0 && !source.slice(0, 4).some(item => item?.ph !== undefined)
+
 /** @param {unknown} value @param {string} name */
 const argument = (value, name) => ({ value, name, expected: 'a path, bytes or an object', takes: () => true })
 
-/** @param {unknown} source @param {AccountOptions & ConvertOptions} options What `checkOptions` returned. */
+/** @param {unknown} source @param {AccountOptions & CpuConvertOptions} options What `checkOptions` returned. */
 function toArguments (source, options) {
   requireBinding('pprof-format-native/v8')
-  const { rootDir = '.', packages = {}, sourceMaps = true, allowPartialMetrics = false, metrics } = options
+  const { rootDir = '.', packages = {}, sourceMaps = true, allowPartialMetrics = false, workspaces = false, lines = false, metrics } = options
+  const [root, sources] = [toFolder(rootDir), isSeveral(source) ? [...source] : [source]]
   return /** @type {[ReturnType<typeof argument>[], import('../native/source.js').Options]} */ ([
-    [argument(source, 'source'), ...metrics === undefined ? [] : [argument(metrics, 'metrics')]],
+    [...sources.map(value => argument(value, 'source')), ...metrics === undefined ? [] : [argument(metrics, 'metrics')]],
     {
-      rootDir: checkRoot(rootDir),
-      packages: checkPackages(packages),
+      rootDir: root,
+      threads: isSeveral(source) ? threadNames(sources) : [],
+      measured: metrics !== undefined,
+      lines: checkBoolean(lines, 'lines'),
+      packages: { ...checkBoolean(workspaces, 'workspaces') && workspacePackages(root), ...checkPackages(packages) },
       sourceMaps: checkBoolean(sourceMaps, 'sourceMaps'),
       beginTimeNs: toNanos(options.beginTimeNs, 'beginTimeNs'),
       timeNanos: toTimeNanos(options.timeNanos),

@@ -38,7 +38,8 @@ export interface V8HeapProfile {
 /** A Chrome or Node.js trace with CPU samples. */
 export type Trace = { traceEvents: readonly object[] } | ReadonlyArray<{ ph: string }>
 
-export type CpuProfileSource = FileSource | V8CpuProfile | { profile: V8CpuProfile } | Trace
+/** A list stands for the threads of one run. */
+export type CpuProfileSource = FileSource | V8CpuProfile | { profile: V8CpuProfile } | Trace | readonly CpuProfileSource[]
 export type HeapProfileSource = FileSource | V8HeapProfile | { profile: V8HeapProfile }
 
 /** One of a list of measurements that follow each other without gaps. */
@@ -84,18 +85,25 @@ export interface EnergyOptions {
   allowPartialMetrics?: boolean | undefined
 }
 
+export interface CpuConvertOptions extends ConvertOptions, EnergyOptions {
+  /** Whether samples are split by the lines that they were taken on. False by default. */
+  lines?: boolean | undefined
+}
+
 export type IntegerOptions = Pick<DecodeOptions, 'integers'>
 
 export interface AccountOptions extends SourceOptions, EnergyOptions {
-  /** Packages by folder, such as `node_modules/tiny`. Any other is read from its `package.json`. */
+  /** Packages by folder, such as `node_modules/tiny` or `packages/core`. Any other in `node_modules` is read from its `package.json`. */
   packages?: Record<string, { name?: string | undefined, version?: string | undefined }> | undefined
+  /** Whether the workspaces of the project in `rootDir` count as packages. False by default. */
+  workspaces?: boolean | undefined
 }
 
-export function fromCpuProfile (source: CpuProfileSource, options?: ConvertOptions & EnergyOptions & IntegerOptions): Profile
-export function fromCpuProfileAsync (source: CpuProfileSource, options?: ConvertOptions & EnergyOptions & IntegerOptions): Promise<Profile>
+export function fromCpuProfile (source: CpuProfileSource, options?: CpuConvertOptions & IntegerOptions): Profile
+export function fromCpuProfileAsync (source: CpuProfileSource, options?: CpuConvertOptions & IntegerOptions): Promise<Profile>
 /** Uncompressed pprof, without making a `Profile`. */
-export function fromCpuProfileToBytes (source: CpuProfileSource, options?: ConvertOptions & EnergyOptions): Bytes
-export function fromCpuProfileToBytesAsync (source: CpuProfileSource, options?: ConvertOptions & EnergyOptions): Promise<Bytes>
+export function fromCpuProfileToBytes (source: CpuProfileSource, options?: CpuConvertOptions): Bytes
+export function fromCpuProfileToBytesAsync (source: CpuProfileSource, options?: CpuConvertOptions): Promise<Bytes>
 
 export function fromHeapProfile (source: HeapProfileSource, options?: ConvertOptions & IntegerOptions): Profile
 export function fromHeapProfileAsync (source: HeapProfileSource, options?: ConvertOptions & IntegerOptions): Promise<Profile>

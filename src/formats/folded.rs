@@ -144,7 +144,7 @@ pub fn write(model: &Model, column: usize) -> Result<Vec<u8>> {
         (0..tree.frames.groups.len() as u32).map(|group| escape(tree.frames.name(group))).collect();
     let (mut text, mut budget) = (Vec::new(), model.budget());
     let mut path: Vec<&str> = Vec::new();
-    for (node, value) in tree.nodes.iter().zip(tree.flat_values(column, false)?) {
+    for (node, value) in tree.nodes.iter().zip(tree.flat_values(column)?) {
         path.truncate(node.depth as usize);
         path.push(&names[node.group as usize]);
         if value != 0 {

@@ -62,7 +62,11 @@ pub(super) fn open_reporting(
 ) -> Result<Arc<Opened>> {
     let mut reading = Reading { options, problems, origin: Origin::default() };
     let model = match source {
-        Source::Opened(opened) if options.time_nanos.is_none() => return Ok(opened.clone()),
+        Source::Opened(opened)
+            if options.time_nanos.is_none() && options.labels.is_empty() && !options.lines =>
+        {
+            return Ok(opened.clone());
+        }
         Source::Opened(opened) => {
             reading.origin = opened.origin.clone();
             opened.model.copy()?
@@ -75,7 +79,7 @@ pub(super) fn open_reporting(
             read(&container::unpack(stored, options.max_bytes)?, &mut reading)?
         }
     };
-    Ok(Arc::new(Opened { model: model.dated(options.time_nanos)?, origin: reading.origin }))
+    Ok(Arc::new(Opened { model: options.apply(model)?, origin: reading.origin }))
 }
 
 fn read(bytes: &[u8], reading: &mut Reading) -> Result<Model> {

@@ -3,8 +3,10 @@
 use serde::Deserialize;
 
 use super::v8::Package;
+use crate::Result;
 use crate::container::DEFAULT_MAX_BYTES;
 use crate::memory::{DEFAULT_MAX_MEMORY, HashMap};
+use crate::profile::Model;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -20,6 +22,10 @@ pub struct Options {
     pub verdicts: Option<HashMap<String, bool>>,
     /// Replaces the profile's own time.
     pub time_nanos: Option<i64>,
+    /// Keys and values for every sample.
+    pub labels: Vec<(String, String)>,
+    /// Whether samples are split by the lines that they were taken on.
+    pub lines: bool,
 
     /// Whether a V8 profile is placed through the source maps on this machine.
     pub source_maps: bool,
@@ -27,6 +33,10 @@ pub struct Options {
     pub root_dir: String,
     /// By folder, absolute or from `root_dir`. Others are looked up on disk.
     pub packages: HashMap<String, Package>,
+    /// Whether the last source holds measurements.
+    pub measured: bool,
+    /// The name of each source, where several V8 profiles are read as one.
+    pub threads: Vec<String>,
     /// When a V8 profile begins on its measurements' clock. By default, its `startTime`.
     pub begin_time_ns: Option<i64>,
     /// Whether samples may run past the last measurement. They get no energy there.
@@ -48,6 +58,14 @@ pub struct Options {
     pub module: String,
 }
 
+impl Options {
+    /// The changes that may be asked of a model of any format.
+    pub fn apply(&self, model: Model) -> Result<Model> {
+        let split = if self.lines { model.with_lines()? } else { None };
+        split.unwrap_or(model).dated(self.time_nanos)?.labelled(&self.labels)
+    }
+}
+
 impl Default for Options {
     fn default() -> Self {
         Self {
@@ -57,6 +75,10 @@ impl Default for Options {
             heap_limit: usize::MAX,
             verdicts: None,
             time_nanos: None,
+            labels: Vec::new(),
+            lines: false,
+            measured: false,
+            threads: Vec::new(),
             source_maps: true,
             root_dir: std::env::current_dir().unwrap_or_default().to_string_lossy().into_owned(),
             packages: HashMap::default(),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Handle, Job, Output, Pending, lock, parse_json};
 use crate::formats::{Opened, Origin, folded};
 use crate::memory::IndexSet;
-use crate::profile::{Merger, Role};
+use crate::profile::{By, Merger, Model, Role, hint};
 use crate::report::{self, Big, Direction, Sort};
 use crate::schema::{Message, mismatch};
 use crate::{Code, Error, Result, memory};
@@ -17,6 +17,13 @@ pub type Reader = Handle<Opened>;
 
 pub fn hand_over(opened: Arc<Opened>) -> Reader {
     Handle { size: opened.model.size(), value: opened }
+}
+
+/// A reader for a model that was made from `parent`'s.
+pub fn derived(parent: &Opened, model: Model, warnings: Vec<String>) -> Reader {
+    let mut origin = parent.origin.clone();
+    origin.warnings.extend(warnings);
+    hand_over(Arc::new(Opened { model, origin }))
 }
 
 /// Each question takes the fields that `Questions` in `js/native/types.d.ts` lists for it.
@@ -30,6 +37,8 @@ struct Query {
     name: String,
     id: u64,
     ids: Vec<u64>,
+    chosen: Vec<u32>,
+    candidates: Vec<String>,
     level: Option<u32>,
 }
 
@@ -38,8 +47,14 @@ fn json(reader: &Opened, answer: impl Serialize) -> Result<Vec<u8>> {
 }
 
 fn answer(reader: &Opened, question: &str, query: &str) -> Result<Output> {
-    let Query { sample_type, by, sort, limit, name, id, ids, level } = parse_json(query)?;
-    let (model, tables) = (&reader.model, &reader.model.tables);
+    let Query { sample_type, by, sort, limit, name, id, ids, chosen, candidates, level } = parse_json(query)?;
+    let split = if question == "listing" || question == "top" && by == "line" {
+        reader.model.with_lines()?
+    } else {
+        None
+    };
+    let model = split.as_ref().unwrap_or(&reader.model);
+    let (tables, grouping) = (&model.tables, || By::named(&by).ok_or_else(mismatch));
     let column = || tables.column(sample_type.as_deref());
     let bytes = match question {
         "info" => json(reader, report::info(reader)),
@@ -57,11 +72,15 @@ fn answer(reader: &Opened, question: &str, query: &str) -> Result<Output> {
         "stringIndex" => json(reader, tables.string_index(&name)? as usize),
         "functionNames" => json(reader, model.function_names(&ids)?),
         "warnings" => json(reader, &reader.origin.warnings),
-        "functionChoices" => json(reader, model.function_choices()?),
+        "frameChoices" => json(reader, model.frame_choices(grouping()?)?),
+        "hint" => json(reader, hint(&name, &mut candidates.iter().map(Into::into))),
         "labelChoices" => json(reader, model.label_choices(&name)?),
         "top" => json(reader, report::top(model, column()?, &by, sort, limit)?),
         "callers" => json(reader, report::calls(model, column()?, &name, Direction::Callers, limit)?),
         "callees" => json(reader, report::calls(model, column()?, &name, Direction::Callees, limit)?),
+        "peek" => json(reader, report::peek(model, column()?, grouping()?, &chosen)?),
+        "listing" => json(reader, report::listing(model, column()?, &chosen)?),
+        "labels" => json(reader, report::labels(model, column()?, limit)?),
         "flame" => json(reader, report::flame(model)?),
         "string" => memory::copy(tables.string_at(id)?),
         "location" => tables.find_location(id)?.encode(),
@@ -86,8 +105,9 @@ pub fn ask_async(reader: Reader, question: String, query: String) -> Pending<Out
 
 #[napi(catch_unwind)]
 pub fn filter(reader: Reader, filter: String) -> napi::Result<Reader> {
-    let model = reader.model.filter(&parse_json(&filter)?)?;
-    Ok(hand_over(Arc::new(Opened { model, origin: reader.origin.clone() })))
+    let mut filter = parse_json(&filter)?;
+    let model = reader.model.filter(&mut filter)?;
+    Ok(derived(&reader, model, filter.warnings))
 }
 
 /// With the inputs' warnings. Empty once it has finished or failed.

@@ -18,6 +18,7 @@ pub struct Builder {
     pub budget: Budget,
     pub(super) samples: Samples,
     pub(super) ticks: Samples,
+    pub tick_notes: IndexSet<String>,
     pub timeline: Vec<Track>,
     strings: IndexSet<Bytes>,
     // Stored without their ids, so that equal items are found. An id is the position plus one.
@@ -35,9 +36,10 @@ struct Scoped {
 
 impl Builder {
     pub fn new(max_memory: usize) -> Self {
-        let (header, samples, ticks, timeline, mappings, functions, locations) = Default::default();
+        let (header, samples, ticks, tick_notes, timeline, mappings, functions, locations) =
+            Default::default();
         let (budget, strings) = (Budget::new(max_memory), IndexSet::from_iter([Bytes::new()]));
-        Self { header, budget, samples, ticks, timeline, strings, mappings, functions, locations }
+        Self { header, budget, samples, ticks, tick_notes, timeline, strings, mappings, functions, locations }
     }
 
     /// The string's index.
@@ -155,6 +157,7 @@ impl Builder {
         let tables = Tables { sample_types, profile, size, mapping_ids, location_ids, function_ids, names };
         let mut model = Model::new(Arc::new(tables), self.samples.finish(), self.budget.limit)?;
         (model.ticks, model.timeline) = (self.ticks.finish(), self.timeline);
+        model.tick_notes = self.tick_notes.into_iter().collect();
         Ok(model)
     }
 }

@@ -13,9 +13,24 @@ use crate::pprof::{Line, Location};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum By {
     Function,
+    /// A name in one file.
+    Definition,
     Line,
     File,
     Package,
+}
+
+impl By {
+    pub fn named(name: &str) -> Option<Self> {
+        let all = [
+            ("function", Self::Function),
+            ("definition", Self::Definition),
+            ("line", Self::Line),
+            ("file", Self::File),
+            ("package", Self::Package),
+        ];
+        all.into_iter().find(|(known, _)| *known == name).map(|(_, by)| by)
+    }
 }
 
 /// How a name follows from one of the profile's strings.
@@ -36,7 +51,7 @@ pub struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    pub(super) fn new(model: &'a Model) -> Result<Self> {
+    pub fn new(model: &'a Model) -> Result<Self> {
         let known = memory::filled([None; 3], model.tables.profile.string_table.len())?;
         Ok(Self {
             texts: IndexSet::from_iter(["".into()]),
@@ -89,17 +104,18 @@ impl<'a> Names<'a> {
         let (name, file) = function.map_or((0, 0), |function| (function.known_as(), function.filename));
         let group = match by {
             By::Function => Group::named(self.of(name)?),
+            By::Definition => Group { name: self.of(name)?, file: self.of(file)?, line: 0 },
             By::File => Group::named(self.of(file)?),
             By::Package => Group::named(self.derive(file, Form::Package)?),
             By::Line => {
                 Group { name: self.of(name)?, file: self.of(file)?, line: line.map_or(0, |line| line.line) }
             }
         };
-        if group != Group::named(0) {
+        if group.name != 0 || by == By::Line && group != Group::named(0) {
             return Ok(group);
         }
         let binary = self.tables.mapping_of(location).map_or(0, |mapping| mapping.filename);
-        self.derive(binary, Form::Binary).map(Group::named)
+        Ok(Group { name: self.derive(binary, Form::Binary)?, ..group })
     }
 }
 

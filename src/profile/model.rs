@@ -22,6 +22,8 @@ pub struct Model {
     /// The part of a sample's values that fell on one line of its innermost function. In place of a stack,
     /// each has the sample's position and the line.
     pub ticks: Samples,
+    /// Why some ticks are missing.
+    pub tick_notes: Vec<String>,
     pub timeline: Vec<Track>,
     /// Each sample's leaf function and position, sorted.
     pub(super) leaves: OnceLock<Vec<(u32, u32)>>,
@@ -44,8 +46,8 @@ impl Model {
         let texts =
             names.chain(tables.profile.comment.iter().copied()).map(|index| tables.bytes(index).len());
         Budget::new(max_memory).charge(texts.fold(0, usize::saturating_add))?;
-        let (ticks, timeline, leaves) = Default::default();
-        Ok(Self { tables, samples, ticks, timeline, leaves, max_memory })
+        let (ticks, tick_notes, timeline, leaves) = Default::default();
+        Ok(Self { tables, samples, ticks, tick_notes, timeline, leaves, max_memory })
     }
 
     pub fn copy(&self) -> Result<Self> {
@@ -55,10 +57,24 @@ impl Model {
     /// With this time in place of its own, if one is given.
     pub fn dated(mut self, time_nanos: Option<i64>) -> Result<Self> {
         if let Some(time_nanos) = time_nanos {
-            memory::ensure_available(self.tables.size)?;
-            Arc::make_mut(&mut self.tables).profile.time_nanos = time_nanos;
+            self.tables_mut()?.profile.time_nanos = time_nanos;
         }
         Ok(self)
+    }
+
+    /// Copies them if they are shared.
+    pub(super) fn tables_mut(&mut self) -> Result<&mut Tables> {
+        memory::ensure_available(self.tables.size)?;
+        let tables = Arc::make_mut(&mut self.tables);
+        tables.names.take();
+        self.leaves.take();
+        Ok(tables)
+    }
+
+    /// The same tables, with no samples yet.
+    pub(super) fn emptied(&self) -> Result<Self> {
+        let empty = Self::new(self.tables.clone(), Samples::default(), self.max_memory)?;
+        Ok(Self { tick_notes: self.tick_notes.clone(), ..empty })
     }
 
     /// The allowance of one query.
@@ -114,8 +130,7 @@ impl Model {
 
     /// The samples that `keep` takes, by position, with their ticks and moments.
     pub(super) fn select(&self, keep: &dyn Fn(usize, Sample) -> bool) -> Result<Self> {
-        let (mut kept, budget) =
-            (Self::new(self.tables.clone(), Samples::default(), self.max_memory)?, &mut self.budget());
+        let (mut kept, budget) = (self.emptied()?, &mut self.budget());
         let mut positions = memory::with_capacity(self.samples.len())?;
         for (position, sample) in self.samples.iter().enumerate() {
             positions.push(keep(position, sample).then(|| kept.samples.push(sample, budget)).transpose()?);

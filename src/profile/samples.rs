@@ -188,7 +188,7 @@ impl Samples {
 
 /// `part / whole` of a value, rounded to the nearest. Differences of running shares add up exactly.
 pub fn share(value: i64, part: i64, whole: i64) -> i64 {
-    ((2 * i128::from(value) * i128::from(part) + i128::from(whole)).div_euclid(2 * i128::from(whole))) as i64
+    (i128::from(value) * i128::from(part) + i128::from(whole) / 2).div_euclid(whole.into()) as i64
 }
 
 pub fn overflowed() -> Error {

@@ -17,9 +17,13 @@ pub fn quote(name: &str) -> String {
     }
 }
 
-/// Lists all the candidates when they are few, and otherwise the nearest.
 #[cold]
 pub fn not_found(what: &str, name: &str, candidates: &mut dyn Iterator<Item = Cow<str>>) -> Error {
+    Error::new(Code::NotFound, format!("no {what} {}{}", quote(name), hint(name, candidates)))
+}
+
+/// Ends a message. It lists the nearest candidates, or all when they are few.
+pub fn hint(name: &str, candidates: &mut dyn Iterator<Item = Cow<str>>) -> String {
     let wanted = name.to_lowercase();
     let (mut first, mut nearest) = (Vec::new(), Vec::new());
     for candidate in candidates.filter(|candidate| !candidate.is_empty()) {
@@ -37,15 +41,14 @@ pub fn not_found(what: &str, name: &str, candidates: &mut dyn Iterator<Item = Co
         }
     }
     let list = |names: Vec<Cow<str>>| names.iter().map(|name| quote(name)).collect::<Vec<_>>().join(", ");
-    let hint = match first.len() {
+    match first.len() {
         _ if !nearest.is_empty() => {
             format!("; did you mean {}?", list(nearest.into_iter().map(|(_, name)| name).collect()))
         }
         0 => "; the profile has none".into(),
         count if count <= 2 * MAX_SUGGESTIONS => format!("; the profile has {}", list(first)),
         _ => String::new(),
-    };
-    Error::new(Code::NotFound, format!("no {what} {}{hint}", quote(name)))
+    }
 }
 
 /// The number of edits between the two, if it is small or the candidate contains the name.
@@ -53,9 +56,11 @@ fn distance(wanted: &str, candidate: &str) -> Option<usize> {
     if wanted.len() > 2 && candidate.contains(wanted) {
         return Some(candidate.len() - wanted.len());
     }
+    // A file is mostly asked for by its own name.
+    let candidate = candidate.rsplit('/').next().filter(|_| !wanted.contains('/')).unwrap_or(candidate);
     let allowed = wanted.len().div_ceil(3).min(4);
     if wanted.len().abs_diff(candidate.len()) > allowed {
         return None;
     }
-    Some(strsim::levenshtein(wanted, candidate)).filter(|&edits| edits <= allowed)
+    Some(strsim::osa_distance(wanted, candidate)).filter(|&edits| edits <= allowed)
 }

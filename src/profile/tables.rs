@@ -29,6 +29,12 @@ impl Tables {
         String::from_utf8_lossy(self.bytes(index))
     }
 
+    /// The index of a string that is added.
+    pub(super) fn append(&mut self, text: &str) -> i64 {
+        self.profile.string_table.push(text.to_owned().into());
+        self.profile.string_table.len() as i64 - 1
+    }
+
     pub fn function(&self, id: u64) -> Option<&Function> {
         self.function_ids.position(id).map(|position| &self.profile.function[position as usize])
     }

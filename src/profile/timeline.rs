@@ -9,7 +9,7 @@ use crate::wire::{Reader, Writer};
 pub struct Moment {
     /// A position in [`Track::samples`].
     pub node: u32,
-    /// In microseconds from the track's start.
+    /// In microseconds from the track's offset.
     pub at: i64,
     /// Such as its duration.
     pub amount: i64,
@@ -66,9 +66,11 @@ pub struct Weight {
 /// The moments of one thread.
 #[derive(Clone, Debug)]
 pub struct Track {
-    /// In microseconds, on the clock of the machine that recorded it.
+    /// Of its whole file, in microseconds on the clock of the machine that recorded it.
     pub start: i64,
     pub end: i64,
+    /// From `start` to where its moments count from.
+    pub offset: i64,
     pub moments: Moments,
     /// The sample that each node went into, unless a filter has left it out.
     pub samples: Vec<Option<u32>>,

@@ -18,7 +18,7 @@ pub struct CallTree<'a> {
     /// Each node is followed by its descendants. Siblings are in the order of their names.
     pub nodes: Vec<Node>,
     /// The node at which each sample ends.
-    ends: Vec<u32>,
+    pub ends: Vec<u32>,
 }
 
 impl Model {
@@ -90,14 +90,11 @@ fn in_preorder(mut edges: Vec<[u32; 3]>, groups: &[u32]) -> (Vec<Node>, Vec<u32>
 }
 
 impl CallTree<'_> {
-    /// For each node, the sum over the samples that end there. With `base_only`, over those that a
-    /// difference marks as its base.
-    pub fn flat_values(&self, column: usize, base_only: bool) -> Result<Vec<i128>> {
+    /// For each node, the sum over the samples that end there.
+    pub fn flat_values(&self, column: usize) -> Result<Vec<i128>> {
         let mut sums = memory::filled(0, self.nodes.len())?;
         for (sample, &end) in self.model.samples.iter().zip(&self.ends) {
-            if !base_only || self.model.is_base(sample) {
-                sums[end as usize] += i128::from(sample.values[column]);
-            }
+            sums[end as usize] += i128::from(sample.values[column]);
         }
         Ok(sums)
     }

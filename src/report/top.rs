@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Big;
 use crate::Result;
 use crate::memory::{self, IndexSet};
-use crate::profile::{By, FrameGroups, Group, LabelGroups, Model, Names};
+use crate::profile::{By, FrameGroups, Group, LabelGroups, Model, Names, mask};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -24,6 +24,8 @@ pub struct Row {
     /// The place of the line with the most flat value.
     pub file: u32,
     pub line: i64,
+    /// How many files a function's name is found in, if that is more than one. It then has no place.
+    pub files: u32,
     /// The sum over the samples that end here.
     pub flat: Big,
     /// The sum over the samples that pass through here, each counted once.
@@ -36,6 +38,8 @@ pub struct Ranking<'a> {
     pub count: usize,
     pub rows: Vec<Row>,
     pub texts: Vec<Cow<'a, str>>,
+    /// Why some time is not on its line.
+    pub notes: Vec<Cow<'a, str>>,
 }
 
 /// A sum in which a sample counts once, however often it is added.
@@ -70,52 +74,64 @@ impl<'a> Ranking<'a> {
                 (memory::intern(&mut used, row.name)?, memory::intern(&mut used, row.file)?);
         }
         let texts = memory::collect(used.into_iter().map(|text| names.texts[text as usize].clone()))?;
-        Ok(Self { count, rows, texts })
+        Ok(Self { count, rows, texts, notes: Vec::new() })
     }
 }
 
 /// `by` is a way to group frames, or else a label's key.
 pub fn top<'a>(model: &'a Model, column: usize, by: &str, sort: Sort, limit: usize) -> Result<Ranking<'a>> {
-    let (names, rows) = match by {
-        "function" => frames(model, column, By::Function),
-        "line" => frames(model, column, By::Line),
-        "file" => frames(model, column, By::File),
-        "package" => frames(model, column, By::Package),
-        key => labels(model, column, key.strip_prefix("label:").unwrap_or(key)),
+    let (names, rows) = match By::named(by) {
+        // A label of that name was reached in this way before there were definitions.
+        Some(By::Definition) if model.label_keys().iter().any(|key| key == by) => labels(model, column, by),
+        Some(by) => frames(model, column, by).map(|(frames, rows)| (frames.names, rows)),
+        None => labels(model, column, by.strip_prefix("label:").unwrap_or(by)),
     }?;
-    Ranking::new(names, rows, sort, limit)
+    Ok(Ranking {
+        notes: if by == "line" { model.line_notes() } else { Vec::new() },
+        ..Ranking::new(names, rows, sort, limit)?
+    })
 }
 
-fn frames(model: &Model, column: usize, by: By) -> Result<(Names<'_>, Vec<Row>)> {
+/// One row for each group, in their order.
+pub(super) fn frames(model: &Model, column: usize, by: By) -> Result<(FrameGroups<'_>, Vec<Row>)> {
     let mut frames = FrameGroups::new(model, by)?;
     let locations = &model.tables.profile.location;
     let mut cums = memory::filled(Sum::default(), frames.groups.len())?;
     let mut flats = memory::filled(0i128, locations.len())?;
+    let mut is_used = memory::filled(false, locations.len())?;
     for (position, sample) in model.by_stack()?.iter().enumerate() {
         let value = sample.values[column];
         if let Some(&leaf) = sample.stack.first().filter(|_| value != 0) {
             flats[leaf as usize] += i128::from(value);
+            sample.stack.iter().for_each(|&location| is_used[location as usize] = true);
             frames.visit(sample.stack, |group| cums[group as usize].add_once(position, value));
         }
     }
     let row = |(group, cum): (&Group, Sum)| Row { name: group.name, cum: Big(cum.value), ..Row::default() };
     let mut rows = memory::collect(frames.groups.iter().zip(cums).map(row))?;
-    let mut heaviest = memory::filled(-1, rows.len())?;
-    for ((position, location), flat) in (0..).zip(locations).zip(flats) {
+    let (mut heaviest, mut files) = (memory::filled(-1, rows.len())?, IndexSet::default());
+    for ((position, location), flat) in (0..).zip(locations).zip(flats).filter(|it| is_used[it.0.0 as usize])
+    {
         rows[frames.of(position)[0] as usize].flat.0 += flat;
         for (at, line) in location.line.iter().enumerate() {
-            let (group, weight) = (frames.of(position)[at] as usize, if at == 0 { flat.abs() } else { 0 });
-            if let Some(function) =
-                model.tables.function(line.function_id).filter(|_| weight > heaviest[group])
-            {
-                heaviest[group] = weight;
-                rows[group].file = frames.names.of(function.filename)?;
-                rows[group].line =
-                    if line.line == 0 && by != By::Line { function.start_line } else { line.line };
+            let (group, weight) = (frames.of(position)[at], if at == 0 { flat.abs() } else { 0 });
+            let Some(function) = model.tables.function(line.function_id) else { continue };
+            let (row, file) = (&mut rows[group as usize], frames.names.of(function.filename)?);
+            if by == By::Function && file != 0 {
+                memory::intern(&mut files, (group, file))?;
+            }
+            if weight > heaviest[group as usize] {
+                heaviest[group as usize] = weight;
+                (row.file, row.line) =
+                    (file, if line.line == 0 && by != By::Line { function.start_line } else { line.line });
             }
         }
     }
-    Ok((frames.names, rows))
+    files.iter().for_each(|&(group, _)| rows[group as usize].files += 1);
+    for row in &mut rows {
+        *row = if row.files > 1 { Row { file: 0, line: 0, ..*row } } else { Row { files: 0, ..*row } };
+    }
+    Ok((frames, rows))
 }
 
 /// One row for each value of a label, and `(none)` for the samples without it.
@@ -137,4 +153,14 @@ fn labels<'a>(model: &'a Model, column: usize, key: &str) -> Result<(Names<'a>, 
         ..Row::default()
     }));
     Ok((groups.names, rows))
+}
+
+/// For each group, whether its name is one of the `chosen` positions among the choices of function names.
+pub(super) fn among(model: &Model, chosen: &[u32], frames: &FrameGroups) -> Result<Vec<bool>> {
+    let names = FrameGroups::new(model, By::Function)?.names.texts;
+    let is_chosen = mask(chosen, names.len());
+    let by_name = memory::collect(
+        frames.names.texts.iter().map(|text| names.get_index_of(text).is_some_and(|at| is_chosen[at])),
+    )?;
+    memory::collect(frames.groups.iter().map(|group| by_name[group.name as usize]))
 }

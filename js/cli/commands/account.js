@@ -55,10 +55,11 @@ function toText (accounts, hasEnergy, limit, colour) {
 /** @type {import('../arguments.js').Command} */
 module.exports = {
   summary: 'Split a V8 profile\'s time and energy between the project, its packages and the runtime',
-  operands: 'FILE',
-  files: [1, 1],
+  operands: 'FILE...',
+  files: [1, Infinity],
   flags: {
     root: { value: 'FOLDER', help: 'the project\'s folder, as the profile spells it (default: the working folder)' },
+    workspaces: { help: 'count the project\'s workspaces as packages' },
     metrics: { value: 'FILE', help: 'energy measurements taken while the profile ran' },
     'begin-time-ns': { value: 'N', help: 'when the profile begins on the measurements\' clock (default: its start time)' },
     'allow-partial-metrics': { help: 'give no energy to samples after the last measurement, instead of failing' },
@@ -67,16 +68,17 @@ module.exports = {
     ...ANY_INPUT,
   },
   examples: ['account app.cpuprofile', 'account --root /srv/app --metrics energy.json --json app.cpuprofile'],
-  async run ([file], flags) {
-    const { root: rootDir, beginTimeNs, allowPartialMetrics, noSourceMaps, maxBytes, limit = DEFAULT_LIMIT } = flags
-    progress.update(`Reading ${nameOf(file)}`)
-    const source = await sourceOf(file, flags)
+  async run (files, flags) {
+    const { root: rootDir, workspaces, beginTimeNs, allowPartialMetrics, noSourceMaps, maxBytes, limit = DEFAULT_LIMIT } = flags
+    progress.update(`Reading ${nameOf(files[0])}`)
+    const sources = await Promise.all(files.map(file => sourceOf(file, flags)))
     const metrics = flags.metrics && await sourceOf(flags.metrics, flags)
-    const options = { rootDir, metrics, beginTimeNs, allowPartialMetrics, sourceMaps: !noSourceMaps, maxBytes }
-    const accounts = await accountAsync(source, options).catch(error => {
-      throw about(error, nameOf(/^metrics/i.test(error.path) ? flags.metrics : file))
+    const options = { rootDir, workspaces, metrics, beginTimeNs, allowPartialMetrics, sourceMaps: !noSourceMaps, maxBytes }
+    const accounts = await accountAsync(sources.length > 1 ? sources : sources[0], options).catch(error => {
+      const [, index = 0] = /^source\[(\d+)]/.exec(error.path) ?? []
+      throw about(error, nameOf(/^metrics/i.test(error.path) ? flags.metrics : files[Number(index)]))
     })
-    noteWarnings(accounts.warnings.map(warning => `${warning.file || nameOf(file)}: ${warning.message}`))
+    noteWarnings(accounts.warnings.map(({ file, message }) => file ? `${file}: ${message}` : message))
     return report(flags, accounts, colour => toText(accounts, metrics !== undefined, limit, colour))
   },
 }

@@ -1,7 +1,8 @@
 'use strict'
 
 const { FILTER, INPUT, OUTPUT, SAMPLE_TYPE } = require('../flags.js')
-const { narrow, noteIfEmpty, openFile } = require('../input.js')
+const { noteIfEmpty, openFile } = require('../input.js')
+const { narrow } = require('../narrow.js')
 const { TO, saver } = require('../save.js')
 
 /** @type {import('../arguments.js').Command} */

@@ -1,22 +1,15 @@
 'use strict'
 
-const { FILTER, INPUT, RANKING, REPORT } = require('../flags.js')
-const { noteIfEmpty, openFile, subtract } = require('../input.js')
+const { FILTER, INPUT, NORMALIZE, RANKING, REPORT, readShare } = require('../flags.js')
+const { noteIfEmpty, openFile } = require('../input.js')
 const { note, report } = require('../output.js')
 const { DEFAULT_LIMIT, placeCell, rank, remainder } = require('../ranking.js')
 const { saver } = require('../save.js')
+const { subtract } = require('../subtract.js')
 const { percent, printable, table } = require('../text.js')
 const { formatValue } = require('../units.js')
 
 /** @import { Cell } from '../text.js' */
-
-/** A percentage as an exact fraction. @param {string} text */
-function readShare (text) {
-  const match = /^(\d+)(?:\.(\d+))?%$/.exec(text)
-  if (match === null) throw new Error('expected a percentage such as 10% or 2.5%')
-  const [, units, decimals = ''] = match
-  return { text, numerator: BigInt(units + decimals), denominator: 100n * 10n ** BigInt(decimals.length) }
-}
 
 /** @type {import('../arguments.js').Command} */
 module.exports = {
@@ -25,6 +18,7 @@ module.exports = {
   files: [2, 2],
   flags: {
     'fail-above': { value: 'PERCENT', read: readShare, help: 'exit with 1 if a row grew by this share of the base total' },
+    ...NORMALIZE,
     ...RANKING,
     ...FILTER,
     ...REPORT,
@@ -38,9 +32,9 @@ module.exports = {
   ],
   async run (files, flags) {
     const save = /\.(pb|pprof|prof|otlp|gz)$/i.test(flags.output ?? '') ? saver(flags) : undefined
-    const base = noteIfEmpty(await openFile(files[0], flags), files[0])
-    const difference = await subtract(base, noteIfEmpty(await openFile(files[1], flags), files[1]), flags)
-    const { reader, by, sampleType, total, whole, count, rows: all } = await rank(difference, flags, Infinity)
+    const sides = [noteIfEmpty(await openFile(files[0], flags), files[0]), noteIfEmpty(await openFile(files[1], flags), files[1])]
+    const { base, difference, remaining } = await subtract(sides, flags)
+    const { reader, by, sampleType, total, whole, count, rows: all } = await rank(difference, remaining, Infinity)
     const baseTotal = base.total(sampleType.type) === 0n ? 0n : whole
     const rows = all.slice(0, flags.limit ?? DEFAULT_LIMIT)
 
@@ -61,7 +55,7 @@ module.exports = {
       const [change, part] = amount(total)
       const summary = `Base ${printable(sampleType.type)}: ${formatValue(baseTotal, sampleType.unit)}, change: ${change} (${part})\n\n`
       if (count === 0) return `${summary}Nothing changed.\n`
-      const lines = table(['flat', 'flat%', 'cum', 'cum%', by], rows, row => [...cells(row.flat), ...cells(row.cum), row.name, placeCell(row)], 'rrrrll', colour)
+      const lines = table(['flat', 'flat%', 'cum', 'cum%', by], rows, row => [...cells(row.flat), ...cells(row.cum), row.name, placeCell(row, by)], 'rrrrll', colour)
       return [summary, lines, remainder(rows.length, count)]
     })
     if (regressions.length === 0) return 0

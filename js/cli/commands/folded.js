@@ -1,7 +1,8 @@
 'use strict'
 
 const { FILTER, INPUT, OUTPUT, SAMPLE_TYPE } = require('../flags.js')
-const { narrow, noteIfEmpty, openFiles } = require('../input.js')
+const { noteIfEmpty, openFiles } = require('../input.js')
+const { narrow } = require('../narrow.js')
 const { saver } = require('../save.js')
 
 /** @type {import('../arguments.js').Command} */

@@ -1,7 +1,8 @@
 'use strict'
 
 const { FILTER, INPUT, OUTPUT } = require('../flags.js')
-const { mergeFiles, narrow } = require('../input.js')
+const { mergeFiles } = require('../input.js')
+const { narrow } = require('../narrow.js')
 const { TO, saver } = require('../save.js')
 
 /** @type {import('../arguments.js').Command} */
@@ -9,7 +10,7 @@ module.exports = {
   summary: 'Add profiles up into one',
   operands: 'FILE...',
   files: [1, Infinity],
-  flags: { ...OUTPUT, ...TO, ...FILTER, ...INPUT },
+  flags: { ...OUTPUT, ...TO, 'no-threads': { help: 'do not label each V8 file\'s samples with its name, as "thread"' }, ...FILTER, ...INPUT },
   examples: ['merge profiles/*.pb.gz -o day.pb.gz', 'merge day.pb.gz latest.pb.gz -o day.pb.gz'],
   async run (files, flags) {
     const save = saver(flags)

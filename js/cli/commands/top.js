@@ -4,8 +4,7 @@ const { FILTER, INPUT, RANKING, REPORT } = require('../flags.js')
 const { emptiness, openFiles } = require('../input.js')
 const { report } = require('../output.js')
 const { placeCell, rank, remainder } = require('../ranking.js')
-const { percent, printable, table } = require('../text.js')
-const { formatValue } = require('../units.js')
+const { printable, table } = require('../text.js')
 
 /** @import { Reader } from '../input.js' */
 
@@ -25,14 +24,12 @@ module.exports = {
   examples: ['top profile.pb.gz', 'top --by package --sort cum profile.pb.gz', 'top --focus "^render" -n 5 --json *.pb.gz'],
   async run (files, flags) {
     const reader = await openFiles(files, flags)
-    const { by, sampleType, total, whole, count, rows } = await rank(reader, flags)
+    const { by, sampleType, total, heading, amount, count, rows } = await rank(reader, flags)
     return report(flags, { sampleType, total, rows }, colour => {
       if (count === 0) return `Nothing to show: ${printable(whyNoRows(reader, sampleType.type))}.\n`
-      /** @param {bigint} value */
-      const amount = value => [formatValue(value, sampleType.unit), percent(value, whole)]
       return [
-        `Total ${printable(sampleType.type)}: ${formatValue(total, sampleType.unit)}\n\n`,
-        table(['flat', 'flat%', 'cum', 'cum%', by], rows, row => [...amount(row.flat), ...amount(row.cum), row.name, placeCell(row)], 'rrrrll', colour),
+        `${heading}\n`,
+        table(['flat', 'flat%', 'cum', 'cum%', by], rows, row => [...amount(row.flat), ...amount(row.cum), row.name, placeCell(row, by)], 'rrrrll', colour),
         remainder(rows.length, count),
       ]
     })

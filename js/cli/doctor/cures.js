@@ -2,7 +2,7 @@
 'use strict'
 
 const path = require('path')
-const { readManifest } = require('../project/manifest.js')
+const { readManifest } = require('../../project/manifest.js')
 
 /** @import { Cure, Project } from './types.js' */
 

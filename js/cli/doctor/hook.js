@@ -1,7 +1,7 @@
 // Whether the service starts with the hook, as far as its project tells.
 'use strict'
 
-const { readManifest } = require('../project/manifest.js')
+const { readManifest } = require('../../project/manifest.js')
 
 /** @import { Hook, Survey } from './types.js' */
 

@@ -3,8 +3,8 @@
 
 const fs = require('fs')
 const path = require('path')
-const { ancestors, readManifest, readText } = require('../project/manifest.js')
-const { findWorkspaces } = require('../project/workspaces.js')
+const { ancestors, readManifest, readText } = require('../../project/manifest.js')
+const { findWorkspaces } = require('../../project/workspaces.js')
 
 /** @import { Manager, Project } from './types.js' */
 

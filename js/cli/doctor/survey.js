@@ -3,7 +3,7 @@
 
 const fs = require('fs')
 const path = require('path')
-const { ancestors, readManifest, subfolders } = require('../project/manifest.js')
+const { ancestors, readManifest, subfolders } = require('../../project/manifest.js')
 
 /** @import { Installed, Survey } from './types.js' */
 

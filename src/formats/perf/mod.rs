@@ -178,7 +178,14 @@ impl<'a> Converter<'a> {
             weights[0].each = 1;
             column.into_iter().for_each(|column| weights[column].per_amount = 1);
             let samples = memory::collect(samples.into_iter().map(Some))?;
-            self.builder.timeline.push(Track { start, end, moments: log.finish()?, samples, weights });
+            self.builder.timeline.push(Track {
+                start,
+                end,
+                offset: 0,
+                moments: log.finish()?,
+                samples,
+                weights,
+            });
         }
         self.builder.finish()
     }

@@ -14,7 +14,7 @@ mod tree;
 pub use cost::{Cost, Costs, Energy};
 pub use energy::{Metrics, Span, spread};
 pub(super) use locate::path_of_url;
-pub use locate::{Class, Package, Place, Places, Warning};
+pub use locate::{Class, ExcerptRequest, Package, Place, Places, Warning, excerpts};
 pub use profile::{CpuProfile, Document, Frame, Frames, HeapProfile, Tick};
 pub use threads::Thread;
 pub(super) use to_model::anonymous;

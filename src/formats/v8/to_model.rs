@@ -3,8 +3,8 @@
 use super::{CpuProfile, HeapProfile, Metrics, Place, Places, Thread, Tree, Warning};
 use crate::formats::Options;
 use crate::memory::{self, HashMap, filled};
-use crate::pprof::Function;
-use crate::profile::{Builder, Model, Track, Weight};
+use crate::pprof::{Function, Line, Location, Mapping};
+use crate::profile::{Builder, Model, Track, UNPLACED, Weight};
 use crate::{Code, Error, Result};
 
 /// Stacks repeat their callers, so a deep tree with a sample at each level grows with the square of its
@@ -45,19 +45,30 @@ impl CpuProfile {
             let [cpu, ram] = [cost.energy.cpu, cost.energy.ram].map(|energy| nanojoules(energy) as i64);
             values.extend_from_slice(&[cost.hits as i64, 1000 * cost.time, cpu, ram][..width]);
         }
-        let samples = add_samples(&mut builder, &self.tree, &self.threads, &places, &values)?;
+        let samples = add_samples(&mut builder, &self.tree, &self.threads, &places, &values, options)?;
         for ticks in self.ticks.chunk_by(|a, b| a.node == b.node) {
             let node = ticks[0].node as usize;
             let Some(sample) = samples[node] else { continue };
-            let lines =
-                ticks.iter().map(|tick| (places.line_of(self.tree.frames[node], tick.line), tick.count));
+            let frame = self.tree.frames[node];
+            if ticks.iter().any(|tick| places.line_of(frame, tick.line).is_none()) {
+                builder.tick_notes.insert(format!("{}: {UNPLACED}", places.mapped[&frame].script));
+            }
+            let lines = ticks.iter().map(|tick| (places.line_of(frame, tick.line).unwrap_or(0), tick.count));
             builder.add_ticks(sample, &values[node * width..][..width], lines)?;
         }
         let mut weights = vec![Weight { each: 1, per_amount: 0 }, Weight { each: 0, per_amount: 1000 }];
         weights.resize(width, Weight::default());
-        for Thread { nodes, start_time: start, moments, length, .. } in self.threads.iter().cloned() {
+        let (start, end) = (self.start_time, self.start_time + self.length());
+        for Thread { nodes, start_time, moments, .. } in self.threads.iter().cloned() {
             let (samples, weights) = (memory::copy(&samples[nodes])?, weights.clone());
-            builder.timeline.push(Track { start, end: start + length, moments, samples, weights });
+            builder.timeline.push(Track {
+                start,
+                end,
+                offset: start_time - start,
+                moments,
+                samples,
+                weights,
+            });
         }
         builder.finish()
     }
@@ -69,7 +80,14 @@ impl HeapProfile {
         let mut builder = Builder::new(options.max_memory);
         builder.add_sample_type("space", "bytes")?;
         builder.header.period_type = Some(builder.value_type("space", "bytes")?);
-        add_samples(&mut builder, &self.tree, &[], &Places::find(&self.frames, options)?, &self.sizes)?;
+        add_samples(
+            &mut builder,
+            &self.tree,
+            &[],
+            &Places::find(&self.frames, options)?,
+            &self.sizes,
+            options,
+        )?;
         builder.finish()
     }
 }
@@ -81,6 +99,7 @@ fn add_samples(
     threads: &[Thread],
     places: &Places,
     values: &[i64],
+    options: &Options,
 ) -> Result<Vec<Option<u32>>> {
     let width = builder.header.sample_type.len();
     let own = |node: usize| Some(&values[node * width..][..width]).filter(|own| own[0] != 0);
@@ -99,7 +118,7 @@ fn add_samples(
         return Err(Error::new(Code::TooLarge, cause));
     }
 
-    let locations = add_locations(builder, places)?;
+    let locations = add_locations(builder, places, options)?;
     // V8's root is not a function, so it is left out of stacks that have another frame.
     let is_placeholder = |frame: &u32| places.text(places.list[*frame as usize].name) == "(root)";
     let mut threads = threads.iter().filter(|thread| !thread.nodes.is_empty()).peekable();
@@ -126,7 +145,7 @@ fn add_samples(
 }
 
 /// The location of each place.
-fn add_locations(builder: &mut Builder, places: &Places) -> Result<Vec<u32>> {
+fn add_locations(builder: &mut Builder, places: &Places, options: &Options) -> Result<Vec<u32>> {
     // Viewers group by name alone, so an anonymous function is named after its position. The name has the
     // whole path only where the file's own name would be ambiguous.
     let short_label = |place: &Place| {
@@ -140,7 +159,7 @@ fn add_locations(builder: &mut Builder, places: &Places) -> Result<Vec<u32>> {
         *known = known.filter(|path| *path == place.path);
     }
     let mut indexes = filled(None, places.strings.len())?;
-    let location = |place: &Place| {
+    let location = |(frame, place): (u32, &Place)| {
         let mut index = |text: u32| match &mut indexes[text as usize] {
             Some(known) => Ok(*known),
             unknown => builder.string(places.text(text)).map(|index| *unknown.insert(index)),
@@ -152,9 +171,29 @@ fn add_locations(builder: &mut Builder, places: &Places) -> Result<Vec<u32>> {
             name = builder.string(anonymous(file, line, column))?;
         }
         let function = Function { name, filename, start_line: place.line.into(), ..Function::default() };
-        builder.frame(function, place.line.into(), place.column.into())
+        let line = vec![Line {
+            function_id: builder.function(function)?,
+            line: place.line.into(),
+            column: place.column.into(),
+        }];
+        // The script stands as the binary, so that a listing can find the source in its map.
+        let mapping_id = match places.mapped.get(&frame).filter(|mapped| options.lines || !mapped.is_on_disk)
+        {
+            Some(mapped) => {
+                let (filename, flags) = (builder.string(&*mapped.script)?, Mapping::default());
+                builder.mapping(Mapping {
+                    filename,
+                    has_functions: true,
+                    has_filenames: true,
+                    has_line_numbers: true,
+                    ..flags
+                })?
+            }
+            None => 0,
+        };
+        builder.location(Location { mapping_id, line, ..Location::default() })
     };
-    places.list.iter().map(location).collect()
+    (0..).zip(&places.list).map(location).collect()
 }
 
 /// The name of a function that has none.

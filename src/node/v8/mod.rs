@@ -1,4 +1,4 @@
-//! The binding of `./v8`. The first source is the profile, and a second holds its measurements.
+//! The binding of `./v8`. The sources are profiles, and then perhaps their measurements.
 
 mod table;
 
@@ -9,12 +9,23 @@ use super::{Output, parse_json};
 use crate::formats::v8::{self, Costs, CpuProfile, Document, Energy, Metrics, Places, Span};
 use crate::formats::{Options, Source};
 use crate::report::accounting;
-use crate::{Result, memory};
+use crate::{Code, Error, Result, memory};
 use table::{AccountTable, NodeTable};
 
 fn read(sources: &[&Source], options: &Options) -> Result<(CpuProfile, Option<Metrics>)> {
-    let profile = Document::of(sources[0], options)?.into_cpu()?;
-    Ok((profile, sources.get(1).map(|metrics| Metrics::parse(&metrics.unpacked(options)?)).transpose()?))
+    let (profiles, metrics) = sources.split_at(sources.len() - usize::from(options.measured));
+    let read = |(at, source): (usize, &&Source)| {
+        let place =
+            |error: Error| if options.threads.is_empty() { error } else { error.within_item("source", at) };
+        let mut profile = Document::of(source, options).and_then(Document::into_cpu).map_err(place)?;
+        profile
+            .threads
+            .iter_mut()
+            .for_each(|thread| thread.name = thread.name.take().or(options.threads.get(at).cloned()));
+        Ok(profile)
+    };
+    let profile = CpuProfile::join(profiles.iter().enumerate().map(read).collect::<Result<_>>()?)?;
+    Ok((profile, metrics.first().map(|metrics| Metrics::parse(&metrics.unpacked(options)?)).transpose()?))
 }
 
 fn analyse(sources: &[&Source], options: &Options) -> Result<(Costs, Places, CpuProfile)> {
@@ -24,10 +35,16 @@ fn analyse(sources: &[&Source], options: &Options) -> Result<(Costs, Places, Cpu
 
 fn convert_cpu(sources: &[&Source], options: &Options) -> Result<Output> {
     let (profile, metrics) = read(sources, options)?;
-    profile.to_model(metrics.as_ref(), options)?.dated(options.time_nanos)?.encode().map(Output)
+    options.apply(profile.to_model(metrics.as_ref(), options)?)?.encode().map(Output)
 }
 
 fn convert_heap(sources: &[&Source], options: &Options) -> Result<Output> {
+    if !options.threads.is_empty() {
+        return Err(Error::new(
+            Code::InvalidArgument,
+            "expected one heap profile, got a list; merge() adds them up",
+        ));
+    }
     Document::of(sources[0], options)?
         .into_heap()?
         .to_model(options)?

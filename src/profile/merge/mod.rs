@@ -89,7 +89,8 @@ impl Merger {
                 *position = Some(translator.into.add_up(&stack, &values, &labels)?);
             }
         }
-        let Builder { ticks, timeline, budget, .. } = &mut self.builder;
+        let Builder { ticks, tick_notes, timeline, budget, .. } = &mut self.builder;
+        tick_notes.extend(model.tick_notes.iter().cloned());
         for tick in model.ticks.iter() {
             let Some(position) = positions[tick.stack[0] as usize] else { continue };
             values.clear();

@@ -1,18 +1,24 @@
 //! Says where each frame's function is: in the project, in a package or in the runtime, and in which file.
 
 mod disk;
+mod excerpts;
+mod map;
+mod names;
 mod packages;
 mod paths;
 mod source_map;
 
+pub use excerpts::{ExcerptRequest, excerpts};
 pub use packages::Package;
 pub use paths::path_of_url;
+
+use std::sync::Arc;
 
 use super::{Frame, Frames};
 use crate::Result;
 use crate::formats::Options;
 use crate::memory::{self, HashMap, IndexSet, intern, intern_text};
-use crate::profile::{Owner, WASM};
+use crate::profile::{InPackage, Owner, WASM};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Class {
@@ -52,7 +58,16 @@ pub struct Places {
     pub list: Vec<Place>,
     pub warnings: Vec<Warning>,
     /// The frames that a source map has moved.
-    mapped: IndexSet<u32>,
+    pub mapped: HashMap<u32, Mapped>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mapped {
+    /// The path of the generated script.
+    pub script: Arc<str>,
+    pub is_on_disk: bool,
+    source: map::SourceId,
+    lines: map::Lines,
 }
 
 impl Places {
@@ -88,8 +103,15 @@ impl Places {
     }
 
     /// Where a line of a frame's script is in the file of its place; 0 if that is unknown.
-    pub fn line_of(&self, frame: u32, line: u32) -> u32 {
-        if self.mapped.contains(&frame) { 0 } else { line }
+    /// `None` if the line holds several original ones.
+    pub fn line_of(&self, frame: u32, line: u32) -> Option<u32> {
+        let Some(Mapped { source, lines, .. }) = self.mapped.get(&frame).filter(|_| line > 0) else {
+            return Some(line);
+        };
+        let Ok(at) = lines.binary_search_by_key(&(line - 1), |(generated, _)| *generated) else {
+            return Some(0);
+        };
+        lines[at].1.map(|(found, original)| if found == *source { original.saturating_add(1) } else { 0 })
     }
 
     pub fn text(&self, position: u32) -> &str {
@@ -108,7 +130,7 @@ struct File {
 }
 
 impl File {
-    fn place(self, name: u32, (line, column): source_map::Position) -> Place {
+    fn place(self, name: u32, (line, column): (u32, u32)) -> Place {
         Place { class: self.class, name, file: self.file, path: self.path, line, column }
     }
 }
@@ -170,7 +192,22 @@ impl Finder<'_> {
     }
 
     fn file_at(&mut self, resolved: &str, path: &str) -> Result<File> {
-        self.file_of(Owner::of(resolved), &paths::relative(&self.root, resolved), path)
+        let owner = match Owner::of(resolved) {
+            Owner::Project => self.given_package(resolved).map_or(Owner::Project, Owner::Package),
+            owner => owner,
+        };
+        self.file_of(owner, &paths::relative(&self.root, resolved), path)
+    }
+
+    /// The innermost of the given folders that holds a file, such as a workspace.
+    fn given_package<'p>(&self, path: &'p str) -> Option<InPackage<'p>> {
+        let mut ends = path.rmatch_indices('/').take_while(|_| !self.given.is_empty());
+        let (end, _) = ends.find(|(end, _)| self.given.contains_key(&path[..*end]))?;
+        Some(InPackage {
+            folder: &path[..end],
+            folder_name: path[..end].rsplit('/').next()?,
+            file: &path[end + 1..],
+        })
     }
 
     fn file_of(&mut self, owner: Owner, in_project: &str, path: &str) -> Result<File> {
@@ -199,18 +236,29 @@ impl Finder<'_> {
     /// An original file replaces the generated one, and is classed afresh: bundles hold packages too.
     fn apply_source_maps(&mut self) -> Result {
         let (scripts, to_map) = (std::mem::take(&mut self.scripts), std::mem::take(&mut self.to_map));
-        let position = |&place: &usize| (self.places.list[place].line, self.places.list[place].column);
-        let positions: Vec<Vec<_>> =
-            to_map.iter().map(|places| places.iter().map(position).collect()).collect();
-        let found = source_map::originals(&self.disk, &self.root, &scripts, &positions);
+        let function = |&place: &usize| {
+            let frame = self.frames.list[place];
+            ((frame.line - 1, frame.column.saturating_sub(1)), self.frames.text(frame.name))
+        };
+        let functions: Vec<Vec<_>> =
+            to_map.iter().map(|places| places.iter().map(function).collect()).collect();
+        let found = source_map::originals(&self.disk, &self.root, &scripts, &functions);
         for ((script, places), originals) in scripts.iter().zip(to_map).zip(found) {
             let files: Vec<_> =
-                originals.files.iter().map(|path| self.file_at(path, path)).collect::<Result<_>>()?;
-            for (&place, original) in places.iter().zip(originals.positions) {
-                if let Some((file, position)) = original {
-                    self.places.list[place] = files[file].place(self.places.list[place].name, position);
-                    intern(&mut self.places.mapped, place as u32)?;
-                }
+                originals.files.iter().map(|(path, _)| self.file_at(path, path)).collect::<Result<_>>()?;
+            let path = Arc::<str>::from(&**script);
+            for (&place, original) in places.iter().zip(originals.functions) {
+                let Some(source_map::Original { file, source, position: (line, column), name }) = original
+                else {
+                    continue;
+                };
+                let name = name.map_or(Ok(self.places.list[place].name), |name| self.text(&name))?;
+                self.places.list[place] =
+                    files[file].place(name, (line.saturating_add(1), column.saturating_add(1)));
+                let (is_on_disk, lines) = (originals.files[file].1, originals.lines.clone());
+                self.places
+                    .mapped
+                    .insert(place as u32, Mapped { script: path.clone(), is_on_disk, source, lines });
             }
             let warning = |message| Warning { file: paths::relative(&self.root, script), message };
             self.places.warnings.extend(originals.problem.map(warning));

@@ -2,35 +2,41 @@
 
 use std::io;
 
-use oxc_sourcemap::{SourceMap, Token};
-
 use super::disk::{DENIED, Disk};
+use super::map::{Lines, Map, Offset, SourceId, with_map};
+use super::names::columns_of_names;
 use super::paths;
-use crate::container::decode_text;
 use crate::memory::{self, HashMap, IndexSet};
 
 /// For a script, and for its map.
-const MAX_FILE_BYTES: u64 = 128 << 20;
+pub const MAX_FILE_BYTES: u64 = 128 << 20;
 
-/// The library's tables take at most this many bytes for each byte of a map.
-const MAX_EXPANSION: usize = 24;
+/// Where a function starts in its script, and its name there.
+pub type Function<'a> = (Offset, &'a str);
 
-/// A line and a column, from 1.
-pub type Position = (u32, u32);
+pub struct Original {
+    /// A position in [`Originals::files`].
+    pub file: usize,
+    pub source: SourceId,
+    pub position: Offset,
+    pub name: Option<String>,
+}
 
-/// What a map says about the positions asked for.
+/// What a map says about a script's functions.
 #[derive(Default)]
 pub struct Originals {
-    /// Paths of original files that exist.
-    pub files: Vec<String>,
-    /// For each position, one of `files` and the position in it.
-    pub positions: Vec<Option<(usize, Position)>>,
+    /// Each path, and whether it is on this machine.
+    pub files: Vec<(String, bool)>,
+    pub functions: Vec<Option<Original>>,
+    pub lines: Lines,
     /// Why some or all could not be mapped.
     pub problem: Option<String>,
+    /// The column of each function's name.
+    names: Vec<Option<u32>>,
 }
 
 /// Where a script's map is.
-enum Link {
+pub enum Link {
     Inline(Vec<u8>),
     File(String),
 }
@@ -40,14 +46,17 @@ pub fn originals(
     disk: &Disk,
     root: &str,
     scripts: &IndexSet<String>,
-    positions: &[Vec<Position>],
+    functions: &[Vec<Function>],
 ) -> Vec<Originals> {
-    let mut all: Vec<_> = positions.iter().map(|_| Originals::default()).collect();
-    let mut apply = |users: &[usize], folder: &str, bytes: Result<Vec<u8>, String>| {
+    let mut all: Vec<_> = functions.iter().map(|_| Originals::default()).collect();
+    let apply = |all: &mut [Originals], users: &[usize], folder: &str, bytes: Result<Vec<u8>, String>| {
         let outcome = bytes.and_then(|bytes| {
-            let look_up = |map: &SourceMap| {
-                let lines = map.generate_lookup_table();
-                users.iter().for_each(|&at| all[at].look_up(disk, map, &lines, folder, root, &positions[at]));
+            let look_up = |map: &Map| {
+                let lines = map.lines();
+                for &at in users {
+                    all[at].lines = lines.clone();
+                    all[at].look_up(disk, map, folder, root, &functions[at]);
+                }
             };
             with_map(&bytes, look_up).map_err(|error| format!("its source map is broken: {error}"))
         });
@@ -55,16 +64,19 @@ pub fn originals(
     };
     // Many scripts may share one large map.
     let mut shared = HashMap::<String, Vec<usize>>::default();
-    for (at, script) in scripts.iter().enumerate().take(positions.len()) {
+    for (at, script) in scripts.iter().enumerate().take(functions.len()) {
         let folder = paths::parent(script);
-        match disk.with_text(script, MAX_FILE_BYTES, |text| {
-            map_url(text).map(|url| follow(disk, url, &folder, root))
-        }) {
+        let link = disk.with_text(script, MAX_FILE_BYTES, |text| {
+            let link = link_in(disk, text, &folder, root)?;
+            all[at].names = columns_of_names(text, &functions[at]);
+            Some(link)
+        });
+        match link {
             Ok(Some(Ok(Link::File(path)))) => shared.entry(path).or_default().push(at),
-            Ok(Some(Ok(Link::Inline(bytes)))) => apply(&[at], &folder, Ok(bytes)),
-            Ok(Some(Err(problem))) => apply(&[at], &folder, Err(problem)),
+            Ok(Some(Ok(Link::Inline(bytes)))) => apply(&mut all, &[at], &folder, Ok(bytes)),
+            Ok(Some(Err(problem))) => all[at].problem = Some(problem),
             Err(error) if matches!(error.kind(), io::ErrorKind::FileTooLarge | DENIED) => {
-                apply(&[at], &folder, Err(format!("it was not searched for a source map: {error}")))
+                all[at].problem = Some(format!("it was not searched for a source map: {error}"))
             }
             Ok(None) | Err(_) => {}
         }
@@ -73,9 +85,13 @@ pub fn originals(
         let bytes = disk
             .read(&path, MAX_FILE_BYTES)
             .map_err(|error| format!("its source map {path} was not read: {error}"));
-        apply(&users, &paths::parent(&path), bytes);
+        apply(&mut all, &users, &paths::parent(&path), bytes);
     }
     all
+}
+
+pub fn link_in(disk: &Disk, script: &str, folder: &str, root: &str) -> Option<Result<Link, String>> {
+    map_url(script).map(|url| follow(disk, url, folder, root))
 }
 
 /// Only comments after the last line of code count, so that a string in a compiler's source does not.
@@ -124,71 +140,34 @@ fn find_file(disk: &Disk, url: &str, folder: &str, root: &str) -> io::Result<Str
     })
 }
 
-fn with_map(bytes: &[u8], look_up: impl FnOnce(&SourceMap)) -> io::Result<()> {
-    memory::ensure_available(MAX_EXPANSION * bytes.len()).map_err(io::Error::other)?;
-    let text = decode_text(bytes).map_err(io::Error::other)?;
-    // The parser's message can quote the file, which may be anything that this process can read.
-    let map = SourceMap::from_json_string(&text).map_err(|error| match error {
-        oxc_sourcemap::Error::BadJson(_) => io::Error::other("it is not a version 3 map with \"mappings\""),
-        _ => io::Error::other(error.to_string()),
-    })?;
-    look_up(&map);
-    Ok(())
+/// The path of an original source, and whether it is on this machine: often only the scripts are deployed.
+pub fn source_path(disk: &Disk, url: &str, folder: &str, root: &str) -> Option<(String, bool)> {
+    let decoded = || if paths::has_scheme(url) { url.into() } else { paths::decode_url_path(url) };
+    let absent = || Some((paths::from_url(&decoded(), folder, root)?, false));
+    find_file(disk, url, folder, root).ok().map(|path| (path, true)).or_else(absent)
 }
 
 impl Originals {
-    fn look_up(
-        &mut self,
-        disk: &Disk,
-        map: &SourceMap,
-        lines: &[&[Token]],
-        folder: &str,
-        root: &str,
-        positions: &[Position],
-    ) {
+    fn look_up(&mut self, disk: &Disk, map: &Map, folder: &str, root: &str, functions: &[Function]) {
         let mut files = HashMap::default();
-        for &(line, column) in positions {
-            let token = map.lookup_token_approx(lines, line - 1, column.saturating_sub(1));
-            let found = token.and_then(|token| {
-                let position = (token.get_src_line().checked_add(1)?, token.get_src_col().checked_add(1)?);
-                Some((token.get_source_id()?, position))
+        for (&(start, _), column) in functions.iter().zip(std::mem::take(&mut self.names)) {
+            let original = map.original(start).and_then(|(source, position)| {
+                let file = *files
+                    .entry(source)
+                    .or_insert_with(|| self.add_file(disk, &map.url(source)?, folder, root));
+                let name = column.and_then(|column| map.name((start.0, column))).map(Into::into);
+                Some(Original { file: file?, source, position, name })
             });
-            // A script's top level is at 1:1, where compilers put a preamble that maps to nothing.
-            let is_whole_file = (line, column) == (1, 1) && map.get_sources().len() == 1;
-            let original = found.or(is_whole_file.then_some((0, (1, 1)))).and_then(|(source, position)| {
-                let file =
-                    files.entry(source).or_insert_with(|| self.add_file(disk, map, source, folder, root));
-                file.map(|file| (file, position))
-            });
-            self.positions.push(original);
+            self.functions.push(original);
         }
     }
 
-    fn add_file(
-        &mut self,
-        disk: &Disk,
-        map: &SourceMap,
-        source: u32,
-        folder: &str,
-        root: &str,
-    ) -> Option<usize> {
-        let source = map.get_source(source)?;
-        let url = match map.get_source_root() {
-            Some(prefix) if (1..paths::MAX_PATH).contains(&prefix.len()) && !paths::has_scheme(source) => {
-                format!("{}/{source}", prefix.strip_suffix('/').unwrap_or(prefix))
-            }
-            _ => source.to_owned(),
+    fn add_file(&mut self, disk: &Disk, url: &str, folder: &str, root: &str) -> Option<usize> {
+        let Some(file) = source_path(disk, url, folder, root) else {
+            self.problem.get_or_insert_with(|| format!("its original source {url:.200} is not a local file"));
+            return None;
         };
-        match find_file(disk, &url, folder, root) {
-            Ok(path) => {
-                self.files.push(path);
-                Some(self.files.len() - 1)
-            }
-            Err(error) => {
-                let why = if error.kind() == DENIED { "may not be read" } else { "is not on this machine" };
-                self.problem.get_or_insert_with(|| format!("its original source {url:.200} {why}"));
-                None
-            }
-        }
+        self.files.push(file);
+        Some(self.files.len() - 1)
     }
 }

@@ -3,7 +3,7 @@
 
 const fs = require('fs')
 const path = require('path')
-const { UserError } = require('../arguments.js')
+const { failure } = require('../errors.js')
 
 /** @param {string} file @returns {string | undefined} Undefined if there is no such file. */
 function readText (file) {
@@ -12,7 +12,7 @@ function readText (file) {
   } catch (error) {
     const { code, message } = /** @type {NodeJS.ErrnoException} */ (error)
     if (code === 'ENOENT' || code === 'ENOTDIR') return undefined
-    throw new UserError(`cannot read ${file}: ${message}`)
+    throw failure('ERR_PPROF_IO', `cannot read ${file}: ${message}`)
   }
 }
 
@@ -23,7 +23,7 @@ function readManifest (folder) {
   try {
     return text === undefined ? undefined : Object(JSON.parse(text))
   } catch (error) {
-    throw new UserError(`${file} is not JSON: ${/** @type {Error} */ (error).message}`)
+    throw failure('ERR_PPROF_IO', `${file} is not JSON: ${/** @type {Error} */ (error).message}`)
   }
 }
 

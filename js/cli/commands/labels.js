@@ -1,0 +1,31 @@
+'use strict'
+
+const { FILTER, INPUT, LIMIT, REPORT, SAMPLE_TYPE } = require('../flags.js')
+const { openFiles } = require('../input.js')
+const { report } = require('../output.js')
+const { examine, remainder } = require('../ranking.js')
+const { printable, table } = require('../text.js')
+
+const DEFAULT_VALUES = 10
+
+/** @type {import('../arguments.js').Command} */
+module.exports = {
+  summary: 'List every label key with its heaviest values',
+  operands: 'FILE...',
+  files: [1, Infinity],
+  flags: { ...SAMPLE_TYPE, limit: { ...LIMIT.limit, help: `the most values of a key, or "all" (default: ${DEFAULT_VALUES})` }, ...FILTER, ...REPORT, ...INPUT },
+  examples: ['labels profile.pb.gz', 'labels -n 3 --focus render profile.pb.gz'],
+  async run (files, flags) {
+    const { reader, sampleType, total, heading, amount } = examine(await openFiles(files, flags), flags)
+    const labels = await reader.labelsAsync({ sampleType: flags.sampleType, limit: flags.limit ?? DEFAULT_VALUES })
+    return report(flags, { sampleType, total, labels }, colour => [
+      heading,
+      ...labels.flatMap(({ key, total, count, values }) => [
+        `\n${printable(key)}: ${amount(total).join(' (')})\n`,
+        table([], values, ({ name, value }) => ['', ...amount(value), name], 'lrrl', colour),
+        remainder(values.length, count),
+      ]),
+      labels.length === 0 ? '\nNo sample has a label.\n' : '',
+    ])
+  },
+}

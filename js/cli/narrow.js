@@ -1,0 +1,69 @@
+// Applies the filter flags.
+'use strict'
+
+const { UserError } = require('./arguments.js')
+const { noteWarnings } = require('./input.js')
+
+/** @import { Flags } from './arguments.js' */
+/** @import { Reader } from './input.js' */
+/** @import { FilterOptions, LabelPattern } from '../reader/types.js' */
+
+/** In nanoseconds or bytes. @type {Record<string, number>} */
+const UNITS = { '': 1, ns: 1, us: 1e3, ms: 1e6, s: 1e9, b: 1, kb: 2 ** 10, kib: 2 ** 10, mb: 2 ** 20, mib: 2 ** 20, gb: 2 ** 30, gib: 2 ** 30 }
+
+/** @param {string} text @returns {number | bigint | undefined} NaN if it is no bound. */
+function bound (text) {
+  const [, amount, unit = ''] = /^(-?\d+(?:\.\d+)?)([a-z]*)$/.exec(text.toLowerCase()) ?? []
+  return text === '' ? undefined : /^-?\d+$/.test(text) ? BigInt(text) : Number(amount) * UNITS[unit]
+}
+
+/** Text that the label has counts as itself, whatever it looks like. @param {string} text @param {() => boolean} isValue @returns {LabelPattern} */
+function toPattern (text, isValue) {
+  if (/^(0|-?[1-9]\d*)$/.test(text)) return BigInt(text)
+  const ends = text.split('..').map(bound)
+  return ends.length === 2 && text !== '..' && !ends.some(Number.isNaN) && !isValue() ? { min: ends[0], max: ends[1] } : text
+}
+
+/** @param {Reader} reader @param {string[]} conditions @returns {Record<string, LabelPattern[]>} */
+function toLabels (reader, conditions) {
+  const labels = Object.create(null)
+  for (const text of conditions) {
+    const isKey = text.includes('=') && reader.info().labelKeys.includes(text.slice(0, text.indexOf('=')))
+    const at = isKey ? text.indexOf('=') : 1 + text.slice(1).search(/[=~]/)
+    const [key, value] = [text.slice(0, at), text.slice(at + 1)]
+    const isValue = () => reader.filter({ labels: { [key]: value } }).getSampleCount() > 0
+    try {
+      (labels[key] ??= []).push(text[at] === '~' ? new RegExp(value) : toPattern(value, isValue))
+    } catch (error) {
+      throw error instanceof SyntaxError ? new UserError(`--label ${text}: ${error.message}`) : error
+    }
+  }
+  return labels
+}
+
+/** @param {Reader} reader @param {Flags} flags @returns {FilterOptions | undefined} */
+function filterOptions (reader, { focus, ignore, file, label, since, until, hide, prune, failAbove }) {
+  if (![focus, ignore, file, label, since, until, hide, prune].some(Boolean)) return undefined
+  // A typo must not pass a gate.
+  return { focus, ignore, file, labels: toLabels(reader, label ?? []), since, until, hide, prune, strict: failAbove !== undefined }
+}
+
+/** Prints what a reader says that the one it was made from did not. @param {Reader} reader @param {Reader[]} parents @returns {Reader} */
+function noteNews (reader, ...parents) {
+  const known = new Set(parents.flatMap(parent => parent.warnings))
+  noteWarnings(reader.warnings.filter(warning => !known.has(warning)))
+  return reader
+}
+
+/** @param {Reader} reader @param {Flags} flags @returns {Reader} */
+function narrow (reader, flags) {
+  const options = filterOptions(reader, flags)
+  return options ? noteNews(reader.filter(options), reader) : reader
+}
+
+/** Where profiles are compared, each has its own start and `dropFrames`. @param {Flags} flags @returns {[own: Flags, shared: Flags]} */
+function splitFilters ({ since, until, prune, ...shared }) {
+  return [{ since, until, prune, failAbove: shared.failAbove }, shared]
+}
+
+module.exports = { filterOptions, narrow, noteNews, splitFilters }
