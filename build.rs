@@ -8,6 +8,7 @@ const SHARED: [&str; 11] = [
     "src/formats/options.rs",
     "src/formats/v8/read/tape.rs",
     "src/node",
+    "src/report/flame.rs",
     "src/otel/messages.rs",
     "src/pprof/messages.rs",
     "src/pprof/walk.rs",

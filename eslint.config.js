@@ -22,5 +22,6 @@ module.exports = [
       '@stylistic/yield-star-spacing': ['error', 'both'],
     },
   },
+  { files: ['js/flamegraph/viewer/*.mjs'], languageOptions: { globals: { ...globals.browser, formatValue: 'readonly', printable: 'readonly' } } },
   { files: ['**/*.js'], languageOptions: { sourceType: 'commonjs' }, rules: { 'no-redeclare': ['error', { builtinGlobals: false }] } },
 ]

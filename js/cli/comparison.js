@@ -3,7 +3,7 @@
 
 const { placeOf, remainder } = require('./ranking.js')
 const { percent, printable, table } = require('./text.js')
-const { formatValue } = require('./units.js')
+const { formatValue } = require('../units.js')
 
 /** @import { Change, Comparison } from '../reader/types.js' */
 

@@ -6,7 +6,7 @@ const { noteWarnings } = require('./input.js')
 const { narrow } = require('./narrow.js')
 const progress = require('./progress.js')
 const { percent, printable } = require('./text.js')
-const { formatValue } = require('./units.js')
+const { formatValue } = require('../units.js')
 
 /** @import { Flags } from './arguments.js' */
 /** @import { Reader } from './input.js' */

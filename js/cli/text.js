@@ -1,16 +1,7 @@
 // Text for a terminal.
 'use strict'
 
-/** Control characters, line separators, and the marks that reorder text. */
-const UNSAFE = /[\p{Cc}\u061c\u200e\u200f\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu
-
-/** @param {string} character @returns {string} */
-const escape = character => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
-
-/** @param {string} text @returns {string} */
-function printable (text) {
-  return text.replace(UNSAFE, escape)
-}
+const { printable } = require('../printable.js')
 
 /** @typedef {Iterable<string | Iterable<string>>} Text In pieces, so that large output is never held whole. */
 
@@ -19,7 +10,7 @@ function * json (value, margin = '\n') {
   const isList = Array.isArray(value)
   if (typeof value !== 'object' || value === null || margin.length > 3 || Object.values(value).every(member => member === undefined)) {
     const text = JSON.stringify(value, (_, member) => typeof member === 'bigint' ? String(member) : member, 2)
-    yield text.replace(UNSAFE, character => character === '\n' ? margin : escape(character))
+    yield text.split('\n').map(printable).join(margin)
     return
   }
   let separator = isList ? '[' : '{'

@@ -174,7 +174,7 @@ class ProfileReader {
 
   /** @param {T.FlameGraphOptions} [options] @returns {Promise<string>} */
   flameGraphAsync (options) {
-    return require('../flamegraph/page.js').page(this, options)
+    return require('../flamegraph/page.js').page(/** @type {any} */ (this), options)
   }
 
   /** @param {T.FoldedOptions} [options] @returns {string} */

@@ -185,7 +185,7 @@ export interface FlameGraphOptions extends FoldedOptions {
   filter?: FilterOptions | undefined
   /** Whether to embed the source of hot lines. False by default. */
   source?: boolean | undefined
-  /** No source outside this folder is read, and paths under it are shortened. The working directory by default. */
+  /** No source outside this folder is read. The working directory by default. */
   rootDir?: Path | undefined
 }
 

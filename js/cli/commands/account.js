@@ -8,7 +8,7 @@ const { report } = require('../output.js')
 const progress = require('../progress.js')
 const { DEFAULT_LIMIT, placeCell, remainder } = require('../ranking.js')
 const { percent, table } = require('../text.js')
-const { formatValue } = require('../units.js')
+const { formatValue } = require('../../units.js')
 
 /** @import { Accounts, Usage } from '../../v8/types.js' */
 /** @typedef {Pick<Usage, 'selfCPUTime' | 'selfCPUEnergyConsumption' | 'selfRAMEnergyConsumption'>} Own */

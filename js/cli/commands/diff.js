@@ -7,7 +7,7 @@ const { DEFAULT_LIMIT, placeCell, rank, remainder } = require('../ranking.js')
 const { saver } = require('../save.js')
 const { subtract } = require('../subtract.js')
 const { percent, printable, table } = require('../text.js')
-const { formatValue } = require('../units.js')
+const { formatValue } = require('../../units.js')
 
 /** @import { Cell } from '../text.js' */
 

@@ -4,7 +4,7 @@ const { INPUT, REPORT } = require('../flags.js')
 const { emptiness, openFile } = require('../input.js')
 const { report } = require('../output.js')
 const { table } = require('../text.js')
-const { formatValue } = require('../units.js')
+const { formatValue } = require('../../units.js')
 
 /** The name on the first line only. @param {string} name @param {string[]} values @returns {string[][]} */
 const entries = (name, values) => values.map((value, at) => [at === 0 ? name : '', value])

@@ -1,0 +1,54 @@
+// Numbers, places and colours, as every part of the page shows them.
+import { make } from './dom.mjs'
+import { definitions } from './profile.mjs'
+
+/** @import { Amount, Measures } from './measure.mjs' */
+
+/** @param {Measures} measures @param {number} value */
+export const shareText = ({ whole }, value) => whole === 0 ? '-' : `${(100 * value / whole).toFixed(1)}%`
+
+/** @param {Measures} measures @param {number} value */
+export const valueText = ({ unit }, value) => formatValue(value, unit)
+
+/** @param {Amount} amount */
+export const growthOf = ({ before, after }) => after - before
+
+/** A value, or in a difference its change. @param {Measures} measures @param {Amount} amount @param {typeof valueText} [spell] */
+export const briefText = (measures, amount, spell = valueText) => (measures.isDiff && growthOf(amount) > 0 ? '+' : '') + spell(measures, growthOf(amount))
+
+/** @param {Measures} measures @param {Amount} amount @returns {string} */
+export function fullText (measures, amount) {
+  const [value, share] = [briefText(measures, amount), briefText(measures, amount, shareText)]
+  return measures.isDiff ? `${valueText(measures, amount.before)} → ${valueText(measures, amount.after)}, ${value} (${share} of the base)` : `${value} (${share})`
+}
+
+/** @param {number} definition @returns {string} */
+export function placeText (definition) {
+  const { file = '', line = 0 } = definitions[definition] ?? {}
+  return file && line ? `${file}:${line}` : file
+}
+
+/** @param {number} definition @returns {string} */
+export const nameText = definition => definitions[definition]?.name ?? 'all'
+
+/** A name with a path or a namespace says most at its end. @param {string} name */
+export const isQualified = name => /^[^(]*([./]|::)/.test(name.slice(0, 200))
+
+/** @param {number} hue @param {number} saturation @param {number} strength From 0 to 1. */
+const paint = (hue, saturation, strength) => `--hue:${hue};--saturation:${saturation}%;--strength:${strength}`
+
+/** Packages keep clear of the project's orange. Neighbours in the list get hues far apart. */
+const PACKAGES = [...new Set(definitions.map(({ owner }) => owner))].sort()
+const PACKAGE_HUES = new Map(PACKAGES.map((owner, at) => [owner, Math.round(95 + (at * 0.618 % 1) * 225)]))
+
+/** @param {string | undefined} owner @returns {string} */
+export function ownerStyle (owner) {
+  if (owner === '(project)') return paint(32, 100, 0.9)
+  return owner === undefined || owner === '(runtime)' ? paint(215, 12, 0.2) : paint(PACKAGE_HUES.get(owner) ?? 0, 48, 0.48)
+}
+
+/** @param {number} change From -1, for what vanished, to 1, for what is new. @returns {string} */
+export const changeStyle = change => change === 0 ? paint(0, 0, 0.05) : paint(change > 0 ? 4 : 214, 85, Math.sqrt(Math.min(1, Math.abs(change))))
+
+/** @param {string} style */
+export const swatch = style => make('span', { class: 'swatch', style })
