@@ -2,7 +2,7 @@ use std::path::Path;
 use std::{env, fs, io};
 
 /// Everything that defines a layout which JavaScript and the binary must agree on.
-const SHARED: [&str; 11] = [
+const SHARED: &[&str] = &[
     "js/native/types.d.ts",
     "src/formats/maple/profile.rs",
     "src/formats/options.rs",

@@ -6,6 +6,8 @@ pub mod memory;
 
 pub mod pages;
 
+mod sort;
+
 pub mod wire;
 
 pub mod schema;

@@ -130,7 +130,7 @@ test('every command takes a stack 30,000 frames deep', () => {
 
 test('every command has help with examples', () => {
   const commands = Array.from(output('--help').matchAll(/^ {2}([a-z]+) {2}/gm), match => match[1])
-  assert.deepEqual(commands.sort(), ['account', 'convert', 'diff', 'doctor', 'flamegraph', 'folded', 'info', 'merge', 'top', 'validate'])
+  assert.deepEqual(commands.sort(), ['account', 'compare', 'convert', 'diff', 'doctor', 'flamegraph', 'folded', 'info', 'labels', 'list', 'merge', 'peek', 'record', 'top', 'validate'])
   for (const name of commands) assert.match(output(`${name} --help`), new RegExp(`Examples:\n  pprof-format-native ${name} `))
   assert.equal(output('--version'), `${require('../../package.json').version}\n`)
 })

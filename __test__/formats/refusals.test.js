@@ -24,7 +24,7 @@ test('names the formats that it does not read, and the way on', () => {
 
 test('anything else is not a format that we know', () => {
   const png = Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex')
-  for (const contents of ['{"name":"app"}', '{"nodes":[{"id":1}],"links":[]}', '{"head":"main"}', '[1,2]', '{"a":', '<html>', 'a,b\n1,2\n', 'Hello there.\nIt is 5\nGood bye.', '1\n2\n3\n', png, '\x7fELF\x02\x01\x01\0']) {
+  for (const contents of ['{"name":"app"}', '{"nodes":[{"id":1}],"links":[]}', '{"head":"main"}', '[1,2]', '{"a":', '<html>', 'a,b\n1,2\n', 'Hello there.\nIt is 5\nGood bye.', '1\n2\n3\n', 'all:\n\tcc main.c\n', 'GET 200 0.25: fine\n', png, '\x7fELF\x02\x01\x01\0']) {
     assert.throws(() => read(contents), { code: 'ERR_PPROF_WRONG_FORMAT', message: /^not a format that we know.*; we read pprof, .*speedscope/ }, String(contents))
   }
 })

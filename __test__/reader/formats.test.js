@@ -14,7 +14,7 @@ test('reads V8 profiles however they were saved', () => {
   const { nodes, ...rest } = JSON.parse(cpuProfile())
   for (const saved of [...asSaved(cpuProfile()), JSON.stringify({ padding: 'x'.repeat(2000), ...rest, nodes }, null, 2)]) {
     const reader = read(saved)
-    assert.deepEqual([reader.info().format, reader.top({ limit: 1 })], ['cpuprofile', [{ name: 'chunk', flat: 3000000n, cum: 3000000n }]])
+    assert.deepEqual([reader.info().format, reader.top({ limit: 1 })], ['cpuprofile', [{ name: 'chunk', flat: 3000000n, cum: 3000000n, file: '/srv/none/node_modules/tiny/index.js', line: 1 }]])
   }
   assert.deepEqual([read(heapProfile()).info().format, read(heapProfile()).folded()], ['heapprofile', 'grow 4096\n'])
 })
@@ -53,7 +53,7 @@ test('names what it cannot read', () => {
     ['<html><h1>502</h1>', /HTML/],
     ['{"traceEvents":[]}', /Chrome trace/],
     ['{"snapshot":{"meta":{}},"nodes":[1,2]}', /heap snapshot/],
-    ['Unauthorized\n', /text, but not like folded stacks/],
+    ['Unauthorized\n', /not a format that we know/],
   ]) assert.throws(() => read(contents), { code: 'ERR_PPROF_WRONG_FORMAT', message })
 })
 

@@ -78,3 +78,47 @@ test('diff agrees with Go, with and without a marked base', needsGo(), () => {
     assert.deepEqual(goTop(write(diff(base, next))), goTop(['-base', base, next]))
   })
 })
+
+const ALL = ['-unit=ns', '-nodefraction=0', '-edgefraction=0']
+
+test('hide, prune and normalize agree with Go', needsGo(), () => {
+  forSeeds(12, random => {
+    const [base, next, pruned] = [0, 1, 2].map(() => arbitrary(random, { negative: false }))
+    next.periodType.unit = next.stringTable.dedup(base.stringTable.strings[base.periodType.unit])
+    pruned.dropFrames = pruned.stringTable.dedup('work[1-4]')
+    pruned.keepFrames = pruned.stringTable.dedup('work3')
+    const files = write(base, next, pruned)
+    for (const hide of [/work[12]/, /file0/, /binary1/]) {
+      assert.deepEqual(asLines(ProfileReader.open(files[0]).filter({ hide, focus: /work1/ }).top()), goTop([`-hide=${hide.source}`, '-focus=work1', files[0]]))
+    }
+    assert.deepEqual(asLines(ProfileReader.open(files[2]).filter({ prune: true }).top()), goTop([files[2]]))
+    assert.deepEqual(asLines(diff(base, next, { normalize: true }).top()), goTop(['-normalize', `-base=${files[0]}`, files[1]]))
+  })
+})
+
+test('peek, labels and list agree with Go', needsGo(), () => {
+  forSeeds(8, random => {
+    const profile = arbitrary(random, { negative: false })
+    const folder = scratch({ 'file0.js': 'a\nb\nc\n', 'file1.js': 'a\nb\nc\n' })
+    for (const item of profile.function) item.filename = profile.stringTable.dedup(path.join(folder, path.basename(profile.stringTable.strings[item.filename])))
+    for (const sample of profile.sample) sample.label = sample.label.slice(0, 1).filter(label => label.str)
+    const [file] = write(profile)
+    const reader = ProfileReader.open(file)
+
+    const blocks = goPprof(['-peek=work', ...ALL, file]).split(/-+\+-+\n/).filter(block => /\| work/.test(block))
+    const theirs = blocks.map(block => block.split(/\| (work\d).*/).map((part, at) => at === 1 ? part : Array.from(part.matchAll(/(\d+)ns +\S+% \| {3}(\S+)/g), ([, value, name]) => `${name} ${value}`).sort()))
+    const calls = list => list.map(({ name, value }) => `${name} ${value}`).sort()
+    assert.deepEqual(new Set(reader.peek('work').map(({ name, callers, callees }) => [calls(callers), name, calls(callees)])), new Set(theirs))
+
+    const tags = goPprof(['-tags', '-unit=ns', file]).split(/^ *(?=\w+: Total)/m).filter(block => block.includes('Total'))
+    const values = block => Array.from(block.matchAll(/([\d.]+)(?:ns)? \(.*\): (\S+)/g), ([, value, name]) => `${name} ${Number(value)}`).filter(text => !text.endsWith(' 0')).sort()
+    assert.deepEqual(reader.labels().map(({ key, values }) => [key, calls(values)]), tags.map(block => [block.split(':')[0], values(block)]))
+
+    // Go counts a sample again for each inlined copy of a line, so its cumulative values are taken from -lines.
+    const routines = goPprof(['-list=work', ...ALL, file]).split('ROUTINE').slice(1)
+    const flats = routines.flatMap(block => Array.from(block.matchAll(/^ +(\d+)ns +\S+ +(\d+):/gm), ([, flat, line]) => `${/= (\S+) in (\S+)/.exec(block).slice(1).join(' ')}:${line} ${flat}`))
+    const lines = reader.list('work', { rootDir: folder }).functions.flatMap(({ name, file, lines }) => lines.map(row => ({ ...row, name: `${name} ${file}:${row.line}` })))
+    assert.deepEqual(lines.filter(row => row.flat > 0n).map(row => `${row.name} ${row.flat}`).sort(), flats.sort())
+    assert.deepEqual(asLines(lines.filter(row => row.cum > 0n)), goTop(['-lines', file]).filter(row => row.startsWith('work')))
+  })
+})

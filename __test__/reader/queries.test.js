@@ -18,7 +18,7 @@ test('gives sample types and totals', () => {
 
 test('counts a recursive function once for each sample', async () => {
   assert.deepEqual(rows(), ['hash 600 600', 'map 300 300', 'parse 100 400', 'gc 50 50', 'main 0 1000'])
-  assert.deepEqual(reader.top({ sampleType: 'samples', sort: 'cum', limit: 1 }), [{ name: 'main', flat: 0n, cum: 7n }])
+  assert.deepEqual(reader.top({ sampleType: 'samples', sort: 'cum', limit: 1 }), [{ name: 'main', flat: 0n, cum: 7n, file: '/app/main.js', line: 1 }])
   assert.deepEqual(await reader.topAsync({ limit: Infinity }), reader.top())
 })
 

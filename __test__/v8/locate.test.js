@@ -94,6 +94,7 @@ test('follows linked and inline source maps', () => {
   const json = JSON.stringify(MAP)
   for (const [ending, files] of [
     [LINK, withMap(MAP)],
+    [LINK, { 'dist/out.js.map': json }],
     [`${LINK}\r\n//# debugId=1\r\n\r\n`, withMap(`\ufeff${json}`)],
     ['/*# sourceMappingURL=out.js.map */', withMap({ ...MAP, sourceRoot: '../', sources: ['src/my app.ts', 'webpack://x/./node_modules/dep/x.js'] })],
     [`//# sourceMappingURL=data:application/json;charset=utf-8;base64,${Buffer.from(json).toString('base64')}`, ORIGINALS],
@@ -117,7 +118,7 @@ test('a map that cannot be used keeps the generated position, and is reported', 
     [mapped(LINK, withMap('{"version":')), /is broken/],
     [mapped(LINK, withMap({ ...MAP, mappings: ';AKAA' })), /is broken/],
     [mapped(LINK, withMap(MAP), { prepare: huge }), /larger than 134217728 bytes/],
-    [mapped(LINK, { 'dist/out.js.map': JSON.stringify(MAP) }), /original source ..\/src\/my%20app.ts is not on this machine/],
+    [mapped(LINK, withMap({ ...MAP, sourceRoot: 'https://example.test/' })), /original source https:\S+ is not a local file/],
     [mapped(LINK, { 'dist/out.js.map/file': '' }), /not a regular file/],
     [mapped('//# sourceMappingURL=data:application/json;base64,!', {}), /not base64/],
     [mapped('//# sourceMappingURL=https://example.test/out.js.map', {}), /not a local file/],

@@ -4,8 +4,8 @@ use std::fmt::Debug;
 
 use pprof_format_native::formats::v8::{CpuProfile, Metrics, Places};
 use pprof_format_native::formats::{self, Options, Source, folded, otlp, pprof};
-use pprof_format_native::profile::{Merger, Model, Problems, Role};
-use pprof_format_native::report::{self, Direction, Sort, accounting};
+use pprof_format_native::profile::{By, Filter, Merger, Model, Problems, Role};
+use pprof_format_native::report::{self, Direction, Sort, accounting, compare};
 use pprof_format_native::schema::{Footprint, Memory, Message, TapeOut};
 use pprof_format_native::{Code, Result};
 
@@ -107,11 +107,33 @@ fn report(model: &Model, column: usize) {
         let _ = (model.sum_in(&top.texts[0], None), model.tables.find_location_id(&top.texts[0]));
     }
     within_limits(report::flame(model));
+    let all = Vec::from_iter(0..8);
+    within_limits(report::peek(model, column, By::Definition, &all));
+    within_limits(report::listing(model, column, &all));
+    within_limits(report::labels(model, column, 2));
+    reshape(model);
     if let Some(text) = within_limits(folded::write(model, column)).filter(|text| !text.is_empty()) {
         let options = Options { format: Some("folded".into()), ..options(1) };
         let again = within_limits(formats::open(&Source::Bytes(text.into()), &options));
         again.iter().for_each(|again| assert_eq!(again.model.total(0), model.total(column)));
     }
+}
+
+/// Hiding, pruning and splitting by line move values, and lose none.
+fn reshape(model: &Model) {
+    let filtered = |mut filter: Filter| model.filter(&mut filter).ok();
+    let hidden = filtered(Filter { hide: Some(vec![1, 3]), ..Filter::default() });
+    let pruned = filtered(Filter { prune: true, ..Filter::default() });
+    for same in [hidden, pruned, within_limits(model.with_lines()).flatten()].iter().flatten() {
+        assert_eq!(totals(same), totals(model));
+        survives_writing(same);
+    }
+    filtered(Filter { window: Some((10_000, 1 << 40)), ..Filter::default() })
+        .iter()
+        .for_each(survives_writing);
+    within_limits(model.normalized(model));
+    let mut runs = compare::Runs::new(compare::Settings { base_runs: 1, ..Default::default() });
+    let _ = runs.add(model).and_then(|()| runs.add(model)).and_then(|()| runs.finish());
 }
 
 /// Every sample's time is booked once.

@@ -64,7 +64,8 @@ async function page (whole, options) {
   const { title = 'Flame graph', note = '', sampleType, filter, source = false, rootDir = '.' } = checkOptions(options, ['title', 'note', 'sampleType', 'filter', 'source', 'rootDir'])
   const [root, hasSource] = [toFolder(rootDir), checkBoolean(source, 'source')]
   const sampleTypes = whole.sampleTypes.map(kind => ({ ...kind, whole: Number(whole.whole(kind.type)) }))
-  const reader = whole.filter(filter ?? {})
+  const narrowed = filter === undefined ? undefined : whole.filter(filter)
+  const reader = narrowed ?? whole
   try {
     const [{ column, note: substitute }, conditions] = [chooseType(reader, sampleType), describeFilter(filter ?? {})]
     const notes = [checkString(note, 'note'), conditions.length > 0 && `Filtered: ${conditions.join(', ')}`, substitute].filter(Boolean)
@@ -79,7 +80,7 @@ async function page (whole, options) {
     }
     return asset('page.html').replace(/\{\{(\w+)}}/g, (_, name) => parts[name])
   } finally {
-    reader.close()
+    narrowed?.close()
   }
 }
 

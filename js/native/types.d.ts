@@ -46,7 +46,7 @@ export type Fault = import('../errors.js').Details & { code: ErrorCode, reason: 
 type Sent<T> = { [K in keyof T]: T[K] extends bigint ? string : undefined extends T[K] ? T[K] | null : T[K] }
 type Column = { sampleType?: string }
 /** `name`, `file` and `script` are positions in `texts`. */
-export type Row = { name: number, file: number, line: number, files: number, flat: string, cum: string }
+export type Row = { name: number, file: number, line: number, files?: number, flat: string, cum: string }
 export type Ranking = { count: number, texts: string[], rows: Row[], notes: string[] }
 type Definition = Pick<Row, 'name' | 'file' | 'flat' | 'cum'> & { origin: { line: number, script: number }, lines: Array<[line: number, flat: string, cum: string]> }
 export type Estimate = { base: number, next: number, low: number, high: number, regressed: boolean }

@@ -27,7 +27,7 @@ function callQuery (name, options) {
 /** @param {string[]} texts @param {Row} row @returns {T.TopRow} */
 function toRow (texts, row) {
   const [name, file, line, flat, cum] = [texts[row.name], texts[row.file], row.line, BigInt(row.flat), BigInt(row.cum)]
-  return file ? { name, flat, cum, file, line } : row.files > 1 ? { name, flat, cum, files: row.files } : { name, flat, cum }
+  return file ? { name, flat, cum, file, line } : row.files ? { name, flat, cum, files: row.files } : { name, flat, cum }
 }
 
 /** A line's name is joined here, where that copies no text. @param {Ranking} ranking @param {{ by: string }} query @returns {T.Ranking} */

@@ -77,7 +77,13 @@ impl Model {
         memory::collect(locations.map(|at| frames.of(at).iter().any(is_chosen))).map(Some)
     }
 
-    fn matching(&self, filter: &Filter) -> Result<Self> {
+    /// `None` if there is no condition, which saves a copy.
+    fn matching(&self, filter: &Filter) -> Result<Option<Self>> {
+        if filter.labels.is_empty()
+            && [&filter.focus, &filter.ignore, &filter.file].iter().all(|it| it.is_none())
+        {
+            return Ok(None);
+        }
         let needed =
             [self.locations_with(By::Function, &filter.focus)?, self.locations_with(By::File, &filter.file)?];
         let (ignore, mut labels) = (self.locations_with(By::Function, &filter.ignore)?, Vec::new());
@@ -91,6 +97,7 @@ impl Model {
                 && needed.iter().flatten().all(holds)
                 && !ignore.as_ref().is_some_and(holds)
         })
+        .map(Some)
     }
 
     pub fn filter(&self, filter: &mut Filter) -> Result<Self> {
@@ -104,16 +111,16 @@ impl Model {
         let mut model = self.matching(filter)?;
         if let Some((since, until)) = filter.window {
             // The start is that of the whole profile, which the other conditions must not move.
-            let (part, has_untimed) = self.between(since, until, &model)?;
+            let (part, has_untimed) = self.between(since, until, model.as_ref().unwrap_or(self))?;
             filter.warnings.extend(
                 has_untimed.then(|| "the samples that have no time were left out of the window".into()),
             );
-            model = part;
+            model = Some(part);
         }
-        let Some(chosen) = &filter.hide else { return Ok(model) };
+        let Some(chosen) = &filter.hide else { return model.map_or_else(|| self.copy(), Ok) };
         let (frames, binaries) = self.named_frames(By::Definition)?;
         let names = mask(chosen, frames.names.texts.len());
-        model.hidden(&|location, line| {
+        model.as_ref().unwrap_or(self).hidden(&|location, line| {
             let group = frames.groups[frames.of(location)[line] as usize];
             [group.name, group.file, binaries[location as usize]]
                 .iter()

@@ -12,7 +12,7 @@ use crate::pprof::{Function, Label, ProfileWriter};
 use crate::schema::mismatch;
 use crate::{Code, Error, Result};
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 pub struct Kind {
     pub r#type: String,
     pub unit: String,

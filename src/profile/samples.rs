@@ -134,6 +134,11 @@ impl Samples {
         Ok(())
     }
 
+    /// Replaces every value by one of as many.
+    pub(super) fn set_values(&mut self, values: Vec<i64>) {
+        self.values = values;
+    }
+
     /// Replaces every label. `ends` says where each sample's labels end.
     pub fn set_labels(&mut self, labels: Vec<Label>, ends: &[usize]) {
         self.labels = labels;

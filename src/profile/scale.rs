@@ -3,18 +3,17 @@
 use super::samples::overflowed;
 use super::{Model, common_factors, quote};
 use crate::Result;
+use crate::memory::HashMap;
+use crate::pprof::ValueType;
 
 impl Model {
     /// Each sample is rounded, as in Go. The texts say where that left a total more than 1% off.
     pub fn normalized(&self, base: &Self) -> Result<(Self, Vec<String>)> {
         let (tables, mut warnings) = (&self.tables, Vec::new());
-        let ratio = |(column, kind): (usize, &crate::pprof::ValueType)| {
-            let other = base
-                .tables
-                .sample_types
-                .iter()
-                .take(1000)
-                .position(|it| base.tables.bytes(it.r#type) == tables.bytes(kind.r#type))?;
+        let name = |(column, kind): (usize, &ValueType)| (base.tables.bytes(kind.r#type), column);
+        let columns: HashMap<_, _> = base.tables.sample_types.iter().enumerate().rev().map(name).collect();
+        let ratio = |(column, kind): (usize, &ValueType)| {
+            let other = *columns.get(tables.bytes(kind.r#type))?;
             let (ours, theirs) = common_factors(
                 &tables.text(kind.unit),
                 &base.tables.text(base.tables.sample_types[other].unit),

@@ -31,9 +31,15 @@ impl Model {
         // Where a location of several lines leads from a node, so that its lines are not walked again.
         let mut leaps = HashMap::default();
         let mut ends = memory::with_capacity(self.samples.len())?;
+        // The last step into each location, which is mostly the next one too.
+        let mut recent = memory::filled((u32::MAX, 0), self.tables.profile.location.len())?;
         for sample in self.samples.iter() {
             let mut node = 0;
             for &location in sample.stack.iter().rev() {
+                if recent[location as usize].0 == node {
+                    node = recent[location as usize].1;
+                    continue;
+                }
                 let (from, lines) = (node, frames.of(location));
                 if let Some(&known) = leaps.get(&(from, location)).filter(|_| lines.len() > 1) {
                     node = known;
@@ -42,6 +48,7 @@ impl Model {
                 for &group in lines.iter().rev() {
                     node = budget.intern(&mut edges, (node, group), SORTED_EDGE)? + 1;
                 }
+                recent[location as usize] = (from, node);
                 if lines.len() > 1 {
                     budget.insert(&mut leaps, (from, location), node)?;
                 }
@@ -53,9 +60,9 @@ impl Model {
             });
         }
         let mut sorted = memory::collect(0..frames.groups.len() as u32)?;
-        sorted.sort_unstable_by(|&a, &b| {
+        crate::sort::by(&mut sorted, |&a, &b| {
             frames.names.compare(frames.groups[a as usize], frames.groups[b as usize])
-        });
+        })?;
         let mut ranks = memory::filled(0, sorted.len())?;
         (0..).zip(&sorted).for_each(|(rank, &group)| ranks[group as usize] = rank);
         let edges = (1..).zip(edges).map(|(child, (parent, group))| [parent, ranks[group as usize], child]);

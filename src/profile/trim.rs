@@ -18,6 +18,9 @@ enum Fate {
     Dropped,
 }
 
+/// Appends what is left of a stack.
+type Cut = dyn Fn(&[u32], &[Fate], &mut Vec<u32>);
+
 /// A name without its arguments.
 fn bare(name: &str) -> &str {
     let name = name.strip_prefix('.').unwrap_or(name);
@@ -30,11 +33,7 @@ fn bare(name: &str) -> &str {
 
 impl Model {
     /// `keep` gives a location's remaining lines, or `None` if it loses nothing. `cut` makes a sample's stack.
-    fn trimmed(
-        &self,
-        keep: &dyn Fn(u32, &Location) -> Option<Vec<Line>>,
-        cut: &dyn Fn(&[u32], &[Fate], &mut Vec<u32>),
-    ) -> Result<Self> {
+    fn trimmed(&self, keep: &dyn Fn(u32, &Location) -> Option<Vec<Line>>, cut: &Cut) -> Result<Self> {
         let (mut trimmed, budget) = (self.emptied()?, &mut self.budget());
         let mut fates = memory::filled(Fate::Kept, self.tables.profile.location.len())?;
         for ((at, location), fate) in (0..).zip(&mut trimmed.tables_mut()?.profile.location).zip(&mut fates) {

@@ -28,7 +28,7 @@ impl<'a> Clock<'a> {
         let mut clock =
             Self { model, origins: memory::filled(0, tracks.len())?, is_key, start: 0, length: 0 };
         let mut order = memory::collect(tracks.iter().map(|track| track.start).zip(0..tracks.len()))?;
-        order.sort_unstable();
+        crate::sort::by_key(&mut order, |it| *it)?;
         let (mut origin, mut reached) = (0, i64::MIN);
         for (start, at) in order {
             origin = if start < reached { origin } else { start };
@@ -123,14 +123,14 @@ impl Model {
                          and those of pprof and OTLP if they carry timestamps";
             Error::new(Code::NotFound, cause)
         })?;
-        kept.within(&Clock { model: kept, ..clock }, since, until)
+        kept.within(Clock { model: kept, ..clock }, since, until)
     }
 
-    fn within(&self, clock: &Clock, since: i64, until: i64) -> Result<(Self, bool)> {
-        let (width, budget) = (self.tables.sample_types.len(), &mut self.budget());
+    fn within(&self, clock: Clock, since: i64, until: i64) -> Result<(Self, bool)> {
+        let (width, budget) = (self.tables.sample_types.len().max(1), &mut self.budget());
         budget.charge(3 * size_of::<i64>() * width * self.samples.len())?;
         let mut inside = memory::filled(0i64, width * self.samples.len())?;
-        let (mut timed, mut shared) = (memory::copy(&inside)?, memory::copy(&inside)?);
+        let mut timed = memory::copy(&inside)?;
         clock.each(&mut |sample, time, values| {
             for (at, &value) in (sample * width..).zip(values) {
                 timed[at] = timed[at].saturating_add(value);
@@ -139,34 +139,35 @@ impl Model {
             }
             Ok(())
         })?;
-        let (mut part, mut has_untimed) = (self.emptied()?, false);
-        for (at, sample) in self.samples.iter().enumerate() {
-            has_untimed |= sample.values != &timed[at * width..][..width];
-            part.samples.push(Sample { values: &inside[at * width..][..width], ..sample }, budget)?;
-        }
+        let has_untimed =
+            self.samples.iter().zip(timed.chunks(width)).any(|(sample, timed)| sample.values != timed);
+        let has_value = |values: &&[i64]| values.iter().any(|&value| value != 0);
+        let mut part = self.select(&|at, _| has_value(&&inside[at * width..][..width]))?;
+        let inside = Vec::from_iter(inside.chunks(width).filter(has_value).flatten().copied());
         // A tick has no time, so a sample's lines keep the proportions that they have in the whole profile.
-        for tick in self.ticks.iter() {
-            let first = tick.stack[0] as usize * width;
-            let scaled = (first..).zip(tick.values).zip(self.samples.get(tick.stack[0] as usize).values).map(
-                |((at, &value), &whole)| {
-                    let (before, after) = (shared[at], shared[at].saturating_add(value));
-                    shared[at] = after;
-                    if whole == 0 {
-                        0
-                    } else {
-                        share(inside[at], after, whole).saturating_sub(share(inside[at], before, whole))
-                    }
-                },
-            );
+        let mut shared = memory::filled(0i64, inside.len())?;
+        for tick in std::mem::take(&mut part.ticks).iter() {
+            let (first, wholes) =
+                (tick.stack[0] as usize * width, part.samples.get(tick.stack[0] as usize).values);
+            let scaled = (first..).zip(tick.values).zip(wholes).map(|((at, &value), &whole)| {
+                let (before, after) = (shared[at], shared[at].saturating_add(value));
+                shared[at] = after;
+                if whole == 0 {
+                    0
+                } else {
+                    share(inside[at], after, whole).saturating_sub(share(inside[at], before, whole))
+                }
+            });
             part.ticks.push(Sample { values: &Vec::from_iter(scaled), ..tick }, budget)?;
         }
-        part.timeline = clock.tracks_in(&(since..until))?;
+        part.samples.set_values(inside);
+        let (start, length) = (clock.start, clock.length);
+        part.timeline = Clock { model: &part, ..clock }.tracks_in(&(since..until))?;
         let header = &mut part.tables_mut()?.profile;
-        let length =
-            if self.timeline.is_empty() { header.duration_nanos.max(clock.length) } else { clock.length };
+        let length = if self.timeline.is_empty() { header.duration_nanos.max(length) } else { length };
         header.duration_nanos = (length.min(until) - since).max(0);
-        let start = if clock.start == 0 { header.time_nanos } else { clock.start };
+        let start = if start == 0 { header.time_nanos } else { start };
         header.time_nanos = if start == 0 { 0 } else { start.saturating_add(since) };
-        Ok((part.select(&|_, sample| sample.values.iter().any(|&value| value != 0))?, has_untimed))
+        Ok((part, has_untimed))
     }
 }

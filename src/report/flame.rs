@@ -64,23 +64,30 @@ pub struct Flame<'a> {
     notes: &'a [String],
 }
 
-/// For each of `distinct`'s names, whether it is a key that is worth a menu.
-fn menus<'a>(model: &'a Model, distinct: &mut Distinct<'a>) -> Result<Vec<bool>> {
-    let mut counts = Vec::<[usize; 2]>::new();
-    for label in model.samples.labels().iter().filter(|label| !label.is_empty()) {
-        let (known, value) = (distinct.values.len(), distinct.add(label)?);
-        counts.resize(distinct.names.texts.len(), [0; 2]);
-        let [uses, values] = &mut counts[distinct.key(value)];
-        (*uses, *values) = (*uses + 1, *values + usize::from(value == known));
-    }
-    let is_menu = |(&[uses, values], key): (&[usize; 2], &Cow<str>)| {
-        let is_per_sample = values > 1000 || values > 50 && 4 * values > uses || values > 8 && values == uses;
-        let is_id = ["span id", "span_id", "trace id", "trace_id", "pprof::base"]
-            .iter()
-            .any(|end| key.ends_with(end));
-        !is_per_sample && !is_id && !TIME_KEYS.contains(&&**key)
+/// For each label, its position among `distinct`'s values if its key is worth a menu.
+fn menu_values<'a>(model: &'a Model, distinct: &mut Distinct<'a>) -> Result<Vec<Option<u32>>> {
+    let is_id = |key: &[u8]| {
+        let ends = ["span id", "span_id", "trace id", "trace_id", "pprof::base"];
+        ends.iter().chain(&TIME_KEYS).any(|end| key.ends_with(end.as_bytes()))
     };
-    memory::collect(counts.iter().zip(&distinct.names.texts).map(is_menu))
+    let is_id = memory::collect(model.tables.profile.string_table.iter().map(|text| is_id(text)))?;
+    let (mut counts, mut found) =
+        (Vec::<[usize; 2]>::new(), memory::filled(None, model.samples.labels().len())?);
+    for (label, found) in model.samples.labels().iter().zip(&mut found) {
+        if !label.is_empty() && !is_id[label.key as usize] {
+            let (known, value) = (distinct.values.len(), distinct.add(label)?);
+            counts.resize(distinct.names.texts.len(), [0; 2]);
+            let [uses, values] = &mut counts[distinct.key(value)];
+            (*uses, *values, *found) = (*uses + 1, *values + usize::from(value == known), Some(value as u32));
+        }
+    }
+    let is_per_sample = |[uses, values]: [usize; 2]| {
+        values > 1000 || values > 50 && 4 * values > uses || values > 8 && values == uses
+    };
+    found
+        .iter_mut()
+        .for_each(|it| *it = it.filter(|&value| !is_per_sample(counts[distinct.key(value as usize)])));
+    Ok(found)
 }
 
 pub fn flame(model: &Model) -> Result<Flame<'_>> {
@@ -88,15 +95,12 @@ pub fn flame(model: &Model) -> Result<Flame<'_>> {
         (model.call_tree(By::Definition)?, &mut model.budget(), Flame::default());
     let (mut distinct, mut shown, mut sets) =
         (Distinct::new(model)?, IndexSet::default(), IndexSet::default());
-    let is_menu = menus(model, &mut distinct)?;
+    let mut values = menu_values(model, &mut distinct)?.into_iter();
     let mut rows = memory::with_capacity(model.samples.len())?;
     for (sample, &node) in model.samples.iter().zip(&tree.ends) {
         let mut set = vec![u32::from(model.is_base(sample))];
-        for label in sample.labels.iter().filter(|label| !label.is_empty()) {
-            let value = distinct.add(label)?;
-            set.extend(
-                is_menu[distinct.key(value)].then(|| memory::intern(&mut shown, value as u32)).transpose()?,
-            );
+        for value in values.by_ref().take(sample.labels.len()).flatten() {
+            set.push(memory::intern(&mut shown, value)?);
         }
         let size = size_of_val(&*set);
         let row = flame.rows.add((node, budget.intern(&mut sets, set, size)?), sample.values, 1, budget)?;

@@ -25,7 +25,8 @@ pub struct Row {
     pub file: u32,
     pub line: i64,
     /// How many files a function's name is found in, if that is more than one. It then has no place.
-    pub files: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub files: Option<u32>,
     /// The sum over the samples that end here.
     pub flat: Big,
     /// The sum over the samples that pass through here, each counted once.
@@ -64,9 +65,9 @@ impl<'a> Ranking<'a> {
         rows.retain(|row| row.flat.0 != 0 || row.cum.0 != 0);
         let weight = |row: &Row| if sort == Sort::Flat { row.flat.0.abs() } else { row.cum.0.abs() };
         let group = |&Row { name, file, line, .. }: &Row| Group { name, file, line };
-        rows.sort_unstable_by(|a, b| {
+        crate::sort::by(&mut rows, |a, b| {
             weight(b).cmp(&weight(a)).then_with(|| names.compare(group(a), group(b)))
-        });
+        })?;
         let (count, mut used) = (rows.len(), IndexSet::default());
         rows.truncate(limit);
         for row in &mut rows {
@@ -127,9 +128,10 @@ pub(super) fn frames(model: &Model, column: usize, by: By) -> Result<(FrameGroup
             }
         }
     }
-    files.iter().for_each(|&(group, _)| rows[group as usize].files += 1);
+    files.iter().for_each(|&(group, _)| *rows[group as usize].files.get_or_insert(0) += 1);
     for row in &mut rows {
-        *row = if row.files > 1 { Row { file: 0, line: 0, ..*row } } else { Row { files: 0, ..*row } };
+        *row =
+            if row.files > Some(1) { Row { file: 0, line: 0, ..*row } } else { Row { files: None, ..*row } };
     }
     Ok((frames, rows))
 }

@@ -1,6 +1,6 @@
 // Numbers, places and colours, as every part of the page shows them.
 import { make } from './dom.mjs'
-import { definitions } from './profile.mjs'
+import { data, definitions } from './profile.mjs'
 
 /** @import { Amount, Measures } from './measure.mjs' */
 
@@ -29,6 +29,9 @@ export function placeText (definition) {
 }
 
 /** @param {number} definition @returns {string} */
+export const whereText = definition => [placeText(definition), definitions[definition]?.owner].filter(Boolean).join(' · ')
+
+/** @param {number} definition @returns {string} */
 export const nameText = definition => definitions[definition]?.name ?? 'all'
 
 /** A name with a path or a namespace says most at its end. @param {string} name */
@@ -37,9 +40,15 @@ export const isQualified = name => /^[^(]*([./]|::)/.test(name.slice(0, 200))
 /** @param {number} hue @param {number} saturation @param {number} strength From 0 to 1. */
 const paint = (hue, saturation, strength) => `--hue:${hue};--saturation:${saturation}%;--strength:${strength}`
 
-/** Packages keep clear of the project's orange. Neighbours in the list get hues far apart. */
-const PACKAGES = [...new Set(definitions.map(({ owner }) => owner))].sort()
-const PACKAGE_HUES = new Map(PACKAGES.map((owner, at) => [owner, Math.round(95 + (at * 0.618 % 1) * 225)]))
+/** The packages with the most frames get the hues that differ most. All keep clear of the project's orange. */
+function packageHues () {
+  /** @type {Map<string, number>} */
+  const counts = new Map()
+  for (const definition of data.frames) counts.set(definitions[definition].owner, (counts.get(definitions[definition].owner) ?? 0) + 1)
+  const packages = [...counts].filter(([owner]) => !owner.startsWith('(')).sort((a, b) => b[1] - a[1])
+  return new Map(packages.map(([owner], at) => [owner, [212, 125, 280, 175, 335, 75, 245, 305, 150, 192][at % 10]]))
+}
+const PACKAGE_HUES = packageHues()
 
 /** @param {string | undefined} owner @returns {string} */
 export function ownerStyle (owner) {

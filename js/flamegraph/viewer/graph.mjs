@@ -1,5 +1,5 @@
 // Draws the frames that are on screen. Nothing recurses, so any depth works.
-import { briefText, changeStyle, fullText, growthOf, isQualified, nameText, ownerStyle, placeText, shareText, swatch } from './describe.mjs'
+import { briefText, changeStyle, fullText, growthOf, isQualified, nameText, ownerStyle, shareText, swatch, whereText } from './describe.mjs'
 import { find, make } from './dom.mjs'
 import { amountAt, sizeOf } from './measure.mjs'
 import { definitions } from './profile.mjs'
@@ -12,32 +12,22 @@ const ROW_HEIGHT = 19
 const MIN_PIXELS = 1
 /** A frame that is stepped to is zoomed until it is this wide. */
 const READABLE_PIXELS = 60
+const MIN_LABEL_PIXELS = 28
 const MAX_LEGEND = 40
 
 /** @type {HTMLElement[]} */
 const [scroller, graph] = ['main', '#graph'].map(find)
-/** @type {WeakMap<EventTarget, Frame>} */
+/** @type {WeakMap<object, Frame>} */
 const drawn = new WeakMap()
 
-function letterWidth () {
-  const probe = graph.appendChild(make('div', { class: 'frame', style: 'text-indent:0' }, '0'.repeat(100)))
-  const { width } = probe.getBoundingClientRect()
-  probe.remove()
-  return width / 100 || 7
-}
-const LETTER_PIXELS = letterWidth()
-
-/** @param {string} name @param {number} pixels @returns {string} */
-function fit (name, pixels) {
-  const room = Math.floor((pixels - 6) / LETTER_PIXELS)
-  if (name.length <= room) return name
-  return room < 3 ? '' : isQualified(name) ? `…${name.slice(1 - room)}` : `${name.slice(0, room - 1)}…`
-}
+/** @param {Event} event @returns {HTMLElement} */
+const boxAt = ({ target }) => /** @type {HTMLElement} */ (target).closest('.frame') ?? graph
 
 /** @param {View} view @param {Frame} frame @param {number} left @param {number} width */
 function box ({ state, measures, matches, zoomed, selected }, frame, left, width) {
   const { definition, depth, total } = frame
   const marks = {
+    tail: isQualified(nameText(definition)),
     ancestor: depth < zoomed.depth,
     match: matches?.isMatch[definition],
     dimmed: matches && !matches.isMatch[definition],
@@ -48,7 +38,7 @@ function box ({ state, measures, matches, zoomed, selected }, frame, left, width
   const element = make('div', {
     class: ['frame', ...Object.entries(marks).filter(([, isOn]) => isOn).map(([name]) => name)].join(' '),
     style: `left:${left}px;width:${Math.max(1, width - 1)}px;top:${depth * ROW_HEIGHT}px;${colour}`,
-  }, fit(nameText(definition), width))
+  }, width < MIN_LABEL_PIXELS ? '' : make('bdi', {}, nameText(definition)))
   drawn.set(element, frame)
   return element
 }
@@ -96,14 +86,12 @@ export function reveal ({ zoomed }, frame, isSmall) {
 }
 
 /** @param {View} view @param {Frame} frame @returns {string} */
-function frameText ({ measures }, { definition, total, own }) {
-  const place = definition < 0 ? [] : [placeText(definition), definitions[definition].owner].filter(Boolean)
-  return [`${nameText(definition)}: ${fullText(measures, total)}, self ${briefText(measures, own)}`, ...place].join(' · ')
-}
+const frameText = ({ measures }, { definition, total, own }) => `${nameText(definition)}: ${fullText(measures, total)}, self ${briefText(measures, own)}`
 
 /** @param {View} view @param {Frame} [frame] */
 export function describeFrame (view, frame = view.selected ?? view.zoomed) {
   find('#details').textContent = frameText(view, frame)
+  find('#where').textContent = whereText(frame.definition)
 }
 
 /** @param {View} view */
@@ -135,11 +123,11 @@ export function listenToGraph (current) {
   const zoomTo = frame => frame && change({ zoom: frame.id, frame: frame.id, definition: frame.definition })
   scroller.addEventListener('scroll', () => drawGraph(current()))
   addEventListener('resize', () => drawGraph(current()))
-  graph.addEventListener('click', ({ target, detail }) => target && detail < 2 && zoomTo(drawn.get(target)))
+  graph.addEventListener('click', event => event.detail < 2 && zoomTo(drawn.get(boxAt(event))))
   graph.addEventListener('mouseleave', () => describeFrame(current()))
-  graph.addEventListener('mousemove', ({ target }) => {
-    const frame = target ? drawn.get(target) : undefined
-    if (frame) /** @type {HTMLElement} */ (target).title = frameText(current(), frame)
+  graph.addEventListener('mousemove', event => {
+    const frame = drawn.get(boxAt(event))
+    if (frame) boxAt(event).title = `${frameText(current(), frame)}\n${whereText(frame.definition)}`
     describeFrame(current(), frame)
   })
   addEventListener('keydown', event => {

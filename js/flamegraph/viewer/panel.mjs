@@ -1,5 +1,5 @@
 // The table of functions, and the selected one's callers, callees and lines.
-import { briefText, fullText, growthOf, isQualified, nameText, ownerStyle, placeText, shareText, swatch, valueText } from './describe.mjs'
+import { briefText, fullText, growthOf, isQualified, nameText, ownerStyle, placeText, shareText, swatch, valueText, whereText } from './describe.mjs'
 import { find, make, refill } from './dom.mjs'
 import { reveal } from './graph.mjs'
 import { amountAt, callsOf, hotLinesOf, sizeOf } from './measure.mjs'
@@ -100,7 +100,7 @@ export function drawSelection ({ state: { definition }, measures }) {
   const button = (id, text, title) => make('button', { id, 'data-key': id, title }, text)
   refill(section, [
     make('div', { class: 'heading' }, make('h2', {}, nameText(definition)), button('locate', 'Show', 'Go to its widest frame'), button('copy', 'Copy', 'Copy its name and place (c)'), button('deselect', '✕', 'Clear the selection')),
-    make('p', { class: 'faint', id: 'place' }, [placeText(definition), definitions[definition].owner].filter(Boolean).join(' · ')),
+    make('p', { class: 'faint', id: 'place' }, whereText(definition)),
     sum('Self', measures.ownByDefinition),
     sum('Total', measures.totalByDefinition),
     ...linesPart(measures, definition),

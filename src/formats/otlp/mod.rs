@@ -64,10 +64,7 @@ pub fn to_models(bytes: &[u8], options: &Options, keeps_zeros: bool) -> Result<V
     let budget = &mut Budget::new(options.max_memory);
     let mut convert =
         |bytes: &[u8]| read::to_models(&parse(bytes, options)?, budget, options.datadog, keeps_zeros);
-    if is_text(bytes)
-        && container::lookalike(bytes).is_some_and(|kind| kind.start == "{")
-        && Look::at(bytes)?.has_key(KEYS)
-    {
+    if is_text(bytes) && Look::at(bytes)?.has_key(KEYS) {
         let requests = json::to_protobuf(bytes)?.into_iter().map(|bytes| convert(&bytes));
         return Ok(requests.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect());
     }
@@ -89,7 +86,7 @@ fn read(bytes: &[u8], reading: &mut Reading) -> Result<Model> {
         return models.pop().ok_or_else(|| Error::invalid("the OTLP request holds no profiles"));
     }
     let (mut merger, duration) =
-        (Merger::keeping_all_types(reading.options.max_memory), time_covered(&models));
+        (Merger::keeping_all_types(reading.options.max_memory), time_covered(&models)?);
     for model in models {
         merger.prefer_sample_type(default_type(&model));
         merger.add(&model, Role::Add)?;
@@ -103,7 +100,7 @@ fn default_type(Model { tables, .. }: &Model) -> &[u8] {
 }
 
 /// Time that several profiles cover counts once. Undated ones of one type are taken to follow each other.
-fn time_covered(models: &[Model]) -> i64 {
+fn time_covered(models: &[Model]) -> Result<i64> {
     let (mut windows, mut undated) = (Vec::new(), HashMap::<_, i128>::default());
     for model in models {
         let (time, duration) =
@@ -112,11 +109,11 @@ fn time_covered(models: &[Model]) -> i64 {
         undated.extend((time == 0).then_some((default_type(model), start + duration)));
         windows.push((start, start + duration));
     }
-    windows.sort_unstable();
+    crate::sort::by_key(&mut windows, |it| *it)?;
     let add = |(sum, reached): (i128, i128), &(start, end): &(i128, i128)| {
         (sum + (end - start.max(reached)).max(0), end.max(reached))
     };
-    windows.iter().fold((0, i128::MIN), add).0.try_into().unwrap_or(i64::MAX)
+    Ok(windows.iter().fold((0, i128::MIN), add).0.try_into().unwrap_or(i64::MAX))
 }
 
 /// One encoded request for pprof profiles, which are opened one at a time.

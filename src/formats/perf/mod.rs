@@ -18,7 +18,14 @@ const MAX_EVENTS: usize = 64;
 
 /// perf's own warnings may come first.
 fn recognise(Look { text, .. }: &Look) -> bool {
-    entries(text).take(10).any(|entry| matches!(entry, Entry::Sample(_)))
+    let head = Vec::from_iter(entries(text).take(10));
+    head.iter().enumerate().any(|(at, entry)| match (entry, head.get(at + 1)) {
+        (Entry::Sample(it), Some(Entry::Frame(_, frame))) => {
+            it.time.is_some() || !it.pid.is_empty() || frame.ends_with(')')
+        }
+        (Entry::Sample(it), _) => it.frame.is_some() || it.time.is_some() && !it.event.is_empty(),
+        _ => false,
+    })
 }
 
 /// What was counted, such as `cycles`.

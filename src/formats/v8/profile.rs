@@ -83,8 +83,7 @@ impl CpuProfile {
                 Span { node: node as u32, start, end: start + moment.amount, is_idle }
             }));
         }
-        memory::ensure_available(size_of_val(&*spans) / 2)?;
-        spans.sort_by_key(|span| span.start);
+        crate::sort::by_key(&mut spans, |span| span.start)?;
         Ok(spans)
     }
 

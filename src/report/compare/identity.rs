@@ -112,7 +112,7 @@ impl Identities {
     pub fn finish(self) -> Result<(Vec<Place>, Vec<u32>)> {
         let mut anonymous: Vec<_> =
             self.keys.iter().copied().zip(0..).filter(|(key, _)| key.position.is_some()).collect();
-        anonymous.sort_unstable();
+        crate::sort::by_key(&mut anonymous, |it| *it)?;
         let mut successors = memory::collect(0..self.keys.len())?;
         for file in anonymous.chunk_by(|a, b| a.0.file == b.0.file) {
             let (base, next) = file.split_at(file.partition_point(|(key, _)| !key.is_next));

@@ -85,6 +85,6 @@ mod tests {
         let mut sides = [Side::default(); 2];
         (0..10).for_each(|value| sides[value / 5].add(value as f64));
         let estimate = Estimate::of(sides, [5, 5], [0.0; 2], 3.0);
-        assert!((estimate.low - 3.14).abs() < 0.01 && estimate.regressed, "{estimate:?}");
+        assert!((estimate.low - (5.0 - 1.86)).abs() < 0.01 && estimate.regressed, "{estimate:?}");
     }
 }

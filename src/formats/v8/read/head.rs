@@ -86,8 +86,8 @@ impl<'a> Head<'a> {
     }
 
     pub fn into_nodes(mut self) -> Result<Nodes> {
-        self.line_ticks.sort_by_key(|(position, _)| *position);
-        self.edges.sort_unstable();
+        crate::sort::by_key(&mut self.line_ticks, |(position, _)| *position)?;
+        crate::sort::by_key(&mut self.edges, |it| *it)?;
         let (mut ticks, mut edges) =
             (self.line_ticks.into_iter().peekable(), self.edges.into_iter().peekable());
         let mut nodes = Nodes::default();
