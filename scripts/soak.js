@@ -5,7 +5,7 @@
 
 const { Profile, ProfileBuilder } = require('pprof-format-native')
 const { fromPprofToBytes, toPprof } = require('pprof-format-native/otel')
-const { ProfileReader, merge } = require('pprof-format-native/reader')
+const { ProfileReader, compare, diff, merge } = require('pprof-format-native/reader')
 
 const OPERATIONS = Number(process.argv[2] ?? 100_000)
 const STRETCHES = 10
@@ -46,6 +46,8 @@ const SYNCHRONOUS = [
   () => Profile.decode(packed),
   () => using(filledBuilder(), builder => builder.encode()),
   () => using(ProfileReader.from(packed), reader => reader.top()),
+  () => using(ProfileReader.from(packed), reader => [reader.peek('f1'), reader.list('f1'), using(reader.filter({ hide: 'f2' }), part => part.labels())]),
+  () => [compare([packed], [packed]), diff(packed, packed, { normalize: true }).close()],
   () => using(merge([packed, profile]), reader => reader.total()),
   () => toPprof(fromPprofToBytes(packed)),
   () => refused(() => ProfileReader.from(packed.subarray(0, 500))),

@@ -19,6 +19,7 @@ function needs (tool, name) {
 
 const go = onPath('go', 'go.exe')
 const chromium = process.env.CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome')
+const firefox = process.env.FIREFOX ?? onPath('firefox-esr', 'firefox')
 
 let pprof
 
@@ -42,6 +43,8 @@ module.exports = {
   goPprof,
   goPprofPath,
   launchChromium,
+  firefox,
+  needsFirefox: () => needs(firefox, 'firefox'),
   needsChromium: () => needs(chromium, 'chromium'),
   needsGo: () => needs(go, 'go'),
 }

@@ -25,11 +25,26 @@ function period (profile, index) {
   return profile.sample.map(sample => ({ ...sample, label: sample.label.map(shift) }))
 }
 
-function compareTop (input, profile, rounds) {
+function largeFile (profile) {
   const copies = Math.ceil(TOP_BYTES / new Profile({ sample: profile.sample }).length)
   const file = path.join(scratch(), 'large.pb.gz')
   const sample = Array.from({ length: copies }, (_, index) => period(profile, index)).flat()
   fs.writeFileSync(file, new Profile({ ...profile, sample }).encodeGzip())
+  return file
+}
+
+/** Each report beside our own `top`. They print different things, so the digest is the input's. */
+async function compareReports (input, file, rounds) {
+  const rows = []
+  for (const report of ['top --by definition', 'top --by line', 'top --hide node_modules', 'top --since 10s', 'list .', 'peek .', 'labels', 'flamegraph']) {
+    const contender = words => () => ({ ...ours([...words.split(' '), file]), digest: file })
+    const metrics = { ms: { label: 'time', unit: 'ms', target: 0.5 } }
+    rows.push(...await compare({ input, operation: `${report} of 20 MB`, contenders: { 'pprof-format-native': contender(report), top: contender('top') }, metrics, rounds }))
+  }
+  return rows
+}
+
+function compareTop (input, file, rounds) {
   // Go rounds what it prints, so the digest is each row's share of the total, to the nearest percent.
   const digest = shares => hash(shares.slice(0, 10).map(share => Math.round(share)))
   const contenders = {
@@ -74,7 +89,9 @@ async function run ({ files, rounds, only }) {
   const rows = []
   for (const { name, file } of pprofInputs(files)) {
     const profile = Profile.decode(fs.readFileSync(file))
-    if (only.test('top')) rows.push(...await compareTop(name, profile, rounds))
+    const large = largeFile(profile)
+    if (only.test('top')) rows.push(...await compareTop(name, large, rounds))
+    if (only.test('reports')) rows.push(...await compareReports(name, large, rounds))
     if (only.test('merge')) rows.push(...await compareMerge(name, profile, rounds))
   }
   return rows

@@ -57,7 +57,10 @@ export function ownerStyle (owner) {
 }
 
 /** @param {number} change From -1, for what vanished, to 1, for what is new. @returns {string} */
-export const changeStyle = change => change === 0 ? paint(0, 0, 0.05) : paint(change > 0 ? 4 : 214, 85, Math.sqrt(Math.min(1, Math.abs(change))))
+export function changeStyle (change) {
+  const strength = Math.sqrt(Math.min(1, Math.abs(change)))
+  return change === 0 ? paint(0, 0, 0.05) : paint(change > 0 ? 4 : 214, Math.round(40 + 50 * strength), strength)
+}
 
 /** @param {string} style */
 export const swatch = style => make('span', { class: 'swatch', style })

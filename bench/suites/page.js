@@ -1,0 +1,51 @@
+// From navigation to the first drawn flame graph in Chromium, beside speedscope on the same file.
+'use strict'
+
+const { execFileSync } = require('node:child_process')
+const fs = require('node:fs')
+const path = require('node:path')
+const { pathToFileURL } = require('node:url')
+const { scratch } = require('../../__test__/helpers/scratch.js')
+const { launchChromium } = require('../../__test__/helpers/tools.js')
+const { pprofInputs } = require('../lib/inputs.js')
+const { compare } = require('../lib/measure.js')
+
+const CLI = path.join(__dirname, '..', '..', 'js', 'cli', 'main.js')
+const SPEEDSCOPE = path.join(path.dirname(require.resolve('speedscope/package.json')), 'dist', 'release', 'index.html')
+
+/** Runs in the page, and gives the time of the frame after the one in which `selector` has appeared. */
+function whenDrawn (selector) {
+  const { document, requestAnimationFrame } = globalThis
+  globalThis.drawn = new Promise(resolve => {
+    const look = () => requestAnimationFrame(document.querySelector(selector) && /input/.test(document.title) ? () => resolve(performance.now()) : look)
+    look()
+  })
+}
+
+async function run ({ files, rounds }) {
+  const [rows, browser, folder] = [[], await launchChromium(), scratch()]
+  const [ours, loader] = ['page.html', 'load.js'].map(name => path.join(folder, name))
+  const contender = (url, selector, size) => async () => {
+    const page = await browser.newPage()
+    await page.addInitScript(whenDrawn, selector)
+    await page.goto(url)
+    const ms = await page.evaluate(() => globalThis.drawn)
+    await page.close()
+    return { ms, size, digest: 'drawn' }
+  }
+  for (const { name, file } of pprofInputs(files)) {
+    execFileSync(process.execPath, [CLI, 'flamegraph', file, '--title', 'input', '-o', ours])
+    // As speedscope's own command hands it a file.
+    fs.writeFileSync(loader, `speedscope.loadFileFromBase64("input.pb", "${fs.readFileSync(file, 'base64')}")`)
+    const contenders = {
+      'pprof-format-native': contender(pathToFileURL(ours).href, '.frame', fs.statSync(ours).size / 1000),
+      speedscope: contender(`${pathToFileURL(SPEEDSCOPE)}#localProfilePath=${loader}`, 'canvas'),
+    }
+    const metrics = { ms: { label: 'first drawn', unit: 'ms', target: 1 }, size: { label: 'size', unit: 'KB' } }
+    rows.push(...await compare({ input: name, operation: 'page', contenders, metrics, rounds }))
+  }
+  await browser.close()
+  return rows
+}
+
+module.exports = { run }
