@@ -90,8 +90,7 @@ test('from two recordings of a bundled TypeScript app to the planted line', () =
     esbuild.buildSync({ entryPoints: [at(`${side}/src/main.ts`)], outfile: at(`${side}/dist/main.js`), bundle: true, minifyIdentifiers: true, sourcemap: true })
     assert.doesNotMatch(fs.readFileSync(at(`${side}/dist/main.js`), 'utf8'), /computeChecksum/)
     fs.rmSync(at(`${side}/src`), { recursive: true })
-    // V8 may count an inlined function as its caller.
-    assert.equal(run(`record --runs 3 -o ${side}.pb.gz -- node --no-turbo-inlining ${side}/dist/main.js`).status, 0)
+    assert.equal(run(`record --no-inlining --runs 3 -o ${side}.pb.gz -- node ${side}/dist/main.js`).status, 0)
   }
   const files = side => [1, 2, 3].map(number => `--${side} ${side}-${number}.pb.gz`).join(' ')
   const compared = run(`compare ${files('base')} ${files('next')} --fail-above 5% --json`)

@@ -67,7 +67,7 @@ test('reads folded text however it was saved', () => {
 })
 
 test('odd lines of folded text are counted, and the commands say so', () => {
-  const text = '// today\nmain;a 2\n 7\nmain;b 3\nmain;cu'
+  const text = '// today\nmain;a 2\n 7\nmain;b 3\n\x1b[33mlost\x1b[0m'
   const warning = 'skipped 2 lines that are not a stack and a count; the first is line 1: "// today"'
   assert.deepEqual([read(text).folded(), read(text).warnings], ['<unknown> 7\nmain;a 2\nmain;b 3\n', [warning]])
   assert.deepEqual([merge([read(text), read(text)]).warnings, read(text).filter({ focus: 'a' }).warnings], [[warning], [warning]])

@@ -40,6 +40,13 @@ test('threads of one name stay apart, and the older CpuProfile event is read', (
   assert.deepEqual(rows(reader, { by: 'thread', sampleType: 'samples' }), [['Worker 1:1', 3], ['Worker 1:2', 3], ['thread 2:5', 3]])
 })
 
+test('two profiles of one thread at once are told apart, and two in turn are not', () => {
+  const onOneThread = second => readJson(traceEvents([['Main', main()], ['Main', second]]).map(event => ({ ...event, tid: 1 })))
+  const [both, inTurn] = [main(), { ...main(), startTime: 9e6, endTime: 9e6 + 30 }].map(onOneThread)
+  assert.deepEqual([both, inTurn].map(reader => rows(reader, { by: 'thread' })), [[['Main', 30000], ['Main (2)', 30000]], [['Main', 60000]]])
+  assert.deepEqual([/counts twice/.test(both.warnings), inTurn.warnings], [true, []])
+})
+
 test('says what a trace lacks', () => {
   for (const events of [[], [{ ph: 'X', name: 'Layout', args: { data: { lines: 'many', startTime: 'soon' } } }]]) {
     assert.throws(() => readJson({ traceEvents: events }), { code: 'ERR_PPROF_WRONG_FORMAT', message: /a Chrome trace with no CPU samples/ })

@@ -17,7 +17,7 @@ const DEFAULT_LIMIT = 20
 async function rank (unfiltered, flags, limit = flags.limit ?? DEFAULT_LIMIT) {
   const [{ sampleType, sort, by = 'function' }, subject] = [flags, examine(unfiltered, flags)]
   const { count, rows, notes } = await subject.reader.rankAsync({ sampleType, sort, by, limit })
-  noteWarnings(notes)
+  noteWarnings(notes.slice(0, 3))
   return { ...subject, by, count, rows }
 }
 

@@ -7,7 +7,7 @@ const { binding } = require('../native/binding.js')
 const { read, readAsync, toFolder } = require('../native/source.js')
 const { ask, askAsync, fromJson } = require('./ask.js')
 const { chooseFrames } = require('./patterns.js')
-const { column, toRow } = require('./ranking.js')
+const { column, notesOn, toRow } = require('./ranking.js')
 
 /** @import * as T from './types.js' */
 /** @import { Excerpt, Questions } from '../native/types.js' */
@@ -108,7 +108,7 @@ function listPlan (reader, pattern, options) {
       const finish = json => {
         const sources = toSources(json)
         const functions = definitions.map((definition, at) => toListed(definition, texts, wishes[at].lines, sources.get(wishes[at].file)))
-        return { functions: heaviestFirst(functions, row => row.cum), notes }
+        return { functions: heaviestFirst(functions, row => row.cum), notes: notesOn(notes, functions.map(({ file }) => file)) }
       }
       return { options, finish }
     },

@@ -30,6 +30,12 @@ function toRow (texts, row) {
   return file ? { name, flat, cum, file, line } : row.files ? { name, flat, cum, files: row.files } : { name, flat, cum }
 }
 
+/** Each note starts with the file that it is about. @param {string[]} notes @param {string[]} files @returns {string[]} */
+function notesOn (notes, files) {
+  const shown = new Set(notes.length > 0 ? files : [])
+  return notes.filter(note => Array.from(note.matchAll(/ in /g)).some(({ index }) => shown.has(note.slice(0, index))))
+}
+
 /** A line's name is joined here, where that copies no text. @param {Ranking} ranking @param {{ by: string }} query @returns {T.Ranking} */
 function toRanking ({ count, rows, texts, notes }, { by }) {
   return {
@@ -39,7 +45,7 @@ function toRanking ({ count, rows, texts, notes }, { by }) {
       if (by === 'line') return { ...toRow(texts, row), name: name + (name && (file || line) ? ' ' : '') + file + (line ? `:${line}` : '') }
       return by === 'function' || by === 'definition' ? toRow(texts, row) : { name, flat: BigInt(row.flat), cum: BigInt(row.cum) }
     }),
-    notes,
+    notes: notesOn(notes, rows.map(row => texts[row.file])),
   }
 }
 
@@ -58,4 +64,4 @@ function labelsQuery (options) {
 /** @param {Ranking} ranking @returns {T.Call[]} */
 const toCalls = ({ rows, texts }) => rows.map(({ name, cum }) => ({ name: texts[name], value: BigInt(cum) }))
 
-module.exports = { callQuery, checkLimit, column, labelsQuery, toCalls, toLabels, toRanking, toRow, topQuery }
+module.exports = { callQuery, checkLimit, column, labelsQuery, notesOn, toCalls, toLabels, toRanking, toRow, topQuery }

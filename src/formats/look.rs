@@ -15,9 +15,12 @@ pub(super) struct Look<'a> {
     key: Option<&'static str>,
 }
 
-/// A protobuf message is sure to have control characters.
+/// Starts the colour codes of a warning that was saved with the text.
+const ESCAPE: u8 = 0x1b;
+
+/// A protobuf message is sure to have other control characters.
 pub(super) fn is_text(bytes: &[u8]) -> bool {
-    let is_binary = |byte: u8| byte < b' ' && !byte.is_ascii_whitespace();
+    let is_binary = |byte: u8| byte < b' ' && !byte.is_ascii_whitespace() && byte != ESCAPE;
     decode_text(&bytes[..bytes.len().min(HEAD_BYTES)]).is_ok_and(|head| !head.bytes().any(is_binary))
 }
 

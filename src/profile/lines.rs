@@ -8,7 +8,7 @@ use super::{Model, Sample};
 use crate::Result;
 use crate::memory::{self, IndexSet};
 
-/// Ends each of a model's `tick_notes`.
+/// Ends each of a model's `tick_notes`, which start with `FILE in SCRIPT: `.
 pub const UNPLACED: &str = "a tick has a line and no column, and one line of this script holds several original ones, so that time stays at the start of its function";
 
 impl Model {

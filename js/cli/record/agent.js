@@ -9,8 +9,8 @@ const path = require('path')
 const threads = require('worker_threads')
 const { HEAP_INTERVAL, SETTINGS, SIGNALS, SIGNAL_FILE } = require('./protocol.js')
 
-/** @type {{ folder: string, heap: boolean }} */
-const { folder, heap } = JSON.parse(process.env[SETTINGS] ?? '{}')
+/** @type {{ folder: string, heap?: boolean, noInlining?: boolean }} */
+const { folder, heap, noInlining } = JSON.parse(process.env[SETTINGS] ?? '{}')
 const { Worker } = threads
 const session = new inspector.Session()
 
@@ -38,6 +38,12 @@ function profileWorkers () {
     },
   })
   syncBuiltinESMExports()
+}
+
+/** V8 complains of a flag that it does not know, and Maglev's came with Node.js 20. */
+function stopInlining () {
+  const compilers = parseInt(process.versions.node) >= 20 ? ['turbo', 'maglev'] : ['turbo']
+  for (const compiler of compilers) require('v8').setFlagsFromString(`--no-${compiler}-inlining`)
 }
 
 let isSaved = false
@@ -103,6 +109,7 @@ function start () {
   if (threads.isMainThread) {
     fs.writeFileSync(path.join(folder, `${process.pid}.name`), path.basename(process.argv[1] ?? 'node'))
     watchSignals()
+    if (noInlining) stopInlining()
     process.on('exit', save)
   } else if (!heap || !process.execArgv.includes('--heap-prof')) {
     return

@@ -45,10 +45,10 @@ function isAlive (pid) {
   }
 }
 
-/** @param {string[]} words @param {string} folder @param {boolean} heap @returns {Promise<{ code: number, signal: NodeJS.Signals | undefined }>} */
-async function execute ([command, ...args], folder, heap) {
+/** @param {string[]} words @param {string} folder @param {Flags} flags @returns {Promise<{ code: number, signal: NodeJS.Signals | undefined }>} */
+async function execute ([command, ...args], folder, { heap, noInlining }) {
   const preload = `--require "${path.join(__dirname, 'agent.js').replace(/["\\]/g, '\\$&')}"`
-  const env = { ...process.env, NODE_OPTIONS: `${preload} ${process.env.NODE_OPTIONS ?? ''}`.trim(), [SETTINGS]: JSON.stringify({ folder, heap }) }
+  const env = { ...process.env, NODE_OPTIONS: `${preload} ${process.env.NODE_OPTIONS ?? ''}`.trim(), [SETTINGS]: JSON.stringify({ folder, heap, noInlining }) }
   const child = spawn(command, args, { stdio: 'inherit', env })
   /** @type {NodeJS.Signals | undefined} */
   let received
@@ -93,7 +93,7 @@ async function recordOnce (words, flags) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'pprof-record-'))
   try {
     const start = BigInt(Date.now()) * 1_000_000n
-    const outcome = await execute(words, folder, flags.heap === true)
+    const outcome = await execute(words, folder, flags)
     return { ...outcome, reader: await gather(folder, start, flags) }
   } finally {
     fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 })

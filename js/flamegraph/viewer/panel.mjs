@@ -83,8 +83,8 @@ function linesPart (measures, definition) {
     const text = printable(source?.get(line)?.replaceAll('\t', '  ') ?? '')
     return make('tr', { class: line === hot.keys().next().value ? 'hot' : undefined }, ...cells, make('td', { class: 'faint' }, `:${line}`), make('td', { class: amount ? undefined : 'faint' }, text))
   })
-  const hasOneLine = lines.length === 1 && lines[0] === definitions[definition].line
-  const notes = [...hasOneLine || source ? data.notes.slice(0, 1) : [], ...settings.sources ? [] : ['A page made with --source shows their text.']]
+  const notes = data.notes.filter(note => note.startsWith(`${definitions[definition].rawFile} in `)).map(note => note.replace(/^.*: /s, 'Note: '))
+  if (!settings.sources) notes.push('A page made with --source shows their text.')
   return rows.length === 0 ? [] : [make('h3', {}, 'Hot lines'), make('div', { class: 'lines', id: 'lines' }, make('table', {}, make('tbody', {}, ...rows))), ...notes.map(note => make('p', { class: 'faint' }, printable(note)))]
 }
 

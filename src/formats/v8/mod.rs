@@ -64,8 +64,11 @@ pub(super) fn read_document(
         origin.format = if origin.sections.is_empty() { CPU.name } else { TRACE.name };
         profile.to_model(None, options)?
     };
-    // These formats have no comments of their own.
-    origin.warnings =
-        model.tables.profile.comment.iter().map(|&text| model.tables.text(text).into()).collect();
+    // These formats have no comments of their own. Many packages name maps that they do not ship, which
+    // their users can do nothing about.
+    let comments = model.tables.profile.comment.iter().map(|&text| model.tables.text(text));
+    let is_of_a_package =
+        |text: &str| text.split_once(": ").is_some_and(|(file, _)| file.contains("node_modules/"));
+    origin.warnings = comments.filter(|text| !is_of_a_package(text)).map(Into::into).collect();
     Ok(model)
 }

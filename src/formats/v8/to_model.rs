@@ -51,7 +51,8 @@ impl CpuProfile {
             let Some(sample) = samples[node] else { continue };
             let frame = self.tree.frames[node];
             if ticks.iter().any(|tick| places.line_of(frame, tick.line).is_none()) {
-                builder.tick_notes.insert(format!("{}: {UNPLACED}", places.mapped[&frame].script));
+                let file = places.text(places.list[frame as usize].path);
+                builder.tick_notes.insert(format!("{file} in {}: {UNPLACED}", places.mapped[&frame].script));
             }
             let lines = ticks.iter().map(|tick| (places.line_of(frame, tick.line).unwrap_or(0), tick.count));
             builder.add_ticks(sample, &values[node * width..][..width], lines)?;

@@ -11,6 +11,7 @@ use super::frames::FrameReader;
 use crate::formats::json::{Json, MAX_SAFE};
 use crate::formats::v8::{CpuProfile, Document, Tick};
 use crate::memory::{self, HashMap, IndexSet};
+use crate::profile::quote;
 use crate::{Code, Error, Result};
 
 type Text<'a> = Cow<'a, str>;
@@ -164,14 +165,26 @@ pub fn read(json: &mut Json, may_be_open: bool) -> Result<CpuProfile> {
                      which is the category disabled-by-default-v8.cpu_profiler";
         return Err(Error::new(Code::WrongFormat, cause));
     }
+    // Two profilers may sample one thread, as tracing and the inspector do.
+    let (mut earlier, mut doubled) = (HashMap::<_, (usize, i64)>::default(), None);
     let named = |(mut profile, ids): (CpuProfile, _)| {
-        profile.threads[0].name = Some(match names.get(&ids) {
+        let mut name = match names.get(&ids) {
             Some(name) if uses[&Some(name)].len() == 1 && !name.is_empty() => format!("{name:.200}"),
             name => format!("{:.200} {:.40}:{:.40}", name.map_or("thread", |name| name), ids.0, ids.1),
-        });
+        };
+        let (count, end) = earlier.entry(ids).or_insert((1, i64::MIN));
+        if profile.start_time + profile.lead_in() < *end {
+            *count += 1;
+            name = doubled.insert(format!("{name} ({count})")).clone();
+        }
+        *end = (*end).max(profile.start_time + profile.length());
+        profile.threads[0].name = Some(name);
         profile
     };
     let mut profile = CpuProfile::join(memory::collect(threads.into_iter().map(named))?)?;
+    profile.warnings.extend(doubled.map(|name| {
+        format!("a thread has two profiles at once, so its time counts twice; the label \"thread\" tells them apart, as in {}", quote(&name))
+    }));
     let warning = || format!("skipped {strays} ProfileChunk events whose Profile event is not in the trace");
     profile.warnings.extend((strays > 0).then(warning));
     Ok(profile)
