@@ -39,7 +39,7 @@ module.exports = {
   flags: {
     output: { short: 'o', value: 'FILE', help: 'where to write the profile, such as app.pb.gz' },
     heap: { help: 'record allocations instead of time' },
-    'no-inlining': { help: 'keep V8 from inlining, which is slower but books all time to the right function' },
+    'no-inlining': { help: 'keep V8 from inlining, which can book a function\'s time to its caller' },
     runs: { value: 'N', read: readRuns, help: 'run it N times, and write app-1.pb.gz, app-2.pb.gz and so on' },
     'no-source-maps': ANY_INPUT['no-source-maps'],
   },
