@@ -71,11 +71,20 @@ test('scripts, maps, sources and manifests are each read only if allowed', () =>
   for (const [folders, files, version, warning] of [
     [[], 'app.js', '', /not searched for a source map: the permission model denies it/],
     [['dist'], 'app.js', '', /app\.js\.map was not read: the permission model denies it/],
-    [['dist', 'maps'], 'app.js', '', /app\.ts may not be read/],
+    [['dist', 'maps'], 'app.ts', '', /^$/],
     [['dist', 'maps', 'src', 'node_modules'], 'app.ts', '7.0.0', /^$/],
   ]) {
     const found = evaluate(folders.map(folder => path.join(outside, folder)), places)
     assert.deepEqual([found.files, found.version], [files, version])
     assert.match(found.warning, warning)
   }
+})
+
+test('a listing reads only the source that is allowed', () => {
+  const texts = async ({ ProfileReader }, _, rootDir) => {
+    const reader = ProfileReader.open('app.cpuprofile', { sourceMaps: false })
+    return [reader.list('main', { rootDir }), await reader.listAsync('main', { rootDir })].map(({ functions }) => functions[0].lines[0].text ?? null)
+  }
+  assert.deepEqual(evaluate([], texts), [null, null])
+  assert.deepEqual(evaluate([path.join(outside, 'dist')], texts), Array(2).fill('//# sourceMappingURL=../maps/app.js.map'))
 })

@@ -2,8 +2,8 @@
 import { Profile, ProfileBuilder, backend, loadError } from 'pprof-format'
 import type { ProfileError } from 'pprof-format'
 import { MapleProfile } from 'pprof-format/maple'
-import { fromPprof, toPprofAsync } from 'pprof-format/otel'
-import { ProfileReader } from 'pprof-format/reader'
+import { fromPprof, fromPprofToBytes, toPprofAsync } from 'pprof-format/otel'
+import { ProfileReader, compare } from 'pprof-format/reader'
 import { fromCpuProfile } from 'pprof-format/v8'
 import 'pprof-format/register'
 
@@ -16,6 +16,9 @@ export const total: bigint = reader.total()
 export const profiles: Promise<Profile[]> = toPprofAsync(fromPprof([builder, reader, new Profile()], { datadog: true }))
 export const decoded: Promise<Profile> = Profile.decodeAsync(builder.encodeGzip({ level: 1 }), { integers: 'safe' })
 export const converted: Profile[] = [fromCpuProfile('app.cpuprofile'), MapleProfile.decode(new Uint8Array(0)).toPprof()]
+export const json: Uint8Array = fromPprofToBytes(fromCpuProfile(['a', 'b'], { lines: true }), { encoding: 'json', series: false, timeNanos: 1n })
+export const regressed: boolean = compare(['a.pb'], [reader], { failAbove: 0.1 }).regressed
+export const text: string | undefined = reader.filter({ since: '2s', labels: { size: { min: 1 } } }).list(/main/).functions[0]?.lines[0]?.text
 export const offsetOf = (error: ProfileError): number | undefined => error.offset
 
 // @ts-expect-error Not one of the three choices.

@@ -12,7 +12,7 @@ const { printable, table } = require('../text.js')
 
 /** @param {ListedFunction} listed @param {(value: bigint) => string[]} amount @param {boolean} colour */
 function * toText ({ name, file, line, flat, cum, sourceFrom, lines }, amount, colour) {
-  const origin = !file || sourceFrom === file ? '' : sourceFrom ? `, read from ${shortPath(sourceFrom)}` : ', whose source is not under the root folder'
+  const origin = !file || sourceFrom === file ? '' : sourceFrom ? `, read from ${shortPath(sourceFrom)}` : ', with no readable source under the root folder'
   yield `\n${printable(`${name}${file ? ` in ${placeOf({ file, line })}` : ''}${origin}`)}\n`
   yield `flat ${amount(flat).join(' (')}), cum ${amount(cum).join(' (')})\n`
   const rows = lines.flatMap((row, at) => at > 0 && sourceFrom && row.line > lines[at - 1].line + 1 ? [undefined, row] : [row])
