@@ -26,7 +26,10 @@ async function launchFirefox () {
   const profile = scratch({ 'user.js': 'user_pref("marionette.port", 0);\nuser_pref("network.dns.disabled", true);\n' })
   const child = spawn(firefox, ['--headless', '--marionette', '--no-remote', '--profile', profile], { stdio: 'ignore', env: { ...process.env, HOME: profile } })
   const [exited, portFile] = [once(child, 'exit'), path.join(profile, 'MarionetteActivePort')]
-  while (child.exitCode === null && !fs.statSync(portFile, { throwIfNoEntry: false })?.size) await sleep(100)
+  for (let tries = 0; !fs.statSync(portFile, { throwIfNoEntry: false })?.size; tries++) {
+    if (child.exitCode !== null || (tries === 600 && child.kill())) throw new Error('Firefox did not start')
+    await sleep(100)
+  }
   const socket = net.connect(Number(fs.readFileSync(portFile, 'utf8')), '127.0.0.1')
   const messages = messagesOf(socket)
   await messages.next()

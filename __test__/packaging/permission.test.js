@@ -71,7 +71,7 @@ test('scripts, maps, sources and manifests are each read only if allowed', () =>
   for (const [folders, files, version, warning] of [
     [[], 'app.js', '', /not searched for a source map: the permission model denies it/],
     [['dist'], 'app.js', '', /app\.js\.map was not read: the permission model denies it/],
-    [['dist', 'maps'], 'app.ts', '', /^$/],
+    [['dist', 'maps'], 'app.ts', '', /not searched for a source map/],
     [['dist', 'maps', 'src', 'node_modules'], 'app.ts', '7.0.0', /^$/],
   ]) {
     const found = evaluate(folders.map(folder => path.join(outside, folder)), places)
