@@ -108,7 +108,7 @@ test('peek, labels and list agree with Go', needsGo(), () => {
     const blocks = goPprof(['-peek=work', ...ALL, file]).split(/-+\+-+\n/).filter(block => /\| work/.test(block))
     const theirs = blocks.map(block => block.split(/\| (work\d).*/).map((part, at) => at === 1 ? part : Array.from(part.matchAll(/(\d+)ns +\S+% \| {3}(\S+)/g), ([, value, name]) => `${name} ${value}`).sort()))
     const calls = list => list.map(({ name, value }) => `${name} ${value}`).sort()
-    assert.deepEqual(new Set(reader.peek('work').map(({ name, callers, callees }) => [calls(callers), name, calls(callees)])), new Set(theirs))
+    assert.deepEqual(new Set(reader.peek('work').functions.map(({ name, callers, callees }) => [calls(callers), name, calls(callees)])), new Set(theirs))
 
     const tags = goPprof(['-tags', '-unit=ns', file]).split(/^ *(?=\w+: Total)/m).filter(block => block.includes('Total'))
     const values = block => Array.from(block.matchAll(/([\d.]+)(?:ns)? \(.*\): (\S+)/g), ([, value, name]) => `${name} ${Number(value)}`).filter(text => !text.endsWith(' 0')).sort()

@@ -66,7 +66,7 @@ export interface Questions {
   top: [Column & { by: string, sort: string, limit: number }, Ranking]
   callers: [Column & { name: string, limit: number }, Ranking]
   callees: Questions['callers']
-  peek: [Column & { by: string, chosen: number[] }, { rows: Row[], texts: string[], matches: number[], calls: Array<[caller: number, callee: number, value: string]> }]
+  peek: [Column & { by: string, limit: number, chosen: number[] }, { rows: Row[], texts: string[], count: number, matches: number[], calls: Array<[caller: number, callee: number, value: string]> }]
   listing: [Column & { chosen: number[] }, { definitions: Definition[], texts: string[], notes: string[] }]
   labels: [Column & { limit: number }, Array<{ key: string, total: string, count: number, values: Array<[string, string]> }>]
   /** The gzip of the JSON of a `Flame`, which only the page reads. */

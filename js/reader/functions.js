@@ -7,7 +7,7 @@ const { binding } = require('../native/binding.js')
 const { read, readAsync, toFolder } = require('../native/source.js')
 const { ask, askAsync, fromJson } = require('./ask.js')
 const { chooseFrames } = require('./patterns.js')
-const { column, notesOn, toRow } = require('./ranking.js')
+const { checkLimit, column, notesOn, toRow } = require('./ranking.js')
 
 /** @import * as T from './types.js' */
 /** @import { Excerpt, Questions } from '../native/types.js' */
@@ -34,12 +34,12 @@ function heaviestFirst (rows, weight) {
 
 /** @param {object} reader @param {unknown} pattern @param {T.PeekOptions | undefined} options */
 function peekQuery (reader, pattern, options) {
-  const { sampleType, by = 'function' } = checkOptions(options, ['sampleType', 'by'])
-  return { ...column(sampleType), by: checkChoice(by, 'by', ['function', 'definition']), chosen: choose(reader, pattern) }
+  const { sampleType, by = 'function', limit } = checkOptions(options, ['sampleType', 'by', 'limit'])
+  return { ...column(sampleType), by: checkChoice(by, 'by', ['function', 'definition']), limit: checkLimit(limit), chosen: choose(reader, pattern) }
 }
 
-/** @param {Questions['peek'][1]} answer @returns {T.Peek[]} */
-function toPeeks ({ rows, texts, matches, calls }) {
+/** @param {Questions['peek'][1]} answer @returns {T.Peeks} */
+function toPeeks ({ rows, texts, count, matches, calls }) {
   /** @type {Map<number, T.Peek>} */
   const peeks = new Map(matches.map(at => [at, { ...toRow(texts, rows[at]), callers: [], callees: [] }]))
   /** @param {number} at @param {string} value */
@@ -52,7 +52,7 @@ function toPeeks ({ rows, texts, matches, calls }) {
     peeks.get(caller)?.callees.push(call(callee, value))
   }
   for (const { callers, callees } of peeks.values()) [callers, callees].forEach(list => heaviestFirst(list, call => call.value))
-  return heaviestFirst([...peeks.values()], row => row.cum)
+  return { count, functions: [...peeks.values()] }
 }
 
 /** @param {number[]} marked @param {number} [maxGap] @returns {number[]} Those lines and their surroundings, in order. */

@@ -142,12 +142,12 @@ class ProfileReader {
     return toCalls(ask(this, 'callees', callQuery(name, options)))
   }
 
-  /** @param {RegExp | string} pattern @param {T.PeekOptions} [options] @returns {T.Peek[]} */
+  /** @param {RegExp | string} pattern @param {T.PeekOptions} [options] @returns {T.Peeks} */
   peek (pattern, options) {
     return functions().toPeeks(ask(this, 'peek', functions().peekQuery(this, pattern, options)))
   }
 
-  /** @param {RegExp | string} pattern @param {T.PeekOptions} [options] @returns {Promise<T.Peek[]>} */
+  /** @param {RegExp | string} pattern @param {T.PeekOptions} [options] @returns {Promise<T.Peeks>} */
   async peekAsync (pattern, options) {
     return functions().toPeeks(await askAsync(this, 'peek', functions().peekQuery(this, pattern, options)))
   }

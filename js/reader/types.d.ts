@@ -124,7 +124,7 @@ export interface Ranking {
   notes: string[]
 }
 
-export interface PeekOptions extends FoldedOptions {
+export interface PeekOptions extends CallOptions {
   /** `'function'` by default. */
   by?: 'function' | 'definition' | undefined
 }
@@ -132,6 +132,12 @@ export interface PeekOptions extends FoldedOptions {
 export interface Peek extends TopRow {
   callers: Array<Call & { file?: string }>
   callees: Array<Call & { file?: string }>
+}
+
+export interface Peeks {
+  /** The number of functions before the limit. */
+  count: number
+  functions: Peek[]
 }
 
 export interface ListOptions extends FoldedOptions {
@@ -262,8 +268,8 @@ export declare class ProfileReader {
   /** The functions that `name` calls directly, heaviest first. */
   callees(name: string, options?: CallOptions): Call[]
   /** The functions that match, heaviest first, with their callers and callees. A string matches the names that contain it. */
-  peek(pattern: RegExp | string, options?: PeekOptions): Peek[]
-  peekAsync(pattern: RegExp | string, options?: PeekOptions): Promise<Peek[]>
+  peek(pattern: RegExp | string, options?: PeekOptions): Peeks
+  peekAsync(pattern: RegExp | string, options?: PeekOptions): Promise<Peeks>
   /** The functions that match, heaviest first, line by line. */
   list(pattern: RegExp | string, options?: ListOptions): Listing
   listAsync(pattern: RegExp | string, options?: ListOptions): Promise<Listing>

@@ -78,7 +78,7 @@ fn answer(reader: &Opened, question: &str, query: &str) -> Result<Output> {
         "top" => json(reader, report::top(model, column()?, &by, sort, limit)?),
         "callers" => json(reader, report::calls(model, column()?, &name, Direction::Callers, limit)?),
         "callees" => json(reader, report::calls(model, column()?, &name, Direction::Callees, limit)?),
-        "peek" => json(reader, report::peek(model, column()?, grouping()?, &chosen)?),
+        "peek" => json(reader, report::peek(model, column()?, grouping()?, &chosen, limit)?),
         "listing" => json(reader, report::listing(model, column()?, &chosen)?),
         "labels" => json(reader, report::labels(model, column()?, limit)?),
         "flame" => json(reader, report::flame(model)?),

@@ -49,15 +49,28 @@ pub fn calls<'a>(
 pub struct Peek<'a> {
     rows: Vec<Row>,
     texts: Vec<Cow<'a, str>>,
-    /// Positions in `rows`.
+    /// The number of matches before the limit.
+    count: usize,
+    /// Positions in `rows`, heaviest first.
     matches: Vec<u32>,
     calls: Vec<(u32, u32, Big)>,
 }
 
 /// `chosen` are positions among the choices of function names.
-pub fn peek<'a>(model: &'a Model, column: usize, by: By, chosen: &[u32]) -> Result<Peek<'a>> {
+pub fn peek<'a>(model: &'a Model, column: usize, by: By, chosen: &[u32], limit: usize) -> Result<Peek<'a>> {
     let (frames, rows) = top::frames(model, column, by)?;
-    let is_match = top::among(model, chosen, &frames)?;
+    let mut is_match = top::among(model, chosen, &frames)?;
+    let has_value = |row: &Row| row.flat.0 != 0 || row.cum.0 != 0;
+    let found = (0..).zip(&rows).filter(|(at, row)| is_match[*at as usize] && has_value(row));
+    let mut matches: Vec<u32> = found.map(|it| it.0).collect();
+    crate::sort::by(&mut matches, |&a, &b| {
+        let (a, b) = (a as usize, b as usize);
+        let by_name = || frames.names.compare(frames.groups[a], frames.groups[b]);
+        rows[b].cum.0.abs().cmp(&rows[a].cum.0.abs()).then_with(by_name)
+    })?;
+    let count = matches.len();
+    matches.drain(limit.min(count)..).for_each(|at| is_match[at as usize] = false);
+
     let (mut edges, mut sums, mut budget) = (IndexSet::default(), Vec::<Sum>::new(), model.budget());
     // The last call into each function, which is mostly the next one too.
     let (mut recent, mut outcome) = (memory::filled((u32::MAX, 0), rows.len())?, Ok(()));
@@ -79,13 +92,7 @@ pub fn peek<'a>(model: &'a Model, column: usize, by: By, chosen: &[u32]) -> Resu
         });
         outcome.clone()?;
     }
-    let has_value = |row: &Row| row.flat.0 != 0 || row.cum.0 != 0;
-    let matches = (0..)
-        .zip(&rows)
-        .filter(|(at, row)| is_match[*at as usize] && has_value(row))
-        .map(|it| it.0)
-        .collect();
     let calls = edges.into_iter().zip(sums).filter(|it| it.1.value != 0);
     let calls = calls.map(|((caller, callee), sum)| (caller, callee, Big(sum.value))).collect();
-    Ok(Peek { rows, texts: memory::collect(frames.names.texts.into_iter())?, matches, calls })
+    Ok(Peek { rows, texts: memory::collect(frames.names.texts.into_iter())?, count, matches, calls })
 }

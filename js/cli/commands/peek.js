@@ -30,10 +30,9 @@ module.exports = {
   async run ([text, ...files], flags) {
     const pattern = readPattern(text)
     const { reader, sampleType, total, heading, amount } = examine(await openFiles(files, flags), flags)
-    const all = await reader.peekAsync(pattern, { sampleType: flags.sampleType, by: flags.by })
-    const functions = all.slice(0, flags.limit ?? DEFAULT_LIMIT)
+    const { count, functions } = await reader.peekAsync(pattern, { sampleType: flags.sampleType, by: flags.by, limit: flags.limit ?? DEFAULT_LIMIT })
     return report(flags, { sampleType, total, functions }, colour => {
-      return [heading, ...functions.map(peek => toText(peek, amount, colour)), remainder(functions.length, all.length)]
+      return [heading, ...functions.map(peek => toText(peek, amount, colour)), remainder(functions.length, count)]
     })
   },
 }
