@@ -1,6 +1,7 @@
 //! Labels as attributes, and attributes as labels. A pprof key may repeat and an OTLP key may not, so the
 //! values of a repeated key become one array.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use super::attributes::{UNIT, UNTIMED, VALUE};
@@ -25,7 +26,7 @@ impl<'a> Source<'a> {
         }
         let mut attributes = Vec::with_capacity(labels.len());
         for label in labels {
-            attributes.push(self.attribute(std::slice::from_ref(label))?);
+            attributes.push(self.attribute(std::slice::from_ref(*label).into())?);
         }
         Ok(attributes)
     }
@@ -41,14 +42,14 @@ impl<'a> Source<'a> {
         for group in keyed.chunk_by(|left, right| left.0 == right.0) {
             let same_key: Vec<_> =
                 group.iter().map(|(_, position)| labels[*position as usize].clone()).collect();
-            attributes[group[0].1 as usize] = Some(self.attribute(&same_key)?);
+            attributes[group[0].1 as usize] = Some(self.attribute(same_key.into())?);
         }
         Ok(attributes.into_iter().flatten().collect())
     }
 
     /// The labels share their key. One that has a string is a string, as in Go's pprof.
-    fn attribute(&mut self, labels: &[Label]) -> Result<i32> {
-        if let Some(&known) = self.attributes.get(labels) {
+    fn attribute(&mut self, labels: Cow<'a, [Label]>) -> Result<i32> {
+        if let Some(&known) = self.attributes.get(&labels) {
             return Ok(known);
         }
         let unit_of = |label: &Label| if label.str == 0 { label.num_unit } else { 0 };
@@ -63,13 +64,13 @@ impl<'a> Source<'a> {
                 AnyValue::map([(VALUE, value), (UNIT, self.text(label.num_unit))])
             }
         };
-        let value = match labels {
+        let value = match &*labels {
             [label] => item(label),
             _ => AnyValue::array(memory::collect(labels.iter().map(item))?),
         };
         let (key, unit) = (self.string(labels[0].key)?, self.string(unit)?);
         let index = self.dictionary.attribute(key, value, unit, self.budget)?;
-        self.attributes.insert(labels.into(), index);
+        self.attributes.insert(labels, index);
         Ok(index)
     }
 }

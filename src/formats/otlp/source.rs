@@ -1,5 +1,7 @@
 //! Copies what a model's samples refer to into the dictionary, each item on its first use.
 
+use std::borrow::Cow;
+
 use bytes::Bytes;
 
 use super::attributes::{self as names, MAPPING_FILENAME, MAPPING_FLAGS, MAPPING_RANGE};
@@ -14,7 +16,7 @@ pub(super) struct Source<'a> {
     pub dictionary: &'a mut Dictionary,
     pub budget: &'a mut Budget,
     /// The attribute for the labels that a sample has under one key.
-    pub attributes: HashMap<Vec<pprof::Label>, i32>,
+    pub attributes: HashMap<Cow<'a, [pprof::Label]>, i32>,
     /// OTLP's readers reject strings that are not UTF-8.
     texts: Vec<Bytes>,
     // The index in the dictionary of each item, by position.
