@@ -108,7 +108,7 @@ fn report(model: &Model, column: usize) {
     }
     within_limits(report::flame(model));
     let all = Vec::from_iter(0..8);
-    within_limits(report::peek(model, column, By::Definition, &all));
+    within_limits(report::peek(model, column, By::Definition, &all, 3));
     within_limits(report::listing(model, column, &all));
     within_limits(report::labels(model, column, 2));
     reshape(model);
