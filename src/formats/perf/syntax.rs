@@ -129,8 +129,8 @@ impl<'a> Header<'a> {
     }
 
     fn with_event(mut self, mut text: &'a str) -> Self {
-        if let (period, rest) = first_word(text)
-            && is_digits(period)
+        let (period, rest) = first_word(text);
+        if is_digits(period)
             // An address may be all digits, but then a symbol follows.
             && (rest.is_empty() || first_word(rest).0.ends_with(':') || lone_frame(rest).is_some())
         {
