@@ -66,6 +66,13 @@ test('reads folded text however it was saved', () => {
   assert.throws(() => read('a;b\n', { format: 'folded' }), /line 1: expected a stack/)
 })
 
+test('a stack whose sum is past 64 bits is written in lines that read back', () => {
+  const reader = read('a 6000000000000000000\nb -6000000000000000000\n'.repeat(2))
+  const text = 'a 9223372036854775807\na 2776627963145224193\nb -9223372036854775808\nb -2776627963145224192\n'
+  assert.equal(reader.folded(), text)
+  assert.equal(read(text).filter({ focus: 'a' }).total(), 12_000_000_000_000_000_000n)
+})
+
 test('odd lines of folded text are counted, and the commands say so', () => {
   const text = '// today\nmain;a 2\n 7\nmain;b 3\n\x1b[33mlost\x1b[0m'
   const warning = 'skipped 2 lines that are not a stack and a count; the first is line 1: "// today"'

@@ -144,10 +144,13 @@ pub fn write(model: &Model, column: usize) -> Result<Vec<u8>> {
         (0..tree.frames.groups.len() as u32).map(|group| escape(tree.frames.name(group))).collect();
     let (mut text, mut budget) = (Vec::new(), model.budget());
     let mut path: Vec<&str> = Vec::new();
-    for (node, value) in tree.nodes.iter().zip(tree.flat_values(column)?) {
+    for (node, mut rest) in tree.nodes.iter().zip(tree.flat_values(column)?) {
         path.truncate(node.depth as usize);
         path.push(&names[node.group as usize]);
-        if value != 0 {
+        // A count is read back as 64 bits, so a larger sum goes on in another line.
+        while rest != 0 {
+            let value = rest.clamp(i64::MIN.into(), i64::MAX.into());
+            rest -= value;
             let ending = format!(" {value}\n");
             let length = path.iter().map(|name| name.len() + 1).sum::<usize>() + ending.len();
             budget.reserve(&mut text, length)?;
