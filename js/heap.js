@@ -1,7 +1,7 @@
 // How much of the JavaScript heap one result may take. V8 ends the process when its heap is full.
 'use strict'
 
-const { builtin, env } = require('./platform/node.js')
+const { builtin, env, totalMemory } = require('./platform/node.js')
 
 const MEGABYTE = 2 ** 20
 const USUAL_HEAP = 2 ** 31
@@ -15,9 +15,8 @@ function defaultYoungSize () {
   if (inWorker) return inWorker * MEGABYTE
   const [major, minor] = String(process.versions.v8).split('.').map(Number)
   const ceiling = major < 13 ? 48 : major === 13 || (major === 14 && minor < 2) ? 192 : 96
-  const memory = Math.min(process.constrainedMemory?.() || Infinity, builtin('os')?.totalmem() || Infinity)
   // A smaller machine gets a smaller one, by powers of two.
-  return Math.min(ceiling, 3 * 2 ** Math.ceil(Math.log2(memory / MEGABYTE / 64))) * MEGABYTE
+  return Math.min(ceiling, 3 * 2 ** Math.ceil(Math.log2(totalMemory() / MEGABYTE / 64))) * MEGABYTE
 }
 
 /** @param {number} limit Of the whole heap. @returns {number} */

@@ -23,6 +23,22 @@ async function listen (run) {
   return messages
 }
 
+/** Counted by hand, since Node.js 16 has no `mock`. */
+async function clockReads (run) {
+  const { now } = performance
+  let reads = 0
+  performance.now = () => {
+    reads++
+    return now.call(performance)
+  }
+  try {
+    await run()
+  } finally {
+    performance.now = now
+  }
+  return reads
+}
+
 function profile () {
   return new Profile({ stringTable: new StringTable(), sample: [1, 2, 3].map(value => ({ value: [value] })) })
 }
@@ -54,12 +70,11 @@ for (const [name, make, options] of [['Profile', profile], ['ProfilesData', prof
     })
   }
 
-  test(`${name} reads no clock while nobody listens`, options, async ({ mock }) => {
+  test(`${name} reads no clock while nobody listens`, options, async () => {
     const source = make()
-    const now = mock.method(performance, 'now')
-    source.encode()
-    await source.encodeAsync()
-    assert.equal(now.mock.callCount(), 0)
+    const encodeBothWays = () => source.encode() && source.encodeAsync()
+    assert.equal(await clockReads(encodeBothWays), 0)
+    assert.ok(await clockReads(() => listen(encodeBothWays)) > 0)
   })
 }
 

@@ -13,6 +13,7 @@ const folder = scratch({
   'decode.js': `const { Profile } = require(${JSON.stringify(root)})
     const outcome = count => { try { return Profile.decode(Buffer.alloc(2 * count, '1200', 'hex')).sample.length } catch (error) { return error.code } }
     console.log(outcome(700_000), outcome(200_000))`,
+  'refuse.js': 'require("os").totalmem = process.constrainedMemory = () => { throw new Error("not allowed") }',
   'worker.js': 'new (require("worker_threads").Worker)("./decode.js", JSON.parse(process.argv[2]))',
 })
 const memory = Math.min(os.totalmem(), process.constrainedMemory?.() || Infinity)
@@ -33,3 +34,8 @@ for (const version of [NODE[20], NODE[24], '26.15.1']) {
     }
   })
 }
+
+test('a host that hides the size of its memory, as Deno does, still decodes', () => {
+  const args = ['-r', './refuse.js', '--max-old-space-size=100', 'decode.js']
+  assert.equal(execFileSync(nodeOf(NODE[20]), args, { cwd: folder, encoding: 'utf8', env: {} }), 'ERR_PPROF_TOO_LARGE 200000\n')
+})

@@ -8,4 +8,5 @@ module.exports = {
   loadBinary () {
     throw new Error('a browser cannot load the native binary')
   },
+  totalMemory: () => Infinity,
 }

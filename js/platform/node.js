@@ -2,7 +2,7 @@
 'use strict'
 
 /**
- * For what a host may refuse: Deno guards the environment, and an ES module bundle has no `require`.
+ * For what a host may refuse: Deno guards the environment and the machine's details, and an ES module bundle has no `require`.
  * @template T
  * @param {() => T} read
  * @returns {T | undefined}
@@ -30,6 +30,12 @@ const builtin = name => ifAllowed(() => process.getBuiltinModule?.(name) ?? BUIL
 
 /** @param {string} name @returns {string | undefined} */
 const env = name => ifAllowed(() => process.env[name])
+
+/** The bytes that the machine, or its container, has. @returns {number} Infinity where the host does not tell. */
+const totalMemory = () => Math.min(
+  ifAllowed(() => process.constrainedMemory()) || Infinity,
+  ifAllowed(() => builtin('os').totalmem()) || Infinity,
+)
 
 /** The permission model throws for a path that it hides. @param {string} file @returns {string | undefined} */
 const ifPresent = file => ifAllowed(() => builtin('fs').existsSync(file)) ? file : undefined
@@ -94,4 +100,4 @@ function loadBinary (check) {
   throw failure ?? new Error(require('./packages.js').whyAbsent(candidates[0]))
 }
 
-module.exports = { builtin, env, loadBinary }
+module.exports = { builtin, env, loadBinary, totalMemory }
