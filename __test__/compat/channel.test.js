@@ -23,18 +23,19 @@ async function listen (run) {
   return messages
 }
 
-/** Counted by hand, since Node.js 16 has no `mock`. */
+/** Counted by hand, since Node.js 16 has no `mock`, and refuses an assignment to `now`. */
 async function clockReads (run) {
   const { now } = performance
   let reads = 0
-  performance.now = () => {
+  const use = value => Object.defineProperty(performance, 'now', { value, configurable: true })
+  use(() => {
     reads++
     return now.call(performance)
-  }
+  })
   try {
     await run()
   } finally {
-    performance.now = now
+    use(now)
   }
   return reads
 }
