@@ -4,6 +4,7 @@ const assert = require('node:assert/strict')
 const fs = require('node:fs')
 const path = require('node:path')
 const { test } = require('node:test')
+const { readCommand } = require('../../js/cli/doctor/preloads.js')
 const { findWorkspaces } = require('../../js/project/workspaces.js')
 const { PEERS } = require('../helpers/peers.js')
 const { installApp, root, scratch } = require('../helpers/scratch.js')
@@ -34,6 +35,8 @@ test('finds the hook in scripts.start, and tells when it comes too late', t => {
     ['NODE_OPTIONS="--require=pprof-format-native/register" node app.js', 0, /Every consumer/],
     ['node -r dd-trace/init -r pprof-format-native/register app.js', 1, /dd-trace\/init loads before it/],
     ['node --import pprof-format-native/register -r dd-trace/init app.js', 1, /dd-trace\/init loads before it/],
+    ['node app.js -r pprof-format-native/register', 1, /argument of the program and not of Node.js/],
+    ['node -- app.js --import=pprof-format-native/register', 1, /argument of the program/],
     ['node -r pprof-format/register app.js', 1, /pprof-format is not a dependency/],
   ]) {
     withStart(start)
@@ -106,4 +109,30 @@ test('reads the patterns of workspaces', () => {
   assert.equal(found('package.json', '{"workspaces":{"packages":["a/{one,two}"]}}'), 'one,two')
   assert.equal(found('pnpm-workspace.yaml', 'packages:\r\n  # all\r\n  - \'b/**\'\r\n  - c # last\r\nonly:\r\n  - a/one\r\n'), 'c,three')
   assert.equal(found('pnpm-workspace.yaml', 'packages: ["a/o*", c]'), 'c,one')
+})
+
+test('tells the flags of Node.js from those of the program', () => {
+  for (const [command, preloads, ignored = ''] of [
+    ['node -r a --require=b --import c app.js', 'a,b,c'],
+    ['node app.js -r a', '', 'a'],
+    ['node . --import=a', '', 'a'],
+    ['node --title shop --env-file .env --inspect -r a app.js -r b', 'a', 'b'],
+    ['node --inspect app.js -r a', '', 'a'],
+    ['node --max-old-space-size=99 app.js -r a', '', 'a'],
+    ['tsc && /usr/bin/node -r "./my dir/a.js" app.js', './my dir/a.js'],
+    ['node -r a migrate.js && node app.js', '', 'a'],
+    ['node -r a app.js 2>&1 | pino-pretty', 'a'],
+    ['cross-env A=1 NODE_OPTIONS=\'-r a --import b\' next start', 'a,b'],
+    ['export NODE_OPTIONS="-r a"; node -r b app.js', 'a,b'],
+    ['NODE_OPTIONS="-r a" tsc && node app.js', '', 'a'],
+    ['dotenv -e .env -- node -r a app.js', 'a'],
+    ['tsx watch -r a app.ts -r b', 'a', 'b'],
+    ['nodemon --watch src -r a app.js', 'a'],
+    ['next start -r a', '', 'a'],
+    ['pm2-runtime start app.js --node-args="-r a"', 'a'],
+  ]) {
+    const names = list => list.map(({ name }) => name).join()
+    const found = readCommand(command)
+    assert.deepEqual([names(found.preloads), names(found.ignored)], [preloads, ignored], command)
+  }
 })

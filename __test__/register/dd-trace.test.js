@@ -2,6 +2,7 @@
 'use strict'
 
 const assert = require('node:assert/strict')
+const { execFileSync } = require('node:child_process')
 const fs = require('node:fs')
 const path = require('node:path')
 const { before, describe, test } = require('node:test')
@@ -39,9 +40,12 @@ for (const [version, leastNode] of [[PEERS.ddTrace5, 20], [PEERS.ddTrace6, 22]])
         const { onPool, walked, stdout, stderr } = await capture(flags)
         assert.deepEqual({ onPool, walked }, { onPool: ['events', 'space', 'wall'], walked: ['space', 'wall'] })
         assert.doesNotMatch(stderr, /pprof/i)
-        const { redirected, missed, serializer } = JSON.parse(stdout)
+        const { redirected, missed, serializer, messages } = JSON.parse(stdout)
         assert.deepEqual(redirected.map(({ importer }) => path.basename(importer)).sort(), ['events.js', 'profile-serializer.js'])
         assert.deepEqual([missed, serializer.state], [[], 'active'])
+        assert.doesNotMatch(serializer.reason, /label callback/)
+        assert.deepEqual(Object.keys(messages).sort(), ['events', 'space', 'wall'])
+        assert.ok(messages.wall.longestBlockMs >= messages.wall.stopMs + messages.space.stopMs)
       })
     }
 
@@ -62,6 +66,52 @@ for (const [version, leastNode] of [[PEERS.ddTrace5, 20], [PEERS.ddTrace6, 22]])
       fs.writeFileSync(path.join(app, 'brief.js'), 'const end = Date.now() + 1500; require("./workload.js").serve(() => Date.now() > end)')
       const { walked } = await capture(FLAGS, { script: 'brief.js', env: { DD_PROFILING_UPLOAD_PERIOD: '600' } })
       assert.deepEqual(walked, ['space', 'wall'])
+    })
+
+    const STOPS = [['call'], ['disable'], ['beforeExit'], ['duringExport'], ['call', 'space']]
+    for (const [way, only] of STOPS) {
+      test(`a stop never waits on slices: ${way}${only ? `, ${only} alone` : ''}`, async () => {
+        const uploads = []
+        const { stdout } = await runProfiled(app, {
+          node,
+          args: [...FLAGS, 'stopping.js', way, only ? '1' : '2'],
+          env: { DD_PROFILING_UPLOAD_PERIOD: '600', ...only && { DD_PROFILING_PROFILERS: only } },
+          until: ({ profiles }) => { uploads.push(profiles) },
+        })
+        // dd-trace itself lets up to three turns pass before it asks for an encode.
+        assert.deepEqual(JSON.parse(stdout).map(turns => turns <= 3), [true, true, true, true], stdout)
+        assert.equal(uploads.length, way === 'duringExport' ? 8 : 4)
+        assert.ok(uploads.every(profiles => only ? profiles[only] : sampledFunctions(profiles.wall).has('fibonacci')))
+      })
+    }
+
+    test('works out the labels that its callback gives', () => {
+      execFileSync(process.execPath, [require.resolve('../serializer/check-labels.js'), path.join(app, 'node_modules/dd-trace')])
+    })
+
+    /** Appends a comment to an installed file for the length of a test. */
+    function patch (t, file) {
+      const text = fs.readFileSync(path.join(app, 'node_modules', file), 'utf8')
+      fs.writeFileSync(path.join(app, 'node_modules', file), `${text}\n// Patched`)
+      t.after(() => fs.writeFileSync(path.join(app, 'node_modules', file), text))
+    }
+
+    test('steps aside for a patched serializer, with one warning, and still reports the whole block', async t => {
+      patch(t, '@datadog/pprof/out/src/profile-serializer.js')
+      const { onPool, walked, stdout, stderr } = await capture(FLAGS)
+      assert.deepEqual({ onPool, walked }, { onPool: ['events', 'space', 'wall'], walked: [] })
+      assert.equal(stderr.match(/PPROF_SERIALIZER_UNSUPPORTED.*not one that we have tested.*update pprof-format-native/g).length, 1)
+      const { serializer, messages } = JSON.parse(stdout)
+      assert.equal(serializer.state, 'unsupported')
+      assert.ok(messages.wall.longestBlockMs > messages.wall.stopMs)
+    })
+
+    test('calls a label callback that it has not tested, and uploads the same bytes', async t => {
+      patch(t, 'dd-trace/packages/dd-trace/src/profiling/profilers/wall.js')
+      const { profiles, walked, stdout, stderr } = await capture([...FLAGS, '-r', './reference.js'])
+      assert.deepEqual([walked, stderr], [['space', 'wall'], ''])
+      assert.match(JSON.parse(stdout).serializer.reason, /label callback/)
+      assert.ok(readLines(path.join(app, 'reference.jsonl')).includes(sha256(profiles.wall)))
     })
 
     test('lets the process exit during a walk', async () => {

@@ -4,6 +4,7 @@ const assert = require('node:assert/strict')
 const { spawnSync } = require('node:child_process')
 const path = require('node:path')
 const { describe, test } = require('node:test')
+const { mayImport } = require('../../js/register/first-import.js')
 const { nodeAtLeast } = require('../helpers/peers.js')
 const { installApp } = require('../helpers/scratch.js')
 
@@ -21,6 +22,13 @@ const app = installApp({ dependencies: { 'pprof-format': '2.4.0' } }, {
     import * as otel from 'pprof-format-native/otel'
     import { report } from '${HOOK}'
     console.log(JSON.stringify({ same: [Profile === main.Profile, ProfilesData === otel.ProfilesData], ...report() }))`,
+  'imports-later.js': 'setTimeout(() => require("./importer.js"))',
+  'importer.js': '/* Any comment. */ import("./imported.mjs")',
+  'typed/package.json': '{ "type": "module" }',
+  'typed/main.js': 'import "../imported.mjs"',
+  'only-requires.js': `
+    /** @type {import('fs')} */
+    console.log(JSON.stringify(Object.keys(require.cache).some(file => file.endsWith('esm.js'))))`,
   'in-worker.js': 'new (require("worker_threads").Worker)(require("path").resolve(process.argv[2]))',
   'others.js': `
     const code = name => { try { require(name) } catch (error) { return error.code } }
@@ -56,6 +64,17 @@ for (const node of new Set([process.execPath, nodeAtLeast(22)])) {
       })
     }
 
+    for (const script of ['imports-later.js', 'typed/main.js', 'typed/main']) {
+      test(`redirects an import that ${script} leads to`, () => {
+        assert.deepEqual(run('-r', HOOK, script), { result: expected('imported.mjs'), stderr: '' })
+      })
+    }
+
+    test('spares a service that imports nothing the hooks for import', () => {
+      assert.equal(run('-r', HOOK, 'only-requires.js').result, false)
+      assert.equal(run('--import', HOOK, 'only-requires.js').result, true)
+    })
+
     test('does not make a later preload run twice', () => {
       assert.equal(run('-r', HOOK, '-r', './preload.js', 'imported.mjs').stderr, 'preloaded;')
     })
@@ -75,3 +94,24 @@ for (const node of new Set([process.execPath, nodeAtLeast(22)])) {
     })
   })
 }
+
+test('sees every form of import, and none in a comment', () => {
+  const imports = [
+    'import("a")',
+    'await import (name)',
+    'import/* why */("a")',
+    'import\n("a")',
+    'import "a"',
+    'import a from "a"',
+    'import a, { b } from "a"',
+    'import*as a from"a"',
+    'import{a}from"a"',
+    'export * from "a"',
+    'export { a } from "a"',
+    '/** @type {import("a")} */ import("b")',
+    ' */ import("a")',
+    'new Function("return import(x)")',
+  ]
+  const others = ['exports.a = important(1)', '/** @type {import("a").B} */', '/**\n * @param {import("a")} a\n */', '// import("a")']
+  assert.deepEqual([imports.filter(source => !mayImport(source)), others.filter(mayImport)], [[], []])
+})

@@ -4,41 +4,31 @@
 const assert = require('node:assert/strict')
 const { test } = require('node:test')
 const { Profile } = require('pprof-format-2.4.0')
-const { Random } = require('../helpers/random.js')
-const { installSources, latestSource, serializers } = require('./serializers.js')
-const { heapArguments, node, ticks, wallArguments, wallTree } = require('./trees.js')
+const { expectSame, expectSameSerializers } = require('./compare.js')
+const { installSources, latestSource, revisionOf, serializers } = require('./serializers.js')
+const { node, ticks, wallTree } = require('./trees.js')
 
-const json = value => JSON.stringify(value, (_, item) => typeof item === 'bigint' ? `${item}n` : item)
+test('the probes, large trees and random trees give the same bytes and fields', async () => {
+  await expectSameSerializers(serializers(), latestSource(), { seeds: 400 })
+})
 
-async function expectSame ({ theirs, ours, takeover }, kind, args, message) {
-  const profile = ours[kind](...args)
-  assert.ok(Object.getOwnPropertyDescriptor(profile, 'sample').get, `${message}: we did not serialize it`)
-  const expected = Object.assign(theirs[kind](...args), { timeNanos: profile.timeNanos })
-  assert.ok(Buffer.from(await profile.encodeAsync()).equals(expected.encode()), message)
-  assert.ok(Object.getOwnPropertyDescriptor(profile, 'sample').get, `${message}: the walk fell back`)
-  assert.equal(takeover.report.state, 'active')
-  assert.equal(json(profile), json(expected), message)
-}
-
-test('random trees give the same bytes and fields', async () => {
-  const pair = serializers()
-  for (let seed = 1; seed <= 400; seed++) {
-    await expectSame(pair, 'wall', wallArguments(new Random(seed)), `wall, seed ${seed}`)
-    await expectSame(pair, 'heap', heapArguments(new Random(seed)), `heap, seed ${seed}`)
+test('so do those of a release of each earlier revision', async () => {
+  const versions = ['5.12.0', '5.14.4', '5.15.0', '5.15.1', '5.17.0', '5.20.0']
+  for (const [index, text] of installSources(...versions).entries()) {
+    await expectSameSerializers(serializers(text, revisionOf(versions[index])), text, { seeds: 100, large: false })
   }
 })
 
-// One release of each revision, with the number of arguments that its serializers take.
-const EARLIER = { '5.12.0': [6, 6], '5.14.4': [6, 6], '5.15.0': [6, 7], '5.15.1': [6, 7], '5.17.0': [7, 8], '5.20.0': [7, 8] }
-
-test('so do those of earlier releases', async () => {
-  const texts = installSources(...Object.keys(EARLIER))
-  for (const [index, [version, [wall, heap]]] of Object.entries(EARLIER).entries()) {
-    const pair = serializers(texts[index])
-    for (let seed = 1; seed <= 100; seed++) {
-      await expectSame(pair, 'wall', wallArguments(new Random(seed)).slice(0, wall), `${version}, wall, seed ${seed}`)
-      await expectSame(pair, 'heap', heapArguments(new Random(seed), heap > 6 && seed % 2 === 0).slice(0, heap), `${version}, heap, seed ${seed}`)
-    }
+test('labels and source maps are those of the moment of the call', async () => {
+  const state = { route: 'before' }
+  const mapper = { infoMap: new Map([['a.js', 'a.ts']]), mappingInfo (place) { return { ...place, file: this.infoMap.get(place.file) } } }
+  const wall = [wallTree(node('a', { hitCount: 3, contexts: ticks(2) })), 1000, mapper, true, () => state]
+  const heap = [node('(root)', { children: [node('a', { allocations: [{ sizeBytes: 8, count: 1 }] })] }), 1, 512, undefined, mapper, () => state]
+  for (const [kind, args] of [['wall', wall], ['heap', heap]]) {
+    await expectSame(serializers(), kind, args, kind, () => {
+      state.route += ' and after'
+      mapper.infoMap.set('a.js', `${kind}.ts`)
+    })
   }
 })
 

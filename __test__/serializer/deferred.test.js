@@ -10,25 +10,26 @@ const { Profile } = require('../../index.js')
 const { serializers } = require('./serializers.js')
 const { node, ticks, wallTree } = require('./trees.js')
 
-const { ours, patched } = serializers()
+const { ours, patched, pprof } = serializers()
 
 /** Takes at least `ms`, so that a slice of 2 ms holds a known number of calls at most. */
 function spin (ms) {
   for (const end = performance.now() + ms; performance.now() < end;);
 }
 
-/** A deferred profile, and the one that the original serializer makes. `calls` counts label callbacks since then. */
-function pair (tickCount = 12) {
+/** A deferred profile, and the one that the original serializer makes. `calls` counts mapped frames since then. */
+function pair (frameCount = 12, serialize = ours.wall) {
   const state = { calls: 0 }
-  const labelsOf = ({ context }) => {
+  const mappingInfo = place => {
     spin(1)
     state.calls++
-    return context.context
+    return place
   }
-  const args = [wallTree(node('a', { contexts: ticks(tickCount) })), 1000, undefined, true, labelsOf, ['thread']]
+  const children = Array.from({ length: frameCount }, (_, index) => node(`f${index}`, { hitCount: 2, contexts: ticks(2) }))
+  const args = [wallTree(...children), 1000, { mappingInfo }, true, ({ context }) => context.context, ['thread']]
   state.expected = patched.serializeTimeProfile(...args)
   state.calls = 0
-  state.profile = ours.wall(...args)
+  state.profile = serialize(...args)
   state.expected.timeNanos = state.profile.timeNanos
   return state
 }
@@ -45,7 +46,7 @@ const USES = {
   'its length': profile => profile.length,
   encode: profile => hex(profile.encode()),
   encodeAsync: async profile => hex(await profile.encodeAsync()),
-  'encodeAsync into a buffer': async profile => hex(await profile.encodeAsync(new Uint8Array(2000))),
+  'encodeAsync into a buffer': async profile => hex(await profile.encodeAsync(new Uint8Array(4000))),
   encodeGzipAsync: async profile => hex(await profile.encodeGzipAsync()),
   'objects that are shared': ({ sample: [a, b], periodType, sampleType }) => {
     return [a.locationId === b.locationId, a.label[0] === b.label[0], a.label[1] === b.label[1], periodType === sampleType[1]]
@@ -89,29 +90,23 @@ for (const [name, use] of Object.entries(USES)) {
   })
 }
 
-test('neither the serializer nor encodeAsync walks, and a slice ends inside a node', async () => {
+test('neither the serializer nor encodeAsync walks, and a slice ends after a slow source map', async () => {
   const state = pair(40)
   const pending = state.profile.encodeAsync()
   assert.equal(state.calls, 0)
-  for (let before = 0; before < 40; before = state.calls) {
-    await turn()
-    assert.ok(state.calls - before <= 2)
-  }
+  let turns = 0
+  for (; state.calls < 40; turns++) await turn()
+  assert.ok(turns >= 5, `${turns} turns`)
   await pending
 })
 
-test('a slice ends after a slow source map', async () => {
-  let calls = 0
-  const mappingInfo = place => {
-    spin(2)
-    calls++
-    return place
-  }
-  const pending = ours.wall(wallTree(node('a'), node('b'), node('c')), 1000, { mappingInfo }).encodeAsync()
-  for (let before = 0; before < 3; before = calls) {
-    await turn()
-    assert.ok(calls - before <= 1)
-  }
+test('a slice ends inside a node', async () => {
+  let reads = 0
+  const slowTick = { ...ticks(1)[0], get cpuTime () { spin(0.5); return ++reads } }
+  const tree = { ...wallTree(node('a', { contexts: Array(100).fill(slowTick) })), hasCpuTime: true }
+  const pending = ours.wall(tree, 1000).encodeAsync()
+  while (reads === 0) await turn()
+  assert.ok(reads < 100)
   await pending
 })
 
@@ -130,29 +125,58 @@ test('the next export ends a walk that is still going', async () => {
   assert.equal(hex(await pending), hex(state.expected.encode()))
 })
 
-test('slices grow on a saturated loop', async () => {
-  const state = pair(100)
+test('on a busy loop, a walk takes no more turns than the six of pprof-format\'s encodeAsync', async () => {
+  const state = pair(40)
   const pending = state.profile.encodeAsync()
   let turns = 0
-  for (; state.calls < 100; turns++) {
+  for (; state.calls < 40; turns++) {
     spin(100)
     await turn()
   }
-  assert.ok(turns < 25, `${turns} turns, where slices of 2 ms would need 50`)
+  assert.ok(turns <= 6, `${turns} turns, where slices of 2 ms would need 20`)
   await pending
 })
 
-test('one message on the diagnostics channel covers every slice', async () => {
+const STOPS = {
+  'the wall profiler': () => pprof.time.stop(false, wallTree(), 1000),
+  'the heap profiler': () => pprof.heap.stop(),
+}
+
+for (const [name, stop] of Object.entries(STOPS)) {
+  for (const isEncoding of [true, false]) {
+    test(`stopping ${name} ${isEncoding ? 'during' : 'before'} a walk leaves nothing to slices`, async () => {
+      const state = pair()
+      let pending = isEncoding && state.profile.encodeAsync()
+      stop()
+      pending ||= state.profile.encodeAsync()
+      assert.equal(state.calls, 12)
+      assert.equal(hex(await pending), hex(state.expected.encode()))
+    })
+  }
+}
+
+test('the last profile is walked without slices', async () => {
+  const state = pair(12, (...args) => pprof.time.stop(false, ...args))
+  const pending = state.profile.encodeAsync()
+  assert.equal(state.calls, 12)
+  await pending
+})
+
+test('one message on the diagnostics channel names the profile, and covers the stop and every slice', async () => {
   const messages = []
   const listen = message => messages.push(message)
+  await turn()
   diagnostics.subscribe('pprof-format-native:encode', listen)
-  serializers()
-  const bytes = await pair().profile.encodeAsync()
+  const { profile } = pair()
+  // The rest of dd-trace's block: its other profilers.
+  spin(30)
+  await turn()
+  const bytes = await profile.encodeAsync()
   diagnostics.unsubscribe('pprof-format-native:encode', listen)
   assert.equal(messages.length, 1)
-  const [{ mainThreadMs, longestBlockMs, ...counts }] = messages
-  assert.deepEqual(counts, { backend: 'native', samples: 12, bytes: bytes.length })
-  assert.ok(mainThreadMs >= 12 && longestBlockMs >= 1 && longestBlockMs < mainThreadMs)
+  const [{ mainThreadMs, longestBlockMs, stopMs, ...counts }] = messages
+  assert.deepEqual(counts, { backend: 'native', profileType: 'wall', samples: 24, bytes: bytes.length })
+  assert.ok(stopMs > 0 && longestBlockMs >= stopMs + 30 && mainThreadMs >= longestBlockMs + 12)
 })
 
 test('other callers\' callbacks run, and throw, during the call', () => {

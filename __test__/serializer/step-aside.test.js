@@ -1,10 +1,11 @@
-// On any doubt the original serializer runs.
+// A changed serializer is never recorded as tested, and on any doubt the original runs.
 'use strict'
 
 const assert = require('node:assert/strict')
 const { describe, test } = require('node:test')
 const { binding } = require('../../js/native/binding.js')
-const { latestSource, serializers } = require('./serializers.js')
+const { expectSameSerializers } = require('./compare.js')
+const { isDeferred, latestSource, serializers } = require('./serializers.js')
 const { node, ticks, wallTree } = require('./trees.js')
 
 const CHANGES = {
@@ -13,6 +14,9 @@ const CHANGES = {
   'a new prefix': ['const stack = entry.stack;', '$& if (scriptName.startsWith("webpack:")) continue;'],
   'a new special name': ['const stack = entry.stack;', '$& if (node.name === "(wasm)") continue;'],
   'a limit on depth': ['stack: stack.slice()', 'stack: stack.slice(0, 200)'],
+  'a high limit on depth': ['stack: stack.slice()', 'stack: stack.slice(0, 1024)'],
+  'a limit on samples': ['profile.sample = samples', 'profile.sample = samples.slice(0, 65536)'],
+  'a limit on the number of labels': ['Object.entries(labelSet)', '$&.slice(0, 128)'],
   'a limit on labels': ['stringTable.dedup(value)', 'stringTable.dedup(value.slice(0, 1024))'],
   'labels of a new type': ['case \'bigint\':', '$& case \'boolean\':'],
   'another upper bound': ['), 2 * intervalMicros', '), 3 * intervalMicros'],
@@ -32,31 +36,20 @@ const CHANGES = {
   'another heap value': ['heapAllocation.sizeBytes * heapAllocation.count', 'heapAllocation.sizeBytes'],
   'another order of allocation values': ['[inuseObjects, allocObjects,', '[allocObjects, inuseObjects,'],
   'another test of ignored paths': ['indexOf(ignoreSamplesPath) > -1', 'indexOf(ignoreSamplesPath) === 0'],
+  'no use of the total': ['prof.totalHitCount ?? ', ''],
   'a field of its own': [/return (new pprof_format_1.Profile\(profile\))/, 'return Object.assign($1, { extra: 1 })'],
   'a throw': ['const intervalNanos =', 'throw new Error(); $&'],
 }
 
-describe('a changed serializer is left alone', () => {
+describe('the comparison that admits a release notices', () => {
   for (const [name, [before, after]] of Object.entries(CHANGES)) {
-    test(name, () => {
+    test(name, async () => {
       const changed = latestSource().replace(before, after)
       assert.notEqual(changed, latestSource())
-      assert.throws(() => serializers(changed), /other bytes|failed on our test tree|plain Profile/)
+      await assert.rejects(expectSameSerializers(serializers(changed), changed, { seeds: 20 }))
     })
   }
 })
-
-class NativeView {}
-
-const DOUBTS = {
-  'an unknown argument': [[wallTree(node('a')), 1000, undefined, true, undefined, [], 'drop', 1], /8 arguments/],
-  'an unknown column mode': [[wallTree(node('a')), 1000, undefined, true, undefined, [], 'new'], /column mode/],
-  'an unknown field of the profile': [[{ ...wallTree(node('a')), totalHitCount: 700 }, 1000, undefined, true], /totalHitCount/],
-  'an unknown field of a node': [[wallTree(node('a', { children: [node('b', { inlined: true })] })), 1000], /inlined/],
-  'an unknown field of a tick': [[wallTree(node('a', { contexts: [{ timestamp: 1n, weight: 2 }] })), 1000], /weight/],
-  'an unknown field of a mapped place': [[wallTree(node('a')), 1000, { mappingInfo: place => ({ ...place, scope: 1 }) }], /scope/],
-  'a view of native memory': [[wallTree(Object.assign(new NativeView(), node('a'))), 1000], /native memory/],
-}
 
 async function expectTheirBytes ({ ours, theirs }, args) {
   const profile = ours.wall(...args)
@@ -65,20 +58,17 @@ async function expectTheirBytes ({ ours, theirs }, args) {
   assert.ok(bytes.equals(profile.encode()))
 }
 
-const isDeferred = profile => Object.getOwnPropertyDescriptor(profile, 'sample').get !== undefined
+test('a view of native memory is read during the call, and makes us step aside for good', async () => {
+  class NativeView {}
+  const pair = serializers()
+  const args = [wallTree(Object.assign(new NativeView(), node('a'))), 1000]
+  assert.ok(!isDeferred(pair.ours.wall(...args)))
+  await expectTheirBytes(pair, args)
+  assert.ok(pair.takeover.hasMetViews && !isDeferred(pair.ours.wall(wallTree(), 1000)))
+})
 
-for (const [name, [args, reason]] of Object.entries(DOUBTS)) {
-  test(`${name} makes us step aside for good`, async () => {
-    const pair = serializers()
-    await expectTheirBytes(pair, args)
-    assert.equal(pair.takeover.report.state, 'unsupported')
-    assert.match(pair.takeover.report.reason, reason)
-    assert.ok(!isDeferred(pair.ours.wall(wallTree(), 1000)))
-  })
-}
-
-test('a view is read during the call only', () => {
-  assert.ok(!isDeferred(serializers().ours.wall(...DOUBTS['a view of native memory'][0])))
+test('a value that is no number is left to the original', async () => {
+  await expectTheirBytes(serializers(), [{ ...wallTree(node('a', { contexts: [{ ...ticks(1)[0], cpuTime: 5n }] })), hasCpuTime: true }, 1000])
 })
 
 for (const method of ['spill', 'encodeWalkAsync']) {
@@ -88,12 +78,15 @@ for (const method of ['spill', 'encodeWalkAsync']) {
     failing.mock.mockImplementationOnce(() => { throw new Error('out of memory') })
     await expectTheirBytes(pair, [wallTree(node('a', { contexts: ticks(5000) })), 1000])
     assert.ok(failing.mock.calls[0].error)
-    assert.equal(pair.takeover.report.state, 'active')
+    assert.ok(isDeferred(pair.ours.wall(wallTree(), 1000)))
   })
 }
 
 test('an error that the original throws too reaches the caller', async () => {
-  const profile = serializers().ours.wall(wallTree(node('a')), 1000, undefined, true, () => { throw new Error('from the callback') })
-  await assert.rejects(profile.encodeAsync(), /from the callback/)
-  assert.throws(() => profile.sample, /from the callback/)
+  const fail = () => { throw new Error('from dd-trace') }
+  const { ours } = serializers()
+  assert.throws(() => ours.wall(wallTree(node('a')), 1000, undefined, true, fail), /from dd-trace/)
+  const profile = ours.wall(wallTree(node('a')), 1000, { mappingInfo: fail })
+  await assert.rejects(profile.encodeAsync(), /from dd-trace/)
+  assert.throws(() => profile.sample, /from dd-trace/)
 })

@@ -173,7 +173,7 @@ class ProfileBuilder {
 
   /** @param {number | undefined} level @returns {Uint8Array} */
   #encode (level) {
-    const meter = startMeter()
+    const meter = startMeter(this)
     const bytes = this.#toBytes(level)
     meter?.pause().publish(this.#openLog().sampleCount, bytes)
     return bytes
@@ -181,7 +181,7 @@ class ProfileBuilder {
 
   /** @param {number | undefined} level @returns {Promise<Uint8Array>} */
   #encodeAsync (level) {
-    const meter = startMeter()
+    const meter = startMeter(this)
     const id = this.#flush()
     const pending = nativeBytes(() => binding.builderEncodeAsync(id, new Float64Array(this.#times.buffer), level), meter)
     return meter ? meter.pause().publishAfter(this.#openLog().sampleCount, pending) : pending

@@ -81,9 +81,14 @@ const backend = binding ? onBinary : require('../fallback/index.js')
 /** @type {import('diagnostics_channel').Channel | undefined} */
 const channel = platform.builtin('diagnostics_channel')?.channel('pprof-format-native:encode')
 
-/** A running meter, if anybody listens. @returns {Meter | undefined} */
-function startMeter () {
-  return channel?.hasSubscribers ? new (require('./meter.js').Meter)(channel, binding ? 'native' : 'js') : undefined
+/** The profiles that the hook saw a profiler make. @type {WeakMap<object, import('./meter.js').Origin>} */
+const origins = new WeakMap()
+
+/** A running meter, if anybody listens. @param {object} profile @returns {Meter | undefined} */
+function startMeter (profile) {
+  if (!channel?.hasSubscribers) return undefined
+  const { Meter } = require('./meter.js')
+  return new Meter(channel, binding ? 'native' : 'js', origins.get(profile))
 }
 
-module.exports = { backend, startMeter }
+module.exports = { backend, origins, startMeter }

@@ -88,7 +88,7 @@ function countSamples (type, message) {
 
 /** @param {MessageType} type @param {object} message @param {number} [level] @returns {Uint8Array} */
 function encodeWhole (type, message, level) {
-  const meter = startMeter()
+  const meter = startMeter(message)
   const bytes = withTape(type, message, backend.encode, level)
   meter?.pause().publish(countSamples(type, message), bytes)
   return bytes
@@ -96,7 +96,7 @@ function encodeWhole (type, message, level) {
 
 /** @param {MessageType} type @param {object} message @param {number} [level] @returns {Promise<Uint8Array>} */
 function encodeWholeAsync (type, message, level) {
-  const meter = startMeter()
+  const meter = startMeter(message)
   const pending = withTape(type, message, backend.encodeAsync, level, meter)
   return meter ? meter.pause().publishAfter(countSamples(type, message), pending) : pending
 }

@@ -160,7 +160,9 @@ function packStringTable (tape, at, table, path) {
   const strings = table ? table.strings : ['']
   if (!Array.isArray(strings)) throw errors().wrongType(path, 'a StringTable', table)
   listLength(strings, path)
-  return tape.strings(at, strings, path, !table || originals.has(table) ? originals.get(table) : tableBytes().originalsOf(table, strings))
+  // Only a table from pprof-format has to be asked for its bytes.
+  const isForeign = table && !originals.has(table) && typeof table.encode === 'function'
+  return tape.strings(at, strings, path, isForeign ? tableBytes().originalsOf(table, strings) : originals.get(table))
 }
 
 /** @param {Unpacker} tape @returns {StringTable} */

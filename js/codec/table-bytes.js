@@ -55,7 +55,7 @@ function retag (encoded, field) {
 /** A table from pprof-format keeps its bytes private, but will encode them. @param {any} table @param {unknown[]} strings */
 function originalsOf (table, strings) {
   const hasLosses = strings.some(text => typeof text === 'string' && text.includes('\ufffd'))
-  if (!hasLosses || typeof table.encode !== 'function') return undefined
+  if (!hasLosses) return undefined
   return new Map(Array.from(entries(table.encode()), ({ contents }, index) => {
     return [index, { text: decodeUtf8(contents), bytes: contents }]
   }))

@@ -119,7 +119,6 @@ export type MessageCodec = { measure(...tape: Tape): number }
 export type Binding = { [Name in keyof Entries]: (sources: Source[], options: Json) => Entries[Name] }
   & { [Name in keyof Entries as `${Name}Async`]: (held: Id[], options: Json) => Promise<Entries[Name]> }
   & Record<'Profile', MessageCodec>
-  & Twins<'encodeWalk', Tape, ArrayBuffer>
   & Twins<'builderEncode', [builder: Id, times: Float64Array, level?: number], ArrayBuffer>
   & Twins<'ask', [reader: Id, question: keyof Questions, query: Json], ArrayBuffer>
   & Twins<'mergerAdd', [merger: Id, reader: Id, role: Json], void>
@@ -133,6 +132,7 @@ export type Binding = { [Name in keyof Entries]: (sources: Source[], options: Js
     resize(id: Id, size: number): void
     hold(source: Source): Id
     newSpool(): Id
+    encodeWalkAsync(...tape: Tape): Promise<ArrayBuffer>
     spill(spool: Id, words: Float64Array, count: number, text?: string, bytes?: Uint8Array): void
     builderNew(header: Json): Id
     builderAppend(builder: Id, text: string, lengths: Uint32Array, frames: Uint32Array, stacks: Uint32Array, samples: Uint32Array, wide: Float64Array): number

@@ -30,30 +30,36 @@ function attempt (step, run) {
   }
 }
 
-/** @param {string} code @param {string} message @param {string} detail */
-function warnOnce (code, message, detail) {
-  // Workers inherit this, along with the flags that would make each of them warn again.
-  const { getEnvironmentData, setEnvironmentData } = require('worker_threads')
-  if (getEnvironmentData(code)) return
-  setEnvironmentData(code, true)
-  process.emitWarning(`pprof-format-native/register ${message}`, { code, detail })
+function warnOfFailures () {
+  const detail = 'The service runs as it would without that part of the hook.'
+  if (failures.length > 0) require('./warn.js').warnOnce('PPROF_HOOK_FAILED', failures.join(', and '), detail)
 }
 
 const missed = attempt('look for pprof-format', () => require('./missed.js'))
 const early = attempt('look for pprof-format', () => missed?.requiredCopies()) ?? []
 attempt('redirect require', () => require('./commonjs.js').redirectCommonJs(record))
-const collectImports = attempt('redirect import', () => require('./esm.js').redirectEsm(record, early.length > 0))
 const serializer = attempt('watch for dd-trace', () => require('./dd-trace.js').watchDdTrace())
+
 // Only `-r` is sure to come before every `import`.
-const seesEveryImport = collectImports !== undefined && /** @type {NodeJS.Module} */ (module).parent?.id === 'internal/preload'
+const isPreloaded = /** @type {NodeJS.Module} */ (module).parent?.id === 'internal/preload'
+let seesEveryImport = isPreloaded
+/** @type {(() => void) | undefined} */
+let collectImports
+
+function redirectImports () {
+  collectImports = attempt('redirect import', () => require('./esm.js').redirectEsm(record, early.length > 0))
+  seesEveryImport &&= collectImports !== undefined
+  attempt('warn', warnOfFailures)
+}
+
+attempt('redirect import', () => require('./first-import.js').beforeFirstImport(isPreloaded, redirectImports))
 
 attempt('warn', () => {
-  if (failures.length > 0) {
-    warnOnce('PPROF_HOOK_FAILED', failures.join(', and '), 'The service runs as it would without that part of the hook.')
-  } else if (early.length > 0) {
+  warnOfFailures()
+  if (failures.length === 0 && early.length > 0) {
     const cure = 'Put it first, and use -r: node -r pprof-format-native/register -r dd-trace/init app.js. ' +
       'Every -r runs before any --import, and NODE_OPTIONS comes before the command line.'
-    warnOnce('PPROF_REGISTERED_LATE', `ran too late to replace ${early.join(' and ')}`, cure)
+    require('./warn.js').warnOnce('PPROF_REGISTERED_LATE', `ran too late to replace ${early.join(' and ')}`, cure)
   }
 })
 

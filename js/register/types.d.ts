@@ -7,9 +7,9 @@ export interface Redirection {
 
 export interface SerializerReport {
   /**
-   * - `'active'`: the installed `@datadog/pprof` gave our bytes, so dd-trace's exports do not block.
+   * - `'active'`: we serialize dd-trace's profiles, so its exports do not block.
    * - `'off'`: `PPROF_FORMAT_NATIVE_SERIALIZER=off`.
-   * - `'unsupported'`: its own serializer runs.
+   * - `'unsupported'`: `@datadog/pprof`'s own serializer runs.
    * - `'not loaded'`: nothing has loaded `@datadog/pprof`.
    */
   state: 'active' | 'off' | 'unsupported' | 'not loaded'

@@ -2,11 +2,11 @@
 'use strict'
 
 const { shortcuts } = require('../codec/message.js')
-const { startMeter } = require('../codec/backend.js')
+const { origins, startMeter } = require('../codec/backend.js')
 const { Profile } = require('../generated/pprof.js')
 const { binding, native, nativeBytes } = require('../native/binding.js')
 const { LazyFields } = require('./lazy-fields.js')
-const { Log } = require('./log.js')
+const { WalkLog } = require('./log.js')
 const { toSamples } = require('./samples.js')
 const { Clock, inSlices } = require('./slices.js')
 const { walk } = require('./walk.js')
@@ -14,14 +14,13 @@ const { walk } = require('./walk.js')
 /** @import * as T from '../../index.js' */
 /** @import { Records } from './log.js' */
 /** @import { Revision } from './revisions.js' */
-/** @import { Source } from './walk.js' */
+/** @import { Tree } from './walk.js' */
 
 /**
  * @typedef {object} Plan It holds the tree, and is dropped when the walk ends.
- * @property {Source} source
+ * @property {Tree} tree
  * @property {Revision} revision
- * @property {(cause: unknown) => T.Profile} fallBack Runs the original serializer.
- * @property {number} patienceMs
+ * @property {() => T.Profile} original Runs the original serializer.
  *
  * @typedef {object} Request An `encodeAsync` that waits for the walk.
  * @property {T.ProfileInput} scalars As they were at the call.
@@ -35,7 +34,7 @@ const LAZY = [...FROM_WALK, 'sample']
 class Deferred {
   /** @type {Plan | undefined} */
   #plan
-  /** @type {{ log: Log, clock: Clock, steps: Generator<void, T.ProfileInput> } | undefined} */
+  /** @type {{ log: WalkLog, clock: Clock, steps: Generator<void, T.ProfileInput> } | undefined} */
   #walk
   /** @type {Request | undefined} */
   #request
@@ -44,17 +43,19 @@ class Deferred {
   /** What the original serializer threw. @type {unknown} */
   #error
   #fields
+  #isUrgent = false
 
   /** @param {Plan} plan */
   constructor (plan) {
     this.#plan = plan
-    this.profile = new Profile(plan.source.times)
+    this.profile = new Profile(plan.tree.times)
     this.#fields = new LazyFields(this.profile, LAZY, name => this.#need(name))
     shortcuts.set(this.profile, () => this.#encodeAsync())
   }
 
-  /** Ends a walk that is under way. */
+  /** Ends a walk that is under way, and lets one that starts later run without slices. */
   hurry () {
+    this.#isUrgent = true
     if (this.#request) this.#run(Infinity)
   }
 
@@ -65,8 +66,11 @@ class Deferred {
     if (plan === undefined || !this.#fields.areUntouched) return undefined
     const { dropFrames, keepFrames, timeNanos, durationNanos, defaultSampleType, docUrl } = this.profile
     const scalars = { dropFrames, keepFrames, timeNanos, durationNanos, defaultSampleType, docUrl }
-    inSlices(ms => this.#run(ms), plan.patienceMs)
-    return new Promise(resolve => { this.#request = { scalars, meter: startMeter(), resolve } })
+    return new Promise(resolve => {
+      this.#request = { scalars, meter: startMeter(this.profile), resolve }
+      if (this.#isUrgent) this.#run(Infinity)
+      else inSlices(ms => this.#run(ms))
+    })
   }
 
   /** @param {string} name */
@@ -99,11 +103,11 @@ class Deferred {
   }
 
   /** @param {Plan} plan @param {number} ms @returns {boolean} */
-  #step ({ source, revision }, ms) {
+  #step ({ tree, revision }, ms) {
     const clock = this.#walk?.clock ?? new Clock()
     clock.allow(ms)
-    const log = this.#walk?.log ?? new Log()
-    this.#walk ??= { log, clock, steps: walk(source, revision, log, clock) }
+    const log = this.#walk?.log ?? new WalkLog()
+    this.#walk ??= { log, clock, steps: walk(tree, revision, log, clock) }
     const { done, value: fields } = this.#walk.steps.next()
     if (!done) return false
     if (this.#request) {
@@ -121,7 +125,9 @@ class Deferred {
   #fallBack (plan, cause) {
     const request = this.#request
     try {
-      const theirs = plan.fallBack(cause)
+      const theirs = plan.original()
+      const origin = origins.get(this.profile)
+      if (origin) origins.set(theirs, origin)
       request?.resolve(Object.assign(theirs, request.scalars).encodeAsync())
       this.#fields.fill(theirs, LAZY)
     } catch (error) {

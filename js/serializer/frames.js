@@ -1,18 +1,13 @@
 // Gives each node of a tree its location, and gathers the locations and functions.
 'use strict'
 
-const { describe } = require('../errors.js')
 const { Function, Line, Location } = require('../generated/pprof.js')
 const { keyOf } = require('../text-keys.js')
-const { Doubt, expectFields, expectOptional } = require('./doubt.js')
 
 /** @import { StringTable } from '../codec/string-table.js' */
 /** @import { Revision } from './revisions.js' */
 /** @import { Place, SourceMapper, TreeNode } from './types.js' */
 /** @typedef {Omit<TreeNode, 'children'> & { id: number }} Resolved */
-
-const PLACE_FIELDS = new Set(['file', 'line', 'column', 'name', 'missingMapFile'])
-const COLUMN_MODES = [undefined, 'drop', 'pack', 'emit']
 
 class Frames {
   /** @type {Location[]} */
@@ -20,6 +15,8 @@ class Frames {
   /** @type {Array<InstanceType<typeof Function>>} */
   functions = []
   lacksMaps = false
+  /** How often the source mapper has been called. */
+  mappedCount = 0
   /** By a hash of the position, which needs no string. The latest of a collision stays. @type {Map<number, Resolved>} */
   #recent = new Map()
   /** @type {Map<unknown, number>} */
@@ -36,9 +33,6 @@ class Frames {
    * @param {{ mapper?: SourceMapper, columns?: string, ignoredPath?: string }} options
    */
   constructor (strings, revision, options) {
-    expectOptional(options.mapper, 'object', 'the source mapper')
-    expectOptional(options.ignoredPath, 'string', 'the path to ignore')
-    if (!COLUMN_MODES.includes(options.columns)) throw new Doubt(`the column mode ${describe(options.columns)} is unknown`)
     this.#strings = strings
     this.#revision = revision
     this.#options = options
@@ -65,7 +59,7 @@ class Frames {
     let place = { file, line, column, name }
     if (mapper && line !== undefined && line > 0 && column !== undefined) {
       place = mapper.mappingInfo(place)
-      expectFields(place, PLACE_FIELDS, 'a source map\'s result')
+      this.mappedCount++
       if (place.missingMapFile && this.#revision.notesMissingMaps) this.lacksMaps = true
     }
     const source = this.#revision.filesKeepApart ? `${place.file || ''}\0` : ''
@@ -83,7 +77,7 @@ class Frames {
 
   /** Only frames that the server will map keep their column. @param {Place} place @param {number} functionId */
   #line ({ line, column, missingMapFile }, functionId) {
-    const mode = missingMapFile === true ? this.#options.columns : 'drop'
+    const mode = missingMapFile === true && this.#revision.takesColumns ? this.#options.columns : 'drop'
     if (mode === 'pack' && line && column) return new Line({ functionId, line: BigInt(line) | BigInt(column) << 32n })
     return new Line({ functionId, line, column: mode === 'emit' && this.#revision.emitsColumns ? column : 0 })
   }

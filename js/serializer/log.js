@@ -14,6 +14,9 @@ const { Profile, ValueType } = require('../generated/pprof.js')
 const PROFILE = /** @type {MessageType} */ (types.get(Profile))
 const NO_STRINGS = { strings: [] }
 
+/** @type {number[]} */
+const NO_INDEXES = []
+
 /** The records between the parts, kept in case somebody wants the samples as objects. */
 class Records {
   /** @type {Float64Array[]} */
@@ -25,12 +28,14 @@ class Records {
   samples = 0
 }
 
-class Log {
+class WalkLog {
   records = new Records()
   strings = new StringTable()
   #tape = new Packer()
   #words = this.#tape.words
   #at = 0
+  /** Where the list of labels begins that is being written. */
+  #labelsAt = 0
   /** Where the records begin that have not been kept yet. */
   #keptAt = 0
   // The last key and string at each position among the labels. They mostly repeat, which saves a lookup.
@@ -56,41 +61,69 @@ class Log {
 
   /**
    * Sets the labels of the samples that follow.
-   * @param {any} labels
+   * @param {object} labels
    * @param {boolean} isShared Whether `sharedKeys` apply.
-   * @returns {number} How many are strings or numbers. The others leave only their key, in the string table.
+   * @returns {number} How many are strings or numbers.
    */
   labels (labels, isShared) {
-    const keys = Object.keys(labels)
-    if (3 * keys.length > ROOM) throw new RangeError('a sample has too many labels for the log')
-    const start = this.#at + 3 * keys.length > ROOM ? this.#spill() : this.#at
+    const entries = Object.entries(labels)
+    this.openLabels(NO_INDEXES, entries.length)
+    for (let slot = 0; slot < entries.length; slot++) this.label(slot, entries[slot][0], entries[slot][1])
+    return this.closeLabels(isShared)
+  }
+
+  /**
+   * Starts a list of labels.
+   * @param {number[]} indexes The key and the text of each of the first ones, as string indexes.
+   * @param {number} [most] How many more may follow.
+   */
+  openLabels (indexes, most = 8) {
+    const size = 3 * (indexes.length / 2 + most)
+    if (size > ROOM) throw new RangeError('a sample has too many labels for the log')
+    const words = this.#words
+    this.#labelsAt = this.#at + size > ROOM ? this.#spill() : this.#at
+    let at = this.#labelsAt + 2
+    for (let index = 0; index < indexes.length; index += 2) {
+      words[at++] = indexes[index]
+      words[at++] = indexes[index + 1]
+      words[at++] = 0
+    }
+    this.#at = at
+  }
+
+  /**
+   * Adds a label to the open list. A value that is no string or number leaves only its key, in the string table.
+   * @param {number} slot Any small number. A key and a text that repeat in one slot are looked up only once.
+   * @param {string} key
+   * @param {unknown} value
+   */
+  label (slot, key, value) {
     const words = this.#words
     const recent = this.#recent
-    const recentIndexes = this.#recentIndexes
-    let at = start + 2
-    for (let slot = 0; slot < 2 * keys.length; slot += 2) {
-      const key = keys[slot >> 1]
-      const value = labels[key]
-      words[at] = recent[slot] === key ? recentIndexes[slot] : this.#remember(slot, key)
-      if (typeof value === 'string') {
-        words[at + 1] = recent[slot + 1] === value ? recentIndexes[slot + 1] : this.#remember(slot + 1, value)
-        words[at + 2] = 0
-      } else if (typeof value === 'bigint') {
-        words[at + 1] = 0
-        this.#tape.other(at + 2, value, key)
-        this.records.bigints.push(value)
-      } else if (typeof value === 'number') {
-        words[at + 1] = 0
-        words[at + 2] = value || 0
-      } else {
-        continue
-      }
-      at += 3
+    const at = this.#at
+    words[at] = recent[2 * slot] === key ? this.#recentIndexes[2 * slot] : this.#remember(2 * slot, key)
+    if (typeof value === 'bigint') {
+      words[at + 1] = 0
+      this.#tape.other(at + 2, value, key)
+      this.records.bigints.push(value)
+    } else if (typeof value === 'string') {
+      const isRecent = recent[2 * slot + 1] === value
+      words[at + 1] = isRecent ? this.#recentIndexes[2 * slot + 1] : this.#remember(2 * slot + 1, value)
+      words[at + 2] = 0
+    } else if (typeof value === 'number') {
+      words[at + 1] = 0
+      words[at + 2] = value || 0
+    } else {
+      return
     }
-    const count = (at - start - 2) / 3
-    words[start] = isShared ? WALK_SHARED_LABELS : WALK_LABELS
-    words[start + 1] = count
-    this.#at = at
+    this.#at = at + 3
+  }
+
+  /** @param {boolean} isShared Whether `sharedKeys` apply. @returns {number} How many labels the list has. */
+  closeLabels (isShared) {
+    const count = (this.#at - this.#labelsAt - 2) / 3
+    this.#words[this.#labelsAt] = isShared ? WALK_SHARED_LABELS : WALK_LABELS
+    this.#words[this.#labelsAt + 1] = count
     return count
   }
 
@@ -153,4 +186,4 @@ class Log {
   }
 }
 
-module.exports = { Log, PROFILE, Records }
+module.exports = { Records, WalkLog }

@@ -7,6 +7,12 @@ const { setImmediate } = require('timers')
 
 const SLICE_MS = 2
 
+/**
+ * On a busy loop, a slice may last this share of what the rest of the turn did. The work then ends after three
+ * times its own length, however long the turns are, which is about what the original serializer takes.
+ */
+const SHARE_OF_TURN = 0.5
+
 class Clock {
   #end = Infinity
 
@@ -21,34 +27,36 @@ class Clock {
 }
 
 /**
- * @typedef {object} Job
- * @property {(ms: number) => boolean} run Works for that long, and says whether it has finished. Never throws.
- * @property {number} hurryAt
+ * @callback Job Never throws.
+ * @param {number} ms How long it may work.
+ * @returns {boolean} Whether it has finished.
  */
 
 /** @type {Job[]} */
 const queue = []
-let lastSliceEnd = 0
+let waitingSince = 0
 
-/**
- * After `patienceMs`, a slice may be as long as the rest of the loop's turn was. So work ends in time on a
- * saturated loop, and at most doubles a stall that is there anyway.
- * @param {Job['run']} run
- * @param {number} patienceMs
- */
-function inSlices (run, patienceMs) {
-  if (queue.push({ run, hurryAt: performance.now() + patienceMs }) === 1) awaitTurn()
+/** @param {Job} job */
+function inSlices (job) {
+  queue.push(job)
+  // The turn that stopped the profilers is long enough already.
+  if (queue.length === 1) setImmediate(awaitTurn)
 }
 
 function awaitTurn () {
-  lastSliceEnd = performance.now()
+  waitingSince = performance.now()
   setImmediate(slice)
 }
 
 function slice () {
-  const { run, hurryAt } = queue[0]
-  const now = performance.now()
-  if (run(now < hurryAt ? SLICE_MS : Math.max(SLICE_MS, now - lastSliceEnd))) queue.shift()
+  const start = performance.now()
+  const end = start + Math.max(SLICE_MS, SHARE_OF_TURN * (start - waitingSince))
+  // What one job leaves of the slice goes to the next, which would otherwise wait for a whole turn.
+  do {
+    const hasFinished = queue[0](end - performance.now())
+    if (!hasFinished) break
+    queue.shift()
+  } while (queue.length > 0 && performance.now() < end)
   if (queue.length > 0) awaitTurn()
 }
 

@@ -1,102 +1,95 @@
 // Puts our serializers in place of `@datadog/pprof`'s, for the calls that dd-trace makes.
 'use strict'
 
-const { performance } = require('perf_hooks')
-const { binding } = require('../native/binding.js')
 const { Deferred } = require('./deferred.js')
-const { Doubt } = require('./doubt.js')
-const { HeapSource } = require('./heap.js')
-const { findRevision } = require('./self-check.js')
-const { WallSource } = require('./wall.js')
+const { HeapTree } = require('./heap.js')
+const { WallTree } = require('./wall.js')
 
-/** @import { SerializerReport } from '../register/types.js' */
+/** @import { Profile } from '../../index.js' */
+/** @import { EndpointOf } from './dd-labels.js' */
+/** @import { Revision } from './revisions.js' */
+/** @import { HeapArguments, SerializerModule, TreeNode, WallArguments } from './types.js' */
+/** @import { Tree } from './walk.js' */
 
-const SOURCES = { serializeTimeProfile: WallSource, serializeHeapProfile: HeapSource }
+/** @typedef {'wall' | 'space'} ProfileType dd-trace's names for the two profiles. */
 
-/** @typedef {keyof typeof SOURCES} Name */
-
-/** Exports at shutdown or in a test follow each other closely, and say nothing of the period. */
-const LEAST_PERIOD_MS = 1000
+/** A view of native memory has a class of its own, and is freed before a later walk could read it. @param {TreeNode} root */
+function isView (root) {
+  const isPlain = (/** @type {object} */ node) => Object.getPrototypeOf(node) === Object.prototype
+  // The root may be a copy, made to hold one more child.
+  return !isPlain(root) || !root.children.every(isPlain)
+}
 
 class Takeover {
-  /** @type {SerializerReport} */
-  report = { state: 'active', reason: 'the wall and heap serializers gave the same bytes as ours' }
+  /** Set for good once a tree turns out to be a view of native memory. */
+  hasMetViews = false
   #revision
-  /** The serializer that dd-trace's running call will reach. @type {Name | undefined} */
+  /** The profile that dd-trace's running call asks for. @type {ProfileType | undefined} */
   #expected
-  /** @type {WeakMap<object, object>} */
-  #views = new WeakMap()
+  /** @type {EndpointOf | undefined} */
+  #endpointOf
+  /** Weak, so that a finished profile is not kept for a whole period. @type {Map<ProfileType, WeakRef<Deferred>>} */
+  #latest = new Map()
 
-  /** Throws if we must step aside. @param {any} serializer The module's exports. @param {string} text Its source. */
-  constructor (serializer, text) {
-    if (!binding) throw new Doubt('the binary is not in use')
-    this.#revision = findRevision(serializer, SOURCES, text)
-    for (const name of /** @type {Name[]} */ (Object.keys(SOURCES))) serializer[name] = this.#standIn(name, serializer[name])
+  /** @param {SerializerModule} serializer The module's exports, which are replaced. @param {Revision} revision */
+  constructor (serializer, revision) {
+    const { serializeTimeProfile, serializeHeapProfile } = serializer
+    this.#revision = revision
+    serializer.serializeTimeProfile = (/** @type {WallArguments} */ ...args) => {
+      const makeTree = () => new WallTree(args, revision, this.#endpointOf)
+      return this.#serialize('wall', args[0]?.topDownRoot, makeTree, () => serializeTimeProfile(...args))
+    }
+    serializer.serializeHeapProfile = (/** @type {HeapArguments} */ ...args) => {
+      return this.#serialize('space', args[0], () => new HeapTree(args, revision), () => serializeHeapProfile(...args))
+    }
   }
 
   /**
-   * The package as dd-trace gets it. Only its label callbacks are known to give the same answer later.
-   * @param {any} pprof
+   * Runs one of dd-trace's calls, and serializes the profile that it asks for. Other callers keep the original.
+   * @template Result
+   * @param {ProfileType} type
+   * @param {() => Result} call
+   * @param {EndpointOf} [endpointOf] Given only if dd-trace's label callback is one that we have tested.
+   * @returns {Result}
    */
-  forDdTrace (pprof) {
-    if (!this.#views.has(pprof)) {
-      this.#views.set(pprof, overlay(pprof, {
-        time: overlay(pprof.time, { stop: this.#announcing('serializeTimeProfile', pprof.time, 'stop') }),
-        heap: overlay(pprof.heap, { profile: this.#announcing('serializeHeapProfile', pprof.heap, 'profile') }),
-      }))
-    }
-    return this.#views.get(pprof)
-  }
-
-  /** @param {Name} name @param {any} owner @param {string} method */
-  #announcing (name, owner, method) {
-    return (/** @type {unknown[]} */ ...args) => {
-      this.#expected = name
-      try {
-        return owner[method](...args)
-      } finally {
-        this.#expected = undefined
-      }
-    }
-  }
-
-  /** @param {Name} name @param {(...args: any[]) => any} original */
-  #standIn (name, original) {
-    let calledAt = performance.now()
-    /** Weak, so that a finished profile is not kept for a whole period. @type {WeakRef<Deferred> | undefined} */
-    let previous
-    return (/** @type {any[]} */ ...args) => {
-      if (this.#expected !== name || this.report.state !== 'active') return original(...args)
+  during (type, call, endpointOf) {
+    this.#expected = type
+    this.#endpointOf = endpointOf
+    try {
+      return call()
+    } finally {
       this.#expected = undefined
-      /** @param {unknown} cause */
-      const fallBack = cause => {
-        if (cause instanceof Doubt) this.report = { state: 'unsupported', reason: cause.message }
-        return original(...args)
-      }
-      const periodMs = Math.max(LEAST_PERIOD_MS, performance.now() - calledAt)
-      calledAt = performance.now()
-      try {
-        // Trees must not pile up.
-        previous?.deref()?.hurry()
-        const source = new SOURCES[name](/** @type {any} */ (args), this.#revision)
-        const deferred = new Deferred({ source, revision: this.#revision, fallBack, patienceMs: periodMs / 4 })
-        previous = new WeakRef(deferred)
-        return deferred.profile
-      } catch (cause) {
-        return fallBack(cause)
-      }
     }
   }
-}
 
-/** An object that follows `target` but for the members of `own`. @param {any} target @param {any} own */
-function overlay (target, own) {
-  const view = Object.create(target)
-  for (const key of Object.keys(target)) {
-    const holder = Object.keys(own).includes(key) ? own : target
-    Object.defineProperty(view, key, { get: () => holder[key], set: value => { holder[key] = value }, enumerable: true, configurable: true })
+  /** Keeps the profiles made so far from waiting on slices, since the process may be about to exit. */
+  hurry () {
+    for (const latest of this.#latest.values()) latest.deref()?.hurry()
   }
-  return view
+
+  /**
+   * @param {ProfileType} type
+   * @param {TreeNode} root
+   * @param {() => Tree} makeTree
+   * @param {() => Profile} original
+   * @returns {Profile}
+   */
+  #serialize (type, root, makeTree, original) {
+    if (this.#expected !== type) return original()
+    this.#expected = undefined
+    let deferred
+    try {
+      this.hasMetViews ||= isView(root)
+      // Trees must not pile up.
+      this.#latest.get(type)?.deref()?.hurry()
+      if (!this.hasMetViews) deferred = new Deferred({ tree: makeTree(), revision: this.#revision, original })
+    } catch {
+      // The original decides what becomes of arguments that we cannot handle.
+    }
+    if (deferred === undefined) return original()
+    this.#latest.set(type, new WeakRef(deferred))
+    return /** @type {Profile} */ (deferred.profile)
+  }
 }
 
 module.exports = { Takeover }

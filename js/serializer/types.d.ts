@@ -1,5 +1,7 @@
 // What `@datadog/pprof` passes to its serializers.
 
+import type { Profile } from '../../index.js'
+
 export interface TreeNode {
   name?: string
   scriptName: string
@@ -16,15 +18,27 @@ export interface Tick {
   asyncId?: number
 }
 
+type SpanId = bigint | { toBigInt(): bigint } | null
+
+/** What dd-trace attaches to a tick. */
+export interface SpanContext {
+  spanId?: SpanId
+  rootSpanId?: SpanId
+  /** The live tags of the request's span. */
+  webTags?: object
+  endpoint?: unknown
+}
+
 export interface WallNode extends TreeNode {
   hitCount: number
   contexts?: Tick[]
 }
 
-export interface WallTree {
+export interface WallProfile {
   topDownRoot: WallNode
   startTime: number
   endTime: number
+  totalHitCount?: number
   hasCpuTime?: boolean
   nonJSThreadsCpuTime?: number
 }
@@ -43,12 +57,16 @@ export interface Place {
 
 export interface SourceMapper {
   mappingInfo(place: Place): Place
+  /** The maps that have loaded, by script. */
+  infoMap?: Map<string, unknown>
+  /** The scripts that name a map which is not there. */
+  declaredMissingMap?: Set<string>
 }
 
 export type LabelCallback = (args: { node: TreeNode, context?: Tick }) => object
 
 export type WallArguments = [
-  tree: WallTree,
+  profile: WallProfile,
   intervalMicros: number,
   mapper?: SourceMapper,
   recomputesInterval?: boolean,
@@ -67,3 +85,8 @@ export type HeapArguments = [
   countsFreed?: boolean,
   columns?: string,
 ]
+
+export interface SerializerModule {
+  serializeTimeProfile(...args: WallArguments): Profile
+  serializeHeapProfile(...args: HeapArguments): Profile
+}

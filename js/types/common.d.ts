@@ -41,6 +41,10 @@ export interface EncodeMessage {
   mainThreadMs: number
   /** The longest unbroken stretch of it. */
   longestBlockMs: number
+  /** Which of dd-trace's profiles this is, under the hook: `'wall'`, `'space'` or `'events'`. */
+  profileType?: string
+  /** Under the hook, how long `@datadog/pprof` took to stop its profiler and return this profile. */
+  stopMs?: number
 }
 
 export type ErrorCode =

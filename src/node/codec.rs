@@ -71,11 +71,6 @@ fn encode(
 
 /// The profile that the hook's serializer logged.
 #[napi(catch_unwind)]
-pub fn encode_walk(spool: Option<Handle<Spool>>, words: &[f64], count: u32) -> napi::Result<Output> {
-    Ok(encode(pprof::walk::encode, snapshot(spool, words, count)?, None)?)
-}
-
-#[napi(catch_unwind)]
 pub fn encode_walk_async(
     spool: Option<Handle<Spool>>,
     words: &[f64],

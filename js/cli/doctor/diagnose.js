@@ -13,9 +13,6 @@ const { findProject } = require('./project.js')
 const THIS_COPY = path.join(__dirname, '..', '..', '..')
 const PROBE_TIMEOUT_MS = 60_000
 
-/** These pass views of native memory, which only an export shows. */
-const WITH_VIEWS = ['5.14.0', '5.14.1']
-
 /** @param {Project} project @returns {(question: string, about: unknown) => { answer?: any, failure?: string }} */
 function prober ({ pnp, root }) {
   // Without the preloads, which could start a profiler.
@@ -85,14 +82,9 @@ function diagnose (folder, isHookDeclared) {
   const tracers = all.tracers.map(tracer => {
     const copy = hookedCopy(tracer.path)
     const { profiler } = tracer
-    const probed = profiler && ask('serializer', { copy: copy ?? all.ours[0]?.path ?? THIS_COPY, profiler: profiler.path })
+    const probed = profiler && ask('serializer', { copy: copy ?? all.ours[0]?.path ?? THIS_COPY, tracer: tracer.path, profiler: profiler.path })
     const { state = 'unsupported', reason = probed?.failure ?? '@datadog/pprof is not installed' } = probed?.answer ?? {}
-    const serializer = state !== 'active'
-      ? { state, reason }
-      : WITH_VIEWS.includes(profiler?.version ?? '')
-        ? { state: 'unsupported', reason: 'this release passes views of native memory; upgrade dd-trace' }
-        : { state, reason: 'it gives the same bytes as ours' }
-    return { ...tracer, hooked: copy !== undefined, serializer }
+    return { ...tracer, hooked: copy !== undefined, serializer: { state, reason } }
   })
 
   const unreplaced = consumers.filter(({ through }) => through === undefined)

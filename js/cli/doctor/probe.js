@@ -13,11 +13,11 @@ const QUESTIONS = {
     return { backend, reason: loadError?.message ?? (backend === 'js' ? 'PPROF_FORMAT_NATIVE_BACKEND is js' : 'the binary loads') }
   },
 
-  /** Loads the serializer alone, which starts nothing. @param {{ copy: string, profiler: string }} folders */
-  serializer ({ copy, profiler }) {
-    const { report } = require(path.join(copy, 'js', 'register', 'index.js'))
-    require(path.join(profiler, 'out', 'src', 'profile-serializer.js'))
-    return report().serializer ?? { state: 'unsupported', reason: 'the installed pprof-format-native is too old' }
+  /** Reads the profiler's source, and runs none of it. @param {{ copy: string, tracer: string, profiler: string }} folders */
+  serializer ({ copy, tracer, profiler }) {
+    const { assess } = require(path.join(copy, 'js', 'register', 'dd-trace.js'))
+    const { state, reason } = assess?.(tracer, profiler) ?? { state: 'unsupported', reason: 'the installed pprof-format-native is too old' }
+    return { state, reason }
   },
 }
 

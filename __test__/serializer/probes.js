@@ -1,18 +1,16 @@
-// Small trees and arguments that reach every branch of the serializers, for the self-check.
+// Trees and arguments that reach every branch of the serializers, and are large enough to meet any cap.
 'use strict'
 
-/** @import { HeapArguments, HeapNode, LabelCallback, Place, Tick, TreeNode, WallArguments, WallNode, WallTree } from './types.js' */
+/** Far deeper than V8's longest stack, and still within reach of the original's recursion. */
+const DEPTH = 1100
+const LONG = 'é'.repeat(70_000)
+const MANY = 70_000
 
-/** Deeper than V8's longest stack. */
-const DEPTH = 260
-const LONG = 'é'.repeat(1100)
-
-/** @param {string | undefined} name @param {TreeNode[]} [children] @returns {TreeNode} */
 function frame (name, scriptName = '', lineNumber = 0, columnNumber = 0, scriptId = 1, children = []) {
   return { name, scriptName, scriptId, lineNumber, columnNumber, children }
 }
 
-/** Frames that are equal, or differ in one respect. The mapper goes by their lines. @returns {TreeNode[]} */
+/** Frames that are equal, or differ in one respect. The mapper goes by their lines. */
 function frames () {
   return [
     frame('f', 'a.js', 1, 2, 1, [frame('f', 'a.js', 1, 2), frame('f', 'a.js', 1, 3), frame('g', 'a.js', 1, 2), frame('(idle)')]),
@@ -27,8 +25,6 @@ function frames () {
 
 /**
  * A change that singles out some name, path or key would spell it in the source, so each of its strings becomes all three.
- * @param {string} text
- * @returns {TreeNode[]}
  */
 function framesFrom (text) {
   const literals = new Set(Array.from(text.matchAll(/(['"`])([^'"`\n]{1,60})\1/g), match => match[2]))
@@ -38,7 +34,6 @@ function framesFrom (text) {
 }
 
 const mapper = {
-  /** @param {Place} place @returns {Place} */
   mappingInfo (place) {
     const { line = 0, column, file, name } = place
     if (line === 2 || line === 4) return { ...place, missingMapFile: true }
@@ -48,7 +43,7 @@ const mapper = {
   },
 }
 
-/** Echoes what it is given, so that a change in that shows in the bytes. @type {LabelCallback} */
+/** Echoes what it is given, so that a change in that shows in the bytes. */
 function labelsOf (args) {
   const { node, context: tick } = args
   if (tick?.asyncId === 0) return {}
@@ -56,7 +51,6 @@ function labelsOf (args) {
   return { given, [`${node.name}`]: node.name, shared: `${node.lineNumber}`, ...tick, ...tick?.context }
 }
 
-/** @type {Array<[hitCount: number, contexts?: Tick[]]>} */
 const TICKS = [
   [3, [
     { context: { text: 'a', number: -5, big: 2n ** 63n + 1n, flag: true, nothing: null, shared: 1 }, timestamp: 9n, cpuTime: 7, asyncId: 4 },
@@ -70,10 +64,8 @@ const TICKS = [
   [2, [{ timestamp: 14n, asyncId: 0 }]],
 ]
 
-/** @param {TreeNode[]} nodes @param {number} microseconds @param {Partial<WallTree>} [cpu] @returns {WallTree} */
 function wallTree (nodes, microseconds, cpu) {
   let count = 0
-  /** @param {TreeNode} node @returns {WallNode} */
   const withTicks = (node, kind = node.name === 'deep' ? 5 : node.scriptId === 6 ? 4 : count++ % TICKS.length) => {
     const [hitCount, contexts] = TICKS[kind]
     return { ...node, hitCount, ...contexts && { contexts }, children: node.children.map(child => withTicks(child)) }
@@ -86,14 +78,11 @@ function wallTree (nodes, microseconds, cpu) {
   return { topDownRoot, startTime: 1000, endTime: 1000 + microseconds, ...cpu }
 }
 
-/** @param {TreeNode[]} nodes @param {boolean} [countsFreed] @returns {HeapNode} */
 function heapTree (nodes, countsFreed) {
   let count = 0
-  /** @param {number} size @returns {Record<string, number>} */
   const allocation = size => countsFreed
     ? { inuseObjects: size % 2, allocObjects: 3, inuseSpaceBytes: size % 2 * size, allocSpaceBytes: 3 * size }
     : { sizeBytes: size, count: size % 5 }
-  /** @param {TreeNode} node @returns {HeapNode} */
   const withAllocations = node => {
     const length = node.name === 'deep' ? 0 : node.scriptId === 6 ? 1 : ++count % 3
     return { ...node, allocations: Array.from({ length }, (_, index) => allocation(16 + count + index)), children: node.children.map(withAllocations) }
@@ -101,20 +90,34 @@ function heapTree (nodes, countsFreed) {
   return withAllocations(frame('(root)', '', 0, 0, 0, nodes))
 }
 
-/** @param {string} text The serializer's source. @returns {Array<{ name: string, args: unknown[] }>} */
+/** More nodes, functions, samples and strings than a 16-bit count holds, and a sample with hundreds of labels. */
+function largeProbes () {
+  const wide = Array.from({ length: MANY }, (_, index) => frame(`f${index}`, `${index % 300}.js`, 1 + index, 1, index % 300))
+  const context = Object.fromEntries(Array.from({ length: 300 }, (_, index) => [`key${index}`, index]))
+  const busy = { ...frame('busy'), hitCount: MANY, contexts: Array.from({ length: MANY }, (_, index) => ({ context: { index }, timestamp: 1n })) }
+  const labelled = { ...frame('labelled'), hitCount: 2 ** 33, contexts: [{ context, timestamp: 1n }] }
+  const children = [busy, labelled, ...wide.map(node => ({ ...node, hitCount: 1 }))]
+  const allocating = wide.map((node, index) => ({ ...node, allocations: [{ sizeBytes: index, count: 2 ** 20 }] }))
+  return [
+    ['wall', [{ topDownRoot: { ...frame('(root)'), hitCount: 0, children }, startTime: 0, endTime: 2 ** 40 }, 1000, undefined, true]],
+    ['heap', [{ ...frame('(root)'), allocations: [], children: allocating }, 5e17, 512]],
+  ]
+}
+
+/** Pairs of a serializer's kind and its arguments. `text` is the serializer's source. */
 function probes (text) {
   const collector = () => frame('(garbage collector)', '', 0, 0, 0, [frame('l')])
   const cpu = { hasCpuTime: true, nonJSThreadsCpuTime: 17 }
   const timeless = { topDownRoot: { ...frame('(root)'), hitCount: 0 } }
-  /** The first interval is recomputed, and the next two reach its bounds. @type {WallArguments[]} */
+  /** The first interval is recomputed, and the next two reach its bounds. */
   const wall = [
     [wallTree([collector(), ...frames(), collector()], 81_003, cpu), 1000, mapper, true, labelsOf, ['shared', 'unused'], 'emit'],
     [wallTree(frames(), 10 ** 9, cpu), 1000.5, mapper, true, undefined, ['text'], 'pack'],
     [wallTree(framesFrom(text), 5, { hasCpuTime: false, nonJSThreadsCpuTime: 17 }), 1000, undefined, true, labelsOf],
     [wallTree(frames(), 71_003), 1000, mapper],
+    [wallTree(frames(), 71_003, { totalHitCount: 50 }), 1000, undefined, true],
     [wallTree([], 71_003, { ...timeless, hasCpuTime: true, nonJSThreadsCpuTime: 0 }), 1000, undefined, true, labelsOf, [], 'drop'],
   ]
-  /** @type {HeapArguments[]} */
   const heap = [
     [heapTree(frames()), 5e17, 512, undefined, mapper, labelsOf, false, 'pack'],
     [heapTree(framesFrom(text)), 5e17, 512, undefined, mapper],
@@ -123,7 +126,7 @@ function probes (text) {
   // A serializer without that mode reads these fields instead.
   const freed = /allocSpaceBytes/.test(text)
   heap.push([heapTree(frames(), freed), 5e17, 512, 'b.js', undefined, labelsOf, freed, 'drop'])
-  return [...wall.map(args => ({ name: 'serializeTimeProfile', args })), ...heap.map(args => ({ name: 'serializeHeapProfile', args }))]
+  return [...wall.map(args => ['wall', args]), ...heap.map(args => ['heap', args])]
 }
 
-module.exports = { probes }
+module.exports = { largeProbes, probes }

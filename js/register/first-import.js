@@ -1,0 +1,74 @@
+// Tells when the first `import` could happen. Redirecting `import` adds about 8% to the start of a CommonJS
+// service, on a hooks thread or through hooks on every `require`, so one that imports nothing is spared it.
+'use strict'
+
+const Module = /** @type {any} */ (require('module'))
+const path = require('path')
+const { requiredModules } = require('./entries.js')
+
+/** Flags with which Node.js may run an ES module, or code that is in no file. */
+const IMPORTING_FLAGS = /(^|[\s"'])(-[eip]|-pe|--(import|loader|eval|print|test|input|entry|experimental[-_](loader|default)))\b/
+
+/** `import(`, or the start of an `import` or `export` statement. It also matches in comments and strings. */
+const IMPORT = /\b(?:import(?:\s*[(/{*"']|\s+[^\s,]+\s*(?:,|from\b))|export\s*[{*])/g
+
+/** The start of a line, up to a place that is inside a comment. Types in JSDoc often say `import(`. */
+const IN_COMMENT = /^\s*(\/\/|(\/\*|\*(?!\/))((?!\*\/).)*$)/
+
+/** Longer lines are minified code, which has no such comments. */
+const LONGEST_COMMENT = 500
+
+/** @param {string} source @returns {boolean} False only if the source has no `import`. */
+function mayImport (source) {
+  for (const { index } of source.matchAll(IMPORT)) {
+    const lineStart = source.lastIndexOf('\n', index) + 1
+    if (index - lineStart > LONGEST_COMMENT || !IN_COMMENT.test(source.slice(lineStart, index))) return true
+  }
+  return false
+}
+
+/** Whether the main script is sure to be given to `require`. */
+function mainIsRequired () {
+  if (IMPORTING_FLAGS.test([process.env.NODE_OPTIONS, ...process.execArgv].join(' '))) return false
+  const main = process.argv[1] && Module._findPath(path.resolve(process.argv[1]), null, true)
+  if (!main || !/\.c?js$/.test(main)) return false
+  if (main.endsWith('.cjs')) return true
+  const { ancestors, readManifest } = require('../project/manifest.js')
+  for (const folder of ancestors(path.dirname(main))) {
+    const manifest = readManifest(folder)
+    if (manifest) return manifest.type !== 'module'
+  }
+  return true
+}
+
+/** Whether we will see the source of all the code that could import something. @param {boolean} isPreloaded */
+function canWait (isPreloaded) {
+  const ownFolder = path.join(__dirname, '..')
+  try {
+    return isPreloaded && Object.keys(requiredModules()).every(file => file.startsWith(ownFolder)) && mainIsRequired()
+  } catch {
+    return false
+  }
+}
+
+/**
+ * Calls `callback` once: at once, or else just before the first file runs that may import something.
+ * @param {boolean} isPreloaded Whether the hook was loaded by `-r`.
+ * @param {() => void} callback
+ */
+function beforeFirstImport (isPreloaded, callback) {
+  if (!canWait(isPreloaded)) return callback()
+  const ownFolder = path.join(__dirname, '..', path.sep)
+  const compile = Module.prototype._compile
+  let isWaiting = true
+  /** @param {string} source @param {string} file */
+  Module.prototype._compile = function (source, file) {
+    if (isWaiting && !String(file).startsWith(ownFolder) && mayImport(String(source))) {
+      isWaiting = false
+      callback()
+    }
+    return compile.apply(this, arguments)
+  }
+}
+
+module.exports = { beforeFirstImport, mayImport }
