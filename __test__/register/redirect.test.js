@@ -24,6 +24,7 @@ const app = installApp({ dependencies: { 'pprof-format': '2.4.0' } }, {
     console.log(JSON.stringify({ same: [Profile === main.Profile, ProfilesData === otel.ProfilesData], ...report() }))`,
   'imports-later.js': 'setTimeout(() => require("./importer.js"))',
   'importer.js': '/* Any comment. */ import("./imported.mjs")',
+  'untyped.js': 'import "./imported.mjs"',
   'typed/package.json': '{ "type": "module" }',
   'typed/main.js': 'import "../imported.mjs"',
   'only-requires.js': `
@@ -64,9 +65,9 @@ for (const node of new Set([process.execPath, nodeAtLeast(22)])) {
       })
     }
 
-    for (const script of ['imports-later.js', 'typed/main.js', 'typed/main']) {
+    for (const script of ['imports-later.js', 'typed/main.js', 'typed/main', 'untyped.js']) {
       test(`redirects an import that ${script} leads to`, () => {
-        assert.deepEqual(run('-r', HOOK, script), { result: expected('imported.mjs'), stderr: '' })
+        assert.deepEqual(run('--no-warnings', '-r', HOOK, script), { result: expected('imported.mjs'), stderr: '' })
       })
     }
 
@@ -112,6 +113,6 @@ test('sees every form of import, and none in a comment', () => {
     ' */ import("a")',
     'new Function("return import(x)")',
   ]
-  const others = ['exports.a = important(1)', '/** @type {import("a").B} */', '/**\n * @param {import("a")} a\n */', '// import("a")']
-  assert.deepEqual([imports.filter(source => !mayImport(source)), others.filter(mayImport)], [[], []])
+  const others = ['exports.a = important(1)', '/** @type {import("a").B} */', '/**\n * @param {import("a")} a\n */', '// import("a")', 'a = /** @type {import("a")} */ (b)']
+  assert.deepEqual([imports.filter(source => !mayImport(source, true)), others.filter(source => mayImport(source, true))], [[], []])
 })

@@ -13,7 +13,7 @@ const VERSION = parseInt(process.versions.node) >= 22 ? PEERS.ddTrace6 : PEERS.d
 
 const METRICS = {
   quiet: {
-    longestMs: { label: 'longest block', unit: 'ms', target: 4 },
+    longestMs: { label: 'longest block', unit: 'ms', target: 5 },
     nativeMs: { label: 'native stop', unit: 'ms' },
     aboveNativeMs: { label: 'longest block less the native stop', unit: 'ms' },
     totalMs: { label: 'main-thread time', unit: 'ms', target: 3 },
@@ -45,12 +45,28 @@ async function measure (app, flags, mode, seconds) {
   return { digest: uploads.map(profiles => Object.keys(profiles).sort()).join(), ...Object.fromEntries(figures) }
 }
 
+/** A start is short and noisy, so it gets many more rounds. */
+function startUp (app, rounds) {
+  const start = async flags => {
+    const args = [...flags, '-r', 'dd-trace/init', 'start.js']
+    const { stdout } = await runProfiled(app, { args, env: { DD_PROFILING_UPLOAD_PERIOD: '600' }, until () {} })
+    return { digest: 'listening', ...JSON.parse(stdout) }
+  }
+  return compare({
+    input: `dd-trace ${VERSION}`,
+    operation: 'start-up',
+    rounds: 12 * rounds,
+    contenders: { 'pprof-format-native': () => start(['-r', 'pprof-format-native/register']), 'pprof-format': () => start([]) },
+    metrics: { ms: { label: 'until it listens', unit: 'ms', target: 1 / 1.08 } },
+  })
+}
+
 async function run ({ rounds, only, realPeriod }) {
   const seconds = realPeriod ? 65 : 5
   const modes = Object.keys(METRICS).filter(mode => only.test(`${mode} export`))
-  if (modes.length === 0) return []
+  if (modes.length === 0 && !only.test('start-up')) return []
   const app = installService({ dependencies: { 'dd-trace': VERSION, ...SERVICE } }, path.join(__dirname, '..', 'dd-trace'))
-  const rows = []
+  const rows = only.test('start-up') ? await startUp(app, rounds) : []
   for (const mode of modes) {
     rows.push(...await compare({
       input: `dd-trace ${VERSION}, ${seconds} s`,

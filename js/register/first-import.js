@@ -9,22 +9,30 @@ const { requiredModules } = require('./entries.js')
 /** Flags with which Node.js may run an ES module, or code that is in no file. */
 const IMPORTING_FLAGS = /(^|[\s"'])(-[eip]|-pe|--(import|loader|eval|print|test|input|entry|experimental[-_](loader|default)))\b/
 
-/** `import(`, or the start of an `import` or `export` statement. It also matches in comments and strings. */
-const IMPORT = /\b(?:import(?:\s*[(/{*"']|\s+[^\s,]+\s*(?:,|from\b))|export\s*[{*])/g
+/** `import(`, also with a comment in between. Both patterns match in comments and strings too. */
+const IMPORT_CALL = /\bimport\s*(?:\(|\/[*/])/g
 
-/** The start of a line, up to a place that is inside a comment. Types in JSDoc often say `import(`. */
-const IN_COMMENT = /^\s*(\/\/|(\/\*|\*(?!\/))((?!\*\/).)*$)/
+/** The start of a statement that loads a module. */
+const IMPORT_STATEMENT = /\b(?:import(?:\s*[{*"']|\s+[^\s,{]+\s*(?:,|from\b))|export\s*[{*])/g
+
+/** A line up to a place that is inside a comment. Types in JSDoc often say `import(`. */
+const IN_COMMENT = /^\s*\/\/|(^\s*\*(?!\/)|\/\*\*)((?!\*\/).)*$/
 
 /** Longer lines are minified code, which has no such comments. */
 const LONGEST_COMMENT = 500
 
-/** @param {string} source @returns {boolean} False only if the source has no `import`. */
-function mayImport (source) {
-  for (const { index } of source.matchAll(IMPORT)) {
+/** @param {string} source @param {RegExp} pattern */
+function matchesOutsideComments (source, pattern) {
+  for (const { index } of source.matchAll(pattern)) {
     const lineStart = source.lastIndexOf('\n', index) + 1
     if (index - lineStart > LONGEST_COMMENT || !IN_COMMENT.test(source.slice(lineStart, index))) return true
   }
   return false
+}
+
+/** @param {string} source @param {boolean} countsStatements Whether more than `import()` counts. */
+function mayImport (source, countsStatements) {
+  return matchesOutsideComments(source, IMPORT_CALL) || (countsStatements && matchesOutsideComments(source, IMPORT_STATEMENT))
 }
 
 /** Whether the main script is sure to be given to `require`. */
@@ -63,7 +71,9 @@ function beforeFirstImport (isPreloaded, callback) {
   let isWaiting = true
   /** @param {string} source @param {string} file */
   Module.prototype._compile = function (source, file) {
-    if (isWaiting && !String(file).startsWith(ownFolder) && mayImport(String(source))) {
+    // A hooks thread is never asked about the statements of an ES module that is required.
+    const countsStatements = Module.registerHooks !== undefined || this.id === '.'
+    if (isWaiting && !String(file).startsWith(ownFolder) && mayImport(String(source), countsStatements)) {
       isWaiting = false
       callback()
     }
