@@ -68,7 +68,7 @@ test('the command gates, and writes a comment in which names stay text', () => {
   assert.deepEqual(['--base a a --next b --next b --fail-above 5%', '--base a --next b', '--base b --next a --fail-above 5%', '--base a', '--base a --next c'].map(status), [1, 0, 0, 2, 2])
   const { stdout } = cli('compare --base a a a --next b b b --markdown')
   assert.match(stdout, /^### Profile comparison: regression\n/)
-  assert.ok(stdout.includes('| <code>&#60;b&#62;a&#124;b&#60;/b&#62; &#96;&#35;&#96;.&#42;&#91;x&#93;(//y)</code> |  | 9s | 18s | **+100.0%** |'), stdout)
+  assert.ok(stdout.includes('| `` <b>a\\|b</b> `#`.*[x](//y) `` |  | 9s | 18s | **+100.0%** |'), stdout)
   assert.deepEqual(JSON.parse(cli('compare --base a --next b --json').stdout).regressions.map(row => row.name), [name])
 })
 

@@ -3,24 +3,18 @@
 
 const { execFileSync } = require('node:child_process')
 const path = require('node:path')
-const { compare, diff } = require('../../js/reader/index.js')
+const { compare } = require('../../js/reader/index.js')
 const { scratch } = require('../../__test__/helpers/scratch.js')
 const { progress } = require('../lib/measure.js')
 
 const CLI = path.join(__dirname, '..', '..', 'js', 'cli', 'main.js')
-const TRIALS = 20
+const TRIALS = 40
 const NAMES = ['hash', 'mix', 'fold', 'scan']
 
-function record (folder, side, planted = '') {
+function record (file, planted) {
   const command = [process.execPath, require.resolve('../gate/workload.js'), planted]
-  execFileSync(process.execPath, [CLI, 'record', '--runs', '5', '-o', path.join(folder, `${side}.pb.gz`), '--', ...command], { stdio: 'pipe' })
-  return [1, 2, 3, 4, 5].map(run => path.join(folder, `${side}-${run}.pb.gz`))
-}
-
-/** What `diff --fail-above 5%` says of one run a side. */
-function diffFails (base, next) {
-  const change = diff(base, next, { markBase: true })
-  return change.top().some(row => row.flat * 20n >= change.whole())
+  execFileSync(process.execPath, [CLI, 'record', '-o', file, '--', ...command], { stdio: 'pipe' })
+  return file
 }
 
 async function run () {
@@ -29,9 +23,16 @@ async function run () {
   for (let trial = 0; trial < TRIALS; trial++) {
     progress(`gate: trial ${trial + 1} of ${TRIALS}`)
     const planted = NAMES[trial % NAMES.length]
-    const [same, base, slower] = [record(folder, 'same'), record(folder, 'base'), record(folder, 'slower', planted)]
+    const sides = { same: [], base: [], slower: [] }
+    // In turn, as the docs advise, so that a slow minute falls on every side.
+    for (let run = 0; run < 5; run++) {
+      for (const [side, files] of Object.entries(sides)) {
+        files.push(record(path.join(folder, `${side}-${run}.pb.gz`), side === 'slower' ? planted : ''))
+      }
+    }
+    const { same, base, slower } = sides
     counts.alarms += compare(base, same).regressed
-    counts.diffAlarms += diffFails(base[0], same[0])
+    counts.diffAlarms += compare([base[0]], [same[0]], { exact: true }).regressed
     counts.named += compare(base, slower).rows.some(row => row.regressed && row.name === planted)
   }
   progress('')

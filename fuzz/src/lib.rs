@@ -132,8 +132,15 @@ fn reshape(model: &Model) {
         .iter()
         .for_each(survives_writing);
     within_limits(model.normalized(model));
-    let mut runs = compare::Runs::new(compare::Settings { base_runs: 1, ..Default::default() });
-    let _ = runs.add(model).and_then(|()| runs.add(model)).and_then(|()| runs.finish());
+    let limit = model.budget().limit;
+    let mut gate = compare::Gate::new(Default::default(), limit);
+    let added = gate.add(model, compare::Side::Next).and_then(|()| gate.add(model, compare::Side::Base));
+    let _ = added.and_then(|()| gate.finish());
+    if let Some(part) = filtered(Filter { ignore: Some(vec![1]), ..Filter::default() }) {
+        let how =
+            compare::Subtraction { mark_base: true, normalize: false, follow_renames: true, base_runs: 1, next_runs: 3 };
+        compare::difference(model, &part, how, limit).iter().for_each(|(change, _)| survives_writing(change));
+    }
 }
 
 /// Every sample's time is booked once.

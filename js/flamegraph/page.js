@@ -26,13 +26,16 @@ function script () {
   return [formatValue, printable, ...modules].join('\n')
 }
 
-/** @param {FilterOptions} filter @returns {string[]} */
-function describeFilter ({ labels = {}, prune, ...others }) {
-  /** @param {any} value @returns {string} */
+/** The patterns of `ignore` and `hide` are not given, since they name what must stay out of the page. @param {FilterOptions} filter @returns {string[]} */
+function describeFilter ({ focus, file, since, until, labels = {}, ignore, hide, idle, prune }) {
+  /** @param {import('../reader/types.js').LabelPattern} value @returns {string} */
   const spell = value => typeof value === 'object' && ('min' in value || 'max' in value) ? `${value.min ?? ''}..${value.max ?? ''}` : String(value)
   return [
-    ...Object.entries(others).filter(([name, value]) => name !== 'strict' && value !== undefined).map(([name, value]) => `${name} ${value}`),
+    ...Object.entries({ focus, file, since, until }).filter(([, value]) => value !== undefined).map(([name, value]) => `${name} ${value}`),
     ...Object.entries(labels).map(([key, values]) => `${key} = ${[values].flat().map(spell).join(' or ')}`),
+    ...ignore === undefined ? [] : ['some samples ignored'],
+    ...hide === undefined ? [] : ['some frames hidden'],
+    ...idle === false ? ['without idle time'] : [],
     ...prune ? ['pruned'] : [],
   ]
 }

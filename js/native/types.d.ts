@@ -26,7 +26,7 @@ export interface Entries {
   open: Id
   /** The JSON of a list of `Fault`s. */
   validate: ArrayBuffer
-  normalize: Id
+  diff: Id
   /** The JSON of a `Comparison`. */
   compare: ArrayBuffer
   /** The JSON of an `Excerpt` or null for each file. */
@@ -49,8 +49,6 @@ type Column = { sampleType?: string }
 export type Row = { name: number, file: number, line: number, files?: number, flat: string, cum: string }
 export type Ranking = { count: number, texts: string[], rows: Row[], notes: string[] }
 type Definition = Pick<Row, 'name' | 'file' | 'flat' | 'cum'> & { origin: { line: number, script: number }, lines: Array<[line: number, flat: string, cum: string]> }
-export type Estimate = { base: number, next: number, low: number, high: number, regressed: boolean }
-export type Comparison = SampleType & { total: Estimate, rows: Array<{ place: { name: string, file: string, line: number }, estimate: Estimate }>, warnings: string[] }
 export type Excerpt = { from: string, lines: string[] }
 
 /** The query of each question, and its answer. That is JSON, unless it is an `ArrayBuffer`. */
@@ -121,7 +119,7 @@ export type Binding = { [Name in keyof Entries]: (sources: Source[], options: Js
   & Record<'Profile', MessageCodec>
   & Twins<'builderEncode', [builder: Id, times: Float64Array, level?: number], ArrayBuffer>
   & Twins<'ask', [reader: Id, question: keyof Questions, query: Json], ArrayBuffer>
-  & Twins<'mergerAdd', [merger: Id, reader: Id, role: Json], void>
+  & Twins<'mergerAdd', [merger: Id, reader: Id], void>
   & Twins<'mergerFinish', [merger: Id], Id>
   & Twins<'mapleEncode', [words: Uint32Array, bytes: Uint8Array, asPprof: boolean], ArrayBuffer>
   & {

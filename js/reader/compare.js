@@ -1,13 +1,14 @@
-// Compares runs of a program. The statistics are in `src/report/compare`.
+// Compares two versions of a program. The pairing and the statistics are in `src/report/compare`.
 'use strict'
 
-const { checkBoolean, checkOptions, isBinary } = require('../arguments.js')
+const { checkBoolean, checkInteger, checkOptions, isBinary } = require('../arguments.js')
 const { wrongType } = require('../errors.js')
 const { binding } = require('../native/binding.js')
 const { read, readAsync } = require('../native/source.js')
 const { fromJson } = require('./ask.js')
-const { OPEN_OPTIONS, argument, toSettings } = require('./open.js')
+const { OPEN_OPTIONS, argument, hold, toSettings } = require('./open.js')
 const { column } = require('./ranking.js')
+const { ProfileReader } = require('./reader.js')
 
 /** @import * as T from './types.js' */
 
@@ -19,36 +20,62 @@ function checkRuns (runs, name) {
 }
 
 /** @param {unknown} base @param {unknown} next @param {T.CompareOptions | undefined} given */
-function plan (base, next, given) {
-  const { sampleType, failAbove = 0.05, normalize = false, ...rest } = checkOptions(given, [...OPEN_OPTIONS, 'sampleType', 'failAbove', 'normalize'])
-  if (typeof failAbove !== 'number' || !(failAbove >= 0 && failAbove < Infinity)) throw wrongType('failAbove', 'a share such as 0.05', failAbove)
-  const [sides, options] = [[checkRuns(base, 'base'), checkRuns(next, 'next')], toSettings(rest)]
-  const settings = { ...column(sampleType), baseRuns: sides[0].length, failAbove, normalize: checkBoolean(normalize, 'normalize') }
-
-  /** @param {ArrayBuffer} json @returns {T.Comparison} */
-  function finish (json) {
-    /** @type {import('../native/types.js').Comparison} */
-    const { type, unit, total, rows: all, warnings } = fromJson(json)
-    /** @param {import('../native/types.js').Estimate} estimate @returns {T.Change} */
-    const toChange = ({ base, next, low, high, regressed }) => ({ base, next, change: next - base, low, high, regressed })
-    const rows = all.map(({ place, estimate }) => ({ ...place, ...toChange(estimate) }))
-      .sort((a, b) => Number(b.regressed) - Number(a.regressed) || Math.abs(b.change) - Math.abs(a.change) || b.next - a.next)
-    const runs = { base: sides[0].length, next: sides[1].length }
-    return { sampleType: { type, unit }, runs, regressed: total.regressed || rows.some(row => row.regressed), total: toChange(total), rows, warnings }
+function comparePlan (base, next, given) {
+  const names = /** @type {const} */ ([...OPEN_OPTIONS, 'sampleType', 'failAbove', 'normalize', 'exact'])
+  const { sampleType, failAbove = 0.05, normalize = false, exact = false, ...rest } = checkOptions(given, names)
+  if (typeof failAbove !== 'number' || !(failAbove >= 0 && failAbove < Infinity)) {
+    throw wrongType('failAbove', 'a share such as 0.05', failAbove)
   }
-  return { sources: [...sides[0], ...sides[1]].map(argument), request: { options, settings, maxBytes: options.maxBytes }, finish }
+  const baseRuns = checkRuns(base, 'base')
+  const nextRuns = checkRuns(next, 'next')
+  const options = toSettings(rest)
+  const settings = {
+    ...column(sampleType),
+    failAbove,
+    normalize: checkBoolean(normalize, 'normalize'),
+    exact: checkBoolean(exact, 'exact'),
+  }
+  const request = { options, settings, baseCount: baseRuns.length, maxBytes: options.maxBytes }
+  return { sources: [...baseRuns, ...nextRuns].map(argument), request }
 }
 
 /** @param {Iterable<T.Source>} base @param {Iterable<T.Source>} next @param {T.CompareOptions} [options] @returns {T.Comparison} */
 function compare (base, next, options) {
-  const { sources, request, finish } = plan(base, next, options)
-  return finish(read(binding.compare, sources, request))
+  const { sources, request } = comparePlan(base, next, options)
+  return fromJson(read(binding.compare, sources, request))
 }
 
 /** @param {Iterable<T.Source>} base @param {Iterable<T.Source>} next @param {T.CompareOptions} [options] @returns {Promise<T.Comparison>} */
 async function compareAsync (base, next, options) {
-  const { sources, request, finish } = plan(base, next, options)
-  return finish(await readAsync(binding.compareAsync, sources, request))
+  const { sources, request } = comparePlan(base, next, options)
+  return fromJson(await readAsync(binding.compareAsync, sources, request))
 }
 
-module.exports = { compare, compareAsync }
+/** @param {unknown} base @param {unknown} next @param {T.DiffOptions | undefined} given */
+function diffPlan (base, next, given) {
+  const names = /** @type {const} */ ([...OPEN_OPTIONS, 'markBase', 'normalize', 'followRenames', 'baseRuns', 'nextRuns'])
+  const { markBase = false, normalize = false, followRenames = false, baseRuns = 1, nextRuns = 1, ...rest } = checkOptions(given, names)
+  const options = toSettings(rest)
+  const settings = {
+    markBase: checkBoolean(markBase, 'markBase'),
+    normalize: checkBoolean(normalize, 'normalize'),
+    followRenames: checkBoolean(followRenames, 'followRenames'),
+    baseRuns: checkInteger(baseRuns, 'baseRuns', 1, 2 ** 31),
+    nextRuns: checkInteger(nextRuns, 'nextRuns', 1, 2 ** 31),
+  }
+  return { sources: [base, next].map(argument), request: { options, settings, baseCount: 1, maxBytes: options.maxBytes } }
+}
+
+/** @param {T.Source} base @param {T.Source} next @param {T.DiffOptions} [options] @returns {ProfileReader} */
+function diff (base, next, options) {
+  const { sources, request } = diffPlan(base, next, options)
+  return new ProfileReader(hold(read(binding.diff, sources, request)))
+}
+
+/** @param {T.Source} base @param {T.Source} next @param {T.DiffOptions} [options] @returns {Promise<ProfileReader>} */
+async function diffAsync (base, next, options) {
+  const { sources, request } = diffPlan(base, next, options)
+  return new ProfileReader(hold(await readAsync(binding.diffAsync, sources, request)))
+}
+
+module.exports = { compare, compareAsync, diff, diffAsync }

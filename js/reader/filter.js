@@ -11,7 +11,7 @@ const { chooseFrames, chooseValues, toNanoseconds } = require('./patterns.js')
 /** @import { FilterOptions } from './types.js' */
 /** @typedef {(id: number) => import('./types.js').ProfileReader} Wrap */
 
-const NAMES = /** @type {const} */ (['focus', 'ignore', 'file', 'labels', 'since', 'until', 'hide', 'prune', 'strict'])
+const NAMES = /** @type {const} */ (['focus', 'ignore', 'file', 'labels', 'since', 'until', 'hide', 'idle', 'prune', 'strict'])
 const NOTHING_LEFT = 'no sample matches the filters'
 
 /** @param {object} reader @param {object} request @returns {number} */
@@ -48,6 +48,7 @@ function toRequest (reader, options) {
     hide: frames('hide', 'definition'),
     labels: Object.entries(labels).map(([key, values]) => ({ key, values: take(chooseValues(reader, key, [values].flat())) })),
     window: toWindow(options),
+    dropsIdle: !checkBoolean(options.idle ?? true, 'idle'),
     warnings,
   }
 }

@@ -1,7 +1,7 @@
 'use strict'
 
-const { compare, compareAsync } = require('./compare.js')
-const { diff, diffAsync, merge, mergeAsync } = require('./merge.js')
+const { compare, compareAsync, diff, diffAsync } = require('./compare.js')
+const { merge, mergeAsync } = require('./merge.js')
 const { validate, validateAsync } = require('./open.js')
 const { ProfileReader } = require('./reader.js')
 

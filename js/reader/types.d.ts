@@ -34,6 +34,11 @@ export interface DiffOptions extends OpenOptions {
   markBase?: boolean | undefined
   /** Scales `next` to the totals of `base` first, as `go tool pprof -normalize` does. False by default. */
   normalize?: boolean | undefined
+  /** Gives a function that seems renamed, or moved to another file, its new name in the base too. False by default. */
+  followRenames?: boolean | undefined
+  /** How many runs each side is the sum of, to subtract their means. 1 by default. */
+  baseRuns?: number | undefined
+  nextRuns?: number | undefined
 }
 
 export interface CompareOptions extends OpenOptions, FoldedOptions {
@@ -41,6 +46,8 @@ export interface CompareOptions extends OpenOptions, FoldedOptions {
   failAbove?: number | undefined
   /** Scales every run to the base's mean total, so that only shares are compared. False by default. */
   normalize?: boolean | undefined
+  /** Takes the values as they are, with no allowance for noise, as suits counts and sizes. False by default. */
+  exact?: boolean | undefined
 }
 
 /** Means for one run, in the sample type's unit, without idle time. */
@@ -48,11 +55,17 @@ export interface Change {
   base: number
   next: number
   change: number
-  /** The ends of the change's 90% confidence interval. */
+  /** The ends of the change's confidence interval. */
   low: number
   high: number
   /** Whether even `low` reaches the limit. */
   regressed: boolean
+}
+
+export interface Place {
+  name: string
+  file: string
+  line: number
 }
 
 export interface Comparison {
@@ -62,7 +75,17 @@ export interface Comparison {
   regressed: boolean
   total: Change
   /** The flat value of each definition: regressions first, then the largest changes. `line` is its heaviest. */
-  rows: Array<Change & { name: string, file: string, line: number }>
+  rows: Array<Change & Place>
+  /** If the total has regressed: the innermost functions whose callees hold the growth that no row shows. */
+  callers: Array<Place & Pick<Change, 'base' | 'next' | 'change'>>
+  /** The functions that were taken for one although their name or file differs. */
+  paired: Array<{ base: Place, next: Place, reason: 'renamed' | 'moved' | 'rehashed' }>
+  /** The mean length of a run in nanoseconds, idle time included, if the profiles tell. */
+  elapsed?: Pick<Change, 'base' | 'next' | 'change'>
+  /** The share of intervals that hold the true change: 0.9, or more where many rows could reach the limit by chance. */
+  confidence: number
+  /** Whether a row that regressed may hold the time of a function that V8 inlined into it. */
+  mayBlameCaller: boolean
   /** Such as that there are too few runs or samples to tell. */
   warnings: string[]
 }
@@ -225,6 +248,8 @@ export interface FilterOptions {
   until?: number | string | undefined
   /** Drops the frames whose function, file or binary matches, and keeps their samples. */
   hide?: RegExp | string | undefined
+  /** Whether the samples in which nothing ran are kept. True by default. */
+  idle?: boolean | undefined
   /** Applies the profile's own `dropFrames` and `keepFrames` first. */
   prune?: boolean | undefined
   /** Throws `ERR_PPROF_NOT_FOUND` if a pattern matches nothing or no sample is left. Otherwise that is one of the result's `warnings`. */
@@ -283,7 +308,7 @@ export declare class ProfileReader {
   foldedAsync(options?: FoldedOptions): Promise<string>
   /** The same text as UTF-8, outside the heap. */
   encodeFoldedAsync(options?: FoldedOptions): Promise<Bytes>
-  /** A new reader with the samples that match. */
+  /** A new reader with the samples that match, and nothing that they do not reach. */
   filter(options: FilterOptions): ProfileReader
 
   /** The number of sample records, not the sum of their values. */

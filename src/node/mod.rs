@@ -12,6 +12,7 @@
 mod builder;
 mod classes;
 mod codec;
+mod compare;
 mod error;
 mod handle;
 mod job;

@@ -119,10 +119,10 @@ fn take(merging: &Merging) -> Result<(Merger, IndexSet<String>)> {
     lock(merging).take().ok_or_else(|| Error::new(Code::Closed, "the merge has ended"))
 }
 
-fn add(merging: &Merging, reader: &Reader, role: &str) -> Result {
+fn add(merging: &Merging, reader: &Reader) -> Result {
     let (mut merger, mut warnings) = take(merging)?;
     warnings.extend(reader.origin.warnings.iter().take(MAX_MERGED_WARNINGS - warnings.len()).cloned());
-    merger.add(&reader.model, parse_json::<Role>(role)?).map(|()| *lock(merging) = Some((merger, warnings)))
+    merger.add(&reader.model, Role::Add).map(|()| *lock(merging) = Some((merger, warnings)))
 }
 
 fn finish(merging: &Merging) -> Result<Reader> {
@@ -137,13 +137,13 @@ pub fn merger_new(max_memory: f64) -> Merging {
 }
 
 #[napi(catch_unwind)]
-pub fn merger_add(merging: Merging, reader: Reader, role: String) -> napi::Result<()> {
-    Ok(add(&merging, &reader, &role)?)
+pub fn merger_add(merging: Merging, reader: Reader) -> napi::Result<()> {
+    Ok(add(&merging, &reader)?)
 }
 
 #[napi(catch_unwind)]
-pub fn merger_add_async(merging: Merging, reader: Reader, role: String) -> Pending<()> {
-    Job::spawn(move || add(&merging, &reader, &role))
+pub fn merger_add_async(merging: Merging, reader: Reader) -> Pending<()> {
+    Job::spawn(move || add(&merging, &reader))
 }
 
 #[napi(catch_unwind)]

@@ -5,14 +5,12 @@ use std::sync::{Arc, OnceLock};
 use napi::bindgen_prelude::{FromNapiValue, Object, TypeName};
 use napi::{ValueType, sys};
 use napi_derive::napi;
-use serde::Deserialize;
 
 use super::error::Fault;
 use super::reader::{self, Reader};
 use super::{Handle, Output, builder};
 use crate::formats::{self, Options, Source, otlp, v8};
 use crate::memory::{self, Budget};
-use crate::report::compare;
 use crate::schema::{Footprint, Memory, Message};
 use crate::{Result, pprof, report};
 
@@ -109,37 +107,10 @@ fn profiles(sources: &[&Source], options: &Options) -> Result<Vec<Output>> {
     Ok(encoded)
 }
 
-/// The first, brought to the totals of the second.
-fn normalized(sources: &[&Source], options: &Options) -> Result<Reader> {
-    let (next, base) = (formats::open(sources[0], options)?, formats::open(sources[1], options)?);
-    let (model, warnings) = next.model.normalized(&base.model)?;
-    Ok(reader::derived(&next, model, warnings))
-}
-
-#[derive(Deserialize)]
-struct Comparing {
-    options: Options,
-    settings: compare::Settings,
-    verdicts: Option<memory::HashMap<String, bool>>,
-}
-
-fn comparison(sources: &[&Source], Comparing { options, settings, verdicts }: &Comparing) -> Result<Output> {
-    let options = &Options { verdicts: verdicts.clone(), ..options.clone() };
-    let mut runs = compare::Runs::new(settings.clone());
-    for (at, source) in sources.iter().enumerate() {
-        let (side, index) = at.checked_sub(settings.base_runs).map_or(("base", at), |index| ("next", index));
-        let added = formats::open(source, options).and_then(|opened| runs.add(&opened.model));
-        added.map_err(|error| error.within_item(side, index))?;
-    }
-    report::to_json(&runs.finish()?, Budget::new(options.max_memory)).map(Output)
-}
-
 fn texts(_: &[&Source], request: &v8::ExcerptRequest) -> Result<Output> {
     report::to_json(&v8::excerpts(request)?, Budget::new(memory::DEFAULT_MAX_MEMORY)).map(Output)
 }
 
-entry!(normalized -> Reader, normalize, normalize_async);
-entry!(comparison -> Output, compare, compare_async);
 entry!(texts -> Output, excerpts, excerpts_async);
 entry!(opened -> Reader, open, open_async);
 entry!(problems -> Output, validate, validate_async);

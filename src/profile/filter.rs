@@ -9,7 +9,7 @@ use crate::{Result, memory};
 
 /// The caller does the matching, and gives positions in the lists of choices.
 #[derive(Debug, Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Filter {
     /// Pruning changes the choices, so it is asked for alone.
     pub prune: bool,
@@ -24,6 +24,8 @@ pub struct Filter {
     pub window: Option<(i64, i64)>,
     /// The frames with these names, files or binaries are dropped from the samples that are kept.
     pub hide: Option<Vec<u32>>,
+    /// Whether the samples in which nothing ran are dropped.
+    pub drops_idle: bool,
     /// What the caller found while matching.
     pub warnings: Vec<String>,
 }
@@ -100,7 +102,12 @@ impl Model {
         .map(Some)
     }
 
+    /// The result holds nothing that its samples do not reach.
     pub fn filter(&self, filter: &mut Filter) -> Result<Self> {
+        self.filter_samples(filter)?.only_what_is_reached()
+    }
+
+    fn filter_samples(&self, filter: &mut Filter) -> Result<Self> {
         if filter.prune {
             let pruned = self.pruned()?;
             filter.warnings.extend(
@@ -109,6 +116,9 @@ impl Model {
             return pruned.map_or_else(|| self.copy(), Ok);
         }
         let mut model = self.matching(filter)?;
+        if filter.drops_idle {
+            model = model.as_ref().unwrap_or(self).without_idle()?.or(model);
+        }
         if let Some((since, until)) = filter.window {
             // The start is that of the whole profile, which the other conditions must not move.
             let (part, has_untimed) = self.between(since, until, model.as_ref().unwrap_or(self))?;

@@ -13,7 +13,7 @@ use crate::pprof::{Line, Location};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum By {
     Function,
-    /// A name in one file.
+    /// A name that starts on one line of one file.
     Definition,
     Line,
     File,
@@ -47,6 +47,7 @@ pub struct Names<'a> {
     tables: &'a Tables,
     /// By string index, then by form.
     known: Vec<[Option<u32>; 3]>,
+    lines_are_starts: bool,
     pub(super) budget: Budget,
 }
 
@@ -57,6 +58,7 @@ impl<'a> Names<'a> {
             texts: IndexSet::from_iter(["".into()]),
             tables: &model.tables,
             known,
+            lines_are_starts: model.tables.is_from_dd_trace(),
             budget: model.budget(),
         })
     }
@@ -104,7 +106,13 @@ impl<'a> Names<'a> {
         let (name, file) = function.map_or((0, 0), |function| (function.known_as(), function.filename));
         let group = match by {
             By::Function => Group::named(self.of(name)?),
-            By::Definition => Group { name: self.of(name)?, file: self.of(file)?, line: 0 },
+            By::Definition => {
+                let start = match function.map_or(0, |function| function.start_line) {
+                    0 if self.lines_are_starts => line.map_or(0, |line| line.line),
+                    start => start,
+                };
+                Group { name: self.of(name)?, file: self.of(file)?, line: start }
+            }
             By::File => Group::named(self.of(file)?),
             By::Package => Group::named(self.derive(file, Form::Package)?),
             By::Line => {

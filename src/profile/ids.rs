@@ -29,6 +29,11 @@ impl Ids {
         Ok(Self::Scattered(positions))
     }
 
+    /// For ids that are known to be distinct and not zero.
+    pub fn of_valid(ids: impl ExactSizeIterator<Item = u64>) -> Result<Self> {
+        Self::new(&memory::collect(ids)?, &mut |_, _| Ok(()))
+    }
+
     /// Replaces each id by its position. If one is unknown, the list is left half done.
     #[inline]
     pub fn to_positions(&self, ids: &mut [u32]) -> Option<()> {

@@ -45,14 +45,15 @@ impl Model {
         let notes = std::mem::take(&mut split.tick_notes);
         let tables = split.tables_mut()?;
         budget.reserve(&mut tables.profile.location, added.len())?;
-        for (leaf, line) in added {
-            // Only a builder makes ticks, and its ids are in sequence.
+        // Only a builder makes ticks, and its ids rise with the position.
+        let last_id = tables.profile.location.last().map_or(0, |location| location.id);
+        for ((leaf, line), id) in added.into_iter().zip(last_id + 1..) {
             let mut location = tables.profile.location[leaf as usize].clone();
-            location.id = tables.profile.location.len() as u64 + 1;
+            location.id = id;
             location.line.iter_mut().take(1).for_each(|first| (first.line, first.column) = (line.into(), 0));
             tables.profile.location.push(location);
         }
-        tables.location_ids = Ids::Sequential(tables.profile.location.len() as u64);
+        tables.location_ids = Ids::of_valid(tables.profile.location.iter().map(|location| location.id))?;
         for note in notes {
             let comment = tables.append(&note);
             tables.profile.comment.push(comment);

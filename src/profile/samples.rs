@@ -108,6 +108,11 @@ impl Samples {
         &self.labels
     }
 
+    /// Both, for renumbering.
+    pub(super) fn frames_and_labels_mut(&mut self) -> (&mut [u32], &mut [Label]) {
+        (&mut self.stacks, &mut self.labels)
+    }
+
     #[inline]
     pub fn get(&self, index: usize) -> Sample<'_> {
         let start = index.checked_sub(1).map_or(End::default(), |previous| self.ends[previous]);

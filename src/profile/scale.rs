@@ -1,4 +1,4 @@
-//! Brings one profile to the totals of another, as Go's `-normalize` does.
+//! Scales a profile's values: to the totals of another, as Go's `-normalize` does, or to the mean of its runs.
 
 use super::samples::overflowed;
 use super::{Model, common_factors, quote};
@@ -45,5 +45,37 @@ impl Model {
             }
         }
         Ok((scaled, warnings))
+    }
+}
+
+impl Model {
+    /// The mean of the `runs` that this model is the sum of. Counts get a finer unit, and what rounding takes
+    /// from one sample goes to the next, so totals stay right.
+    pub fn mean_of(&self, runs: u32) -> Result<Self> {
+        let mut mean = self.copy()?;
+        mean.timeline.clear();
+        let tables = mean.tables_mut()?;
+        tables.profile.duration_nanos /= i64::from(runs);
+        let mut factors = Vec::new();
+        for column in 0..tables.sample_types.len() {
+            let is_count = tables.bytes(tables.sample_types[column].unit) == b"count";
+            if is_count {
+                tables.sample_types[column].unit = tables.append("millicount");
+            }
+            factors.push(if is_count { 1000 } else { 1 });
+        }
+        for store in [&mut mean.samples, &mut mean.ticks] {
+            let mut remainders = vec![0i128; factors.len()];
+            let mut means = crate::memory::with_capacity(store.len() * factors.len())?;
+            for sample in store.iter() {
+                for ((&value, factor), remainder) in sample.values.iter().zip(&factors).zip(&mut remainders) {
+                    let sum = i128::from(value) * factor + *remainder;
+                    *remainder = sum % i128::from(runs);
+                    means.push(i64::try_from(sum / i128::from(runs)).map_err(|_| overflowed())?);
+                }
+            }
+            store.set_values(means);
+        }
+        Ok(mean)
     }
 }

@@ -46,6 +46,12 @@ impl Tables {
             .map(|position| &self.profile.mapping[position as usize])
     }
 
+    /// Whether dd-trace for Node.js wrote it, which one of its labels tells. Its functions have no start line,
+    /// but the line of each location is where the function starts.
+    pub fn is_from_dd_trace(&self) -> bool {
+        self.profile.mapping.is_empty() && self.profile.string_table.iter().any(|text| text == "os thread id")
+    }
+
     /// The position of the sample type that the profile names, or else of the last.
     pub fn default_sample_type(&self) -> Option<usize> {
         let name = self.bytes(self.profile.default_sample_type);

@@ -82,8 +82,6 @@ impl<'a> Ranking<'a> {
 /// `by` is a way to group frames, or else a label's key.
 pub fn top<'a>(model: &'a Model, column: usize, by: &str, sort: Sort, limit: usize) -> Result<Ranking<'a>> {
     let (names, rows) = match By::named(by) {
-        // A label of that name was reached in this way before there were definitions.
-        Some(By::Definition) if model.label_keys().iter().any(|key| key == by) => labels(model, column, by),
         Some(by) => frames(model, column, by).map(|(frames, rows)| (frames.names, rows)),
         None => labels(model, column, by.strip_prefix("label:").unwrap_or(by)),
     }?;

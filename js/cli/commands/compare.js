@@ -1,28 +1,14 @@
 'use strict'
 
-const { compareAsync, mergeAsync } = require('../../reader/index.js')
+const { compareAsync } = require('../../reader/index.js')
 const { UserError } = require('../arguments.js')
 const { toMarkdown, toTable, verdict } = require('../comparison.js')
 const { FILTER, INPUT, LIMIT, NORMALIZE, REPORT, SAMPLE_TYPE, readShare } = require('../flags.js')
-const { aboutSum, nameOf, noteIfEmpty, noteWarnings, openFile, openOptions } = require('../input.js')
-const { filterOptions, narrow, splitFilters } = require('../narrow.js')
+const { aboutSum, nameOf, noteIfEmpty, noteWarnings, openFile } = require('../input.js')
 const { note, report } = require('../output.js')
 const progress = require('../progress.js')
 const { DEFAULT_LIMIT } = require('../ranking.js')
-
-/** @import { Flags } from '../arguments.js' */
-/** @import { Reader } from '../input.js' */
-
-/** A pattern may well match in only some runs, so it is judged on them all. @param {Reader[]} runs @param {Flags} flags @returns {Promise<Reader[]>} */
-async function narrowAll (runs, flags) {
-  const [own, shared] = splitFilters(flags)
-  const parts = runs.map(run => narrow(run, own))
-  if (filterOptions(parts[0], shared) === undefined) return parts
-  const all = await mergeAsync(parts, openOptions(flags))
-  const options = { ...filterOptions(all, shared), strict: false }
-  narrow(all, shared)
-  return parts.map(part => part.filter(options))
-}
+const { narrowAll } = require('../subtract.js')
 
 /** @type {import('../arguments.js').Command} */
 module.exports = {

@@ -12,8 +12,7 @@ use super::samples::{Overflow, overflowed};
 use super::{Builder, Model, Sample, Tables, Track, Weight};
 use crate::{Code, Error, Result, memory};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Add,
     /// Go's `-base`.

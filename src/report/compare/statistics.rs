@@ -1,90 +1,208 @@
-//! Welch's t-interval for the difference of two means, with sampling noise as a floor on each variance.
+//! Tells growth from noise: a t-interval for the difference of two means, with three changes.
+//!
+//! - A variance is never less than that of sampling itself.
+//! - The low end is the best that the next runs give when the slowest of them are capped. So a run that gets worse
+//!   never lowers it, where in a plain t-interval one very slow run would hide all the others.
+//! - The interval is widened until chance alone would hardly ever carry any one of the rows over the limit.
+//!
+//! Whatever else shapes the interval comes from the base runs alone, which keeps the second promise.
 
 use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// The standard deviation, as a share of its value, that is assumed of a side with one run.
 pub const ASSUMED_SPREAD: f64 = 0.1;
+/// Two runs say so little of their spread that it is taken to be at least this share.
+const LEAST_SPREAD_OF_TWO: f64 = 0.05;
+/// The chance that the true change is below the low end of an interval that has not been widened.
+const TAIL: f64 = 0.05;
+/// The most that the chances of a false alarm may add up to, over all rows. It leaves room for the capping.
+const FALSE_ALARMS: f64 = 0.01;
 
-/// The 95th percentile of the normal distribution, and of Student's t from one degree of freedom.
-const NORMAL: f64 = 1.645;
-const STUDENT: [f64; 6] = [6.314, 2.920, 2.353, 2.132, 2.015, 1.943];
-
-fn quantile(freedom: f64) -> f64 {
-    // Past the table, the first terms of its series in 1 / freedom.
-    let series = || NORMAL + 1.524 / freedom + 1.42 / (freedom * freedom);
-    STUDENT.get((freedom + 1e-9).max(1.0) as usize - 1).copied().unwrap_or_else(series)
-}
-
-/// The values of one side's runs. A run that adds none counts as 0.
-#[derive(Clone, Copy, Default)]
-pub struct Side {
-    sum: f64,
-    squares: f64,
-}
-
-impl Side {
-    pub fn add(&mut self, value: f64) {
-        self.sum += value;
-        self.squares += value * value;
-    }
-
-    /// The mean, its variance, and that variance's own uncertainty as Welch and Satterthwaite weigh it.
-    fn summary(self, runs: f64, grain: f64) -> [f64; 3] {
-        let mean = self.sum / runs;
-        // A count of samples is Poisson. One more is added, since none seen does not mean none there.
-        let sampling = (mean.abs() + grain) * grain;
-        if runs < 2.0 {
-            return [mean, sampling.max((ASSUMED_SPREAD * mean).powi(2)), 0.0];
-        }
-        let observed = (self.squares - self.sum * mean).max(0.0) / (runs - 1.0);
-        [mean, observed.max(sampling) / runs, (observed / runs).powi(2) / (runs - 1.0)]
-    }
-}
-
-/// Means for one run. The true change is between `low` and `high` with 90% confidence.
+/// Means for one run. The true change is between `low` and `high`.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Estimate {
-    base: f64,
-    next: f64,
-    low: f64,
+    pub base: f64,
+    pub next: f64,
+    pub change: f64,
+    pub low: f64,
     pub high: f64,
     /// Whether even `low` reaches the limit.
     pub regressed: bool,
 }
 
 impl Estimate {
-    pub fn of(sides: [Side; 2], runs: [usize; 2], grains: [f64; 2], limit: f64) -> Self {
-        let [[base, base_variance, base_doubt], [next, next_variance, next_doubt]] =
-            [0, 1].map(|side| sides[side].summary(runs[side] as f64, grains[side]));
-        let variance = base_variance + next_variance;
-        let margin = variance.sqrt() * quantile((variance * variance / (base_doubt + next_doubt)).min(1e9));
-        let (low, high) = (next - base - margin, next - base + margin);
-        Self { base, next, low, high, regressed: low >= limit && low > 0.0 }
-    }
-
-    pub fn unchanged(value: f64) -> Self {
-        Self { base: value, next: value, low: 0.0, high: 0.0, regressed: false }
+    /// For values that are taken as they are.
+    pub fn exact(base: f64, next: f64, limit: f64) -> Self {
+        let change = next - base;
+        Self { base, next, change, low: change, high: change, regressed: change >= limit && change > 0.0 }
     }
 }
 
-/// Half the interval that a value would have if its runs did not vary at all.
-pub fn sampling_margin(value: f64, runs: [usize; 2], grains: [f64; 2]) -> f64 {
-    NORMAL * (value * (grains[0] / runs[0] as f64 + grains[1] / runs[1] as f64)).sqrt()
+pub fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// The rule by which the rows of one comparison are judged.
+pub struct Judge {
+    limit: f64,
+    /// What one observation by the profiler is worth.
+    grain: f64,
+    next_runs: usize,
+    student: StudentsT,
+    /// How many standard errors each end of an interval is from the change.
+    width: f64,
+}
+
+impl Judge {
+    /// `base_rows` has the base runs' values of everything that will be judged.
+    pub fn new<'a>(
+        limit: f64,
+        grain: f64,
+        runs: [usize; 2],
+        base_rows: impl Iterator<Item = &'a [f64]>,
+    ) -> Self {
+        let freedom: usize = runs.iter().map(|&count| degrees_of_freedom(count)).sum();
+        let student =
+            StudentsT::new(0.0, 1.0, freedom as f64).expect("there is at least one degree of freedom");
+        let mut judge =
+            Self { limit, grain, next_runs: runs[1], student, width: student.inverse_cdf(1.0 - TAIL) };
+        judge.widen(base_rows);
+        judge
+    }
+
+    fn widen<'a>(&mut self, base_rows: impl Iterator<Item = &'a [f64]>) {
+        // How many standard errors each row is from the limit if nothing has changed. Rounding them down to
+        // quarters leaves few distinct ones, however many rows there are.
+        let mut rows_by_distance = [0usize; 200];
+        for values in base_rows.filter(|values| values.iter().any(|&value| value != 0.0)) {
+            let variance = self.variance_of_mean(values, f64::INFINITY);
+            let error = (variance * (1.0 + values.len() as f64 / self.next_runs as f64)).sqrt();
+            let quarters = if self.limit > 0.0 { (4.0 * self.limit / error) as usize } else { 0 };
+            if let Some(count) = rows_by_distance.get_mut(quarters) {
+                *count += 1;
+            }
+        }
+        let false_alarms = |width: f64| -> f64 {
+            let rows = (0..).zip(rows_by_distance).filter(|(_, count)| *count > 0);
+            rows.map(|(quarters, count)| count as f64 * self.student.sf(width + f64::from(quarters) / 4.0))
+                .sum()
+        };
+        let mut width = self.width;
+        while false_alarms(width) > FALSE_ALARMS {
+            width *= 1.02;
+        }
+        self.width = width;
+    }
+
+    /// The share of intervals that hold the true change. It is 0.9 unless they were widened.
+    pub fn confidence(&self) -> f64 {
+        ((1.0 - 2.0 * self.student.sf(self.width)) * 1e6).round() / 1e6
+    }
+
+    /// Of the values with none above `cap`.
+    fn variance_of_mean(&self, values: &[f64], cap: f64) -> f64 {
+        let runs = values.len() as f64;
+        let mean = capped_mean(values, cap);
+        // A count of samples is Poisson. One more is added, since none seen does not mean none there.
+        let sampling = (mean.abs() + self.grain) * self.grain;
+        let spread =
+            || values.iter().map(|value| (value.min(cap) - mean).powi(2)).sum::<f64>() / (runs - 1.0);
+        let observed = match values.len() {
+            1 => (ASSUMED_SPREAD * mean).powi(2),
+            2 => spread().max((LEAST_SPREAD_OF_TWO * mean).powi(2)),
+            _ => spread(),
+        };
+        observed.max(sampling) / runs
+    }
+
+    pub fn estimate(&self, base: &[f64], next: &[f64]) -> Estimate {
+        let base_mean = mean(base);
+        let base_variance = self.variance_of_mean(base, f64::INFINITY);
+        // Capping can take all the spread out of the next runs, so they are held to vary as much as the base's.
+        let least_variance = base_variance * base.len() as f64 / next.len() as f64;
+        let next_variance = |cap: f64| self.variance_of_mean(next, cap).max(least_variance);
+        let margin = |cap: f64| self.width * (base_variance + next_variance(cap)).sqrt();
+        let low_with = |cap: f64| capped_mean(next, cap) - base_mean - margin(cap);
+
+        let least = next.iter().copied().fold(f64::INFINITY, f64::min);
+        let most = next.iter().copied().fold(least, f64::max);
+        let low = greatest(low_with, least, most);
+        let change = mean(next) - base_mean;
+        let high = change + margin(f64::INFINITY);
+        Estimate {
+            base: base_mean,
+            next: mean(next),
+            change,
+            low,
+            high,
+            regressed: low >= self.limit && low > 0.0,
+        }
+    }
+
+    /// Half the interval that a value would have if its runs did not vary at all.
+    pub fn sampling_margin(&self, value: f64, base_runs: usize) -> f64 {
+        let variance = value * self.grain * (1.0 / base_runs as f64 + 1.0 / self.next_runs as f64);
+        self.width * variance.sqrt()
+    }
+}
+
+/// Those of one side. What is assumed of a side with few runs counts for some.
+fn degrees_of_freedom(runs: usize) -> usize {
+    match runs {
+        0 | 1 => 8,
+        2 => 3,
+        _ => runs - 1,
+    }
+}
+
+fn capped_mean(values: &[f64], cap: f64) -> f64 {
+    values.iter().map(|value| value.min(cap)).sum::<f64>() / values.len() as f64
+}
+
+/// The greatest value between two bounds of a function that first rises and then falls.
+fn greatest(function: impl Fn(f64) -> f64, mut from: f64, mut to: f64) -> f64 {
+    let at_bounds = function(from).max(function(to));
+    let precision = 1e-6 * from.abs().max(1e-6 * to.abs());
+    for _ in 0..80 {
+        if to - from <= precision {
+            break;
+        }
+        let third = (to - from) / 3.0;
+        if function(from + third) < function(to - third) { from += third } else { to -= third }
+    }
+    at_bounds.max(function(from))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn judge(limit: f64, base: &[f64]) -> Judge {
+        Judge::new(limit, 0.0, [5, 5], [base].into_iter())
+    }
+
     #[test]
-    fn agrees_with_the_tables_of_students_t() {
-        for (freedom, expected) in [(4.0, 2.132), (7.0, 1.895), (8.0, 1.860), (20.0, 1.725), (1e9, 1.645)] {
-            assert!((quantile(freedom) - expected).abs() < 0.005, "{freedom}");
+    fn has_the_high_end_of_a_plain_t_interval() {
+        // Each side has a variance of 2.5, so the difference has one of 1, and Student's t at 8 degrees is 1.86.
+        let base = [0.0, 1.0, 2.0, 3.0, 4.0];
+        let estimate = judge(3.0, &base).estimate(&base, &[5.0, 6.0, 7.0, 8.0, 9.0]);
+        assert!(
+            (estimate.high - 6.86).abs() < 0.01 && estimate.low > 3.1 && estimate.regressed,
+            "{estimate:?}"
+        );
+    }
+
+    #[test]
+    fn a_worse_run_never_lowers_the_low_end() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let base: [f64; 5] = std::array::from_fn(|_| 100.0 + 20.0 * random.f64());
+            let mut next: [f64; 5] = std::array::from_fn(|_| 100.0 + 60.0 * random.f64());
+            let judge = Judge::new(5.0, random.f64(), [5, 5], [&base[..]].into_iter());
+            let before = judge.estimate(&base, &next).low;
+            next[random.usize(..5)] *= 1.0 + 30.0 * random.f64().powi(4);
+            assert!(judge.estimate(&base, &next).low >= before - 0.01, "{base:?} {next:?}");
         }
-        // Each side has a variance of 2.5, so the difference has one of 1, with 8 degrees of freedom.
-        let mut sides = [Side::default(); 2];
-        (0..10).for_each(|value| sides[value / 5].add(value as f64));
-        let estimate = Estimate::of(sides, [5, 5], [0.0; 2], 3.0);
-        assert!((estimate.low - (5.0 - 1.86)).abs() < 0.01 && estimate.regressed, "{estimate:?}");
     }
 }

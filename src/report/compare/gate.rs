@@ -1,0 +1,330 @@
+//! Whether the runs of a program got heavier.
+
+use serde::{Deserialize, Serialize};
+
+use super::callers::{WeightedTree, find_holders};
+use super::pairing::{Identity, Pair, Pairing, Place};
+use super::run::{Call, Run, Side, grain};
+use super::statistics::{ASSUMED_SPREAD, Estimate, Judge, mean};
+use crate::memory::{self, Budget};
+use crate::profile::{Model, common_factors, quote};
+use crate::{Code, Error, Result};
+
+/// The comment that `record --no-inlining` gives a profile.
+pub const NO_INLINING: &str = "v8:no-inlining";
+
+/// A base run that has this many times the middle run's total was disturbed, and would only hide growth.
+const DISTURBED: f64 = 2.0;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct GateSettings {
+    pub sample_type: Option<String>,
+    /// A share of the base total.
+    pub fail_above: f64,
+    pub normalize: bool,
+    /// Whether the values are taken as they are, with no allowance for noise.
+    pub exact: bool,
+}
+
+/// What is kept of a run. Values are in the unit of the first run, and leave out idle time.
+struct Measured {
+    total: f64,
+    grain: f64,
+    /// In nanoseconds, idle time included. 0 if the profile does not tell.
+    elapsed: f64,
+    flats: Vec<(Identity, f64)>,
+    tree: Vec<Call>,
+}
+
+/// Takes one run at a time, those of the next side first.
+pub struct Gate {
+    settings: GateSettings,
+    unit: Option<String>,
+    pairing: Pairing,
+    /// By identity: the line with the most flat value, and that value.
+    hot_lines: Vec<(i64, f64)>,
+    base: Vec<Measured>,
+    next: Vec<Measured>,
+    may_have_inlined: bool,
+    budget: Budget,
+}
+
+#[derive(Serialize)]
+pub struct Row {
+    #[serde(flatten)]
+    place: Place,
+    #[serde(flatten)]
+    estimate: Estimate,
+}
+
+/// A function whose callees hold growth that no row shows. The values leave out the rows that regressed.
+#[derive(Serialize)]
+pub struct Caller {
+    #[serde(flatten)]
+    place: Place,
+    base: f64,
+    next: f64,
+    change: f64,
+}
+
+/// The mean length of a run, in nanoseconds.
+#[derive(Serialize)]
+pub struct Elapsed {
+    base: f64,
+    next: f64,
+    change: f64,
+}
+
+#[derive(Serialize)]
+pub struct SampleType {
+    r#type: String,
+    unit: String,
+}
+
+#[derive(Serialize)]
+pub struct RunCounts {
+    base: usize,
+    next: usize,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Comparison {
+    sample_type: SampleType,
+    runs: RunCounts,
+    regressed: bool,
+    total: Estimate,
+    /// Those that regressed come first, and then the largest changes.
+    rows: Vec<Row>,
+    callers: Vec<Caller>,
+    paired: Vec<Pair>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    elapsed: Option<Elapsed>,
+    /// The share of intervals that hold the true change.
+    confidence: f64,
+    /// Whether a row that regressed may hold the time of a function that V8 inlined into it.
+    may_blame_caller: bool,
+    warnings: Vec<String>,
+}
+
+/// What a model says of its length, or else all its time.
+fn elapsed(model: &Model, column: usize) -> f64 {
+    let unit = model.tables.text(model.tables.sample_types[column].unit);
+    let is_wall = model.tables.bytes(model.tables.sample_types[column].r#type) == b"wall";
+    match (model.tables.profile.duration_nanos, common_factors(&unit, "ns")) {
+        (..=0, Some((nanoseconds, _))) if is_wall => model.total(column) as f64 * nanoseconds as f64,
+        (duration, _) => duration.max(0) as f64,
+    }
+}
+
+fn is_run_by_v8(file: &str) -> bool {
+    let extension = file.rsplit('.').next().unwrap_or_default();
+    file.starts_with("node:") || ["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx"].contains(&extension)
+}
+
+impl Gate {
+    pub fn new(settings: GateSettings, max_memory: usize) -> Self {
+        Self {
+            settings,
+            unit: None,
+            pairing: Pairing::new(true, max_memory),
+            hot_lines: Vec::new(),
+            base: Vec::new(),
+            next: Vec::new(),
+            may_have_inlined: false,
+            budget: Budget::new(max_memory),
+        }
+    }
+
+    pub fn add(&mut self, whole: &Model, side: Side) -> Result {
+        let tables = &whole.tables;
+        let column = tables.column(self.settings.sample_type.as_deref())?;
+        let kind = &tables.sample_types[column];
+        self.settings.sample_type.get_or_insert_with(|| tables.text(kind.r#type).into());
+        let factor = self.factor_for(&tables.text(kind.unit))?;
+        self.may_have_inlined |=
+            !tables.profile.comment.iter().any(|&comment| tables.text(comment) == NO_INLINING);
+
+        let busy = whole.without_idle()?;
+        let busy = busy.as_ref().unwrap_or(whole);
+        let by_line = busy.with_lines()?;
+        let run = Run::of(by_line.as_ref().unwrap_or(busy), column)?;
+        let identities = self.pairing.add(&run, side)?;
+
+        self.hot_lines.resize(self.pairing.places.len(), (0, 0.0));
+        let mut flats = Vec::new();
+        for (function, &identity) in run.functions.iter().zip(&identities).filter(|(it, _)| it.flat != 0.0) {
+            let hottest = &mut self.hot_lines[identity as usize];
+            if side == Side::Next && function.flat.abs() > hottest.1 {
+                *hottest = (function.hot_line, function.flat.abs());
+            }
+            self.budget.push(&mut flats, (identity, factor * function.flat))?;
+        }
+        let mut tree = run.tree;
+        self.budget.charge(size_of_val(&*tree))?;
+        for call in &mut tree {
+            call.function = identities[call.function as usize];
+            call.flat *= factor;
+        }
+        let total = factor * busy.total(column) as f64;
+        let grain = factor * grain(busy, column);
+        let measured = Measured { total, grain, elapsed: elapsed(whole, column), flats, tree };
+        self.budget.push(if side == Side::Base { &mut self.base } else { &mut self.next }, measured)
+    }
+
+    /// What brings values in `unit` to the unit of the first run.
+    fn factor_for(&mut self, unit: &str) -> Result<f64> {
+        let first = self.unit.get_or_insert_with(|| unit.into());
+        let (ours, theirs) = common_factors(unit, first).ok_or_else(|| {
+            Error::new(
+                Code::Incompatible,
+                format!("incompatible units: {} and {}", quote(first), quote(unit)),
+            )
+        })?;
+        Ok(ours as f64 / theirs as f64)
+    }
+
+    pub fn finish(mut self) -> Result<Comparison> {
+        let mut warnings = Vec::from_iter(self.drop_disturbed_base_runs());
+        let runs = [self.base.len(), self.next.len()];
+        let base_total = mean_of(&self.base, |run| run.total);
+        if base_total <= 0.0 {
+            let cause = "the base has no samples apart from idle time, so there is nothing to compare with";
+            return Err(Error::invalid(cause));
+        }
+        if self.next.iter().all(|run| run.total == 0.0) {
+            let cause = "the next runs have no samples apart from idle time, so there is nothing to compare";
+            return Err(Error::invalid(cause));
+        }
+        let limit = self.settings.fail_above * base_total;
+        let scale = |run: &Measured| {
+            if self.settings.normalize && run.total > 0.0 { base_total / run.total } else { 1.0 }
+        };
+
+        // A row for each function and one for the total, each with a value for every run, the base's first.
+        let (function_count, run_count) = (self.pairing.places.len(), runs[0] + runs[1]);
+        self.budget.charge((function_count + 1).saturating_mul(run_count * size_of::<f64>()))?;
+        let mut values = memory::filled(0.0, (function_count + 1) * run_count)?;
+        for (position, run) in self.base.iter().chain(&self.next).enumerate() {
+            for &(identity, flat) in &run.flats {
+                values[identity as usize * run_count + position] += scale(run) * flat;
+            }
+            values[function_count * run_count + position] = scale(run) * run.total;
+        }
+        let sides = || values.chunks(run_count).map(|row| row.split_at(runs[0]));
+        let grain = mean_of(&self.base, |run| scale(run) * run.grain);
+        let judge = Judge::new(limit, grain, runs, sides().map(|(base, _)| base));
+        let mut estimates = memory::collect(sides().map(|(base, next)| match self.settings.exact {
+            true => Estimate::exact(mean(base), mean(next), limit),
+            false => judge.estimate(base, next),
+        }))?;
+        let measured_total = estimates.pop().filter(|_| !self.settings.normalize);
+        let total = measured_total.unwrap_or(Estimate::exact(base_total, base_total, limit));
+
+        let callers = if total.regressed { self.find_callers(&estimates, limit)? } else { Vec::new() };
+        let rows = self.take_rows(estimates)?;
+        let regressions = || rows.iter().filter(|row| row.estimate.regressed);
+        let regressed = total.regressed || regressions().next().is_some();
+        if !self.settings.exact {
+            let highest = rows.iter().map(|row| row.estimate.high).fold(total.high, f64::max);
+            let blur = judge.sampling_margin(base_total, runs[0]);
+            warnings.extend(too_few_runs(runs));
+            warnings.extend(too_little_to_tell(blur, (!regressed).then_some(highest), limit, base_total));
+        }
+        Ok(Comparison {
+            may_blame_caller: self.may_have_inlined && regressions().any(|row| is_run_by_v8(&row.place.file)),
+            elapsed: self.elapsed(),
+            confidence: judge.confidence(),
+            sample_type: SampleType {
+                r#type: self.settings.sample_type.unwrap_or_default(),
+                unit: self.unit.unwrap_or_default(),
+            },
+            runs: RunCounts { base: runs[0], next: runs[1] },
+            paired: self.pairing.pairs.into_iter().collect(),
+            regressed,
+            total,
+            rows,
+            callers,
+            warnings,
+        })
+    }
+
+    /// Returns a warning if there were any.
+    fn drop_disturbed_base_runs(&mut self) -> Option<String> {
+        let mut totals: Vec<_> = self.base.iter().map(|run| run.total).collect();
+        totals.sort_by(f64::total_cmp);
+        let middle = totals[totals.len() / 2];
+        if totals.len() < 4 || middle <= 0.0 || self.settings.normalize {
+            return None;
+        }
+        self.base.retain(|run| run.total <= DISTURBED * middle);
+        let dropped = totals.len() - self.base.len();
+        (dropped > 0)
+            .then(|| format!("left out {dropped} of the base runs, for taking over twice the usual time"))
+    }
+
+    fn elapsed(&self) -> Option<Elapsed> {
+        let is_known = self.base.iter().chain(&self.next).all(|run| run.elapsed > 0.0);
+        let [base, next] = [&self.base, &self.next].map(|runs| mean_of(runs, |run| run.elapsed));
+        is_known.then_some(Elapsed { base, next, change: next - base })
+    }
+
+    fn find_callers(&self, estimates: &[Estimate], limit: f64) -> Result<Vec<Caller>> {
+        let mut trees = Vec::new();
+        for (runs, sign) in [(&self.base, -1.0), (&self.next, 1.0)] {
+            trees.extend(
+                runs.iter().map(|run| WeightedTree { calls: &run.tree, weight: sign / runs.len() as f64 }),
+            );
+        }
+        let is_named = memory::collect(estimates.iter().map(|estimate| estimate.regressed))?;
+        let callers = find_holders(&trees, &is_named, limit)?.into_iter().map(|(identity, held)| Caller {
+            place: self.pairing.places[identity as usize].clone(),
+            base: held.base,
+            next: held.next,
+            change: held.next - held.base,
+        });
+        Ok(callers.collect())
+    }
+
+    fn take_rows(&mut self, estimates: Vec<Estimate>) -> Result<Vec<Row>> {
+        let places = std::mem::take(&mut self.pairing.places).into_iter().zip(&self.hot_lines);
+        let mut rows = memory::collect(places.zip(estimates).map(|((place, &(hot_line, _)), estimate)| {
+            Row { place: Place { line: if hot_line > 0 { hot_line } else { place.line }, ..place }, estimate }
+        }))?;
+        rows.retain(|row| row.estimate.base != 0.0 || row.estimate.next != 0.0);
+        rows.sort_by(|Row { estimate: a, .. }, Row { estimate: b, .. }| {
+            let by_change = b.change.abs().total_cmp(&a.change.abs());
+            b.regressed.cmp(&a.regressed).then(by_change).then(b.next.total_cmp(&a.next))
+        });
+        Ok(rows)
+    }
+}
+
+fn mean_of(runs: &[Measured], value: impl Fn(&Measured) -> f64) -> f64 {
+    runs.iter().map(value).sum::<f64>() / runs.len() as f64
+}
+
+fn too_few_runs(runs: [usize; 2]) -> Option<String> {
+    let assumed = match runs.contains(&1) {
+        true => format!(", so a lone run is taken to vary by {}%", 100.0 * ASSUMED_SPREAD),
+        false => String::new(),
+    };
+    let are_few = runs.iter().any(|&count| count < 3);
+    are_few.then(|| format!("too few runs to tell how much they vary{assumed}; give five a side"))
+}
+
+/// `blur` is the total's margin from sampling alone. `highest` is the greatest high end, if nothing regressed.
+fn too_little_to_tell(blur: f64, highest: Option<f64>, limit: f64, base_total: f64) -> Option<String> {
+    let percent = |value: f64| format!("{:.1}%", 100.0 * value / base_total);
+    if blur > limit && limit > 0.0 {
+        let (limit, blur) = (percent(limit), percent(blur));
+        return Some(format!(
+            "too few samples to tell a change of {limit}: sampling alone blurs the total by {blur}; record for longer"
+        ));
+    }
+    let growth = percent(highest.filter(|&highest| highest > limit)?);
+    Some(format!(
+        "too much noise to rule out growth of up to {growth}; give more runs, or use a quieter machine"
+    ))
+}
