@@ -159,3 +159,11 @@ test('misuse and bad files exit with 2 and one line', () => {
     assert.match(stderr, message)
   }
 })
+
+test('merge does not replace an input that would lose a sample type', () => {
+  const day = stacks([['a', [1, 5]]])
+  const own = workspace({ 'day.pb': day, latest: stacks([['a', [1]]], [['samples', 'count']]) })
+  const { status, stderr } = own.run('merge day.pb latest -o day.pb')
+  assert.deepEqual([status, /day\.pb would lose wall/.test(stderr)], [2, true])
+  assert.ok(fs.readFileSync(own.at('day.pb')).equals(day))
+})
