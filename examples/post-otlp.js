@@ -1,4 +1,4 @@
-// Posts a pprof file to an OTLP/HTTP endpoint.
+// Posts a profile of any format to an OTLP/HTTP endpoint.
 // Usage: node post-otlp.js profile.pb.gz http://localhost:4318
 'use strict'
 
@@ -9,6 +9,22 @@ const PROTOBUF = 'application/x-protobuf'
 const RETRYABLE = [429, 502, 503, 504]
 const ATTEMPTS = 5
 const LONGEST_WAIT_MS = 60_000
+const LONGEST_ANSWER = 4 * 2 ** 20
+
+/** An answer that will be no different next time. */
+class LastingError extends Error {}
+
+/** @param {Response} response @returns {Promise<Buffer>} */
+async function bodyOf (response) {
+  const chunks = []
+  let size = 0
+  for await (const chunk of response.body ?? []) {
+    size += chunk.length
+    if (size > LONGEST_ANSWER) throw new LastingError(`the endpoint answered ${response.status} with more than 4 MiB`)
+    chunks.push(chunk)
+  }
+  return Buffer.concat(chunks)
+}
 
 /** What `Retry-After` asks for, in seconds or as a date, or else a random delay that doubles. @param {Response | undefined} response @param {number} attempt */
 function delay (response, attempt) {
@@ -19,7 +35,7 @@ function delay (response, attempt) {
 
 /** A failure's body is a `google.rpc.Status`, or a proxy's own text. @param {Response} response @returns {Promise<string>} */
 async function refusal (response) {
-  const body = Buffer.from(await response.arrayBuffer())
+  const body = await bodyOf(response)
   let message = body.toString()
   try {
     // The message is field 2 of both `Status` and `ExportProfilesPartialSuccess`.
@@ -35,10 +51,18 @@ async function send (url, body) {
   for (let attempt = 1; ; attempt++) {
     let response, problem
     try {
-      response = await fetch(url, { method: 'POST', headers: { 'content-type': PROTOBUF }, body, signal: AbortSignal.timeout(10_000) })
+      response = await fetch(url, {
+        method: 'POST',
+        headers: { 'content-type': PROTOBUF },
+        body,
+        // A redirect that is followed can become a GET with no body, whose answer looks like success.
+        redirect: 'manual',
+        signal: AbortSignal.timeout(10_000),
+      })
       if (response.ok) return response
       problem = await refusal(response)
     } catch (error) {
+      if (error instanceof LastingError) throw error
       const { cause, message } = /** @type {Error & { cause?: Error }} */ (error)
       problem = `no answer from the endpoint: ${cause?.message || message}`
     }
@@ -53,11 +77,13 @@ async function send (url, body) {
 async function post (file, endpoint) {
   const body = await fromPprofToBytesAsync(file, {
     resourceAttributes: { 'service.name': process.env.OTEL_SERVICE_NAME ?? 'example' },
-    series: false,
   })
   const response = await send(new URL(`${endpoint.replace(/\/$/, '')}/v1development/profiles`).href, body)
+  const answer = await bodyOf(response)
+  const type = response.headers.get('content-type') ?? PROTOBUF
+  if (answer.length > 0 && !type.startsWith(PROTOBUF)) throw new Error(`the endpoint answered with ${type}, not OTLP`)
   // A partial success must not be sent again. With nothing rejected, its message is a warning.
-  const { rejectedProfiles, errorMessage } = ExportProfilesServiceResponse.decode(await response.arrayBuffer()).partialSuccess ?? {}
+  const { rejectedProfiles, errorMessage } = ExportProfilesServiceResponse.decode(answer).partialSuccess ?? {}
   if (rejectedProfiles) throw new Error(`${rejectedProfiles} profiles were rejected: ${JSON.stringify(errorMessage)}`)
   if (errorMessage) console.error(`the endpoint warns: ${JSON.stringify(errorMessage)}`)
   console.log(`Posted ${body.length} bytes.`)

@@ -36,7 +36,7 @@ fn request() -> Result<Vec<u8>> {
         let labels = [number(time, at, 0), number(trace, 1, 0), number(span, -2, 0), number(size, 64, bytes)];
         builder.add_sample(&stack, &[1, cpu], &labels)?;
     }
-    let options = Options { datadog: true, ..Options::default() };
+    let options = Options::default();
     let mut request = Request::new(&options)?;
     request.add(&builder.finish()?)?;
     request.finish()
@@ -54,8 +54,9 @@ fn the_official_codec_reads_every_byte_of_a_request() {
     assert_eq!(text(profile.sample_type.unwrap().type_strindex), "cpu");
     assert_eq!((profile.time_unix_nano, profile.duration_nano), (4000, 1000));
 
-    let [sample] = &profile.samples[..] else { panic!("expected one series") };
-    assert_eq!((&sample.values[..], &sample.timestamps_unix_nano[..]), (&[30, -40][..], &[4100, 4200][..]));
+    let [sample, later] = &profile.samples[..] else { panic!("expected two samples") };
+    assert_eq!((&sample.values[..], &sample.timestamps_unix_nano[..]), (&[30][..], &[4100][..]));
+    assert_eq!((&later.values[..], &later.timestamps_unix_nano[..]), (&[-40][..], &[4200][..]));
     let link = &dictionary.link_table[sample.link_index as usize];
     assert_eq!(
         (&link.trace_id[..], &link.span_id[..]),

@@ -82,7 +82,20 @@ const SHAPES = {
     const profile = builder.toProfile()
     profile.sample = Array(1000 * scale).fill(profile.sample[0])
     return () => Math.round(fromPprofToBytes(profile).length / 10_000)
-  }, 3],
+  }, 2],
+
+  'a long label beside another on each sample, to OTLP and back': [scale => {
+    const builder = newBuilder()
+    builder.addSample([], [1], { key: 'v'.repeat(10_000 * scale) })
+    const profile = builder.toProfile()
+    const [long] = profile.sample[0].label
+    profile.sample = list(1000 * scale, index => ({ value: [1], label: [long, { key: long.key, num: index + 1 }] }))
+    const bytes = profile.encode()
+    return () => {
+      const request = fromPprofToBytes(bytes)
+      return `${Math.round(request.length / 10_000)} ${ProfileReader.from(request).total()}`
+    }
+  }, '4 1000'],
 
   'one long name on many lines': [scale => {
     const count = 1000 * scale

@@ -18,9 +18,18 @@ const { fromPprof, fromPprofAsync, fromPprofToBytes, fromPprofToBytesAsync, toPp
 
 const scopeOf = request => request.resourceProfiles[0].scopeProfiles[0]
 
+/** Any profile, with the date and the period that conversion would otherwise add. */
+function completeProfile (random) {
+  const profile = arbitraryProfile(random)
+  profile.timeNanos = 1798197718863000064n
+  profile.period ||= 1
+  profile.periodType ??= profile.sampleType[0]
+  return profile
+}
+
 test('profiles come back whole, alone or sharing a dictionary', () => {
   forSeeds(300, random => {
-    const profiles = [arbitraryProfile(random), ...random.list(2, () => arbitraryProfile(random))]
+    const profiles = [completeProfile(random), ...random.list(2, () => completeProfile(random))]
     const encoded = fromPprofToBytes(profiles)
     assert.deepEqual(toPprof(encoded).map(resolve), profiles.map(resolve))
     assert.equal(hex(peerOtel.ExportProfilesServiceRequest.decode(encoded).encode()), hex(encoded))
@@ -29,7 +38,7 @@ test('profiles come back whole, alone or sharing a dictionary', () => {
 
 test('go tool pprof shows the same before and after', needsGo(), () => {
   for (let seed = 1; seed <= 8; seed++) {
-    const profile = arbitraryProfile(new Random(seed))
+    const profile = completeProfile(new Random(seed))
     const folder = scratch({ before: profile.encodeGzip(), after: toPprof(fromPprof(profile))[0].encodeGzip() })
     for (const report of ['-top', '-tags', '-traces', '-comments']) {
       assert.equal(goPprof([report, path.join(folder, 'after')]), goPprof([report, path.join(folder, 'before')]), `${report}, seed ${seed}`)
@@ -64,9 +73,9 @@ test('the default sample type comes first, and the scope records the order', () 
   ])
 })
 
-test('a profile with no sample types survives, and invalid UTF-8 becomes U+FFFD', () => {
-  const [profile] = toPprof(fromPprof(bytes('3200 3201ff 6005 6a0101')))
-  assert.deepEqual(profile.encode(), bytes('3200 3203efbfbd 6005 6a0101'))
+test('a profile with no sample types gets one, and invalid UTF-8 becomes U+FFFD', () => {
+  const { sampleTypes, samples, comments } = resolve(toPprof(fromPprof(bytes('3200 3201ff 6005 6a0101')))[0])
+  assert.deepEqual([sampleTypes, samples, comments], [['samples/count'], [], ['\ufffd']])
 })
 
 test('every kind of source and every twin gives the same request', async () => {
@@ -111,27 +120,35 @@ test('options set the resource and the scope', () => {
   assert.throws(() => fromPprof([], { resourceAttributes: { a: [null] } }), { name: 'TypeError', path: 'resourceAttributes.a[0]' })
 })
 
-test('the datadog option makes timestamps and links, and moves the time to the start', () => {
+test('dd-trace\'s labels become timestamps and links, and toPprof can make them again', () => {
   const builder = new pprof.ProfileBuilder({ sampleTypes: [{ type: 'wall', unit: 'ns' }], timeNanos: 900, durationNanos: 100 })
   const traceId = '0123456789abcdef0123456789abcdef'
   builder.addSample([], [1], { end_timestamp_ns: 810, 'span id': 255, 'trace id': traceId })
   builder.addSample([], [2], { end_timestamp_ns: 820, 'span id': '255', 'trace id': traceId })
   builder.addSample([], [3], { end_timestamp_ns: 830, 'span id': 255 })
-  assert.deepEqual(scopeOf(fromPprof(builder)).profiles[0].samples.map(sample => sample.timestampsUnixNano), [[], [], []])
 
-  const request = fromPprof(builder, { datadog: true })
+  const request = fromPprof(builder)
   const { samples, timeUnixNano } = scopeOf(request).profiles[0]
   assert.equal(timeUnixNano, 800)
   assert.deepEqual(samples.map(sample => [sample.values, sample.timestampsUnixNano, sample.linkIndex, sample.attributeIndices.length]), [
-    [[1, 2], [810, 820], 1, 0],
+    [[1], [810], 1, 0],
+    [[2], [820], 1, 0],
     [[3], [830], 0, 1],
   ])
   assert.deepEqual(Object.values(request.dictionary.linkTable[1]).map(hex), [traceId, '00000000000000ff'])
+  assert.deepEqual(fromPprof(builder, { datadog: true }), request)
 
   const back = resolve(toPprof(request, { datadog: true })[0])
-  assert.deepEqual(back.numbers, [0, 900, 100])
+  assert.deepEqual(back.numbers, [1, 900, 100])
   assert.deepEqual(back.samples[1].labels, [['end_timestamp_ns', 820, ''], ['span id', 255, ''], ['trace id', traceId]])
   assert.deepEqual(resolve(toPprof(request)[0]).samples[0].labels, [['span_id', '00000000000000ff'], ['timestamp_ns', 810, ''], ['trace_id', traceId]])
+})
+
+test('labels that only share their keys with a link stay as they are', () => {
+  const builder = new pprof.ProfileBuilder({ sampleTypes: [{ type: 'wall', unit: 'ns' }] })
+  builder.addSample([], [1], { span_id: 7, trace_id: 'abc' })
+  const [{ labels }] = resolve(toPprof(fromPprof(builder))[0]).samples
+  assert.deepEqual(labels, [['span_id', 7, ''], ['trace_id', 'abc']])
 })
 
 function foreign (profiles, dictionary = {}, scope = undefined) {
@@ -192,11 +209,12 @@ test('an invalid pprof profile is an error that names the item', () => {
   }
 })
 
-test('each direction refuses the other\'s input', async () => {
+test('what is not a source is refused', async () => {
   const profile = sampleProfile(pprof)
   for (const input of [profile, profile.encodeGzip()]) assert.throws(() => toPprof(input), /fromPprof/)
-  assert.throws(() => fromPprof(fromPprof(profile)), TypeError)
-  assert.throws(() => fromPprof(fromPprofToBytes(profile)), /is this a pprof profile/)
+  const [withoutDictionary] = scopeOf(fromPprof(profile)).profiles
+  assert.throws(() => fromPprof(withoutDictionary), { name: 'TypeError', message: /whole OTLP request/ })
+  assert.throws(() => fromPprof(Buffer.from('{"name":"app"}')), { code: 'ERR_PPROF_WRONG_FORMAT' })
   await assert.rejects(fromPprofAsync(5), TypeError)
   await assert.rejects(toPprofAsync({}), TypeError)
 })

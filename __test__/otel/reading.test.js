@@ -2,17 +2,21 @@
 
 const assert = require('node:assert/strict')
 const { test } = require('node:test')
-const { ExportProfilesServiceRequest, ProfilesData, fromPprof, fromPprofToBytes, toPprof } = require('../../js/otel/index.js')
+const { ExportProfilesServiceRequest, ProfilesData, StringTable, fromPprof, fromPprofToBytes, toPprof } = require('../../js/otel/index.js')
 const { ProfileReader, validate } = require('../../js/reader/index.js')
 const { fromCpuProfile } = require('../../js/v8/index.js')
 const { workspace } = require('../cli/run.js')
 const { asSaved, read, readJson, rows } = require('../formats/fixtures.js')
 const { arbitraryProfile } = require('../helpers/profiles.js')
 const { Random } = require('../helpers/random.js')
+const { resolve } = require('../helpers/resolve.js')
 const { service, stacks } = require('../reader/fixtures.js')
 const { fromStacks } = require('../v8/fixtures.js')
 
 const STRINGS = ['', 'cpu', 'wall', 'nanoseconds', 'work', 'core', 'pprof.profile.comment.10', 'pprof.profile.comment.2']
+
+/** The bytes of a field that holds up to 127 bytes. */
+const within = (field, inner) => [field << 3 | 2, inner.length, ...inner]
 
 /** In the JSON form. Each profile is `[type, start, duration]`, with one sample of 5. */
 const request = (profiles, more) => ({
@@ -55,11 +59,12 @@ test('writes OTLP/JSON that holds what the protobuf does', () => {
   const random = new Random(7)
   for (let round = 0; round < 50; round++) {
     const profile = arbitraryProfile(random)
+    profile.timeNanos ||= 1
     assert.deepEqual(toPprof(fromPprofToBytes(profile, { encoding: 'json' })), toPprof(fromPprofToBytes(profile)))
   }
-  const linked = stacks([['f', [1, 2], { trace_id: 'ab'.repeat(16), span_id: 'cd'.repeat(8), timestamp_ns: 9 }]])
+  const linked = stacks([['f', [1, 2], { trace_id: 'ab'.repeat(16), span_id: 'cd'.repeat(8), timestamp_ns: 9 }]], undefined, { timeNanos: 5 })
   const resourceAttributes = { a: [1, 1.5, -Infinity, true, Buffer.from([255]), 'é"'] }
-  const { resourceProfiles: [{ resource, scopeProfiles }], dictionary } = JSON.parse(Buffer.from(fromPprofToBytes(linked, { encoding: 'json', sampleFields: true, resourceAttributes })))
+  const { resourceProfiles: [{ resource, scopeProfiles }], dictionary } = JSON.parse(Buffer.from(fromPprofToBytes(linked, { encoding: 'json', resourceAttributes })))
   assert.deepEqual(scopeProfiles[0].profiles[0].samples, [{ stackIndex: 1, linkIndex: 1, values: ['2'], timestampsUnixNano: ['9'] }])
   assert.deepEqual(dictionary.linkTable, [{}, { traceId: 'ab'.repeat(16), spanId: 'cd'.repeat(8) }])
   assert.deepEqual(resource.attributes[0].value.arrayValue.values, [{ intValue: '1' }, { doubleValue: 1.5 }, { doubleValue: '-Infinity' }, { boolValue: true }, { bytesValue: '/w==' }, { stringValue: 'é"' }])
@@ -71,13 +76,60 @@ test('refuses joined requests and older layouts', () => {
   assert.throws(() => toPprof(joined), { message: new RegExp(`concatenated.* at byte ${one.length}$`) })
   assert.match(validate(joined)[0].message, /concatenated/)
   assert.equal(ProfilesData.decode(joined).resourceProfiles.length, 2)
-  const within = (field, inner) => Buffer.from([field << 3 | 2, inner.length, ...inner])
   // Values in field 2, without and with attributes in field 3.
   for (const sample of [within(2, [5]), [...within(2, [1]), ...within(3, [1]), ...within(5, Buffer.alloc(8))]]) {
-    const older = Buffer.concat([within(1, within(2, within(2, within(2, sample)))), new ExportProfilesServiceRequest({ dictionary: {} }).encode()])
+    const older = Buffer.concat([Buffer.from(within(1, within(2, within(2, within(2, sample))))), new ExportProfilesServiceRequest({ dictionary: {} }).encode()])
     assert.throws(() => read(older), { code: 'ERR_PPROF_WRONG_FORMAT', message: /older layout.*1\.10/ })
   }
   assert.throws(() => readJson(request([['cpu']], { sample: [] })), /older layout/)
+})
+
+/** A request in protobuf with one profile, whose samples are given as the bytes of their fields. */
+function withSamples (...samples) {
+  const profile = [...within(1, [8, 1]), ...samples.flatMap(sample => within(2, sample))]
+  const stringTable = new StringTable()
+  const attribute = key => ({ keyStrindex: stringTable.dedup(key), value: { stringValue: 'x' } })
+  const attributeTable = [{}, attribute('a'), attribute('b')]
+  const linkTable = [{}, { spanId: Buffer.alloc(8, 1) }]
+  const dictionary = new ProfilesData({ dictionary: { stringTable, attributeTable, linkTable } })
+  return Buffer.from([...within(1, within(2, within(2, profile))), ...dictionary.encode()])
+}
+
+const times = count => within(5, Array(8 * count).fill(1))
+
+test('a request that the layouts of 1.9 and 1.10 read differently says so', () => {
+  const ambiguous = [
+    // In 1.9 these are values with their times, a value with a link, and a time with a link.
+    withSamples([...within(2, [2]), ...times(1)], [...within(2, [1, 2]), ...times(2)]),
+    withSamples([...within(2, [2]), 4 << 3, 1]),
+    withSamples([4 << 3, 1, ...times(1)]),
+  ]
+  const said = /1\.10.*1\.8 and 1\.9.*values are wrong/
+  for (const contents of ambiguous) {
+    assert.match(read(contents).warnings[0], said)
+    assert.match(resolve(toPprof(contents)[0]).comments[0], said)
+    assert.match(read(fromPprofToBytes(contents)).info().comments[0], said)
+  }
+  assert.match(workspace({ old: ambiguous[0] }).run('top old').stderr, said)
+})
+
+test('a request that shows its layout, or reads the same in both, has no warning', () => {
+  const doubtful = [...within(2, [2]), ...times(1)]
+  for (const contents of [
+    withSamples(times(2)),
+    withSamples(doubtful, within(4, [5])),
+    withSamples(doubtful, [3 << 3, 1, ...times(1)]),
+    withSamples(doubtful, [...within(2, [1, 2]), ...times(3)]),
+  ]) {
+    assert.deepEqual([read(contents).warnings, read(contents).info().comments], [[], []])
+  }
+})
+
+test('values of 1.9 that cannot be attributes are blamed on the layout', () => {
+  assert.throws(() => read(withSamples([...within(2, [99]), ...times(1)])), {
+    code: 'ERR_PPROF_WRONG_FORMAT',
+    message: /older layout.*samples\[0]: index 99 is outside dictionary.attributeTable/,
+  })
 })
 
 test('profiles that share a window count its time once, and the first is the default', () => {
@@ -99,9 +151,9 @@ test('reads numbered comments, and an attribute that is 0', () => {
   assert.deepEqual([reader.info().comments, rows(reader, { by: 'core' }), reader.filter({ labels: { core: 0 } }).total()], [['sooner', 'later'], [['0', 5]], 5n])
 })
 
-test('sampleFields undoes toPprof without moving the start', () => {
+test('fromPprof undoes toPprof without moving the start', () => {
   const source = request([['cpu', 100, 50]], { samples: [{ stackIndex: 1, values: [5], linkIndex: 1, timestampsUnixNano: [120] }] })
-  const [profile] = fromPprof(toPprof(Buffer.from(JSON.stringify(source))), { sampleFields: true }).resourceProfiles[0].scopeProfiles[0].profiles
+  const [profile] = fromPprof(toPprof(Buffer.from(JSON.stringify(source)))).resourceProfiles[0].scopeProfiles[0].profiles
   const [{ linkIndex, timestampsUnixNano, attributeIndices }] = profile.samples
   assert.deepEqual([profile.timeUnixNano, linkIndex, timestampsUnixNano, attributeIndices], [100, 1, [120], []])
 })
@@ -118,5 +170,8 @@ test('a profile without a time can be given one', () => {
   assert.equal(run('convert a --time 2023-11-14T22:13:20Z -o a.otlp.json').stderr, '')
   assert.equal(ProfileReader.open(at('a.otlp.json')).info().timeNanos, timeNanos)
   assert.equal(JSON.parse(run(`convert a --to otlp-json --time ${timeNanos}`).stdout).resourceProfiles[0].scopeProfiles[0].profiles[0].timeUnixNano, String(timeNanos))
-  assert.match(run('convert a --time 1700000000').stderr, /expected "now", a date/)
+  for (const time of ['1700000000', '2026-02-30', '2026-04-31T12:00:00Z', '2026-13-01']) {
+    assert.match(run(`convert a --time ${time}`).stderr, /expected "now", a date/)
+  }
+  assert.equal(run('convert a --time 2024-02-29T23:00:00-05:00 -o leap.otlp').stderr, '')
 })

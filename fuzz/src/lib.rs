@@ -20,7 +20,6 @@ pub fn options(variety: usize) -> Options {
         source_maps: false,
         root_dir: "/absent".into(),
         datadog: variety.is_multiple_of(2),
-        series: variety.is_multiple_of(3),
         allow_partial_metrics: variety.is_multiple_of(2),
         begin_time_ns: [None, None, Some(i64::MAX), Some(i64::MIN)][variety / 2 % 4],
         ..Options::default()
@@ -63,6 +62,11 @@ pub fn totals(model: &Model) -> Vec<i128> {
     (0..model.tables.sample_types.len()).map(|column| model.total(column)).collect()
 }
 
+/// A profile without sample types gets one in OTLP.
+pub fn totals_in_otlp(model: &Model) -> Vec<i128> {
+    if model.tables.sample_types.is_empty() { vec![0] } else { totals(model) }
+}
+
 /// Whatever made the model, it is written as valid pprof.
 fn survives_writing(model: &Model) {
     let again = within_limits(pprof::read(&model.encode().unwrap(), MAX_MEMORY, &mut Problems::up_to(1)));
@@ -89,10 +93,10 @@ pub fn analyse(model: &Model) {
     }
     let options = &options(model.size());
     let mut request = otlp::Request::new(options).unwrap();
-    let back = request.add(model).and_then(|()| otlp::to_models(&request.finish()?, options, false));
+    let back = request.add(model).and_then(|()| otlp::to_models(&request.finish()?, options));
     within_limits(back)
         .iter()
-        .for_each(|back| assert_eq!(Vec::from_iter(back.iter().map(totals)), [&expected[..]]));
+        .for_each(|back| assert_eq!(Vec::from_iter(back.iter().map(totals)), [totals_in_otlp(model)]));
 }
 
 fn report(model: &Model, column: usize) {

@@ -2,15 +2,15 @@
 #![no_main]
 
 use pprof_format_native::formats::{self, Options, Source, otlp};
-use pprof_format_native_fuzz::{open, options, totals, within_limits};
+use pprof_format_native_fuzz::{open, options, totals, totals_in_otlp, within_limits};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     open(bytes, Some("otlp"));
-    let options = &Options { json: true, series: bytes.len().is_multiple_of(3), ..options(bytes.len()) };
+    let options = &Options { json: true, ..options(bytes.len()) };
     let Ok(opened) = formats::open(&Source::Bytes(bytes.into()), options) else { return };
     let Some(json) = within_limits(otlp::convert(&[&Source::Opened(opened.clone())], options)) else {
         return;
     };
     let again = within_limits(formats::open(&Source::Bytes(json.into()), options));
-    again.iter().for_each(|again| assert_eq!(totals(&again.model), totals(&opened.model)));
+    again.iter().for_each(|again| assert_eq!(totals(&again.model), totals_in_otlp(&opened.model)));
 });

@@ -7,6 +7,6 @@ use pprof_format_native_fuzz::{analyse, codec, open, options};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     codec::<ProfilesData>(bytes);
-    to_models(bytes, &options(bytes.len()), false).iter().flatten().take(2).for_each(analyse);
+    to_models(bytes, &options(bytes.len())).iter().flatten().take(2).for_each(analyse);
     open(bytes, Some("otlp"));
 });

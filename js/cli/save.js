@@ -12,14 +12,25 @@ const progress = require('./progress.js')
 /** @typedef {{ extension: RegExp, isText?: boolean, encode: (reader: Reader, flags: Flags) => Promise<Uint8Array> }} Writer */
 
 /** @param {Reader} reader @param {Flags} flags @param {'protobuf' | 'json'} encoding */
-function toOtlp (reader, { maxMemory }, encoding) {
-  return require('../otel/index.js').fromPprofToBytesAsync(reader, { encoding, maxBytes: Infinity, maxMemory })
+function toOtlp (reader, { service, maxMemory }, encoding) {
+  const { fromPprofToBytesAsync } = require('../otel/index.js')
+  const resourceAttributes = { 'service.name': service }
+  return fromPprofToBytesAsync(reader, { encoding, resourceAttributes, maxBytes: Infinity, maxMemory })
+}
+
+/**
+ * Whether the text starts with a day of the calendar. `Date.parse` alone takes February 30 for a day in March.
+ * @param {string} text
+ */
+function startsWithDay (text) {
+  const day = /^\d{4}-\d\d-\d\d(?!\d)/.exec(text)?.[0]
+  return day !== undefined && new Date(day).toJSON()?.startsWith(day)
 }
 
 /** @param {string} text @returns {bigint} */
 function readTime (text) {
   if (/^\d{16,19}$/.test(text)) return BigInt(text)
-  const milliseconds = text === 'now' ? Date.now() : /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text) : NaN
+  const milliseconds = text === 'now' ? Date.now() : startsWithDay(text) ? Date.parse(text) : NaN
   if (!(milliseconds >= 0 && milliseconds < 9e12)) throw new Error('expected "now", a date such as 2026-05-01T12:00:00Z, or nanoseconds since 1970')
   return BigInt(milliseconds) * 1_000_000n
 }
@@ -44,6 +55,7 @@ const NAMES = Object.keys(WRITERS).sort()
 const TO = {
   to: { value: 'FORMAT', read: oneOf(NAMES), help: `${NAMES.join(', ')} (default: by the output's name, or pprof)` },
   lines: { help: 'split a V8 profile\'s samples by the lines that they were taken on' },
+  service: { value: 'NAME', help: 'the service.name of OTLP output' },
   time: { value: 'TIME', read: readTime, help: 'when the profile began: "now", a date, or nanoseconds since 1970' },
 }
 
@@ -60,6 +72,9 @@ function saver (flags) {
   }
   const format = named ?? 'pprof'
   const { isText, encode } = WRITERS[format]
+  if (flags.service !== undefined && !format.startsWith('otlp')) {
+    throw new UserError(`--service is for OTLP, and the output is ${format}; add --to otlp`)
+  }
   if (!isText && isTerminal(output)) throw new UserError(`${format} is binary; give -o FILE, or redirect the output`)
   return async given => {
     const reader = flags.lines ? await ProfileReader.fromAsync(given, { lines: true }) : given

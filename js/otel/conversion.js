@@ -18,6 +18,22 @@ const { Profile } = require('../../index.js')
 /** Not loaded in a browser, which has the classes alone. @param {string} feature */
 const sources = feature => requireBinding(feature) && require('../native/source.js')
 
+/**
+ * The profiles to convert, each as the reader would take it.
+ * @param {unknown} source One profile or a list of them. A list of a trace's events is one profile.
+ */
+function toSources (source) {
+  requireBinding('fromPprof')
+  const { argument } = require('../reader/open.js')
+  const isList = Array.isArray(source) && !argument(source).takes?.(source)
+  return Array.from(isList ? source : [source], value => {
+    if (typeof value?.encode === 'function' && Array.isArray(value.samples)) {
+      throw wrongType('source', 'a whole OTLP request, since a profile means nothing without its dictionary', value)
+    }
+    return argument(value)
+  })
+}
+
 const SHARED = /** @type {const} */ (['datadog', 'maxBytes', 'maxMemory'])
 
 /** @param {T.ToPprofOptions} options */
@@ -30,16 +46,9 @@ function fromArguments (source, options) {
   const { name, version, attributes = {} } = checkOptions(options.scope, ['name', 'version', 'attributes'])
   const resource = new otel.Resource({ attributes: toKeyValues(options.resourceAttributes ?? {}, 'resourceAttributes') }).encode()
   const scope = new otel.InstrumentationScope({ name, version, attributes: toKeyValues(attributes, 'scope.attributes') }).encode()
-  const expected = 'a path, pprof bytes, a pprof Profile, a reader, a builder or a list of them'
-  const all = Array.from(Array.isArray(source) ? source : [source], value => {
-    if (value?.resourceProfiles || Array.isArray(value?.samples)) throw wrongType('source', expected, value)
-    return { value, name: 'source', expected }
-  })
-  const { series = true, sampleFields = false, encoding = 'protobuf', timeNanos } = options
-  return /** @type {const} */ ([all, {
+  const { encoding = 'protobuf', timeNanos } = options
+  return /** @type {const} */ ([toSources(source), {
     ...settings(options),
-    series: checkBoolean(series, 'series'),
-    sampleFields: checkBoolean(sampleFields, 'sampleFields'),
     json: checkChoice(encoding, 'encoding', ['protobuf', 'json']) === 'json',
     timeNanos: sources('fromPprof').toTimeNanos(timeNanos),
     resource: [...resource],
@@ -49,7 +58,7 @@ function fromArguments (source, options) {
 
 const { toBytes: fromPprofToBytes, toBytesAsync: fromPprofToBytesAsync, toMessage: fromPprof, toMessageAsync: fromPprofAsync } = conversion(
   otel.ExportProfilesServiceRequest,
-  [...SHARED, 'resourceAttributes', 'scope', 'series', 'sampleFields', 'timeNanos'],
+  [...SHARED, 'resourceAttributes', 'scope', 'timeNanos'],
   (source, options) => sources('fromPprof').read(binding.toOtlp, ...fromArguments(source, options)),
   (source, options) => sources('fromPprof').readAsync(binding.toOtlpAsync, ...fromArguments(source, options)),
   ['encoding'],

@@ -1,10 +1,10 @@
 import type { Profile as PprofProfile } from '../../index.js'
-import type { Path } from '../reader/types.js'
+import type { Path, Source } from '../reader/types.js'
 import type { ExportProfilesServiceRequest, ProfilesDataInput } from '../otel/types.js'
 import type { BinaryInput, Bytes, DecodeOptions } from './common.js'
 
-/** A path or `file:` URL, pprof bytes, compressed or not, or a `Profile`, a reader or a builder. */
-export type PprofSource = Path | BinaryInput | { encode(): Uint8Array }
+/** Anything that the reader opens, in any format. */
+export type PprofSource = Source
 
 /** A whole number becomes an integer attribute, and any other number a double. */
 export type AttributeValue = string | number | bigint | boolean | Uint8Array | readonly AttributeValue[] | Attributes
@@ -15,21 +15,22 @@ export interface Attributes {
 }
 
 export interface ToPprofOptions extends DecodeOptions {
-  /** Follows dd-trace's conventions for sample times, spans and the profile's time. False by default. */
+  /** Gives the result dd-trace's labels for sample times and spans, and its end as its time. False by default. */
   datadog?: boolean | undefined
   /** The most memory that each parsed input, and the result, may take. 1 GiB by default. */
   maxMemory?: number | undefined
 }
 
 export interface FromPprofOptions extends ToPprofOptions {
+  /**
+   * Takes the profile's time for its end, as `@datadog/pprof` writes it. Only a profile without dd-trace's labels
+   * needs this. False by default.
+   */
+  datadog?: boolean | undefined
   /** Such as `{ 'service.name': 'checkout' }`. */
   resourceAttributes?: Attributes | undefined
   scope?: { name?: string | undefined, version?: string | undefined, attributes?: Attributes | undefined } | undefined
-  /** Whether the labels `timestamp_ns`, `trace_id` and `span_id`, which `toPprof` writes, become fields again. False by default. */
-  sampleFields?: boolean | undefined
-  /** Whether timed samples that are otherwise equal become one sample of several values. True by default; receivers need false. */
-  series?: boolean | undefined
-  /** Replaces each profile's own time. */
+  /** When each profile began, in place of its own time. The times of its samples move with it. */
   timeNanos?: bigint | number | undefined
 }
 
@@ -40,7 +41,7 @@ export interface FromPprofToBytesOptions extends Omit<FromPprofOptions, 'integer
 
 type Sources = PprofSource | readonly PprofSource[]
 
-/** One request, with one dictionary, for one or several pprof profiles. */
+/** One request, with one dictionary, for one or several profiles. */
 export declare function fromPprof(source: Sources, options?: FromPprofOptions): ExportProfilesServiceRequest
 export declare function fromPprofAsync(source: Sources, options?: FromPprofOptions): Promise<ExportProfilesServiceRequest>
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bytes::Bytes;
 use serde::Serialize;
 
 use super::{FORMATS, Format, Look, Options, Reading, Source, pprof, v8};
@@ -24,11 +25,19 @@ pub struct Origin {
     pub sections: Vec<Section>,
     /// What was skipped or assumed.
     pub warnings: Vec<String>,
+    /// The `service.name` of an OTLP file, if it has just one.
+    pub service: Option<Bytes>,
 }
 
 impl Default for Origin {
     fn default() -> Self {
-        Self { format: pprof::FORMAT.name, compression: None, sections: Vec::new(), warnings: Vec::new() }
+        Self {
+            format: pprof::FORMAT.name,
+            compression: None,
+            sections: Vec::new(),
+            warnings: Vec::new(),
+            service: None,
+        }
     }
 }
 
@@ -61,7 +70,7 @@ pub(super) fn open_reporting(
     problems: &mut Problems,
 ) -> Result<Arc<Opened>> {
     let mut reading = Reading { options, problems, origin: Origin::default() };
-    let model = match source {
+    let mut model = match source {
         Source::Opened(opened)
             if options.time_nanos.is_none() && options.labels.is_empty() && !options.lines =>
         {
@@ -79,6 +88,9 @@ pub(super) fn open_reporting(
             read(&container::unpack(stored, options.max_bytes)?, &mut reading)?
         }
     };
+    if let Some(time) = source.modified() {
+        model = model.saved_at(time)?;
+    }
     Ok(Arc::new(Opened { model: options.apply(model)?, origin: reading.origin }))
 }
 

@@ -20,7 +20,7 @@ pub struct Options {
     pub heap_limit: usize,
     /// Whether each path that a profile names may be read. Without them, all may.
     pub verdicts: Option<HashMap<String, bool>>,
-    /// Replaces the profile's own time.
+    /// When the profile began, in place of its own time.
     pub time_nanos: Option<i64>,
     /// Keys and values for every sample.
     pub labels: Vec<(String, String)>,
@@ -42,12 +42,9 @@ pub struct Options {
     /// Whether samples may run past the last measurement. They get no energy there.
     pub allow_partial_metrics: bool,
 
-    /// Whether OTLP follows dd-trace's conventions for times and spans.
+    /// Whether pprof follows dd-trace's conventions. Reading OTLP, it is made to. Writing OTLP, it is taken to,
+    /// even without dd-trace's labels.
     pub datadog: bool,
-    /// Whether the labels that stand for an OTLP sample's time and link become those fields again.
-    pub sample_fields: bool,
-    /// Whether timed samples that are otherwise equal become one OTLP sample.
-    pub series: bool,
     /// Whether OTLP is written as JSON.
     pub json: bool,
     /// OTLP's `Resource` and `InstrumentationScope`, encoded.
@@ -85,8 +82,6 @@ impl Default for Options {
             begin_time_ns: None,
             allow_partial_metrics: false,
             datadog: false,
-            sample_fields: false,
-            series: true,
             json: false,
             resource: Vec::new(),
             scope: Vec::new(),

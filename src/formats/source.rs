@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
+use std::time::SystemTime;
 
 use super::{Opened, Options};
 use crate::profile::recorder::{Recorder, Times};
@@ -26,6 +27,10 @@ pub enum Source<'a> {
 
 fn own<T: Copy>(items: &[T]) -> Result<Cow<'static, [T]>> {
     memory::copy(items).map(Cow::Owned)
+}
+
+pub(super) fn nanos_since_1970(time: SystemTime) -> Option<i64> {
+    time.duration_since(SystemTime::UNIX_EPOCH).ok()?.as_nanos().try_into().ok()
 }
 
 impl Source<'_> {
@@ -56,6 +61,12 @@ impl Source<'_> {
             Self::Opened(opened) => opened.model.encode()?.into(),
             Self::Recorded(recorder, times) => recorder.encode(*times)?.into(),
         })
+    }
+
+    /// When a file was last written, in nanoseconds since 1970.
+    pub fn modified(&self) -> Option<i64> {
+        let Self::File { path, .. } = self else { return None };
+        nanos_since_1970(std::fs::metadata(path).ok()?.modified().ok()?)
     }
 
     pub fn unpacked(&self, options: &Options) -> Result<Cow<'_, [u8]>> {

@@ -100,7 +100,7 @@ fn request(sources: &[&Source], options: &Options) -> Result<Output> {
 
 /// They must fit in the heap together, which no single decode can tell.
 fn profiles(sources: &[&Source], options: &Options) -> Result<Vec<Output>> {
-    let models = otlp::to_models(&sources[0].unpacked(options)?, options, false)?;
+    let models = otlp::to_models(&sources[0].unpacked(options)?, options)?;
     let encoded = models.into_iter().map(|model| model.encode().map(Output)).collect::<Result<Vec<_>>>()?;
     let footprint = Footprint { memory: Memory::Heap { bigints: true }, limit: options.heap_limit };
     footprint.check_all(pprof::Profile::DESCRIPTOR, &mut encoded.iter().map(|bytes| &bytes.0[..]))?;

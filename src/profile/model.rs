@@ -25,6 +25,8 @@ pub struct Model {
     /// Why some ticks are missing.
     pub tick_notes: Vec<String>,
     pub timeline: Vec<Track>,
+    /// When the recording began, if that is known from elsewhere than the header. See [`Self::start`].
+    pub(super) known_start: Option<i64>,
     /// Each sample's leaf function and position, sorted.
     pub(super) leaves: OnceLock<Vec<(u32, u32)>>,
     max_memory: usize,
@@ -47,19 +49,11 @@ impl Model {
             names.chain(tables.profile.comment.iter().copied()).map(|index| tables.bytes(index).len());
         Budget::new(max_memory).charge(texts.fold(0, usize::saturating_add))?;
         let (ticks, tick_notes, timeline, leaves) = Default::default();
-        Ok(Self { tables, samples, ticks, tick_notes, timeline, leaves, max_memory })
+        Ok(Self { tables, samples, ticks, tick_notes, timeline, known_start: None, leaves, max_memory })
     }
 
     pub fn copy(&self) -> Result<Self> {
         self.select(&|_, _| true)
-    }
-
-    /// With this time in place of its own, if one is given.
-    pub fn dated(mut self, time_nanos: Option<i64>) -> Result<Self> {
-        if let Some(time_nanos) = time_nanos {
-            self.tables_mut()?.profile.time_nanos = time_nanos;
-        }
-        Ok(self)
     }
 
     /// Copies them if they are shared.
@@ -74,7 +68,7 @@ impl Model {
     /// The same tables, with no samples yet.
     pub(super) fn emptied(&self) -> Result<Self> {
         let empty = Self::new(self.tables.clone(), Samples::default(), self.max_memory)?;
-        Ok(Self { tick_notes: self.tick_notes.clone(), ..empty })
+        Ok(Self { tick_notes: self.tick_notes.clone(), known_start: self.known_start, ..empty })
     }
 
     /// The allowance of one query.

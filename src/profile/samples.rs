@@ -113,6 +113,10 @@ impl Samples {
         (&mut self.stacks, &mut self.labels)
     }
 
+    pub(super) fn labels_mut(&mut self) -> &mut [Label] {
+        &mut self.labels
+    }
+
     #[inline]
     pub fn get(&self, index: usize) -> Sample<'_> {
         let start = index.checked_sub(1).map_or(End::default(), |previous| self.ends[previous]);

@@ -1,19 +1,15 @@
 //! When each sample's values were measured, and the part of a profile between two times.
 
 use super::samples::share;
-use super::{Model, Moment, MomentLog, Sample, Track};
+use super::{Model, Moment, MomentLog, Sample, TimeLabels, Track};
 use crate::{Code, Error, Result, memory};
-
-/// The labels that hold a sample's time: dd-trace's, and ours for OTLP's.
-pub const TIME_KEYS: [&str; 2] = ["end_timestamp_ns", "timestamp_ns"];
 
 /// Times are in nanoseconds from the profile's start.
 pub struct Clock<'a> {
     model: &'a Model,
     /// For each track, the start of the earliest that it overlaps, as the files of one run's threads do.
     origins: Vec<i64>,
-    /// For each string, whether it is one of the keys.
-    is_key: Vec<bool>,
+    labels: TimeLabels,
     /// What timestamps count from.
     start: i64,
     pub length: i64,
@@ -22,11 +18,10 @@ pub struct Clock<'a> {
 impl<'a> Clock<'a> {
     /// `None` if no sample has a time.
     pub fn of(model: &'a Model) -> Result<Option<Self>> {
-        let (profile, tracks) = (&model.tables.profile, &model.timeline);
-        let is_key =
-            memory::collect(profile.string_table.iter().map(|text| TIME_KEYS.iter().any(|key| text == key)))?;
+        let tracks = &model.timeline;
+        let labels = TimeLabels::of(&model.tables)?;
         let mut clock =
-            Self { model, origins: memory::filled(0, tracks.len())?, is_key, start: 0, length: 0 };
+            Self { model, origins: memory::filled(0, tracks.len())?, labels, start: 0, length: 0 };
         let mut order = memory::collect(tracks.iter().map(|track| track.start).zip(0..tracks.len()))?;
         crate::sort::by_key(&mut order, |it| *it)?;
         let (mut origin, mut reached) = (0, i64::MIN);
@@ -36,30 +31,12 @@ impl<'a> Clock<'a> {
             clock.origins[at] = origin;
             clock.length = clock.length.max((reached - origin).saturating_mul(1000));
         }
-        let stamps = model.samples.iter().filter_map(|sample| clock.timestamp(sample));
-        let range = stamps.fold(None, |range: Option<(i64, i64)>, time| {
-            Some(range.map_or((time, time), |(first, last)| (first.min(time), last.max(time))))
-        });
+        let range = clock.labels.range(model, i64::MIN);
         if let Some((first, last)) = range {
-            clock.start = match (profile.time_nanos, profile.duration_nanos) {
-                (time @ 1.., _) if time <= first => time,
-                // dd-trace stamps a profile when its period ends.
-                (time, duration @ 1..) if time > duration && last <= time.saturating_add(duration / 10) => {
-                    time - duration
-                }
-                _ => first,
-            };
+            clock.start = model.start()?.map_or(first, |start| start.min(first));
             clock.length = clock.length.max(last.saturating_sub(clock.start));
         }
         Ok((range.is_some() || !tracks.is_empty()).then_some(clock))
-    }
-
-    fn timestamp(&self, sample: Sample) -> Option<i64> {
-        sample
-            .labels
-            .iter()
-            .find(|label| self.is_key[label.key as usize] && label.str == 0 && label.num != 0)
-            .map(|label| label.num)
     }
 
     fn time_of(&self, track: usize, moment: Moment) -> i64 {
@@ -69,6 +46,17 @@ impl<'a> Clock<'a> {
 
     /// Gives `visit` a sample's position, a time, and the part of its values that was measured then.
     pub fn each(&self, visit: &mut dyn FnMut(usize, i64, &[i64]) -> Result) -> Result {
+        self.each_moment(visit)?;
+        for (position, sample) in self.model.samples.iter().enumerate() {
+            if let Some(time) = self.labels.time_of(sample) {
+                visit(position, time.saturating_sub(self.start).max(0), sample.values)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The part of [`Self::each`] that comes from the timeline, and not from labels.
+    pub fn each_moment(&self, visit: &mut dyn FnMut(usize, i64, &[i64]) -> Result) -> Result {
         let mut values = Vec::new();
         for (at, track) in self.model.timeline.iter().enumerate() {
             for moment in track.moments.iter() {
@@ -81,11 +69,6 @@ impl<'a> Clock<'a> {
                         .map(|it| it.each.saturating_add(it.per_amount.saturating_mul(moment.amount))),
                 );
                 visit(sample as usize, self.time_of(at, moment), &values)?;
-            }
-        }
-        for (position, sample) in self.model.samples.iter().enumerate() {
-            if let Some(time) = self.timestamp(sample) {
-                visit(position, time.saturating_sub(self.start).max(0), sample.values)?;
             }
         }
         Ok(())
@@ -168,6 +151,7 @@ impl Model {
         header.duration_nanos = (length.min(until) - since).max(0);
         let start = if start == 0 { header.time_nanos } else { start };
         header.time_nanos = if start == 0 { 0 } else { start.saturating_add(since) };
+        part.known_start = self.known_start.map(|start| start.saturating_add(since));
         Ok((part, has_untimed))
     }
 }

@@ -17,7 +17,11 @@ module.exports = {
     ...FILTER,
     ...INPUT,
   },
-  examples: ['convert app.cpuprofile -o app.pb.gz', 'convert profile.pb.gz -o request.otlp', 'convert --to folded profile.pb.gz'],
+  examples: [
+    'convert app.cpuprofile -o app.pb.gz',
+    'convert profile.pb.gz --service checkout -o request.otlp',
+    'convert --to folded profile.pb.gz',
+  ],
   async run ([file], flags) {
     const save = saver(flags)
     return save(narrow(noteIfEmpty(await openFile(file, flags), file), flags))

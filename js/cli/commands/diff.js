@@ -60,7 +60,7 @@ module.exports = {
     'diff before.pb.gz after.pb.gz -o diff.pb.gz',
   ],
   async run (files, flags) {
-    const save = /\.(pb|pprof|prof|otlp|gz)$/i.test(flags.output ?? '') ? saver(flags) : undefined
+    const save = /\.(pb|pprof|prof|otlp|otlp\.json|gz)$/i.test(flags.output ?? '') ? saver(flags) : undefined
     const sides = []
     for (const file of files) sides.push(noteIfEmpty(await openFile(file, flags), file))
     const { base, next, difference, remaining } = await subtract(sides, flags)

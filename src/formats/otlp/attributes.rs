@@ -5,6 +5,7 @@ use bytes::Bytes;
 use crate::otel::{AnyValue, ArrayValue, KeyValue, KeyValueList};
 
 // From OpenTelemetry's semantic conventions.
+pub const SERVICE_NAME: &str = "service.name";
 pub const SAMPLE_TYPE_ORDER: &str = "pprof.scope.sample_type_order";
 pub const DEFAULT_SAMPLE_TYPE: &str = "pprof.scope.default_sample_type";
 pub const COMMENT: &str = "pprof.profile.comment";
@@ -29,8 +30,11 @@ pub const MAPPINGS: &str = "pprof_format_native.profile.mappings";
 pub const MAPPING_RANGE: [&str; 3] = ["memory_start", "memory_limit", "file_offset"];
 pub const MAPPING_FILENAME: &str = "filename";
 
-/// Ours. Marks a sample that has its profile's end as its timestamp only because the others have one.
+/// Ours. Marks a sample that has a timestamp only because the others have one.
 pub const UNTIMED: &str = "pprof_format_native.sample.untimed";
+
+/// Ours. A map from each name that was changed for the receivers to the name that it had.
+pub const ORIGINAL_NAMES: &str = "pprof_format_native.scope.original_names";
 
 /// The keys of a number that has its own unit, inside an array whose units differ.
 pub const VALUE: &str = "value";
@@ -39,6 +43,11 @@ pub const UNIT: &str = "unit";
 impl AnyValue {
     pub(super) fn text(text: Bytes) -> Self {
         Self { string_value: Some(text), ..Self::default() }
+    }
+
+    /// A text by its index in the dictionary.
+    pub(super) fn text_at(index: i32) -> Self {
+        Self { string_value_strindex: Some(index), ..Self::default() }
     }
 
     pub(super) fn integer(value: i64) -> Self {
@@ -53,7 +62,7 @@ impl AnyValue {
         Self { array_value: Some(ArrayValue { values }), ..Self::default() }
     }
 
-    pub(super) fn map(pairs: impl IntoIterator<Item = (&'static str, Self)>) -> Self {
+    pub(super) fn map(pairs: impl IntoIterator<Item = (impl Into<Bytes>, Self)>) -> Self {
         let values = pairs.into_iter().map(|(key, value)| KeyValue::new(key, value)).collect();
         Self { kvlist_value: Some(KeyValueList { values }), ..Self::default() }
     }
@@ -73,7 +82,7 @@ impl AnyValue {
 }
 
 impl KeyValue {
-    pub(super) fn new(key: &'static str, value: AnyValue) -> Self {
+    pub(super) fn new(key: impl Into<Bytes>, value: AnyValue) -> Self {
         Self { key: key.into(), value: Some(value), key_strindex: 0 }
     }
 }

@@ -11,13 +11,33 @@ use crate::otel::AnyValue;
 use crate::pprof::Label;
 use crate::{Result, memory};
 
+/// Pyroscope makes a series label of each attribute that is a text, and refuses a profile if one is longer.
+pub const LONGEST_SERIES_VALUE: usize = 2048;
+
+/// It also refuses a series of more than 30 labels. This leaves room for its own and the resource's.
+const MOST_SERIES_LABELS: usize = 20;
+
+/// How an attribute holds a single value. Both forms read back as the same label.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Form {
+    Plain,
+    /// An array of one, which Pyroscope passes over.
+    Listed,
+}
+
+impl Form {
+    fn at(position: usize) -> Self {
+        if position < MOST_SERIES_LABELS { Self::Plain } else { Self::Listed }
+    }
+}
+
 impl<'a> Source<'a> {
     pub fn attributes(&mut self, labels: &[&'a Label]) -> Result<Vec<i32>> {
         // Keys are compared in the dictionary, since pprof may hold one string twice.
         let mut seen = 0u64;
         let mut may_repeat = false;
         for label in labels {
-            let bit = 1 << (self.string(label.key)? % 64);
+            let bit = 1 << (self.key(label.key)? % 64);
             may_repeat |= seen & bit != 0;
             seen |= bit;
         }
@@ -25,8 +45,8 @@ impl<'a> Source<'a> {
             return self.grouped_attributes(labels);
         }
         let mut attributes = Vec::with_capacity(labels.len());
-        for label in labels {
-            attributes.push(self.attribute(std::slice::from_ref(*label).into())?);
+        for (position, label) in labels.iter().enumerate() {
+            attributes.push(self.attribute(std::slice::from_ref(*label).into(), Form::at(position))?);
         }
         Ok(attributes)
     }
@@ -35,56 +55,77 @@ impl<'a> Source<'a> {
         let keyed = labels
             .iter()
             .enumerate()
-            .map(|(position, label)| Ok((self.string(label.key)? as u32, position as u32)));
+            .map(|(position, label)| Ok((self.key(label.key)? as u32, position as u32)));
         let mut keyed = keyed.collect::<Result<Vec<_>>>()?;
         keyed.sort_unstable();
-        let mut attributes = vec![None; labels.len()];
+        // Each key's labels, in the place of its first one.
+        let mut groups = memory::filled(None, labels.len())?;
         for group in keyed.chunk_by(|left, right| left.0 == right.0) {
-            let same_key: Vec<_> =
-                group.iter().map(|(_, position)| labels[*position as usize].clone()).collect();
-            attributes[group[0].1 as usize] = Some(self.attribute(same_key.into())?);
+            groups[group[0].1 as usize] = Some(group);
         }
-        Ok(attributes.into_iter().flatten().collect())
+        let mut attributes = Vec::new();
+        for group in groups.into_iter().flatten() {
+            let same_key = group.iter().map(|(_, position)| labels[*position as usize].clone());
+            attributes.push(self.attribute(memory::collect(same_key)?.into(), Form::at(attributes.len()))?);
+        }
+        Ok(attributes)
     }
 
-    /// The labels share their key. One that has a string is a string, as in Go's pprof.
-    fn attribute(&mut self, labels: Cow<'a, [Label]>) -> Result<i32> {
-        if let Some(&known) = self.attributes.get(&labels) {
+    /// The attribute for labels that share their key.
+    fn attribute(&mut self, labels: Cow<'a, [Label]>, form: Form) -> Result<i32> {
+        let wanted = (labels, form);
+        if let Some(&known) = self.attributes.get(&wanted) {
             return Ok(known);
         }
-        let unit_of = |label: &Label| if label.str == 0 { label.num_unit } else { 0 };
-        let unit = Some(unit_of(&labels[0]))
-            .filter(|&unit| labels.iter().all(|label| unit_of(label) == unit))
-            .unwrap_or(0);
-        let item = |label: &Label| {
-            let value = if label.str == 0 { AnyValue::integer(label.num) } else { self.text(label.str) };
-            if unit_of(label) == unit {
-                value
-            } else {
-                AnyValue::map([(VALUE, value), (UNIT, self.text(label.num_unit))])
+        let labels = &*wanted.0;
+        let first_unit = unit_of(&labels[0]);
+        let unit = if labels.iter().all(|label| unit_of(label) == first_unit) { first_unit } else { 0 };
+        let value = match (labels, form) {
+            ([label], Form::Plain) if label.str == 0 => AnyValue::integer(label.num),
+            ([label], Form::Plain) if self.texts[label.str as usize].len() <= LONGEST_SERIES_VALUE => {
+                self.text(label.str)
             }
+            _ => self.array_of(labels, unit)?,
         };
-        let value = match &*labels {
-            [label] => item(label),
-            _ => AnyValue::array(memory::collect(labels.iter().map(item))?),
-        };
-        let (key, unit) = (self.string(labels[0].key)?, self.string(unit)?);
+        let (key, unit) = (self.key(labels[0].key)?, self.string(unit)?);
         let index = self.dictionary.attribute(key, value, unit, self.budget)?;
-        self.attributes.insert(labels, index);
+        self.attributes.insert(wanted, index);
         Ok(index)
     }
+
+    /// A number whose unit is not the attribute's `unit` has its own beside it.
+    fn array_of(&mut self, labels: &[Label], unit: i64) -> Result<AnyValue> {
+        let mut items = memory::with_capacity(labels.len())?;
+        for label in labels {
+            let number = AnyValue::integer(label.num);
+            items.push(if label.str != 0 {
+                self.listed_text(label.str)?
+            } else if label.num_unit == unit {
+                number
+            } else {
+                AnyValue::map([(VALUE, number), (UNIT, self.listed_text(label.num_unit)?)])
+            });
+        }
+        Ok(AnyValue::array(items))
+    }
+}
+
+/// A label that has a string is a string and has no unit, as in Go's pprof.
+fn unit_of(label: &Label) -> i64 {
+    if label.str == 0 { label.num_unit } else { 0 }
+}
+
+/// A label's key: its text, and that text's index among the builder's strings.
+#[derive(Clone, Copy)]
+pub(super) struct Key<'a> {
+    pub text: &'a [u8],
+    pub index: i64,
 }
 
 impl Lookup<'_> {
     /// Appends the labels for one value. pprof has only strings and integers, so other values become text,
     /// and a map becomes one label per entry, as `key.entry`. The decoder has limited the depth.
-    pub fn push_labels(
-        &mut self,
-        key: &[u8],
-        value: &AnyValue,
-        unit: &[u8],
-        labels: &mut Vec<Label>,
-    ) -> Result {
+    pub fn push_labels(&mut self, key: Key, value: &AnyValue, unit: i64, labels: &mut Vec<Label>) -> Result {
         if let Some(array) = &value.array_value {
             return array.values.iter().try_for_each(|item| self.push_labels(key, item, unit, labels));
         }
@@ -92,26 +133,29 @@ impl Lookup<'_> {
             let pairs = self.pairs(&map.values)?;
             if let [(first, number), (second, unit)] = pairs[..]
                 && (first, second) == (VALUE.as_bytes(), UNIT.as_bytes())
-                && let (Some(_), Some(unit)) = (number.int_value, self.text_of(unit)?)
+                && number.int_value.is_some()
+                && self.text_of(unit)?.is_some()
             {
+                let unit = self.string_of(Some(unit))?;
                 return self.push_labels(key, number, unit, labels);
             }
             return pairs.into_iter().try_for_each(|(name, item)| {
-                self.builder.budget.charge(key.len() + name.len())?;
-                self.push_labels(&[key, b".", name].concat(), item, unit, labels)
+                let text = &[key.text, b".", name].concat();
+                let index = self.intern(text)?;
+                self.push_labels(Key { text, index }, item, unit, labels)
             });
         }
-        let mut label = Label { key: self.intern(key)?, ..Label::default() };
-        if key == UNTIMED.as_bytes() {
+        let mut label = Label { key: key.index, ..Label::default() };
+        if key.text == UNTIMED.as_bytes() {
             self.untimed_key = Some(label.key);
-        } else if self.keeps_zeros && value.int_value == Some(0) && unit.is_empty() {
+        } else if self.keeps_zeros && value.int_value == Some(0) && unit == 0 {
             label.str = self.intern(b"0")?;
         } else if let Some(number) = value.int_value {
-            (label.num, label.num_unit) = (number, self.intern(unit)?);
-        } else if let Some(text) = self.text_of(value)? {
-            label.str = self.intern(text)?;
+            (label.num, label.num_unit) = (number, unit);
         } else if let Some(text) = spelled(value) {
             label.str = self.intern(text.as_bytes())?;
+        } else {
+            label.str = self.string_of(Some(value))?;
         }
         self.builder.budget.push(labels, label)
     }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use bytes::Bytes;
 
 use super::attributes::{self as names, MAPPING_FILENAME, MAPPING_FLAGS, MAPPING_RANGE};
+use super::labels::Key;
 use crate::memory::{Budget, HashMap};
 use crate::otel::{AnyValue, KeyValue, KeyValueAndUnit, ProfilesDictionary, ValueType};
 use crate::pprof::{self, Label};
@@ -18,14 +19,19 @@ pub(super) fn find<'a>(pairs: &Pairs<'a>, name: &str) -> Option<&'a AnyValue> {
     pairs.iter().find(|(key, _)| *key == name.as_bytes()).map(|(_, value)| *value)
 }
 
+/// What each name was before it was changed for the receivers.
+pub(super) type OriginalNames<'a> = HashMap<&'a [u8], &'a [u8]>;
+
 /// The caches are maps, so that many small profiles on one large dictionary stay linear.
 pub(super) struct Lookup<'a> {
     pub builder: Builder,
     pub keeps_zeros: bool,
     /// The string index of `UNTIMED`, once a sample has it.
     pub untimed_key: Option<i64>,
+    pub original_names: Rc<OriginalNames<'a>>,
     dictionary: &'a ProfilesDictionary,
     strings: HashMap<i32, i64>,
+    names: HashMap<i32, Key<'a>>,
     mappings: HashMap<i32, u64>,
     functions: HashMap<i32, u64>,
     locations: HashMap<i32, u32>,
@@ -49,7 +55,7 @@ fn entry<'a, T>(table: &'a [T], name: &str, index: i32) -> Result<Option<&'a T>>
 impl<'a> Lookup<'a> {
     /// `budget` has what earlier profiles of the request took.
     pub fn new(dictionary: &'a ProfilesDictionary, budget: &Budget) -> Result<Self> {
-        let (strings, mappings, functions, locations, stacks, labels, links) = Default::default();
+        let (strings, names, mappings, functions, locations, stacks, labels, links) = Default::default();
         let mut builder = Builder::new(0);
         builder.budget = budget.clone();
         builder.budget.charge(size_of::<Self>())?;
@@ -57,8 +63,10 @@ impl<'a> Lookup<'a> {
             builder,
             keeps_zeros: false,
             untimed_key: None,
+            original_names: Rc::default(),
             dictionary,
             strings,
+            names,
             mappings,
             functions,
             locations,
@@ -90,8 +98,38 @@ impl<'a> Lookup<'a> {
 
     /// The pprof string for a value, or 0 if it is absent or not a string.
     pub fn string_of(&mut self, value: Option<&AnyValue>) -> Result<i64> {
-        let text = value.map_or(Ok(None), |value| self.text_of(value))?;
-        self.intern(text.unwrap_or_default())
+        match value {
+            Some(AnyValue { string_value_strindex: Some(index), .. }) => self.string(*index),
+            Some(AnyValue { string_value: Some(text), .. }) => self.intern(text),
+            _ => Ok(0),
+        }
+    }
+
+    /// Reads the `ORIGINAL_NAMES` attribute.
+    pub fn learn_names(&mut self, map: Option<&'a AnyValue>) -> Result {
+        let Some(map) = map.and_then(|map| map.kvlist_value.as_ref()) else { return Ok(()) };
+        let mut original_names = OriginalNames::default();
+        for (name, original) in self.pairs(&map.values)? {
+            // Paid for, since it is hashed, and many entries can refer to one long text.
+            self.builder.budget.charge(name.len())?;
+            original_names.extend(self.text_of(original)?.map(|original| (name, original)));
+        }
+        self.original_names = original_names.into();
+        Ok(())
+    }
+
+    /// A key or the name of a type, as it was before it was changed for the receivers.
+    pub fn original(&mut self, name: &'a [u8]) -> Result<Key<'a>> {
+        let text = self.original_names.get(name).copied().unwrap_or(name);
+        Ok(Key { text, index: self.intern(text)? })
+    }
+
+    fn name(&mut self, index: i32) -> Result<Key<'a>> {
+        if let Some(&known) = self.names.get(&index) {
+            return Ok(known);
+        }
+        let name = self.original(self.text(index)?)?;
+        Ok(*self.names.entry(index).or_insert(name))
     }
 
     fn string(&mut self, index: i32) -> Result<i64> {
@@ -104,7 +142,7 @@ impl<'a> Lookup<'a> {
 
     pub fn value_type(&mut self, value_type: &ValueType) -> Result<pprof::ValueType> {
         Ok(pprof::ValueType {
-            r#type: self.string(value_type.type_strindex)?,
+            r#type: self.name(value_type.type_strindex)?.index,
             unit: self.string(value_type.unit_strindex)?,
         })
     }
@@ -144,7 +182,7 @@ impl<'a> Lookup<'a> {
         }
         let mut labels = Vec::new();
         if let Some((attribute, value)) = self.attribute(index)? {
-            let (key, unit) = (self.text(attribute.key_strindex)?, self.text(attribute.unit_strindex)?);
+            let (key, unit) = (self.name(attribute.key_strindex)?, self.string(attribute.unit_strindex)?);
             self.push_labels(key, value, unit, &mut labels)?;
         }
         Ok(self.labels.entry(index).or_insert(labels.into()).clone())

@@ -6,17 +6,24 @@ mod json;
 mod labels;
 mod layout;
 mod lookup;
+mod names;
+mod parts;
+mod period;
 mod read;
+mod rows;
 mod sample_fields;
 mod source;
 mod write;
 
+use bytes::Bytes;
 pub use write::Request;
 
+use self::layout::{AMBIGUITY, Layout};
 use super::look::is_text;
 use super::open::open_reporting;
 use super::{Format, Look, Options, Reading, Section, Source};
 use crate::memory::{Budget, HashMap};
+use crate::otel::ProfilesData;
 use crate::pprof::StringTable;
 use crate::profile::{Merger, Model, Problems, Role};
 use crate::schema::{Footprint, Memory, Message};
@@ -59,25 +66,66 @@ fn parse<M: Message>(bytes: &[u8], options: &Options) -> Result<M> {
     M::decode(bytes).map_err(|error| container::explain(error, bytes))
 }
 
-/// The profiles of a request in either encoding. With `keeps_zeros`, see [`read::to_models`].
-pub fn to_models(bytes: &[u8], options: &Options, keeps_zeros: bool) -> Result<Vec<Model>> {
-    let budget = &mut Budget::new(options.max_memory);
-    let mut convert =
-        |bytes: &[u8]| read::to_models(&parse(bytes, options)?, budget, options.datadog, keeps_zeros);
-    if is_text(bytes) && Look::at(bytes)?.has_key(KEYS) {
-        let requests = json::to_protobuf(bytes)?.into_iter().map(|bytes| convert(&bytes));
-        return Ok(requests.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect());
+/// What a file of one or more requests holds.
+#[derive(Default)]
+struct Contents {
+    models: Vec<Model>,
+    /// The `service.name` of each resource.
+    services: Vec<Option<Bytes>>,
+    /// Why the values may be wrong. It is among each model's comments too, so that it stays with them.
+    warning: Option<&'static str>,
+}
+
+impl Contents {
+    /// For `keeps_zeros`, see [`read::Settings`].
+    fn of(bytes: &[u8], options: &Options, keeps_zeros: bool) -> Result<Self> {
+        let (mut contents, budget) = (Self::default(), &mut Budget::new(options.max_memory));
+        let mut settings = read::Settings { datadog: options.datadog, keeps_zeros, comment: None };
+        if is_text(bytes) && Look::at(bytes)?.has_key(KEYS) {
+            for request in json::to_protobuf(bytes)? {
+                contents.add(&parse(&request, options)?, settings, budget)?;
+            }
+            return Ok(contents);
+        }
+        // pprof often parses as OTLP that holds nothing, but only pprof has a string table at the top.
+        if parse::<StringTable>(bytes, options).is_ok_and(|table| !table.string_table.is_empty()) {
+            return Err(Error::new(
+                Code::WrongFormat,
+                "this is pprof, not OTLP; convert it with fromPprof()",
+            ));
+        }
+        let is_ambiguous = layout::check(bytes)? == Layout::Ambiguous;
+        contents.warning = is_ambiguous.then_some(AMBIGUITY);
+        settings.comment = contents.warning;
+        match contents.add(&parse(bytes, options)?, settings, budget) {
+            Err(error) if is_ambiguous && error.code() == Code::InvalidProfile => Err(layout::blame(&error)),
+            outcome => outcome.map(|()| contents),
+        }
     }
-    // pprof often parses as OTLP that holds nothing, but only pprof has a string table at the top.
-    if parse::<StringTable>(bytes, options).is_ok_and(|table| !table.string_table.is_empty()) {
-        return Err(Error::new(Code::WrongFormat, "this is pprof, not OTLP; convert it with fromPprof()"));
+
+    fn add(&mut self, request: &ProfilesData, settings: read::Settings, budget: &mut Budget) -> Result {
+        self.models.extend(read::to_models(request, settings, budget)?);
+        self.services.extend(read::services(request));
+        Ok(())
     }
-    layout::check(bytes).and_then(|()| convert(bytes))
+}
+
+/// The profiles of a request in either encoding.
+pub fn to_models(bytes: &[u8], options: &Options) -> Result<Vec<Model>> {
+    Contents::of(bytes, options, false).map(|contents| contents.models)
+}
+
+/// The service that all have, if they agree.
+fn only_service(services: &[Option<Bytes>]) -> Option<Bytes> {
+    let (first, others) = services.split_first()?;
+    first.clone().filter(|_| others.iter().all(|other| other == first))
 }
 
 /// Several profiles are added up. The result has the sample types of them all, and the first is its default.
 fn read(bytes: &[u8], reading: &mut Reading) -> Result<Model> {
-    let mut models = to_models(bytes, reading.options, true)?;
+    let Contents { mut models, services, warning } = Contents::of(bytes, reading.options, true)?;
+    reading.origin.service = only_service(&services);
+    reading.origin.warnings.extend(warning.map(String::from));
     for Model { tables, samples, .. } in &models {
         let types: Vec<_> = tables.sample_types.iter().map(|kind| tables.text(kind.r#type)).collect();
         reading.origin.sections.push(Section { name: types.join(", "), entries: samples.len() });
@@ -116,16 +164,21 @@ fn time_covered(models: &[Model]) -> Result<i64> {
     Ok(windows.iter().fold((0, i128::MIN), add).0.try_into().unwrap_or(i64::MAX))
 }
 
-/// One encoded request for pprof profiles, which are opened one at a time.
+/// One encoded request for profiles of any format, which are opened one at a time.
 pub fn convert(sources: &[&Source], options: &Options) -> Result<Vec<u8>> {
     let mut request = Request::new(options)?;
-    let options = &Options { format: Some(super::pprof::FORMAT.name.into()), ..options.clone() };
+    let mut services = Vec::new();
     for (index, source) in sources.iter().enumerate() {
         let mut problems = Problems::up_to(1);
         problems.ignores_unused = true;
-        let added =
-            open_reporting(source, options, &mut problems).and_then(|opened| request.add(&opened.model));
+        let added = open_reporting(source, options, &mut problems).and_then(|opened| {
+            services.push(opened.origin.service.clone());
+            request.add(&opened.model)
+        });
         added.map_err(|error| if sources.len() > 1 { error.within_item("source", index) } else { error })?;
+    }
+    if let Some(service) = only_service(&services) {
+        request.default_to_service(&service);
     }
     let bytes = request.finish()?;
     if options.json { json::from_protobuf(&bytes, Budget::new(options.max_memory)) } else { Ok(bytes) }

@@ -16,28 +16,20 @@ const PLAIN_TIMESTAMP: &str = "timestamp_ns";
 const PLAIN_TRACE_ID: &str = "trace_id";
 const PLAIN_SPAN_ID: &str = "span_id";
 
+/// Of an id of 128 bits.
+const MOST_DECIMAL_DIGITS: usize = 39;
+
 impl Source<'_> {
-    fn position(&self, labels: &[&Label], key: &str) -> Option<usize> {
-        labels.iter().position(|label| self.tables.bytes(label.key) == key.as_bytes())
-    }
-
-    /// Removes the timestamp label and returns its value.
-    pub fn take_timestamp(&self, labels: &mut Vec<&Label>, datadog: bool) -> Option<u64> {
-        let own = self.position(labels, TIMESTAMP).filter(|_| datadog);
-        let position =
-            own.or_else(|| self.position(labels, PLAIN_TIMESTAMP)).filter(|&at| labels[at].str == 0)?;
-        Some(labels.remove(position).num as u64)
-    }
-
     /// Removes the trace and span labels and returns their link, if both are there and are valid ids.
-    pub fn take_link(&self, labels: &mut Vec<&Label>, datadog: bool) -> Option<Link> {
-        let find = |key, plain_key| {
-            let found = self.position(labels, key).filter(|_| datadog).map(|at| (at, false));
-            let (at, is_hex) = found.or_else(|| Some((self.position(labels, plain_key)?, true)))?;
-            Some((at, self.id(labels[at], is_hex).filter(|id| *id != 0)?))
+    pub fn take_link(&self, labels: &mut Vec<&Label>) -> Option<Link> {
+        let find = |key: &str, read: &dyn Fn(&Label) -> Option<u128>| {
+            let position = labels.iter().position(|label| self.tables.bytes(label.key) == key.as_bytes())?;
+            Some((position, read(labels[position]).filter(|&id| id != 0)?))
         };
-        let (trace_at, trace) = find(TRACE_ID, PLAIN_TRACE_ID)?;
-        let (span_at, span) = find(SPAN_ID, PLAIN_SPAN_ID)?;
+        let (trace_at, trace) = find(TRACE_ID, &|label| self.dd_trace_id(label))
+            .or_else(|| find(PLAIN_TRACE_ID, &|label| self.hex_id(label, 32)))?;
+        let (span_at, span) = find(SPAN_ID, &|label| self.dd_trace_id(label))
+            .or_else(|| find(PLAIN_SPAN_ID, &|label| self.hex_id(label, 16)))?;
         let span = u64::try_from(span).ok()?;
         labels.remove(trace_at.max(span_at));
         labels.remove(trace_at.min(span_at));
@@ -47,14 +39,22 @@ impl Source<'_> {
         })
     }
 
-    /// dd-trace writes an id as a number, as decimal text, or as 32 hex digits.
-    fn id(&self, label: &Label, is_hex: bool) -> Option<u128> {
+    /// An id of exactly so many hex digits. Any other text is the user's own, and stays a label.
+    fn hex_id(&self, label: &Label, digits: usize) -> Option<u128> {
+        let text = self.tables.bytes(label.str);
+        if text.len() != digits || !text.iter().all(u8::is_ascii_hexdigit) {
+            return None;
+        }
+        u128::from_str_radix(str::from_utf8(text).ok()?, 16).ok()
+    }
+
+    /// dd-trace writes an id as a number, as 32 hex digits, or as decimal text.
+    fn dd_trace_id(&self, label: &Label) -> Option<u128> {
         if label.str == 0 {
             return Some((label.num as u64).into());
         }
-        let text = Some(self.tables.bytes(label.str)).filter(|text| text.len() < 40)?;
-        u128::from_str_radix(str::from_utf8(text).ok()?, if is_hex || text.len() == 32 { 16 } else { 10 })
-            .ok()
+        let text = Some(self.tables.bytes(label.str)).filter(|text| text.len() <= MOST_DECIMAL_DIGITS)?;
+        self.hex_id(label, 32).or_else(|| str::from_utf8(text).ok()?.parse().ok())
     }
 }
 

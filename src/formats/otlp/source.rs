@@ -6,21 +6,29 @@ use bytes::Bytes;
 
 use super::attributes::{self as names, MAPPING_FILENAME, MAPPING_FLAGS, MAPPING_RANGE};
 use super::dictionary::Dictionary;
+use super::labels::Form;
+use super::names::Names;
 use crate::memory::{self, Budget, HashMap};
 use crate::otel::{AnyValue, Function, Line, Location, Mapping, Stack, ValueType};
-use crate::profile::Tables;
+use crate::profile::{Model, Tables};
 use crate::{Result, container, pprof};
+
+/// In a list, a longer text is given by its index in the dictionary, so that many lists can share it. A short
+/// one stays in place, where receivers that do not follow indexes find it.
+const LONGEST_LISTED_TEXT: usize = 256;
 
 pub(super) struct Source<'a> {
     pub tables: &'a Tables,
     pub dictionary: &'a mut Dictionary,
     pub budget: &'a mut Budget,
-    /// The attribute for the labels that a sample has under one key.
-    pub attributes: HashMap<Cow<'a, [pprof::Label]>, i32>,
-    /// OTLP's readers reject strings that are not UTF-8.
-    texts: Vec<Bytes>,
+    /// The attribute for the labels that a sample has under one key, in each form that was needed.
+    pub attributes: HashMap<(Cow<'a, [pprof::Label]>, Form), i32>,
+    pub names: Names<'a>,
+    /// The profile's strings as UTF-8, since OTLP's readers reject anything else.
+    pub texts: Vec<Bytes>,
     // The index in the dictionary of each item, by position.
     strings: Vec<Option<i32>>,
+    keys: Vec<Option<i32>>,
     mappings: Vec<Option<i32>>,
     functions: Vec<Option<i32>>,
     locations: Vec<Option<i32>>,
@@ -29,13 +37,16 @@ pub(super) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(tables: &'a Tables, dictionary: &'a mut Dictionary, budget: &'a mut Budget) -> Result<Self> {
+    pub fn new(model: &'a Model, dictionary: &'a mut Dictionary, budget: &'a mut Budget) -> Result<Self> {
+        let tables = &*model.tables;
         let pprof::Profile { string_table, mapping, function, location, .. } = &tables.profile;
         Ok(Self {
             tables,
             dictionary,
             budget,
             attributes: HashMap::default(),
+            names: Names::of(model),
+            keys: memory::filled(None, string_table.len())?,
             texts: memory::collect(string_table.iter().map(container::readable))?,
             strings: memory::filled(None, string_table.len())?,
             mappings: memory::filled(None, mapping.len())?,
@@ -47,6 +58,28 @@ impl<'a> Source<'a> {
 
     pub fn text(&self, index: i64) -> AnyValue {
         AnyValue::text(self.texts.get(index as usize).cloned().unwrap_or_default())
+    }
+
+    /// A text that may be repeated many times.
+    pub fn listed_text(&mut self, index: i64) -> Result<AnyValue> {
+        if self.texts[index as usize].len() > LONGEST_LISTED_TEXT {
+            return self.string(index).map(AnyValue::text_at);
+        }
+        Ok(self.text(index))
+    }
+
+    /// The index in the dictionary of a label's key, spelled as receivers want it.
+    #[inline]
+    pub fn key(&mut self, index: i64) -> Result<i32> {
+        if let Some(known) = self.keys[index as usize] {
+            return Ok(known);
+        }
+        let name = self.names.of_key(&self.texts[index as usize], self.budget)?;
+        Ok(*self.keys[index as usize].insert(self.dictionary.string(name, self.budget)?))
+    }
+
+    pub fn type_name(&mut self, index: i64) -> Result<Bytes> {
+        self.names.of_type(&self.texts[index as usize], self.budget)
     }
 
     #[inline]
@@ -62,8 +95,9 @@ impl<'a> Source<'a> {
     }
 
     pub fn value_type(&mut self, value_type: &pprof::ValueType) -> Result<ValueType> {
+        let name = self.type_name(value_type.r#type)?;
         Ok(ValueType {
-            type_strindex: self.string(value_type.r#type)?,
+            type_strindex: self.dictionary.string(name, self.budget)?,
             unit_strindex: self.string(value_type.unit)?,
         })
     }
@@ -119,21 +153,20 @@ impl<'a> Source<'a> {
             return Ok(known);
         }
         let mapping = &self.tables.profile.mapping[position];
+        let attributes = self.mapping_attributes(mapping)?;
         let converted = Mapping {
             memory_start: mapping.memory_start,
             memory_limit: mapping.memory_limit,
             file_offset: mapping.file_offset,
             filename_strindex: self.string(mapping.filename)?,
-            attribute_indices: self
-                .dictionary
-                .named_attributes(self.mapping_attributes(mapping), self.budget)?,
+            attribute_indices: self.dictionary.named_attributes(attributes, self.budget)?,
         };
         let index = self.dictionary.mappings.add(converted, 0, self.budget)?;
         self.used_mappings.extend((index != 0).then_some(position));
         Ok(*self.mappings[position].insert(index))
     }
 
-    fn mapping_attributes(&self, mapping: &pprof::Mapping) -> Vec<(&'static str, AnyValue)> {
+    fn mapping_attributes(&mut self, mapping: &pprof::Mapping) -> Result<Vec<(&'static str, AnyValue)>> {
         let flags = [
             mapping.has_functions,
             mapping.has_filenames,
@@ -141,26 +174,32 @@ impl<'a> Source<'a> {
             mapping.has_inline_frames,
         ];
         let set = MAPPING_FLAGS.into_iter().zip(flags).filter(|(_, is_set)| *is_set);
+        let mut attributes = Vec::from_iter(set.map(|(name, _)| (name, AnyValue::yes())));
         let build_id = self.tables.bytes(mapping.build_id);
-        // Go's ids are several hashes joined by slashes; GNU's are hex.
-        let name = if build_id.contains(&b'/') { names::GO_BUILD_ID } else { names::GNU_BUILD_ID };
-        let build_id = (!build_id.is_empty()).then(|| (name, self.text(mapping.build_id)));
-        set.map(|(name, _)| (name, AnyValue::yes())).chain(build_id).collect()
+        if !build_id.is_empty() {
+            // Go's ids are several short hashes joined by slashes; GNU's are hex.
+            let is_go = build_id.iter().take(LONGEST_LISTED_TEXT).any(|&byte| byte == b'/');
+            let name = if is_go { names::GO_BUILD_ID } else { names::GNU_BUILD_ID };
+            attributes.push((name, self.listed_text(mapping.build_id)?));
+        }
+        Ok(attributes)
     }
 
     /// Every mapping by value, unless the stacks have used them all in order.
-    pub fn mapping_list(&self) -> Result<Option<AnyValue>> {
-        let (mappings, mut budget) = (&self.tables.profile.mapping, self.budget.clone());
+    pub fn mapping_list(&mut self) -> Result<Option<AnyValue>> {
+        let mappings = &self.tables.profile.mapping;
         if self.used_mappings.iter().copied().eq(0..mappings.len()) {
             return Ok(None);
         }
-        let entries = mappings.iter().map(|mapping| {
+        let mut entries = self.budget.list(mappings.len())?;
+        for mapping in mappings {
             let range = [mapping.memory_start, mapping.memory_limit, mapping.file_offset];
             let range = MAPPING_RANGE.into_iter().zip(range.map(|address| AnyValue::integer(address as i64)));
-            let filename = (MAPPING_FILENAME, self.text(mapping.filename));
-            let entry = AnyValue::map(range.chain([filename]).chain(self.mapping_attributes(mapping)));
-            budget.charge(entry.size()).map(|()| entry)
-        });
-        Ok(Some(AnyValue::array(entries.collect::<Result<_>>()?)))
+            let filename = (MAPPING_FILENAME, self.listed_text(mapping.filename)?);
+            let entry = AnyValue::map(range.chain([filename]).chain(self.mapping_attributes(mapping)?));
+            self.budget.charge(entry.size())?;
+            entries.push(entry);
+        }
+        Ok(Some(AnyValue::array(entries)))
     }
 }

@@ -1,41 +1,66 @@
 //! The model to OTLP. Each profile becomes one scope, with one OTLP profile per sample type.
+//!
+//! What is written is what the strictest receivers take: every sample has one value or only times, either all
+//! the samples of a profile have a time or none has, and those times are inside the profile.
+
+use std::ops::Range;
+use std::time::SystemTime;
+
+use bytes::Bytes;
 
 use super::attributes as names;
 use super::dictionary::Dictionary;
+use super::parts::split;
+use super::period::period_of;
+use super::rows::Rows;
 use super::source::Source;
-use crate::Result;
 use crate::formats::Options;
-use crate::memory::{Budget, HashMap};
+use crate::formats::source::nanos_since_1970;
+use crate::memory::{self, Budget};
 use crate::otel::{
     AnyValue, InstrumentationScope, KeyValue, Profile, ProfilesData, Resource, ResourceProfiles, Sample,
-    ScopeProfiles,
+    ScopeProfiles, ValueType,
 };
-use crate::profile::{self, Model, Samples};
+use crate::profile::{Model, TimeLabels};
 use crate::schema::Message;
 use crate::wire::{WireType, Writer};
+use crate::{Result, container};
 
 /// An export request under construction. It holds one profile at a time.
 pub struct Request<'a> {
     resource: Resource,
     scope: InstrumentationScope,
     options: &'a Options,
+    /// When a profile that has no date is taken to have ended.
+    now: i64,
     dictionary: Dictionary,
     budget: Budget,
     /// Encoded as they are made, since every sample is repeated for each sample type.
     scopes: Writer,
 }
 
-/// An OTLP sample without its values, and the positions of the pprof samples that it stands for.
-struct Row {
-    identity: Sample,
-    first: usize,
-    later: Vec<usize>,
+/// What the OTLP profiles of one model are written from.
+struct Plan {
+    /// For each of the model's samples, an OTLP sample without values or times.
+    identities: Vec<Sample>,
+    rows: Rows,
+    /// The rows of each part.
+    parts: Vec<Range<usize>>,
+    /// Each sample type with its position in the model, in the order in which they are written.
+    columns: Vec<(usize, ValueType)>,
+    /// The fields that the profiles of all sample types and parts share.
+    header: Profile,
+    /// The attribute for the rows that have no time, if others have one.
+    untimed_mark: Option<i32>,
 }
 
 const RESOURCE_PROFILES: u32 = ProfilesData::DESCRIPTOR.number_of("resource_profiles");
 const SCOPE_PROFILES: u32 = ResourceProfiles::DESCRIPTOR.number_of("scope_profiles");
 const PROFILES: u32 = ScopeProfiles::DESCRIPTOR.number_of("profiles");
 const SAMPLES: u32 = Profile::DESCRIPTOR.number_of("samples");
+
+const MOMENTS_LEFT_OUT: &str = "the samples' times were left out, since one request cannot hold so many; \
+                                convert a shorter window to keep them";
 
 /// Writes a message field whose contents `fill` writes.
 fn nested(writer: &mut Writer, field: u32, fill: impl FnOnce(&mut Writer) -> Result) -> Result {
@@ -51,6 +76,7 @@ impl<'a> Request<'a> {
             resource: Resource::decode(&options.resource)?,
             scope: InstrumentationScope::decode(&options.scope)?,
             options,
+            now: nanos_since_1970(SystemTime::now()).unwrap_or_default(),
             dictionary: Dictionary::default(),
             budget: Budget::new(options.max_memory),
             scopes: Writer::default(),
@@ -59,10 +85,34 @@ impl<'a> Request<'a> {
 
     /// After an error the request holds part of the profile, and must be dropped.
     pub fn add(&mut self, model: &Model) -> Result {
+        let start = self.start_of(model)?;
+        let mut source = Source::new(model, &mut self.dictionary, &mut self.budget)?;
+        let plan = source.plan(model, start)?;
+        let scope = Some(source.scope(&self.scope, &plan)?);
         nested(&mut self.scopes, SCOPE_PROFILES, |writer| {
-            let mut source = Source::new(&model.tables, &mut self.dictionary, &mut self.budget)?;
-            source.write_scope(&model.samples, self.scope.clone(), self.options, writer)
+            ScopeProfiles { scope, ..ScopeProfiles::default() }.write(writer)?;
+            plan.write_profiles(writer, &mut self.budget)
         })
+    }
+
+    /// When the profile began, in nanoseconds since 1970.
+    fn start_of(&self, model: &Model) -> Result<u64> {
+        let header = &model.tables.profile;
+        let one_period_before = |end: i64| (end - header.duration_nanos.max(0)).max(0);
+        let is_said_to_be_end = self.options.datadog && self.options.time_nanos.is_none();
+        Ok(match model.start()? {
+            Some(time) if is_said_to_be_end && time == header.time_nanos => one_period_before(time),
+            Some(start) => start,
+            None => one_period_before(self.now),
+        } as u64)
+    }
+
+    /// Names the service, unless the options have.
+    pub fn default_to_service(&mut self, service: &Bytes) {
+        let attributes = &mut self.resource.attributes;
+        if attributes.iter().all(|attribute| attribute.key != names::SERVICE_NAME) {
+            attributes.push(KeyValue::new(names::SERVICE_NAME, AnyValue::text(container::readable(service))));
+        }
     }
 
     /// The encoded `ExportProfilesServiceRequest`.
@@ -80,146 +130,173 @@ impl<'a> Request<'a> {
 }
 
 impl<'a> Source<'a> {
-    fn write_scope(
-        &mut self,
-        samples: &'a Samples,
-        mut scope: InstrumentationScope,
-        options: &Options,
-        writer: &mut Writer,
-    ) -> Result {
-        // The default type goes first, since that is the profile that OTLP's viewers show.
-        let first = self.tables.default_sample_type();
-        let others = (0..self.tables.sample_types.len()).filter(|&column| Some(column) != first);
-        let order: Vec<_> = first.into_iter().chain(others).collect();
-        let mut rows = self.rows(samples, options)?;
-        let mut header = self.header(options.datadog)?;
-        if !options.series {
-            self.even_out(&mut rows, &mut header)?;
+    fn plan(&mut self, model: &'a Model, start: u64) -> Result<Plan> {
+        let (identities, label_times) = self.identities(model, start)?;
+        let mut rows = Rows::of(model, &label_times, start, self.budget)?;
+        let columns = self.columns()?;
+        let header = self.header(model, start, &rows, &columns[0].1)?;
+        let mut untimed_mark = None;
+        if rows.time_range().is_some() && rows.list.iter().any(|row| row.time.is_none()) {
+            let mark = vec![(names::UNTIMED, AnyValue::yes())];
+            untimed_mark = self.dictionary.named_attributes(mark, self.budget)?.pop();
         }
-        let ours = [names::SAMPLE_TYPE_ORDER, names::DEFAULT_SAMPLE_TYPE];
-        scope.attributes.retain(|attribute| ours.iter().all(|name| attribute.key != name));
-        let mut places = self.budget.list(order.len())?;
-        places.extend(order.iter().map(|&column| AnyValue::integer(column as i64)));
-        scope.attributes.push(KeyValue::new(names::SAMPLE_TYPE_ORDER, AnyValue::array(places)));
-        if self.tables.profile.default_sample_type != 0 {
-            let name = self.text(self.tables.profile.default_sample_type);
-            scope.attributes.push(KeyValue::new(names::DEFAULT_SAMPLE_TYPE, name));
+        let mut parts = split(model, &rows)?;
+        if parts.len() > 1
+            && let Some(folded) = rows.folded(model, self.budget)?
+        {
+            parts = split(model, &folded)?;
+            rows = folded;
         }
-        ScopeProfiles { scope: Some(scope), ..ScopeProfiles::default() }.write(writer)?;
-        if order.is_empty() {
-            return nested(writer, PROFILES, |writer| header.write(writer));
+        Ok(Plan { identities, rows, parts, columns, header, untimed_mark })
+    }
+
+    /// Each sample's stack, attributes and link, and the time that was among its labels.
+    fn identities(&mut self, model: &'a Model, start: u64) -> Result<(Vec<Sample>, Vec<Option<u64>>)> {
+        let time_labels = TimeLabels::of(self.tables)?;
+        // A time from before the start is on another clock or about something else, and stays an attribute.
+        let time_in = |label| u64::try_from(time_labels.time_in(label)?).ok().filter(|&time| time >= start);
+        let mut identities = self.budget.list(model.samples.len())?;
+        let mut times = self.budget.list(model.samples.len())?;
+        let mut labels = Vec::new();
+        for sample in model.samples.iter() {
+            labels.clear();
+            memory::reserve(&mut labels, sample.labels.len())?;
+            labels.extend(sample.labels);
+            let time_at = labels.iter().position(|label| time_in(label).is_some());
+            times.push(time_at.and_then(|position| time_in(labels.remove(position))));
+            let link_index = match self.take_link(&mut labels) {
+                Some(link) => self.dictionary.links.add(link, size_of::<(u128, u64)>(), self.budget)?,
+                None => 0,
+            };
+            identities.push(Sample {
+                stack_index: self.stack(sample.stack)?,
+                attribute_indices: self.attributes(&labels)?,
+                link_index,
+                ..Sample::default()
+            });
         }
-        order.into_iter().try_for_each(|column| {
-            nested(writer, PROFILES, |writer| {
-                self.write_column(samples, column, &mut rows, writer)?;
-                header.write(writer)
-            })
+        Ok((identities, times))
+    }
+
+    /// The default type goes first, since that is the profile that OTLP's viewers show.
+    fn columns(&mut self) -> Result<Vec<(usize, ValueType)>> {
+        let types = &self.tables.sample_types;
+        let Some(first) = self.tables.default_sample_type() else {
+            // pprof allows a profile without sample types, and receivers do not.
+            let type_strindex = self.dictionary.string("samples".into(), self.budget)?;
+            let unit_strindex = self.dictionary.string("count".into(), self.budget)?;
+            return Ok(vec![(0, ValueType { type_strindex, unit_strindex })]);
+        };
+        let mut columns = self.budget.list(types.len())?;
+        for column in [first].into_iter().chain((0..types.len()).filter(|&column| column != first)) {
+            columns.push((column, self.value_type(&types[column])?));
+        }
+        Ok(columns)
+    }
+
+    fn header(&mut self, model: &Model, start: u64, rows: &Rows, first_type: &ValueType) -> Result<Profile> {
+        let (period_type, period) = match period_of(model) {
+            Some((kind, period)) => (self.value_type(kind)?, period),
+            None => (first_type.clone(), self.tables.profile.period.max(1)),
+        };
+        // The end is the first moment that is outside the profile.
+        let to_hold_times = rows.time_range().map_or(0, |(_, last)| last - start + 1);
+        Ok(Profile {
+            time_unix_nano: start,
+            duration_nano: to_hold_times.max(self.tables.profile.duration_nanos.max(0) as u64),
+            period_type: Some(period_type),
+            period,
+            attribute_indices: self.profile_attributes(rows.lacks_moments.then_some(MOMENTS_LEFT_OUT))?,
+            ..Profile::default()
         })
     }
 
-    fn rows(&mut self, samples: &'a Samples, options: &Options) -> Result<Vec<Row>> {
-        let mut rows: Vec<Row> = self.budget.list(samples.len())?;
-        // Timed samples that are otherwise equal become one series of observations.
-        let mut series = HashMap::default();
-        for (position, sample) in samples.iter().enumerate() {
-            let (identity, timestamp) = self.identity(sample, options)?;
-            let row = match timestamp {
-                Some(_) if options.series => *series.entry(identity.clone()).or_insert(rows.len()),
-                _ => rows.len(),
-            };
-            match rows.get_mut(row) {
-                Some(row) => row.later.push(position),
-                None => rows.push(Row { identity, first: position, later: Vec::new() }),
-            }
-            rows[row].identity.timestamps_unix_nano.extend(timestamp);
-        }
-        Ok(rows)
-    }
-
-    /// Parca refuses a timestamp outside the profile, and collector-contrib a profile in which only some
-    /// samples have one.
-    fn even_out(&mut self, rows: &mut [Row], header: &mut Profile) -> Result {
-        let times = rows.iter().flat_map(|row| &row.identity.timestamps_unix_nano).copied();
-        let Some((first, last)) = times.clone().min().zip(times.max()) else { return Ok(()) };
-        let (start, end) = match header.time_unix_nano {
-            0 => (first, last),
-            start => (start.min(first), start.saturating_add(header.duration_nano).max(last)),
-        };
-        (header.time_unix_nano, header.duration_nano) = (start, end - start);
-        for Row { identity, .. } in rows.iter_mut().filter(|row| row.identity.timestamps_unix_nano.is_empty())
-        {
-            identity.timestamps_unix_nano.push(end);
-            let mark = vec![(names::UNTIMED, AnyValue::yes())];
-            identity.attribute_indices.extend(self.dictionary.named_attributes(mark, self.budget)?);
-        }
-        Ok(())
-    }
-
-    fn identity(&mut self, sample: profile::Sample<'a>, options: &Options) -> Result<(Sample, Option<u64>)> {
-        let mut labels: Vec<_> = sample.labels.iter().collect();
-        let (timestamp, link) = if options.datadog || options.sample_fields {
-            (self.take_timestamp(&mut labels, options.datadog), self.take_link(&mut labels, options.datadog))
-        } else {
-            (None, None)
-        };
-        let identity = Sample {
-            stack_index: self.stack(sample.stack)?,
-            attribute_indices: self.attributes(&labels)?,
-            link_index: link.map_or(Ok(0), |link| {
-                self.dictionary.links.add(link, size_of::<(u128, u64)>(), self.budget)
-            })?,
-            ..Sample::default()
-        };
-        Ok((identity, timestamp))
-    }
-
-    /// What the profiles of all sample types share.
-    fn header(&mut self, datadog: bool) -> Result<Profile> {
+    fn profile_attributes(&mut self, last_comment: Option<&'static str>) -> Result<Vec<i32>> {
         let profile = &self.tables.profile;
+        let mut comments = self.budget.list(profile.comment.len())?;
+        for &comment in &profile.comment {
+            comments.push(self.listed_text(comment)?);
+        }
+        comments.extend(last_comment.map(|text| AnyValue::text(text.into())));
         let mut attributes = Vec::new();
-        if !profile.comment.is_empty() {
-            let mut comments = self.budget.list(profile.comment.len())?;
-            comments.extend(profile.comment.iter().map(|&comment| self.text(comment)));
+        if !comments.is_empty() {
             attributes.push((names::COMMENT, AnyValue::array(comments)));
         }
         let texts = [profile.doc_url, profile.drop_frames, profile.keep_frames];
         let texts = [names::DOC_URL, names::DROP_FRAMES, names::KEEP_FRAMES].into_iter().zip(texts);
         attributes.extend(texts.filter(|(_, text)| *text != 0).map(|(name, text)| (name, self.text(text))));
         attributes.extend(self.mapping_list()?.map(|list| (names::MAPPINGS, list)));
-        let (time, duration) = (profile.time_nanos as u64, profile.duration_nanos as u64);
-        Ok(Profile {
-            // dd-trace stamps a profile when its period ends.
-            time_unix_nano: if datadog { time.saturating_sub(duration) } else { time },
-            duration_nano: duration,
-            // Parca refuses a profile without one.
-            period_type: Some(self.value_type(&profile.period_type.clone().unwrap_or_default())?),
-            period: profile.period,
-            attribute_indices: self.dictionary.named_attributes(attributes, self.budget)?,
-            ..Profile::default()
-        })
+        self.dictionary.named_attributes(attributes, self.budget)
     }
 
-    /// Writes the sample type and the samples, which come before the header's fields.
-    fn write_column(
-        &mut self,
-        samples: &Samples,
-        column: usize,
-        rows: &mut [Row],
-        writer: &mut Writer,
-    ) -> Result {
-        let sample_type = Some(self.value_type(&self.tables.sample_types[column])?);
-        Profile { sample_type, ..Profile::default() }.write(writer)?;
-        let mut values = Vec::new();
-        for Row { identity, first, later } in rows {
-            values.clear();
-            values
-                .extend([*first].iter().chain(&*later).map(|&position| samples.get(position).values[column]));
-            identity.values = values;
-            let start = writer.written();
-            nested(writer, SAMPLES, |writer| identity.write(writer))?;
-            self.budget.charge(writer.written() - start)?;
-            values = std::mem::take(&mut identity.values);
+    /// The caller's scope, with the attributes that make its profiles one pprof profile again.
+    fn scope(&mut self, given: &InstrumentationScope, plan: &Plan) -> Result<InstrumentationScope> {
+        let mut scope = given.clone();
+        let ours = [names::SAMPLE_TYPE_ORDER, names::DEFAULT_SAMPLE_TYPE, names::ORIGINAL_NAMES];
+        scope.attributes.retain(|attribute| ours.iter().all(|name| attribute.key != name));
+        let mut order = self.budget.list(plan.parts.len().saturating_mul(plan.columns.len()))?;
+        for _ in &plan.parts {
+            order.extend(plan.columns.iter().map(|&(column, _)| AnyValue::integer(column as i64)));
+        }
+        scope.attributes.push(KeyValue::new(names::SAMPLE_TYPE_ORDER, AnyValue::array(order)));
+        let default_type = self.tables.profile.default_sample_type;
+        if !self.tables.bytes(default_type).is_empty() {
+            let name = AnyValue::text(self.type_name(default_type)?);
+            scope.attributes.push(KeyValue::new(names::DEFAULT_SAMPLE_TYPE, name));
+        }
+        scope.attributes.extend(self.names.originals().map(|map| KeyValue::new(names::ORIGINAL_NAMES, map)));
+        Ok(scope)
+    }
+}
+
+impl Plan {
+    fn write_profiles(&self, writer: &mut Writer, budget: &mut Budget) -> Result {
+        for part in &self.parts {
+            for (column, sample_type) in &self.columns {
+                let before = writer.written();
+                nested(writer, PROFILES, |writer| {
+                    // Fields are written in the order of their numbers: the type, the samples, the rest.
+                    Profile { sample_type: Some(sample_type.clone()), ..Profile::default() }.write(writer)?;
+                    self.write_samples(part.clone(), *column, writer)?;
+                    self.header.write(writer)
+                })?;
+                budget.charge(writer.written() - before)?;
+            }
         }
         Ok(())
+    }
+
+    fn write_samples(&self, part: Range<usize>, column: usize, writer: &mut Writer) -> Result {
+        let mut sample = Sample { values: vec![0], ..Sample::default() };
+        if part.is_empty() {
+            // Parca refuses a profile without samples, so it gets one that says nothing.
+            return nested(writer, SAMPLES, |writer| sample.write(writer));
+        }
+        for row in part {
+            self.fill(&mut sample, row, column);
+            nested(writer, SAMPLES, |writer| sample.write(writer))?;
+        }
+        Ok(())
+    }
+
+    /// Makes `sample` what one row is in one sample type. Its lists keep their memory from row to row.
+    fn fill(&self, sample: &mut Sample, at: usize, column: usize) {
+        let row = self.rows.list[at];
+        let identity = &self.identities[row.sample];
+        sample.stack_index = identity.stack_index;
+        sample.link_index = identity.link_index;
+        sample.attribute_indices.clone_from(&identity.attribute_indices);
+        sample.values.clear();
+        sample.timestamps_unix_nano.clear();
+        if let Some(counted) = self.rows.counted.as_ref().filter(|counted| counted.column == column) {
+            return sample.timestamps_unix_nano.extend(&counted.times[at]);
+        }
+        sample.values.push(self.rows.values(at)[column]);
+        if let Some(time) = row.time {
+            sample.timestamps_unix_nano.push(time);
+        } else if let Some(mark) = self.untimed_mark {
+            sample.timestamps_unix_nano.push(self.header.time_unix_nano);
+            sample.attribute_indices.push(mark);
+        }
     }
 }

@@ -27,6 +27,8 @@ pub struct Merger {
     keeps_all_types: bool,
     columns: Option<Columns>,
     header: Header,
+    /// When the earliest input began.
+    start: Option<i64>,
     builder: Builder,
     binaries: Binaries,
 }
@@ -61,7 +63,14 @@ impl Merger {
     /// The result has the sample types that all the inputs share.
     pub fn new(max_memory: usize) -> Self {
         let (columns, header, binaries) = Default::default();
-        Self { keeps_all_types: false, columns, header, builder: Builder::new(max_memory), binaries }
+        Self {
+            keeps_all_types: false,
+            columns,
+            header,
+            start: None,
+            builder: Builder::new(max_memory),
+            binaries,
+        }
     }
 
     /// The result has the sample types of every input, with zeros where an input lacks one.
@@ -72,6 +81,7 @@ impl Merger {
     pub fn add(&mut self, model: &Model, role: Role) -> Result {
         let mut sources = self.align(&model.tables)?;
         self.header.add(&model.tables, self.keeps_all_types, &mut self.builder.budget)?;
+        self.start = self.start.into_iter().chain(model.start()?).min();
         sources.iter_mut().flatten().filter(|_| role != Role::Add).for_each(|(_, factor)| *factor *= -1);
         let mark = (role == Role::SubtractMarked)
             .then(|| self.builder.label(BASE_LABEL.0, BASE_LABEL.1))
@@ -152,7 +162,8 @@ impl Merger {
             self.columns.ok_or_else(|| Error::new(Code::InvalidArgument, "no profiles to merge"))?;
         columns.0.iter().try_for_each(|column| self.builder.add_sample_type(&column.name, &column.unit))?;
         self.header.write(&columns, &mut self.builder)?;
-        let model = self.builder.finish()?;
+        let mut model = self.builder.finish()?;
+        model.known_start = self.start;
         let has_value = |sample: Sample| sample.values.iter().any(|&value| value != 0);
         let mut is_kept = memory::collect(model.samples.iter().map(has_value))?;
         // A sum of zero still counts where time has moved between its lines.

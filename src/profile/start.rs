@@ -1,0 +1,116 @@
+//! When a profile began. Its header may give another moment, or none.
+
+use super::{Model, Sample, Tables};
+use crate::pprof::Label;
+use crate::{Result, memory};
+
+/// The labels that hold a sample's time: dd-trace's, and ours for OTLP's.
+pub const TIME_KEYS: [&str; 2] = ["end_timestamp_ns", "timestamp_ns"];
+
+/// A label that dd-trace for Node.js puts on its samples, and Datadog's other profilers do not.
+const DD_TRACE_KEY: &str = "os thread id";
+
+const SECOND: i64 = 1_000_000_000;
+
+/// A time in 1970 is not a date, but a count from some other moment, such as the machine's start.
+const FIRST_DATE: i64 = 365 * 24 * 3600 * SECOND;
+
+/// How far before the header's start a sample may lie and still move that start. A live object of a heap
+/// profile can be days older than the profile.
+const LONGEST_HEAD_START: i64 = 600 * SECOND;
+
+/// Tells the labels that hold a sample's time from the others.
+pub struct TimeLabels {
+    /// For each string, whether it is one of [`TIME_KEYS`].
+    is_key: Vec<bool>,
+}
+
+impl TimeLabels {
+    pub fn of(tables: &Tables) -> Result<Self> {
+        let strings = tables.profile.string_table.iter();
+        Ok(Self { is_key: memory::collect(strings.map(|text| TIME_KEYS.iter().any(|key| text == key)))? })
+    }
+
+    pub fn time_in(&self, label: &Label) -> Option<i64> {
+        (self.is_key[label.key as usize] && label.str == 0 && label.num != 0).then_some(label.num)
+    }
+
+    pub fn time_of(&self, sample: Sample) -> Option<i64> {
+        sample.labels.iter().find_map(|label| self.time_in(label))
+    }
+
+    /// The first and the last of the model's times that are not before `earliest`.
+    pub fn range(&self, model: &Model, earliest: i64) -> Option<(i64, i64)> {
+        if !self.is_key.contains(&true) {
+            return None;
+        }
+        let times = model.samples.iter().filter_map(|sample| self.time_of(sample));
+        let ranges = times.filter(|&time| time >= earliest).map(|time| (time, time));
+        ranges.reduce(|(first, last), (time, _)| (first.min(time), last.max(time)))
+    }
+}
+
+impl Model {
+    /// When the recording began, in nanoseconds since 1970. `None` if nothing tells.
+    pub fn start(&self) -> Result<Option<i64>> {
+        if self.known_start.is_some() {
+            return Ok(self.known_start);
+        }
+        let labels = TimeLabels::of(&self.tables)?;
+        let first_time_from = |earliest| labels.range(self, earliest).map(|(first, _)| first);
+        let header = &self.tables.profile;
+        if header.time_nanos <= 0 {
+            return Ok(first_time_from(FIRST_DATE));
+        }
+        let start = header.time_nanos - if self.is_stamped_at_end()? { header.duration_nanos } else { 0 };
+        Ok(Some(first_time_from((start - LONGEST_HEAD_START).max(1)).map_or(start, |first| first.min(start))))
+    }
+
+    /// Whether the header's time is when the period ended, as dd-trace writes it.
+    pub fn is_stamped_at_end(&self) -> Result<bool> {
+        let (time, duration) = (self.tables.profile.time_nanos, self.tables.profile.duration_nanos);
+        if duration <= 0 || time <= duration {
+            return Ok(false);
+        }
+        // Datadog's other profilers have the same label for times and stamp the start, so the times decide.
+        Ok(match TimeLabels::of(&self.tables)?.range(self, time - duration) {
+            Some((first, last)) => first < time && last - time <= duration / 10,
+            None => self.label_keys().iter().any(|key| key == DD_TRACE_KEY),
+        })
+    }
+
+    /// Dates a profile that has no date by when it was saved, which is when the recording ended.
+    pub fn saved_at(mut self, time_nanos: i64) -> Result<Self> {
+        if self.tables.profile.time_nanos <= 0 && self.start()?.is_none() {
+            let start = time_nanos.saturating_sub(self.tables.profile.duration_nanos.max(0));
+            self.known_start = (start >= FIRST_DATE).then_some(start);
+        }
+        Ok(self)
+    }
+
+    /// The same recording as if it had begun at `time_nanos`, if that is given. Its samples' times move with it.
+    pub fn dated(mut self, time_nanos: Option<i64>) -> Result<Self> {
+        let Some(new_start) = time_nanos else { return Ok(self) };
+        if let Some(old_start) = self.start()?.filter(|_| new_start > 0) {
+            let labels = TimeLabels::of(&self.tables)?;
+            for label in self.samples.labels_mut() {
+                if let Some(time) = labels.time_in(label).filter(|&time| time >= old_start) {
+                    label.num = new_start.saturating_add(time - old_start);
+                }
+            }
+        }
+        self.tables_mut()?.profile.time_nanos = new_start;
+        self.known_start = (new_start > 0).then_some(new_start);
+        Ok(self)
+    }
+
+    /// Stamps the header with the end of the period, as dd-trace does.
+    pub fn stamp_at_end(&mut self) -> Result {
+        self.known_start = Some(self.tables.profile.time_nanos).filter(|&start| start > 0);
+        if let Some(start) = self.known_start {
+            let header = &mut self.tables_mut()?.profile;
+            header.time_nanos = start.saturating_add(header.duration_nanos);
+        }
+        Ok(())
+    }
+}
