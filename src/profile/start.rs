@@ -1,14 +1,12 @@
 //! When a profile began. Its header may give another moment, or none.
 
+use super::tables::DD_TRACE_KEY;
 use super::{Model, Sample, Tables};
 use crate::pprof::Label;
 use crate::{Result, memory};
 
 /// The labels that hold a sample's time: dd-trace's, and ours for OTLP's.
 pub const TIME_KEYS: [&str; 2] = ["end_timestamp_ns", "timestamp_ns"];
-
-/// A label that dd-trace for Node.js puts on its samples, and Datadog's other profilers do not.
-const DD_TRACE_KEY: &str = "os thread id";
 
 const SECOND: i64 = 1_000_000_000;
 

@@ -7,6 +7,9 @@ use super::ids::Ids;
 use super::lookup::NameIndex;
 use crate::pprof::{Function, Location, Mapping, Profile, ValueType};
 
+/// A label that dd-trace for Node.js puts on its samples, and Datadog's other profilers do not.
+pub(super) const DD_TRACE_KEY: &str = "os thread id";
+
 #[derive(Clone, Debug)]
 pub struct Tables {
     pub sample_types: Vec<ValueType>,
@@ -49,7 +52,7 @@ impl Tables {
     /// Whether dd-trace for Node.js wrote it, which one of its labels tells. Its functions have no start line,
     /// but the line of each location is where the function starts.
     pub fn is_from_dd_trace(&self) -> bool {
-        self.profile.mapping.is_empty() && self.profile.string_table.iter().any(|text| text == "os thread id")
+        self.profile.mapping.is_empty() && self.profile.string_table.iter().any(|text| text == DD_TRACE_KEY)
     }
 
     /// The position of the sample type that the profile names, or else of the last.
