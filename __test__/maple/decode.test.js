@@ -121,6 +121,12 @@ test('shows invalid UTF-8 as U+FFFD, and writes it back unchanged', () => {
   assert.deepEqual(Buffer.from(decode(bytes).encode()), bytes)
 })
 
+test('strings that differ only in invalid bytes stay apart', () => {
+  const bytes = file(['m', [0x61, 0xc0], [0x61, 0xc1]], [[1, 1, block(0, 2, [1, 2])]], { pad: 0 })
+  assert.deepEqual(itemsOf(decode(bytes)), [['a\ufffd', 'a\ufffd#1']])
+  assert.deepEqual(Buffer.from(decode(bytes).encode()), bytes)
+})
+
 test('damage gives a profile that converts and writes, or one of our errors', () => {
   forSeeds(2000, random => {
     const bytes = fullFile()

@@ -18,6 +18,8 @@ class Unpacker {
   #strings = []
   /** The bytes of each string that is not UTF-8, so that it can be written back. @type {Map<string, Uint8Array>} */
   spellings = new Map()
+  /** @type {Map<string, string>} */
+  #textsBySpelling = new Map()
 
   /** @param {Tape} tape */
   constructor ({ words, bytes }) {
@@ -55,16 +57,30 @@ class Unpacker {
     const texts = this.#list(() => {
       let end = start
       while (bytes[end] !== terminator) end++
-      const text = bytes.toString('utf8', start, end)
-      if (text.includes('\ufffd') && !this.spellings.has(text)) {
-        const spelling = bytes.subarray(start, end)
-        if (!spelling.equals(Buffer.from(text))) this.spellings.set(text, spelling)
-      }
+      let text = bytes.toString('utf8', start, end)
+      if (text.includes('\ufffd')) text = this.#keepSpelling(text, bytes.subarray(start, end))
       start = end + 1
       return text
     })
     this.#blob()
     return texts
+  }
+
+  /**
+   * Other bytes may read as the same text, which then gets a number, so that each is written back as it was.
+   * @param {string} text
+   * @param {Buffer} spelling
+   * @returns {string}
+   */
+  #keepSpelling (text, spelling) {
+    const key = spelling.toString('latin1')
+    let unique = this.#textsBySpelling.get(key)
+    if (unique !== undefined) return unique
+    unique = text
+    while (this.spellings.has(unique)) unique += `#${this.spellings.size}`
+    this.spellings.set(unique, spelling)
+    this.#textsBySpelling.set(key, unique)
+    return unique
   }
 
   /** @param {Kind} kind */
