@@ -1,27 +1,27 @@
 // Applies the filter flags.
 'use strict'
 
+const { unitsOfLabel } = require('../reader/patterns.js')
 const { UserError } = require('./arguments.js')
 const { noteWarnings } = require('./input.js')
+const { readRange } = require('./label-range.js')
 
 /** @import { Flags } from './arguments.js' */
 /** @import { Reader } from './input.js' */
 /** @import { FilterOptions, LabelPattern } from '../reader/types.js' */
 
-/** In nanoseconds or bytes. @type {Record<string, number>} */
-const UNITS = { '': 1, ns: 1, us: 1e3, ms: 1e6, s: 1e9, b: 1, kb: 2 ** 10, kib: 2 ** 10, mb: 2 ** 20, mib: 2 ** 20, gb: 2 ** 30, gib: 2 ** 30 }
-
-/** @param {string} text @returns {number | bigint | undefined} NaN if it is no bound. */
-function bound (text) {
-  const [, amount, unit = ''] = /^(-?\d+(?:\.\d+)?)([a-z]*)$/.exec(text.toLowerCase()) ?? []
-  return text === '' ? undefined : /^-?\d+$/.test(text) ? BigInt(text) : Number(amount) * UNITS[unit]
-}
-
-/** Text that the label has counts as itself, whatever it looks like. @param {string} text @param {() => boolean} isValue @returns {LabelPattern} */
-function toPattern (text, isValue) {
+/**
+ * What the text after `KEY=` asks for. Text that the label has counts as itself, whatever it looks like.
+ * @param {Reader} reader
+ * @param {string} key
+ * @param {string} text
+ * @returns {LabelPattern}
+ */
+function toPattern (reader, key, text) {
   if (/^(0|-?[1-9]\d*)$/.test(text)) return BigInt(text)
-  const ends = text.split('..').map(bound)
-  return ends.length === 2 && text !== '..' && !ends.some(Number.isNaN) && !isValue() ? { min: ends[0], max: ends[1] } : text
+  const looksLikeRange = /^\s*([-+]?\.?\d.*\.\.|\.\.+\s*[-+]?\d)/s.test(text)
+  if (!looksLikeRange || reader.filter({ labels: { [key]: text } }).getSampleCount() > 0) return text
+  return readRange(text, unitsOfLabel(reader, key))
 }
 
 /** @param {Reader} reader @param {string[]} conditions @returns {Record<string, LabelPattern[]>} */
@@ -31,9 +31,8 @@ function toLabels (reader, conditions) {
     const isKey = text.includes('=') && reader.info().labelKeys.includes(text.slice(0, text.indexOf('=')))
     const at = isKey ? text.indexOf('=') : 1 + text.slice(1).search(/[=~]/)
     const [key, value] = [text.slice(0, at), text.slice(at + 1)]
-    const isValue = () => reader.filter({ labels: { [key]: value } }).getSampleCount() > 0
     try {
-      (labels[key] ??= []).push(text[at] === '~' ? new RegExp(value) : toPattern(value, isValue))
+      (labels[key] ??= []).push(text[at] === '~' ? new RegExp(value) : toPattern(reader, key, value))
     } catch (error) {
       throw error instanceof SyntaxError ? new UserError(`--label ${text}: ${error.message}`) : error
     }

@@ -3,6 +3,7 @@
 
 const { isRegExp } = require('util').types
 const { describe, failure, wrongType } = require('../errors.js')
+const { parseQuantity } = require('../quantities.js')
 const { ask } = require('./ask.js')
 
 /** @import { LabelPattern, NumberRange } from './types.js' */
@@ -15,7 +16,8 @@ const { ask } = require('./ask.js')
 
 const FRAMES = { function: 'function', file: 'file', definition: 'function or file' }
 const MAX_MISSES = 5
-const UNIT_SIZES = { ns: 1, us: 1e3, µs: 1e3, ms: 1e6, s: 1e9, m: 6e10, min: 6e10, h: 3.6e12 }
+/** The labels that Go writes without a unit, and that its pprof reads as bytes. */
+const KEYS_IN_BYTES = ['bytes', 'request', 'alignment']
 
 /** `search` ignores the `lastIndex` that makes `test` skip matches. @param {unknown} pattern @param {string} name @returns {(text: string) => boolean} */
 function textTest (pattern, name) {
@@ -76,13 +78,31 @@ function chooseValues (reader, key, alternatives) {
   return { positions, misses }
 }
 
-/** @param {unknown} value Milliseconds, or text such as `1.5s`. @param {string} name @returns {bigint} */
-function toNanoseconds (value, name) {
-  const [, amount, unit] = typeof value === 'string' ? /^(\d+\.?\d*|\.\d+)([a-zµ]*)$/.exec(value) ?? [] : [0, value, 'ms']
-  const size = Object.entries(UNIT_SIZES).find(([symbol]) => symbol === unit)?.[1] ?? (Number(amount) === 0 ? 1 : NaN)
-  const time = typeof value === 'string' || typeof value === 'number' ? Math.round(Number(amount) * size) : NaN
-  if (time >= 0) return BigInt(Math.min(time, 2 ** 62))
-  throw failure('ERR_PPROF_INVALID_ARGUMENT', `expected a time such as "2s" or "150ms", got ${describe(value)}`, { path: name })
+/**
+ * The units of a label's numbers. It is empty text for a number without one.
+ * @param {object} reader
+ * @param {string} key
+ * @returns {string[]}
+ */
+function unitsOfLabel (reader, key) {
+  const choices = ask(reader, 'labelChoices', { name: key })
+  const numbers = choices.filter(([text, unitSize]) => unitSize !== null || /^-?\d+$/.test(text))
+  const implied = KEYS_IN_BYTES.includes(key) ? 'bytes' : ''
+  return [...new Set(numbers.map(([text]) => text.replace(/^-?\d+ ?/, '') || implied))]
 }
 
-module.exports = { chooseFrames, chooseValues, toNanoseconds }
+/**
+ * @param {unknown} value Milliseconds, or text such as `1.5s`.
+ * @param {string} name
+ * @returns {bigint}
+ */
+function toNanoseconds (value, name) {
+  let time = typeof value === 'number' ? value * 1e6 : NaN
+  const quantity = typeof value === 'string' ? parseQuantity(value) : undefined
+  if (quantity?.kind === 'time' || quantity?.amount === 0n) time = Number(quantity.amount)
+  if (time >= 0) return BigInt(Math.min(Math.round(time), 2 ** 62))
+  const cause = `expected a time such as "2s" or "150ms", got ${describe(value)}`
+  throw failure('ERR_PPROF_INVALID_ARGUMENT', cause, { path: name })
+}
+
+module.exports = { chooseFrames, chooseValues, toNanoseconds, unitsOfLabel }
