@@ -11,7 +11,7 @@ const { arbitraryProfile } = require('../__test__/helpers/profiles.js')
 const { Random } = require('../__test__/helpers/random.js')
 const { fullFile } = require('../__test__/maple/fixtures.js')
 const { ROOT, frame, fromStacks, randomProfile } = require('../__test__/v8/fixtures.js')
-const { PERF, headTree, speedscope, trace } = require('../__test__/formats/fixtures.js')
+const { PERF, headTree, hermesTrace, preprocessedLog, speedscope, trace } = require('../__test__/formats/fixtures.js')
 
 const random = new Random(1)
 const several = make => Array.from({ length: 20 }, make)
@@ -27,6 +27,10 @@ const v8 = [
   { profile: fromStacks([URLS.map(url => frame('', url))]) },
   { head: { ...heapNode(3), callFrame: ROOT }, samples: [{ size: 16, nodeId: 1, ordinal: 1 }] },
 ].map(json)
+
+const withBuiltIn = fromStacks([['a'], ['a'], [frame('map', '', 1)]])
+const fromBun = { ...withBuiltIn, startTime: 2e15, endTime: 2e15 + 99, timeDeltas: [0, 9, 80] }
+const paddedPerf = `a U ${'7'.padStart(14)}  ${'7f'.padStart(16)} f\n  a.c:1\n`
 
 const perf = index => ({ data: { timestamp: String(3e6 * index), elapsed_ns: '3000000', cpu_energy: 1.5, ram_energy: 2e-1, gpu_energy: 0 } })
 const power = { timeDelta: '0', data: { timestamp: 'Thu, 01 Jan 1970 00:00:00 GMT', elapsed_ns: 5e6, processor: { cpu_power: 900 }, tasks: [{ pid: 7, energy_impact: 2 }, { pid: 8, energy_impact: 1 }] } }
@@ -45,9 +49,9 @@ module.exports = {
     return [bytes, gzipSync(bytes), zstdFrame(blocks), lz4Frame(blocks), Buffer.concat([gzipSync(zstdFrame([bytes])), gzipSync('')])]
   }),
   folded: [...folded, Buffer.from('a;b 1.5 2\nstray\n 3 4\n')],
-  v8: [...v8, json(headTree())],
+  v8: [...v8, ...[headTree(), hermesTrace(), preprocessedLog(), fromBun].map(json)],
   trace: [json(trace([['main', fromStacks([['a'], ['a', 'b']])], ['worker', fromStacks([['c']])]])), json([{ ph: 'I', name: 'CpuProfile', args: { data: { cpuProfile: fromStacks([['a']]) } } }])],
-  perf: [PERF, 'a b 1/2 [003] 4.5: 6 cycles:u: 7f f+0x1 (/x)\n'].map(text => Buffer.from(text)),
+  perf: [PERF, 'a b 1/2 [003] 4.5: 6 cycles:u: 7f f+0x1 (/x)\n', paddedPerf].map(text => Buffer.from(text)),
   speedscope: [json(speedscope())],
   'otlp-json': profiles.map(bytes => otel.fromPprofToBytes(bytes, { encoding: 'json', resourceAttributes: { a: [1.5, true, Buffer.from('b'), { c: 1 }] } })),
   measurements: [

@@ -3,13 +3,12 @@
 
 const assert = require('node:assert/strict')
 const { test } = require('node:test')
-const { backend } = require('../../index.js')
 const { runNode } = require('../helpers/child.js')
 
 const capped = { flags: ['--max-old-space-size=256'], memoryCapMB: process.platform === 'linux' ? 900 : undefined }
 const onLinux = { skip: process.platform !== 'linux' }
 
-test('decompression bombs stop at maxBytes, or when memory runs out', () => {
+test('decompression bombs stop at maxBytes, without taking that much memory', () => {
   const codes = runNode(async require => {
     const zlib = require('node:zlib')
     const { Profile, backend } = require('./index.js')
@@ -26,8 +25,7 @@ test('decompression bombs stop at maxBytes, or when memory runs out', () => {
     for (const bomb of bombs) for (const decode of decoders) codes.push(await decode(bomb).catch(error => `${error.name} ${error.code}`))
     return [...new Set(codes), Profile.decode(Uint8Array.of(0x60, 5)).period]
   }, capped)
-  const outOfMemory = backend === 'native' && capped.memoryCapMB ? ['RangeError ERR_PPROF_OUT_OF_MEMORY'] : []
-  assert.deepEqual(codes, ['RangeError ERR_PPROF_TOO_LARGE', ...outOfMemory, 5])
+  assert.deepEqual(codes, ['RangeError ERR_PPROF_TOO_LARGE', 5])
 })
 
 test('floods of empty messages are refused before they fill the heap', () => {

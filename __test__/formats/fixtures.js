@@ -70,4 +70,68 @@ const speedscope = () => ({
   shared: { frames: [{ name: 'main' }, { name: 'parse', file: 'parse.py', line: 3, col: null }] },
 })
 
-module.exports = { PERF, asSaved, headTree, read, readJson, rows, speedscope, trace, traceEvents }
+/** A trace as Hermes writes it. Each sample is `[thread, stack frame]`, and they are 5 ms apart. */
+function hermesTrace (samples = [[7, 3], [7, 4], [7, 4], [7, 5], [7, 1], [7, 7]]) {
+  const call = (name, parent, line, funcLine) => ({
+    name: `${name}(/app/(tabs)/home.js:${line}:5)`,
+    category: 'JavaScript',
+    line: String(line),
+    column: '5',
+    funcLine: String(funcLine),
+    funcColumn: '1',
+    parent,
+  })
+  return {
+    traceEvents: [{ name: 'thread_name', ph: 'M', pid: 6, ts: '9000', tid: '7', args: { name: 'mqt_js' } }],
+    samples: samples.map(([tid, sf], index) => ({ ts: String(9000 + 5000 * index), pid: 6, tid: String(tid), sf })),
+    stackFrames: {
+      1: { name: '[root]', category: 'root' },
+      2: call('global', 1, 40, 1),
+      3: call('draw', 2, 21, 20),
+      4: call('draw', 2, 23, 20),
+      5: { name: '[GC Old Gen]', category: 'Metadata', parent: 4 },
+      6: call('draw', 2, 31, 30),
+      7: { name: '[Native] arrayPrototypePush', category: 'Native', parent: 6 },
+    },
+  }
+}
+
+/** What `node --prof-process --preprocess` writes. The program waits from 4 ms to 104 ms. */
+function preprocessedLog () {
+  const tick = (milliseconds, vm, ...stack) => ({ tm: 1000 * milliseconds, vm, s: stack.flatMap(code => [code, 16]) })
+  return {
+    code: [
+      { name: '/usr/bin/node', type: 'SHARED_LIB' },
+      { name: ' file:///my%20app/a.mjs:1:1', type: 'JS', kind: 'Unopt', func: 0 },
+      { name: 'get total /my app/b.js:5:11', type: 'JS', kind: 'Unopt', func: 1 },
+      { name: 'get total /my app/b.js:5:11', type: 'JS', kind: 'Opt', func: 1 },
+      { name: 'LdaZero', type: 'CODE', kind: 'BytecodeHandler' },
+      { name: 'ArrayMap', type: 'CODE', kind: 'Builtin' },
+      { name: 'epoll_pwait', type: 'CPP' },
+    ],
+    functions: [],
+    ticks: [
+      tick(1, 0, 4, 2, 1, 0),
+      tick(2, 0, 3, -1, 1),
+      tick(3, 0, 5, 1),
+      tick(104, 8, 6),
+      tick(105, 1, 0),
+      tick(106, 5, -1),
+    ],
+    scripts: [null],
+  }
+}
+
+module.exports = {
+  PERF,
+  asSaved,
+  headTree,
+  hermesTrace,
+  preprocessedLog,
+  read,
+  readJson,
+  rows,
+  speedscope,
+  trace,
+  traceEvents,
+}

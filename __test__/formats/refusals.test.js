@@ -3,13 +3,14 @@
 const assert = require('node:assert/strict')
 const { test } = require('node:test')
 const { Profile } = require('../../index.js')
+const { account, fromCpuProfile } = require('../../js/v8/index.js')
 const { Random } = require('../helpers/random.js')
 const { arbitrary, service } = require('../reader/fixtures.js')
 const { read } = require('./fixtures.js')
 
 test('names the formats that it does not read, and the way on', () => {
   for (const [contents, message] of [
-    ['v8-version,11,3,244,8,-node.16,0\ntick,0x1000,100,0,0x0,0\n', /node --prof.*--cpu-prof/],
+    ['v8-version,11,3,244,8,-node.16,0\ntick,0x1000,100,0,0x0,0\n', /node --prof.*--prof-process --preprocess/],
     ['FLR\0\0\x02\0\x01', /JFR.*jfrconv/],
     ['{"version":1.2,"mode":"wall","interval":1000,"frames":{}}', /stackprof --stackcollapse/],
     ['{"meta":{"interval":1,"startTime":2},"threads":[]}', /Firefox.*speedscope/],
@@ -20,6 +21,21 @@ test('names the formats that it does not read, and the way on', () => {
     ['\x02\x21\x4c\x18\x01\0\0\0\0', /legacy LZ4.*lz4 -d/],
     ['PERFILE2h\0\0\0', /perf script/],
   ]) assert.throws(() => read(contents), { code: 'ERR_PPROF_WRONG_FORMAT', message })
+})
+
+test('names a Firefox recording whatever its first kilobyte holds, to every reader', () => {
+  const padding = Array(200).fill({ name: 'Other', color: 'grey' })
+  const threads = [{ name: 'GeckoMain', markers: { data: [{ frames: 3 }] } }]
+  for (const recording of [
+    { libs: [], meta: { categories: padding, interval: 1 }, threads },
+    { meta: { categories: padding, interval: 1 }, shared: { stringArray: [] }, threads },
+    { counters: padding, meta: { interval: 1 }, threads },
+  ]) {
+    const bytes = Buffer.from(JSON.stringify(recording))
+    for (const open of [read, account, fromCpuProfile]) {
+      assert.throws(() => open(bytes), { code: 'ERR_PPROF_WRONG_FORMAT', message: /a Firefox Profiler recording/ })
+    }
+  }
 })
 
 test('anything else is not a format that we know', () => {

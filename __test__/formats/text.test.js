@@ -90,6 +90,20 @@ test('two counts on every line are before and after, unless the format is given'
   assert.deepEqual(read(`${text}main 1\n`).totals(), [36n])
 })
 
+test('a number stays in the name where two counts cannot be meant', () => {
+  for (const text of ['worker 12 7\nworker 13 3\n', 'shard 1 5\nshard 1;retry 2 4\n']) {
+    assert.deepEqual([read(text).folded(), read(text).warnings], [text, []])
+  }
+})
+
+test('speedscope profiles whose name is shared or missing are numbered', () => {
+  const profiles = ['Worker', 'Main', 'Worker', undefined, 'Worker #1'].map((name, index) => {
+    return { type: 'sampled', name, unit: 'none', samples: [[0]], weights: [9 - index] }
+  })
+  const labels = rows(readJson({ ...speedscope(), profiles }), { by: 'profile' })
+  assert.deepEqual(labels, [['Worker #1 #1', 9], ['Main', 8], ['Worker #3', 7], ['profile #4', 6], ['Worker #1', 5]])
+})
+
 test('fractions keep their proportions, also in a merge with whole counts', () => {
   assert.deepEqual([read('a 1.0\nb 2.\n').folded(), read('a 1.0').warnings], ['a 1\nb 2\n', []])
   const reader = read('a 1.5\nb 2.25\nc 1e-3\n')

@@ -5,7 +5,7 @@ const { test } = require('node:test')
 const { ProfileReader } = require('../../js/reader/index.js')
 const { CpuModel, account, fromCpuProfile } = require('../../js/v8/index.js')
 const { Random } = require('../helpers/random.js')
-const { frame, fromStacks, randomProfile } = require('../v8/fixtures.js')
+const { START, frame, fromStacks, randomProfile } = require('../v8/fixtures.js')
 const { asSaved, headTree, read, readJson, rows, trace, traceEvents } = require('./fixtures.js')
 
 const main = () => fromStacks([['a'], ['a', 'b'], ['a', 'b']])
@@ -40,11 +40,38 @@ test('threads of one name stay apart, and the older CpuProfile event is read', (
   assert.deepEqual(rows(reader, { by: 'thread', sampleType: 'samples' }), [['Worker 1:1', 3], ['Worker 1:2', 3], ['thread 2:5', 3]])
 })
 
-test('two profiles of one thread at once are told apart, and two in turn are not', () => {
-  const onOneThread = second => readJson(traceEvents([['Main', main()], ['Main', second]]).map(event => ({ ...event, tid: 1 })))
-  const [both, inTurn] = [main(), { ...main(), startTime: 9e6, endTime: 9e6 + 30 }].map(onOneThread)
-  assert.deepEqual([both, inTurn].map(reader => rows(reader, { by: 'thread' })), [[['Main', 30000], ['Main (2)', 30000]], [['Main', 60000]]])
-  assert.deepEqual([/counts twice/.test(both.warnings), inTurn.warnings], [true, []])
+test('each moment of a thread counts once, however many profiles cover it', () => {
+  const other = fromStacks([['c'], ['c'], ['c']])
+  const later = delay => ({ ...other, startTime: START + delay, endTime: START + delay + 30 })
+  const onOneThread = second => traceEvents([['Main', main()], ['Main', second]]).map(event => ({ ...event, tid: 1 }))
+  for (const [second, folded, leftOut] of [
+    [main(), 'a 10000\na;b 20000\n', 3],
+    [later(15), 'a 10000\na;b 20000\nc 15000\n', 1],
+    [later(30), 'a 10000\na;b 20000\nc 30000\n', 0],
+  ]) {
+    const reader = readJson(onOneThread(second))
+    const warning = `left out ${leftOut} samples for times that another profile of their thread covers, as in "Main"`
+    assert.deepEqual([reader.folded(), reader.warnings], [folded, leftOut ? [warning] : []])
+    assert.deepEqual(rows(reader, { by: 'thread' }), [['Main', Number(reader.total())]])
+    const { cpuTime, leadInTime } = account(onOneThread(second)).totals
+    assert.deepEqual([1000 * cpuTime, leadInTime], [Number(reader.total()), 0])
+  }
+})
+
+test('a trace that has lost a chunk gives the samples that it can place, and counts the rest', () => {
+  const without = (...ids) => {
+    const events = traceEvents([['Main', fromStacks([['a'], ['a', 'b'], ['a', 'b', 'c'], ['d']])]])
+    const { cpuProfile } = events[2].args.data
+    cpuProfile.nodes = cpuProfile.nodes.filter(node => !ids.includes(node.id))
+    return readJson(events)
+  }
+  // The nodes are the root, a, b, c and d.
+  assert.equal(without(4).folded(), 'a 10000\na;b 10000\nd 10000\n')
+  assert.match(without(4).warnings.join('\n'), /^the trace has lost a chunk.* stack of 1 of its samples[^\n]*$/)
+  assert.equal(without(3).folded(), '(lost callers);c 10000\na 10000\nd 10000\n')
+  assert.match(without(3).warnings[1], /caller of 1 of its nodes/)
+  assert.equal(without(1, 2).folded(), '(lost callers);b 10000\n(lost callers);b;c 10000\n(lost callers);d 10000\n')
+  assert.throws(() => without(1, 2, 3, 4, 5), { code: 'ERR_PPROF_INVALID_PROFILE', message: /stack of 4 of/ })
 })
 
 test('says what a trace lacks', () => {
@@ -53,7 +80,6 @@ test('says what a trace lacks', () => {
   }
   const headless = traceEvents(both()).filter(({ name, id }) => name !== 'Profile' || id === '0x1')
   assert.deepEqual(readJson(headless).warnings, ['skipped 3 ProfileChunk events whose Profile event is not in the trace'])
-  assert.throws(() => readJson(traceEvents(both()).filter((_, index) => index !== 2)), /traceEvents\[2]: unknown node id 2/)
 })
 
 test('the threads of a trace share energy, and an idle one gets none while another works', () => {
@@ -77,6 +103,23 @@ test('reads the older .cpuprofile with a head tree', () => {
   assert.equal(readJson({ ...headTree(), startTime: 5.8995, endTime: 5.904 }).total(), 4_000_000n)
   const untimed = readJson({ ...headTree(), timestamps: undefined })
   assert.deepEqual([untimed.total(), untimed.warnings.length], [1_000_000_000n, 1])
+})
+
+test('account and top agree on a head tree whose script ids are 0 and whose lines are strings', () => {
+  const node = (id, functionName, url, children = []) => {
+    return { id, functionName, url, scriptId: 0, lineNumber: String(10 * id), children }
+  }
+  const callees = [node(3, 'map', '/app/node_modules/dep/a.js'), node(4, 'sort', 'native array.js')]
+  const head = node(1, '(root)', '', [node(2, 'main', '/app/a.js', callees)])
+  const timestamps = [0, 40, 70, 80].map(at => 5e6 + at)
+  const profile = { head, startTime: 5, endTime: 6, samples: [2, 3, 4, 4], timestamps }
+  const { packages, records } = account(profile)
+  const owners = packages.map(({ name, selfCPUTime }) => [name, 1000 * selfCPUTime])
+  assert.deepEqual(owners, [['(project)', 40000], ['dep', 30000], ['(runtime)', 10000]])
+  assert.deepEqual(rows(readJson(profile), { by: 'package' }), owners)
+  assert.equal(records.find(({ name }) => name === 'main').line, 20)
+  head.lineNumber = 'ten'
+  assert.throws(() => account(profile), /head: expected an integer, found "ten"/)
 })
 
 test('hit counts without samples, and an empty list of measurements, are errors', () => {

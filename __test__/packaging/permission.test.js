@@ -59,9 +59,9 @@ test('no function reads a file that is denied', () => {
 })
 
 test('scripts, maps, sources and manifests are each read only if allowed', () => {
-  const places = async ({ ProfileReader }, { account, accountAsync }) => {
-    const results = [account('app.cpuprofile'), await accountAsync('app.cpuprofile')]
-    const readers = [ProfileReader.open('app.cpuprofile'), await ProfileReader.openAsync('app.cpuprofile')]
+  const places = async ({ ProfileReader }, { account, accountAsync }, rootDir) => {
+    const results = [account('app.cpuprofile', { rootDir }), await accountAsync('app.cpuprofile', { rootDir })]
+    const readers = [ProfileReader.open('app.cpuprofile', { rootDir }), await ProfileReader.openAsync('app.cpuprofile', { rootDir })]
     return {
       files: [...new Set([...results.map(({ records }) => records[0].file), ...readers.map(reader => reader.top({ by: 'file', sort: 'cum' })[0].name)].map(file => file.split('/').pop()))].join(),
       version: results[1].packages[1].version,

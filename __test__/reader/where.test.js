@@ -69,7 +69,7 @@ test('a source map gives back the name and the line, from an index map and from 
   for (const [form, isDeployed] of [[{}, true], [{}, false], [index, false]]) {
     const { rootDir, profile, source } = bundled({ minifyIdentifiers: true }, form)
     if (!isDeployed) fs.rmSync(path.dirname(source), { recursive: true })
-    for (const reader of [ProfileReader.from(profile), ProfileReader.from(fromCpuProfile(profile, { lines: true }))]) {
+    for (const reader of [ProfileReader.from(profile, { rootDir }), ProfileReader.from(fromCpuProfile(profile, { rootDir, lines: true }))]) {
       assert.deepEqual([rows(reader, { by: 'line' }), reader.warnings], [[[`computeChecksum ${source}:4`, 100_000]], []])
       const [{ lines, sourceFrom }] = reader.list('Checksum', { rootDir }).functions
       assert.deepEqual([lines.map(({ text }) => text), sourceFrom], [SOURCE.split('\n').slice(0, 6), isDeployed ? source : path.join(rootDir, 'dist/out.js.map')])
@@ -81,13 +81,13 @@ test('a source map gives back the name and the line, from an index map and from 
 })
 
 test('a one-line bundle keeps the function\'s start, and says why', () => {
-  const { profile, source } = bundled({ minify: true })
-  for (const reader of [ProfileReader.from(profile), ProfileReader.from(fromCpuProfile(profile, { lines: true }))]) {
+  const { rootDir, profile, source } = bundled({ minify: true })
+  for (const reader of [ProfileReader.from(profile, { rootDir }), ProfileReader.from(fromCpuProfile(profile, { rootDir, lines: true }))]) {
     const { rows, notes } = reader.rank({ by: 'line' })
     assert.deepEqual(rows.map(row => row.name), [`computeChecksum ${source}:1`])
     assert.match(notes.join(), /out.js: a tick has a line and no column/)
   }
-  assert.deepEqual(fromCpuProfile(profile).comment, [])
+  assert.deepEqual(fromCpuProfile(profile, { rootDir }).comment, [])
 })
 
 test('list reads nothing outside its root, and gives the lines without source', () => {

@@ -54,8 +54,9 @@ for (const [rootDir, cases] of [['/my app/', POSIX], ['C:\\My App', WINDOWS]]) {
   })
 }
 
-test('script 0 is the runtime, as a string or a number', () => {
-  for (const id of ['0', 0]) assert.equal(record(account(fromStacks([[frame('f', '/a.js', -1, -1, id)]])), 'f').section, 'langInternal')
+test('script 0 is the runtime only where it has no URL', () => {
+  const section = (url, id) => record(account(fromStacks([[frame('f', url, 3, 0, id)]])), 'f').section
+  for (const id of ['0', 0]) assert.deepEqual([section('', id), section('/a.js', id)], ['langInternal', 'intern'])
 })
 
 test('a version comes from the option, else from package.json', () => {

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use pprof_format_native::formats::v8::{CpuProfile, Metrics, Places};
+use pprof_format_native::formats::v8::{CpuProfile, Metrics};
 use pprof_format_native::formats::{self, Options, Source, folded, otlp, pprof};
 use pprof_format_native::profile::{By, Filter, Merger, Model, Problems, Role};
 use pprof_format_native::report::{self, Direction, Sort, accounting, compare};
@@ -150,10 +150,12 @@ fn reshape(model: &Model) {
 /// Every sample's time is booked once.
 pub fn accounted(profile: &CpuProfile, metrics: Option<&Metrics>, options: &Options) {
     let Ok(costs) = profile.costs(metrics, options) else { return };
-    let places = Places::find(&profile.frames, options).unwrap();
+    let places = profile.places(options).unwrap();
     let accounts = accounting::account(&profile.tree, &costs, &places).unwrap();
     let own = accounts.records.iter().map(|record| record.summary.own);
-    assert_eq!(own.clone().map(|cost| cost.hits).sum::<u64>(), profile.spans().unwrap().len() as u64);
+    let gaps: usize = profile.threads.iter().map(|thread| thread.gaps.iter().count()).sum();
+    let samples = profile.spans().unwrap().len() - gaps;
+    assert_eq!(own.clone().map(|cost| cost.hits).sum::<u64>(), samples as u64);
     assert_eq!(own.map(|cost| cost.time).sum::<i64>(), accounts.total.time);
     assert!(accounts.total.energy.cpu.is_finite() && accounts.total.energy.ram.is_finite());
     within_limits(profile.to_model(metrics, options)).iter().for_each(analyse);

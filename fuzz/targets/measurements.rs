@@ -9,7 +9,7 @@ const PROFILE: &[u8] = br#"{"startTime":5,"endTime":4005,"samples":[2,1,2],"time
   {"id":2,"callFrame":{"functionName":"f","scriptId":1,"url":"a.js","lineNumber":0,"columnNumber":0}}]}"#;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let profile = Document::parse(PROFILE).and_then(Document::into_cpu).unwrap();
+    let profile = Document::parse(PROFILE, usize::MAX).and_then(Document::into_cpu).unwrap();
     if let Ok(metrics) = Metrics::parse(bytes) {
         accounted(&profile, Some(&metrics), &options(bytes.len()));
     }

@@ -2,6 +2,7 @@
 'use strict'
 
 const { FORMATS } = require('../generated/constants.js')
+const { parseQuantity } = require('../quantities.js')
 const { UserError } = require('./arguments.js')
 
 /** @import { Flag } from './arguments.js' */
@@ -36,7 +37,9 @@ function readLabel (text) {
 
 /** @param {string} text @returns {string} */
 function readDuration (text) {
-  if (!/^(0|(\d+\.?\d*|\.\d+)([nuµm]?s|m|min|h))$/.test(text)) throw new Error('expected a time such as 2s or 150ms')
+  const quantity = parseQuantity(text)
+  const isTime = text === '0' || (quantity?.kind === 'time' && quantity.amount >= 0)
+  if (!isTime) throw new Error('expected a time such as 2s or 150ms')
   return text
 }
 
@@ -64,8 +67,17 @@ const ANY_INPUT = {
 }
 
 /** @type {Group} */
+const ROOT = {
+  root: {
+    value: 'FOLDER',
+    help: 'the project\'s folder; no source or source map outside it is shown (default: the working folder)',
+  },
+}
+
+/** @type {Group} */
 const INPUT = {
   format: { value: 'NAME', read: oneOf(FORMATS), help: `${FORMATS.join(', ')} (default: by the contents)` },
+  ...ROOT,
   ...ANY_INPUT,
   'max-memory': { value: 'SIZE', read: readSize, help: 'the most memory for a parsed profile or a result (default: 1G)' },
 }
@@ -98,9 +110,6 @@ const RANKING = {
 
 /** @type {Group} */
 const NORMALIZE = { normalize: { help: 'scale to the base\'s total first, so that only shares are compared' } }
-
-/** @type {Group} */
-const ROOT = { root: { value: 'FOLDER', help: 'where the source is; nothing outside it is read (default: the working folder)' } }
 
 /** @type {Group} */
 const OUTPUT = { output: { short: 'o', value: 'FILE', help: 'write to a file instead of standard output' } }

@@ -1,6 +1,7 @@
 // Opens the files that a command is given.
 'use strict'
 
+const fs = require('fs')
 const path = require('path')
 const { checkMaxBytes } = require('../arguments.js')
 const { amend } = require('../errors.js')
@@ -17,9 +18,10 @@ const progress = require('./progress.js')
 const nameOf = file => file === '-' ? 'standard input' : file
 
 /** @param {Flags} flags @returns {OpenOptions} */
-const openOptions = ({ format, noSourceMaps, lines, since, until, time, maxBytes, maxMemory }) => {
+const openOptions = ({ format, root, noSourceMaps, lines, since, until, time, maxBytes, maxMemory }) => {
   // Samples that are split by line have lost their times, so with a window that is left for the end.
-  return { format, sourceMaps: !noSourceMaps, lines: lines && !since && !until, timeNanos: time, maxBytes, maxMemory }
+  const splitsLines = lines && !since && !until
+  return { format, rootDir: root, sourceMaps: !noSourceMaps, lines: splitsLines, timeNanos: time, maxBytes, maxMemory }
 }
 
 let isStdinRead = false
@@ -32,9 +34,13 @@ async function sourceOf (file, flags) {
   const maxBytes = checkMaxBytes(flags.maxBytes)
   const chunks = []
   let size = 0
+  const tooLarge = () => new Error(`it is larger than ${maxBytes} bytes; raise --max-bytes`)
   try {
+    // A file that was redirected tells its size before it is read.
+    if (fs.fstatSync(0).size > maxBytes) throw tooLarge()
     for await (const chunk of process.stdin) {
-      if ((size += chunk.length) > maxBytes) throw new Error(`it is larger than ${maxBytes} bytes; raise --max-bytes`)
+      size += chunk.length
+      if (size > maxBytes) throw tooLarge()
       chunks.push(chunk)
     }
     return Buffer.concat(chunks)

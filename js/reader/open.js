@@ -6,21 +6,22 @@ const { failure, wrongType } = require('../errors.js')
 const { FORMATS } = require('../generated/constants.js')
 const { binding, requireBinding } = require('../native/binding.js')
 const { Handle } = require('../native/handle.js')
-const { read, readAsync, toTimeNanos } = require('../native/source.js')
+const { read, readAsync, toFolder, toTimeNanos } = require('../native/source.js')
 const { fromJson } = require('./ask.js')
 
 /** @import * as T from './types.js' */
 /** @typedef {ReturnType<typeof toSettings>} Settings */
 
-const OPEN_OPTIONS = /** @type {const} */ (['format', 'sourceMaps', 'lines', 'labels', 'timeNanos', 'maxBytes', 'maxMemory'])
+const OPEN_OPTIONS = /** @type {const} */ (['format', 'rootDir', 'sourceMaps', 'lines', 'labels', 'timeNanos', 'maxBytes', 'maxMemory'])
 
 /** @param {T.OpenOptions | undefined} options */
 function toSettings (options) {
   requireBinding('pprof-format-native/reader')
-  const { format, sourceMaps = true, lines = false, labels = {}, timeNanos, maxBytes, maxMemory } = checkOptions(options, OPEN_OPTIONS)
+  const { format, rootDir, sourceMaps = true, lines = false, labels = {}, timeNanos, maxBytes, maxMemory } = checkOptions(options, OPEN_OPTIONS)
   if (typeof labels !== 'object' || labels === null || Symbol.iterator in labels) throw wrongType('labels', 'a plain object', labels)
   return {
     format: format === undefined ? undefined : checkChoice(format, 'format', FORMATS),
+    rootDir: rootDir === undefined ? undefined : toFolder(rootDir),
     sourceMaps: checkBoolean(sourceMaps, 'sourceMaps'),
     lines: checkBoolean(lines, 'lines'),
     labels: Object.entries(labels).map(([key, text]) => [key, checkString(text, `labels.${key}`)]),

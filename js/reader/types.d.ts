@@ -2,7 +2,7 @@ import type { Function, Location, Profile, Sample } from '../../index.js'
 import type { Trace, V8CpuProfile, V8HeapProfile } from '../v8/types.js'
 import type { BinaryInput, Bytes, DecodeOptions, ErrorCode, GzipOptions, Numeric } from '../types/common.js'
 
-export type Format = 'pprof' | 'otlp' | 'folded' | 'cpuprofile' | 'heapprofile' | 'maple' | 'trace' | 'perf' | 'speedscope'
+export type Format = 'pprof' | 'otlp' | 'folded' | 'cpuprofile' | 'heapprofile' | 'maple' | 'trace' | 'v8log' | 'perf' | 'speedscope'
 
 /** A file's bytes, compressed or not, a `Profile`, a builder, a reader, or what an inspector returned. */
 export type ProfileData = BinaryInput | { encode(): Uint8Array } | V8CpuProfile | V8HeapProfile | { profile: V8CpuProfile | V8HeapProfile } | Trace
@@ -15,7 +15,9 @@ export type Source = Path | ProfileData
 export interface OpenOptions {
   /** By default the contents decide. */
   format?: Format | undefined
-  /** Whether a V8 profile is placed through the source maps on this machine. `true` by default. */
+  /** The folder whose source maps may be read. By default, the projects of the working folder and of the profile's file. */
+  rootDir?: string | { href: string, protocol: string } | undefined
+  /** Whether a V8 profile is placed through its project's source maps. `true` by default. */
   sourceMaps?: boolean | undefined
   /** Whether a V8 profile's samples are split by the lines that they were taken on, also in what is saved. False by default. */
   lines?: boolean | undefined

@@ -66,7 +66,7 @@ export type Metrics = FileSource | MetricsCollection | readonly EnergyInterval[]
 export interface SourceOptions {
   /** The project's folder, as the profile spells it. The working directory by default. */
   rootDir?: string | { href: string, protocol: string } | undefined
-  /** Whether to follow the source maps of scripts on this machine. `true` by default. */
+  /** Whether to follow the source maps of the project's scripts. `true` by default. */
   sourceMaps?: boolean | undefined
   /** The most bytes that an input may unpack to. 1 GiB by default. */
   maxBytes?: number | undefined

@@ -36,9 +36,10 @@ const TRACE: &str = "a Chrome trace (JSON); convert it with fromCpuProfile()";
 const LEGACY_CPU: &str = "a legacy gperftools CPU profile; convert it with `go tool pprof -proto`";
 const LEGACY_TEXT: &str = "a legacy pprof text profile; convert it with `go tool pprof -proto`";
 const LEGACY_JAVA: &str = "a legacy Java profile; convert it with `go tool pprof -proto`";
-const V8_LOG: &str = "a V8 log from `node --prof`; record with `node --cpu-prof` instead, or read it with `node --prof-process`";
+const V8_LOG: &str = "a V8 log from `node --prof`; give us the output of `node --prof-process --preprocess`";
+const PREPROCESSED_LOG: &str = "a preprocessed V8 log (JSON); convert it with fromCpuProfile()";
 const STACKPROF: &str = "a Ruby stackprof profile; make folded stacks with `stackprof --stackcollapse`";
-const FIREFOX: &str = "a Firefox Profiler recording; open it in speedscope and export it from there";
+pub const FIREFOX: &str = "a Firefox Profiler recording; open it in speedscope and export it from there";
 const SAFARI: &str = "a Safari timeline recording; open it in speedscope and export it from there";
 const CALLGRIND: &str =
     "a callgrind profile, which has no stacks; read it with KCachegrind or callgrind_annotate";
@@ -68,12 +69,14 @@ pub const LOOKALIKES: &[Lookalike] = &[
     text("{", "\"snapshot\"", HEAP_SNAPSHOT),
     familiar("{", "\"head\"", HEAP_PROFILE),
     familiar("{", "\"nodes\"", CPU_PROFILE),
-    text("{", "\"SHARED_LIB\"", V8_LOG),
+    familiar("{", "\"SHARED_LIB\"", PREPROCESSED_LOG),
     text("{", "\"recording\"", SAFARI),
     text("{", "\"stackwalk\"", FIREFOX),
     text("{", "\"breakpadId\"", FIREFOX),
     text("{", "\"preprocessedProfileVersion\"", FIREFOX),
     text("{", "\"meta\"|\"interval\"", FIREFOX),
+    text("{", "\"meta\"|\"libs\"", FIREFOX),
+    text("{", "\"meta\"|\"subcategories\"", FIREFOX),
     text("{", "\"mode\"|\"interval\"", STACKPROF),
     familiar("{", "", "JSON"),
     familiar("[", "", "JSON"),

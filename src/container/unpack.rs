@@ -57,26 +57,43 @@ pub fn unpack(mut bytes: Cow<'_, [u8]>, max_bytes: usize) -> Result<Cow<'_, [u8]
         if layers > MAX_LAYERS {
             return Err(Error::new(Code::TooDeep, format!("compressed more than {MAX_LAYERS} times over")));
         }
-        bytes = Cow::Owned(unpack_frames(&bytes, compression, max_bytes)?);
+        bytes = Cow::Owned(unpack_layer(&bytes, compression, max_bytes)?);
     }
     if bytes.len() > max_bytes { Err(too_large(max_bytes)) } else { Ok(bytes) }
 }
 
-fn unpack_frames(bytes: &[u8], compression: Compression, max_bytes: usize) -> Result<Vec<u8>> {
+/// Past this size, output of unknown length is first measured and then unpacked again. Input that is past the
+/// limit is thus refused without taking as much memory as the limit allows.
+const MAX_UNMEASURED_BYTES: usize = 128 << 20;
+
+fn unpack_layer(bytes: &[u8], compression: Compression, max_bytes: usize) -> Result<Vec<u8>> {
     // gzip ends with its size, which is believed if it is likely.
     let stated = bytes.last_chunk().map_or(0, |size| u32::from_le_bytes(*size) as usize + 1);
     let is_likely = compression == Compression::Gzip && stated <= max_bytes.min(32 * bytes.len());
-    let room =
-        if is_likely { pages::list(stated) } else { memory::with_capacity((4 * bytes.len()).min(max_bytes)) };
-    let mut output = Output { bytes: room?, max_bytes };
+    let room = if is_likely {
+        pages::list(stated)?
+    } else {
+        memory::with_capacity((4 * bytes.len()).min(max_bytes).min(MAX_UNMEASURED_BYTES))?
+    };
+    let mut output = Output::new(room, max_bytes);
+    output.max_kept = output.bytes.capacity().max(MAX_UNMEASURED_BYTES);
+    unpack_frames(bytes, compression, &mut output)?;
+    if let Some(size) = output.measured {
+        output = Output::new(pages::list(size + 1)?, max_bytes);
+        unpack_frames(bytes, compression, &mut output)?;
+    }
+    Ok(output.bytes)
+}
+
+fn unpack_frames(bytes: &[u8], compression: Compression, output: &mut Output) -> Result {
     let mut rest = bytes;
     // Zeros after the last frame are padding, as `tar` and block devices leave it.
     let end = bytes.iter().rev().take_while(|&&byte| byte == 0).count();
     while rest.len() > end {
         let outcome = match Compression::detect(rest) {
             Some(Compression::Gzip) => output.drain(&mut flate2::bufread::GzDecoder::new(&mut rest)),
-            Some(Compression::Zstd) => unpack_zstd(&mut rest, &mut output),
-            Some(Compression::Lz4) => unpack_lz4(&mut rest, &mut output),
+            Some(Compression::Zstd) => unpack_zstd(&mut rest, output),
+            Some(Compression::Lz4) => unpack_lz4(&mut rest, output),
             None if skip_metadata_frames(rest).is_empty() => break,
             None => Err(io::Error::other("other data follows the stream")),
         };
@@ -92,7 +109,7 @@ fn unpack_frames(bytes: &[u8], compression: Compression, max_bytes: usize) -> Re
             })
         })?;
     }
-    Ok(output.bytes)
+    Ok(())
 }
 
 fn unpack_zstd(rest: &mut &[u8], output: &mut Output) -> io::Result<()> {
@@ -139,16 +156,37 @@ impl Read for WholeFrame<'_, '_> {
 struct Output {
     bytes: Vec<u8>,
     max_bytes: usize,
+    /// Once there are this many bytes, they are dropped and only counted.
+    max_kept: usize,
+    /// The size so far, once the bytes have been dropped.
+    measured: Option<usize>,
 }
 
 impl Output {
+    fn new(bytes: Vec<u8>, max_bytes: usize) -> Self {
+        Self { bytes, max_bytes, max_kept: usize::MAX, measured: None }
+    }
+
+    /// Counts to the end. `before` is the size so far.
+    fn measure(&mut self, before: usize, source: &mut dyn Read) -> io::Result<()> {
+        self.bytes = Vec::new();
+        let allowed = (self.max_bytes - before).saturating_add(1);
+        let size = before + io::copy(&mut source.take(allowed as u64), &mut io::sink())? as usize;
+        self.measured = Some(size);
+        if size > self.max_bytes { Err(io::Error::other(too_large(self.max_bytes))) } else { Ok(()) }
+    }
+
     /// Reads to the end. Our own errors travel inside the `io::Error`.
     fn drain(&mut self, source: &mut dyn Read) -> io::Result<()> {
         loop {
+            let is_full = self.bytes.len() >= self.max_kept;
+            if let Some(before) = self.measured.or(is_full.then_some(self.bytes.len())) {
+                return self.measure(before, source);
+            }
             // One byte past the limit shows that there is more.
             let allowed = (self.max_bytes - self.bytes.len()).saturating_add(1);
             if self.bytes.len() == self.bytes.capacity() {
-                let step = self.bytes.len().max(64 << 10).min(allowed);
+                let step = self.bytes.len().max(64 << 10).min(allowed).min(self.max_kept - self.bytes.len());
                 let failed = |_| io::Error::other(memory::out_of_memory(step));
                 self.bytes.try_reserve_exact(step).map_err(failed)?;
             }
@@ -173,7 +211,7 @@ pub fn read_file(path: &Path, max_bytes: usize) -> Result<Vec<u8>> {
             return Err(io::Error::other(too_large(max_bytes)));
         }
         let bytes = pages::list(size as usize + 1).map_err(io::Error::other)?;
-        let mut output = Output { bytes, max_bytes };
+        let mut output = Output::new(bytes, max_bytes);
         output.drain(&mut file).map(|()| output.bytes)
     };
     read().map_err(|error| {

@@ -3,9 +3,9 @@
 use super::lines::{OddLines, lines};
 use super::{Format, Look, Reading};
 use crate::container::{decode_text, lookalike};
-use crate::memory::{self, HashMap};
+use crate::memory::{self, HashMap, IndexSet};
 use crate::pprof::Function;
-use crate::profile::{Builder, By, CountScale, Model};
+use crate::profile::{Builder, By, CountScale, Model, Node};
 use crate::{Code, Error, Result};
 
 pub(super) const FORMAT: Format = Format { name: "folded", keys: &[], recognise, read };
@@ -79,6 +79,26 @@ fn entries(text: &str, width: usize) -> impl Iterator<Item = (usize, &str, [&str
     })
 }
 
+/// Of text in which every line ends in two numbers: whether the first is part of a name, as in `thread 4101 7`.
+fn has_numbered_names(text: &str) -> Result<bool> {
+    // A difference lists each stack once.
+    let mut stacks = IndexSet::default();
+    for (count, (_, stack, _)) in entries(text, 2).enumerate() {
+        if memory::intern(&mut stacks, stack)? as usize != count {
+            return Ok(true);
+        }
+    }
+    // A caller has no count after it, so a number there is part of its name.
+    let mut numbered_callers = IndexSet::default();
+    for caller in stacks.iter().flat_map(|stack| stack.rsplit(';').skip(1)) {
+        if split(caller).is_some() {
+            memory::intern(&mut numbered_callers, caller)?;
+        }
+    }
+    let mut leaves = entries(text, 1).filter_map(|(_, stack, _)| stack.rsplit(';').next());
+    Ok(leaves.any(|leaf| numbered_callers.contains(leaf)))
+}
+
 fn scaled(count: &str, factor: i64) -> Option<i64> {
     let whole = count.split_once('.').filter(|(_, zeros)| zeros.bytes().all(|digit| digit == b'0'));
     match whole.map_or(count, |(whole, _)| whole).parse::<i64>() {
@@ -98,8 +118,9 @@ fn read(bytes: &[u8], Reading { options, origin, .. }: &mut Reading) -> Result<M
         return Err(malformed(number, "expected a stack, a space and a count"));
     }
     origin.warnings.extend(survey.odd.warning("a stack and a count"));
-    let has_two =
+    let may_have_two =
         options.format.is_none() && survey.has_a_name_before_two_counts && !survey.has_a_single_count;
+    let has_two = may_have_two && !has_numbered_names(&text)?;
     if has_two {
         let warning = "every line has two counts, which were read as \"before\" and \"after\"; with the format given as folded, the first is part of the name";
         origin.warnings.push(warning.into());
@@ -142,9 +163,11 @@ pub fn write(model: &Model, column: usize) -> Result<Vec<u8>> {
     let tree = model.call_tree(By::Function)?;
     let names: Vec<String> =
         (0..tree.frames.groups.len() as u32).map(|group| escape(tree.frames.name(group))).collect();
+    let values = tree.flat_values(column)?;
     let (mut text, mut budget) = (Vec::new(), model.budget());
+    budget.allows(size_of_stacks(&tree.nodes, &names, &values))?;
     let mut path: Vec<&str> = Vec::new();
-    for (node, mut rest) in tree.nodes.iter().zip(tree.flat_values(column)?) {
+    for (node, mut rest) in tree.nodes.iter().zip(values) {
         path.truncate(node.depth as usize);
         path.push(&names[node.group as usize]);
         // A count is read back as 64 bits, so a larger sum goes on in another line.
@@ -163,6 +186,20 @@ pub fn write(model: &Model, column: usize) -> Result<Vec<u8>> {
         }
     }
     Ok(text)
+}
+
+/// The bytes that the lines take without their counts. Each repeats its callers, so they can outgrow any profile.
+fn size_of_stacks(nodes: &[Node], names: &[String], values: &[i128]) -> usize {
+    let (mut lengths, mut size) = (vec![0usize], 0usize);
+    for (node, &value) in nodes.iter().zip(values) {
+        lengths.truncate(node.depth as usize + 1);
+        let length = lengths[node.depth as usize].saturating_add(names[node.group as usize].len() + 1);
+        lengths.push(length);
+        if value != 0 {
+            size = size.saturating_add(length);
+        }
+    }
+    size
 }
 
 /// The format has no quoting, so what would end a frame or a line, or drive a terminal, is replaced.

@@ -1,7 +1,9 @@
 //! A pull parser of JSON. serde recurses on nesting and refuses lone surrogates, and V8's files have both.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 
+use crate::memory::Budget;
 use crate::{Code, Error, Result, memory};
 
 /// The largest integer that JavaScript holds exactly. A thousand times as much still fits in an `i64`.
@@ -15,13 +17,32 @@ pub struct Json<'a> {
     base: usize,
     /// Whether a bracket was just opened, so that no comma is due.
     fresh: bool,
+    /// The limit on what is made of the text. The parsers for its parts share it.
+    budget: Option<&'a RefCell<Budget>>,
 }
 
 impl<'a> Json<'a> {
     /// `text` is what `decode_text` made of `bytes`.
     pub fn new(text: &'a str, bytes: &[u8]) -> Self {
         let base = if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-        Self { text, at: 0, base, fresh: false }
+        Self { text, at: 0, base, fresh: false, budget: None }
+    }
+
+    pub fn with_budget(self, budget: &'a RefCell<Budget>) -> Self {
+        Self { budget: Some(budget), ..self }
+    }
+
+    /// Pays for memory that a reader is about to take.
+    #[inline]
+    pub fn charge(&self, bytes: usize) -> Result {
+        self.budget.map_or(Ok(()), |budget| budget.borrow_mut().charge(bytes))
+    }
+
+    /// Adds to a list, and pays for the item.
+    #[inline]
+    pub fn keep<T>(&self, list: &mut Vec<T>, item: T) -> Result {
+        self.charge(size_of::<T>())?;
+        memory::push(list, item)
     }
 
     /// The next byte that is not white space.
@@ -45,6 +66,11 @@ impl<'a> Json<'a> {
     pub fn rest(&mut self) -> &'a str {
         self.peek();
         &self.text[self.at..]
+    }
+
+    /// The length of the whole text.
+    pub fn size(&self) -> usize {
+        self.text.len()
     }
 
     pub fn position(&self) -> usize {
@@ -273,6 +299,19 @@ impl<'a> Json<'a> {
         } else {
             Err(self.malformed("expected an integer, found a fraction"))
         }
+    }
+
+    /// An integer, which some tools write as a string. An empty string is -1, as V8 writes what is unknown.
+    pub fn integer_or_digits(&mut self) -> Result<i64> {
+        if self.peek() != Some(b'"') {
+            return self.integer();
+        }
+        let start = self.clone();
+        let text = self.string()?;
+        let integer = if text.is_empty() { Some(-1) } else { text.parse::<i64>().ok() };
+        integer
+            .filter(|integer| (-MAX_SAFE..=MAX_SAFE).contains(integer))
+            .ok_or_else(|| start.malformed(format!("expected an integer, found \"{text:.40}\"")))
     }
 
     /// Passes over one value of any depth.

@@ -35,6 +35,27 @@ fn deciding_key(json: &mut Json) -> Option<&'static str> {
     }
 }
 
+/// Whether it is a recording of Firefox's, raw or as its Profiler saves it. Their members come in many orders,
+/// and the first kilobyte may be a list of anything, so the outermost keys decide.
+pub(super) fn is_from_firefox(text: &str) -> bool {
+    let (mut has_meta, mut has_threads) = (false, false);
+    // A file that is cut short counts for what it has.
+    let _ = Json::new(text, &[]).object(&mut |json, key| {
+        has_meta |= key == "meta" && json.peek() == Some(b'{');
+        has_threads |= key == "threads" && json.peek() == Some(b'[');
+        json.skip()
+    });
+    has_meta && has_threads
+}
+
+/// What JSON is that V8's reader cannot use, if it is a kind that we know.
+pub(super) fn name_of_json(bytes: &[u8], text: &str) -> Option<&'static str> {
+    if is_from_firefox(text) {
+        return Some(container::FIREFOX);
+    }
+    container::lookalike(bytes).filter(|kind| kind.is_foreign).map(|kind| kind.what)
+}
+
 impl<'a> Look<'a> {
     pub fn at(bytes: &'a [u8]) -> Result<Self> {
         let text = if is_text(bytes) { decode_text(bytes)? } else { "".into() };
@@ -48,6 +69,10 @@ impl<'a> Look<'a> {
 
     /// Why no format takes it. `None` for a damaged pprof file, whose parser knows more.
     pub fn refusal(&self) -> Option<Error> {
+        if is_from_firefox(&self.text) {
+            let cause = format!("cannot be read: this looks like {}", container::FIREFOX);
+            return Some(Error::new(Code::WrongFormat, cause));
+        }
         let kind = container::lookalike(self.bytes);
         let cause = match kind {
             Some(kind) if kind.is_foreign => format!("cannot be read: this looks like {}", kind.what),

@@ -38,6 +38,7 @@ pub const FORMATS: &[Format] = &[
     v8::CPU,
     v8::HEAP,
     v8::TRACE,
+    v8::LOG,
     speedscope::FORMAT,
     otlp::FORMAT,
     perf::FORMAT,

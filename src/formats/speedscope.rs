@@ -1,9 +1,10 @@
 //! speedscope's own JSON: sampled and evented profiles over one list of frames.
 
 use super::json::Json;
+use super::look::is_from_firefox;
 use super::{Format, Reading, Section};
 use crate::container::decode_text;
-use crate::memory::{self, IndexSet};
+use crate::memory::{self, HashMap, IndexSet};
 use crate::pprof::Function;
 use crate::profile::{Builder, CountScale, Model};
 use crate::{Code, Error, Result};
@@ -14,7 +15,7 @@ pub(super) const FORMAT: Format = Format {
     name: "speedscope",
     keys: KEYS,
     recognise: |look| {
-        look.has_key(KEYS) && look.text.contains("\"frames\"")
+        look.has_key(KEYS) && look.text.contains("\"frames\"") && !is_from_firefox(&look.text)
             || look.text.get(..99).is_some_and(|head| head.contains("speedscope.app/file-format"))
     },
     read,
@@ -52,6 +53,22 @@ struct Part {
     weights: Vec<f64>,
 }
 
+impl Part {
+    /// How many frames it has once each node with a weight is a whole stack.
+    fn frames_in_stacks(&self) -> Result<usize> {
+        let mut depths = memory::filled(0, self.weights.len())?;
+        for (node, &(parent, _)) in (1..).zip(&self.edges) {
+            depths[node] = depths[parent as usize] + 1;
+        }
+        Ok(depths
+            .iter()
+            .zip(&self.weights)
+            .filter(|(_, weight)| **weight != 0.0)
+            .map(|(depth, _)| depth)
+            .sum())
+    }
+}
+
 struct Parser {
     builder: Builder,
     /// The location of each of `shared.frames`.
@@ -75,6 +92,7 @@ fn read(bytes: &[u8], Reading { options, origin, .. }: &mut Reading) -> Result<M
         let part = parser.read_profile(json)?;
         parser.builder.budget.push(&mut parts, part)
     })?;
+    name_apart(&mut parts);
     let section = |part: &Part| Section {
         name: part.name.clone(),
         entries: part.weights.iter().filter(|it| **it != 0.0).count(),
@@ -87,23 +105,52 @@ fn read(bytes: &[u8], Reading { options, origin, .. }: &mut Reading) -> Result<M
     to_model(parser.builder, &parts, scale)
 }
 
+/// Numbers the profiles whose name is missing or shared, by their position in the file.
+fn name_apart(parts: &mut [Part]) {
+    if parts.len() < 2 {
+        return;
+    }
+    let mut uses = HashMap::<String, usize>::default();
+    for part in parts.iter() {
+        *uses.entry(part.name.clone()).or_default() += 1;
+    }
+    for (number, Part { name, .. }) in (1..).zip(parts) {
+        if name.is_empty() {
+            name.push_str("profile");
+        } else if uses[name] == 1 {
+            continue;
+        }
+        // Another profile may be called just what this one becomes.
+        loop {
+            name.push_str(&format!(" #{number}"));
+            if !uses.contains_key(name) {
+                break;
+            }
+        }
+    }
+}
+
 impl Parser {
     fn read_frame(&mut self, json: &mut Json) -> Result {
-        let (mut function, mut column) = (Function::default(), 0);
+        let (mut function, mut column) = (Function::default(), None);
         json.object(&mut |json, key| {
             match key {
                 _ if json.skip_null() => {}
                 "name" => function.name = self.builder.string(&*json.string()?)?,
                 "file" => function.filename = self.builder.string(&*json.string()?)?,
                 "line" => function.start_line = json.integer()?.max(0),
-                "col" => column = json.integer()?.max(0),
+                "col" => column = Some(json.integer()?.max(0)),
                 _ => json.skip()?,
             }
             Ok(())
         })?;
-        // It may be the line that was running, so it does not tell functions apart.
-        let line = std::mem::take(&mut function.start_line);
-        let frame = self.builder.frame(function, line, column)?;
+        // A line with a column is where a JavaScript function starts. Without one it may be the line that was
+        // running, as py-spy and rbspy write it, and then it does not tell functions apart.
+        let line = function.start_line;
+        if column.is_none() {
+            function.start_line = 0;
+        }
+        let frame = self.builder.frame(function, line, column.unwrap_or(0))?;
         self.builder.budget.push(&mut self.frames, frame)
     }
 
@@ -220,6 +267,8 @@ fn to_model(mut builder: Builder, parts: &[Part], scale: CountScale) -> Result<M
         builder.header.sample_type.first().ok_or_else(|| Error::invalid("the file holds no profiles"))?;
     builder.header.default_sample_type = first.r#type;
     scale.explanation().iter().try_for_each(|text| builder.add_comment(text))?;
+    let frames = parts.iter().map(Part::frames_in_stacks).sum::<Result<usize>>()?;
+    builder.budget.allows(size_of::<u32>().saturating_mul(frames))?;
     let mut stack = Vec::new();
     for Part { name, unit: (measure, size), range, edges, weights } in parts {
         let factor = if *measure == Measure::Count { scale.factor() as f64 } else { *size };

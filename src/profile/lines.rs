@@ -8,8 +8,9 @@ use super::{Model, Sample};
 use crate::Result;
 use crate::memory::{self, IndexSet};
 
-/// Ends each of a model's `tick_notes`, which start with `FILE in SCRIPT: `.
+// Each of a model's `tick_notes` is `FILE in SCRIPT: ` and then one of these two.
 pub const UNPLACED: &str = "a tick has a line and no column, and one line of this script holds several original ones, so that time stays at the start of its function";
+pub const UNMAPPED: &str = "the ticks are on lines of the compiled JavaScript, as Deno writes them, so their time stays at the start of each function";
 
 impl Model {
     /// `None` if there are no ticks. The result has no timeline, and its notes are among its comments.
@@ -64,6 +65,6 @@ impl Model {
     /// Why some time is not on its line, once it has been through [`Self::with_lines`].
     pub fn line_notes(&self) -> Vec<Cow<'_, str>> {
         let comments = self.tables.profile.comment.iter().map(|&comment| self.tables.text(comment));
-        comments.filter(|text| text.ends_with(UNPLACED)).collect()
+        comments.filter(|text| text.ends_with(UNPLACED) || text.ends_with(UNMAPPED)).collect()
     }
 }

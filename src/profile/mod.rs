@@ -34,7 +34,7 @@ pub use filter::{Choice, Filter};
 pub use groups::{By, FrameGroups, Group, Names};
 pub use idle::Idle;
 pub use labels::{LabelGroups, LabelValue};
-pub use lines::UNPLACED;
+pub use lines::{UNMAPPED, UNPLACED};
 pub use merge::{Merger, Role};
 pub use model::Model;
 pub use owner::{InPackage, Owner, WASM};

@@ -3,6 +3,9 @@
 /// The package that all WebAssembly counts as.
 pub const WASM: &str = "{wasm}";
 
+/// How the URLs of a runtime's own modules start: those of Node.js, Bun (two), Deno (two) and Chrome.
+const RUNTIME_SCHEMES: [&str; 6] = ["node", "bun", "internal", "deno", "ext", "extensions"];
+
 /// A path cut at the folder of its package.
 #[derive(Clone, Copy, Debug)]
 pub struct InPackage<'a> {
@@ -26,8 +29,8 @@ impl<'a> Owner<'a> {
     pub fn of(file: &'a str) -> Self {
         const SEPARATORS: [char; 2] = ['/', '\\'];
         let path = match file.split_once(':') {
-            _ if file.is_empty() => return Self::Runtime,
-            Some(("node", _)) => return Self::Runtime,
+            _ if is_built_in(file) => return Self::Runtime,
+            Some((scheme, _)) if RUNTIME_SCHEMES.contains(&scheme) => return Self::Runtime,
             Some(("wasm", rest)) => return Self::Wasm(rest.trim_start_matches('/')),
             Some(("data", _)) => return Self::Project,
             Some((_, rest)) if rest.starts_with("//") => file.split(['?', '#']).next().unwrap_or(file),
@@ -54,6 +57,12 @@ impl<'a> Owner<'a> {
     }
 }
 
+/// Whether this is what an engine gives as the file of a built-in. Older V8 has `native array.js`.
+fn is_built_in(file: &str) -> bool {
+    let is_native_script = file.strip_prefix("native ").is_some_and(|name| !name.contains(['/', '\\']));
+    file.is_empty() || file == "[native code]" || is_native_script
+}
+
 #[cfg(test)]
 mod tests {
     #[test]
@@ -68,6 +77,10 @@ mod tests {
             ("https://host/x.js?from=/node_modules/a/x.js", "(project)"),
             ("wasm://wasm/00a1", "{wasm}"),
             ("node:internal/timers", "(runtime)"),
+            ("internal:fs/streams", "(runtime)"),
+            ("ext:deno_node/fs.ts", "(runtime)"),
+            ("native array.js", "(runtime)"),
+            ("native app/main.js", "(project)"),
             ("", "(runtime)"),
         ] {
             assert_eq!(super::Owner::of(file).name(), owner, "{file}");

@@ -78,6 +78,14 @@ impl Model {
 
     fn pattern(&self, index: i64, field: &'static str) -> Result<Option<Regex>> {
         let text = self.tables.text(index);
+        // The library parses a pattern whole before its own limit applies.
+        if text.len() > MAX_PATTERN_BYTES {
+            let cause = format!(
+                "cannot use the pattern {}: it is longer than {MAX_PATTERN_BYTES} bytes",
+                quote(&text)
+            );
+            return Err(Error::invalid(cause).within(field).within("Profile"));
+        }
         let compiled = (!text.is_empty())
             .then(|| RegexBuilder::new(&format!("^({text})$")).size_limit(MAX_PATTERN_BYTES).build());
         let unusable =

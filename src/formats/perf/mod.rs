@@ -1,8 +1,15 @@
 //! The text that Linux's `perf script` prints: a line for each sample, and under it a line for each frame.
 
-mod syntax;
+mod entries;
+mod frame;
+mod header;
+mod survey;
+mod words;
 
-use self::syntax::{Entry, Frame, Header, entries};
+use self::entries::{Entry, Shape, entries};
+use self::frame::Frame;
+use self::header::Header;
+use self::survey::Survey;
 use super::lines::OddLines;
 use super::{Format, Look, Reading, v8};
 use crate::container::decode_text;
@@ -13,19 +20,26 @@ use crate::{Code, Error, Result};
 
 pub(super) const FORMAT: Format = Format { name: "perf", keys: &[], recognise, read };
 
-/// Each may be a sample type, which costs every sample a value.
-const MAX_EVENTS: usize = 64;
-
-/// perf's own warnings may come first.
+/// perf's own warnings may come first. Other text can pass for one field, so a sample must show two.
 fn recognise(Look { text, .. }: &Look) -> bool {
-    let head = Vec::from_iter(entries(text).take(10));
+    let head = Vec::from_iter(entries(text, Shape::UNKNOWN).take(10));
     head.iter().enumerate().any(|(at, entry)| match (entry, head.get(at + 1)) {
-        (Entry::Sample(it), Some(Entry::Frame(_, frame))) => {
-            it.time.is_some() || !it.pid.is_empty() || frame.ends_with(')')
+        (Entry::Sample(sample), Some(Entry::Frame(frame))) => {
+            sample.time.is_some() || !sample.pid.is_empty() || frame.text.ends_with(')') || frame.is_padded
         }
-        (Entry::Sample(it), _) => it.frame.is_some() || it.time.is_some() && !it.event.is_empty(),
-        _ => false,
+        (Entry::Frame(frame), _) => frame.is_padded && has_symbol(frame.text),
+        (Entry::Sample(sample), _) => {
+            let has_amount = sample.time.is_some() || sample.period.is_some();
+            let is_measured = !sample.event.is_empty() && (has_amount || sample.frame.is_some());
+            is_measured || sample.frame.is_some_and(|frame| has_symbol(frame) || sample.time.is_some())
+        }
+        (Entry::Odd(_, line), _) => line.contains(": PERF_RECORD_"),
     })
+}
+
+/// Folded text may pad its counts as perf pads an address, but only another count can follow them.
+fn has_symbol(frame: &str) -> bool {
+    frame.starts_with(|first: char| !first.is_ascii_digit() && first != '-')
 }
 
 /// What was counted, such as `cycles`.
@@ -60,20 +74,28 @@ struct Converter<'a> {
 
 fn read(bytes: &[u8], Reading { options, origin, .. }: &mut Reading) -> Result<Model> {
     let text = decode_text(bytes)?;
-    let mut converter = Converter::survey(&text, Builder::new(options.max_memory))?;
+    let survey = Survey::of(&text)?;
+    let shape = survey.shape;
+    let mut converter = Converter::new(survey, Builder::new(options.max_memory))?;
     let (mut open, mut odd) = (None, OddLines::default());
-    for entry in entries(&text) {
+    for entry in entries(&text, shape) {
         match entry {
             Entry::Sample(header) => {
                 open.replace(header).map_or(Ok(()), |done| converter.add_sample(done))?
             }
-            Entry::Frame(_, frame) if open.is_some() => converter.add_frame(frame)?,
-            Entry::Frame(number, line) | Entry::Odd(number, line) => odd.add(number, line),
+            Entry::Frame(frame) if open.is_some() => converter.add_frame(frame.text)?,
+            Entry::Frame(frame) => odd.add(frame.number, frame.text),
+            Entry::Odd(number, line) => odd.add(number, line),
         }
     }
     let no_samples = || Error::new(Code::WrongFormat, "not the output of perf script: no line is a sample");
     converter.add_sample(open.ok_or_else(no_samples)?)?;
     origin.warnings.extend(odd.warning("a sample or a frame"));
+    if converter.locations.keys().all(|text| text.is_empty()) {
+        origin
+            .warnings
+            .push("the samples name no functions; add ip and sym to the fields of perf script -F".into());
+    }
     if let events @ [_, _, ..] = &converter.events[..] {
         let names = Vec::from_iter(events.iter().map(|event| quote(event.name))).join(", ");
         origin.warnings.push(format!(
@@ -84,23 +106,13 @@ fn read(bytes: &[u8], Reading { options, origin, .. }: &mut Reading) -> Result<M
 }
 
 impl<'a> Converter<'a> {
-    /// Finds the sample types and the window.
-    fn survey(text: &'a str, mut builder: Builder) -> Result<Self> {
-        let (mut events, mut window) = (Vec::<Event>::new(), Some((i64::MAX, 0)));
+    /// Each event with periods becomes a sample type.
+    fn new(Survey { events: found, window, .. }: Survey<'a>, mut builder: Builder) -> Result<Self> {
+        let mut events = Vec::<Event>::new();
         builder.add_sample_type("samples", "count")?;
-        for entry in entries(text) {
-            let Entry::Sample(Header { event: name, period, time, .. }) = entry else { continue };
-            window = window.zip(time).map(|((first, last), time)| (time.min(first), time.max(last)));
-            if events.iter().any(|event| event.name == name) {
-                continue;
-            } else if events.len() == MAX_EVENTS {
-                return Err(Error::new(
-                    Code::TooLarge,
-                    format!("there are more than {MAX_EVENTS} kinds of event"),
-                ));
-            }
+        for (name, has_periods) in found {
             let mut event = Event { name, ..Event::default() };
-            if period.is_some() {
+            if has_periods {
                 let (kind, unit) = event.sample_type();
                 let is_taken = events.iter().any(|other| other.sample_type().0 == kind);
                 builder.add_sample_type(if is_taken { name } else { kind }, unit)?;
@@ -122,8 +134,8 @@ impl<'a> Converter<'a> {
     fn new_location(&mut self, text: &'a str) -> Result<u32> {
         let (Frame { name, binary, script }, builder) = (Frame::parse(text), &mut self.builder);
         let mut location = Location::default();
-        if let Some((file, line, column)) = script {
-            let file = v8::path_of_url(file);
+        if let Some(v8::Script { url, line, column }) = script {
+            let file = v8::path_of_url(url);
             let short = file.rsplit('/').next().unwrap_or_default();
             let name = if name.is_empty() {
                 builder.string(v8::anonymous(short, line, column))
@@ -131,8 +143,8 @@ impl<'a> Converter<'a> {
                 builder.string(name)
             }?;
             let (filename, line) = (builder.string(&*file)?, line.into());
-            let function_id =
-                builder.function(Function { name, filename, start_line: line, ..Function::default() })?;
+            let function = Function { name, filename, start_line: line, ..Function::default() };
+            let function_id = builder.function_within(column.into(), function)?;
             location.line.push(Line { function_id, line, column: column.into() });
         } else if !name.is_empty() {
             let function = Function { name: builder.string(name)?, ..Function::default() };

@@ -1,7 +1,8 @@
-//! V8's `.cpuprofile`, `.heapprofile` and traces, the places of their functions, and measurements of energy.
+//! V8's `.cpuprofile`, `.heapprofile`, traces and logs, the places of their functions, and measurements of energy.
 //!
-//! Every parser takes unpacked bytes, in any text encoding.
+//! Bun, Deno and Hermes write files of the same layouts. Every parser takes unpacked bytes, in any text encoding.
 
+mod code_name;
 mod cost;
 mod energy;
 mod locate;
@@ -10,7 +11,9 @@ mod read;
 mod threads;
 mod to_model;
 mod tree;
+mod unmapped_ticks;
 
+pub(super) use code_name::{Script, split_code_name};
 pub use cost::{Cost, Costs, Energy};
 pub use energy::{Metrics, Span, spread};
 pub(super) use locate::path_of_url;
@@ -24,8 +27,15 @@ use super::{Format, Look, Reading, Section};
 use crate::Result;
 use crate::profile::Model;
 
+// The frames that V8 invents. Every format here uses these names for the same states.
+const ROOT: &str = "(root)";
+const IDLE: &str = "(idle)";
+const PROGRAM: &str = "(program)";
+const GARBAGE_COLLECTOR: &str = "(garbage collector)";
+
 const KEYS: &[&str] = &["nodes", "head", "profile"];
 const TRACE_KEYS: &[&str] = &["traceEvents"];
+const LOG_KEYS: &[&str] = &["code"];
 
 /// The parser tells V8's formats apart.
 pub(super) const CPU: Format = Format {
@@ -37,7 +47,7 @@ pub(super) const CPU: Format = Format {
                 .iter()
                 .any(|key| look.text.contains(key))
     },
-    read: |bytes, reading| read_document(Document::parse(bytes)?, reading),
+    read: |bytes, reading| read_document(Document::parse(bytes, reading.options.max_memory)?, reading),
 };
 
 pub(super) const HEAP: Format = Format { name: "heapprofile", keys: &[], recognise: |_| false, ..CPU };
@@ -46,6 +56,17 @@ pub(super) const TRACE: Format = Format {
     name: "trace",
     keys: TRACE_KEYS,
     recognise: |look @ Look { text, .. }| look.has_key(TRACE_KEYS) || read::is_list_of_events(text),
+    ..CPU
+};
+
+pub(super) const LOG: Format = Format {
+    name: "v8log",
+    keys: LOG_KEYS,
+    recognise: |look| {
+        let is_cut_short = || look.text.contains("\"SHARED_LIB\"");
+        look.has_key(LOG_KEYS)
+            && (look.text.contains("\"ticks\"") && look.text.contains("\"functions\"") || is_cut_short())
+    },
     ..CPU
 };
 
@@ -61,7 +82,7 @@ pub(super) fn read_document(
         let profile = document.into_cpu()?;
         let section = |thread: &Thread| Some(Section { name: thread.name.clone()?, entries: thread.count });
         origin.sections = profile.threads.iter().filter_map(section).collect();
-        origin.format = if origin.sections.is_empty() { CPU.name } else { TRACE.name };
+        origin.format = profile.format;
         profile.to_model(None, options)?
     };
     // These formats have no comments of their own. Many packages name maps that they do not ship, which

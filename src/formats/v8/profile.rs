@@ -1,8 +1,11 @@
 //! Profiles as they are once read and checked.
 
-use super::{Cost, Costs, Metrics, Places, Span, Thread, Tree, Warning, spread};
+use std::borrow::Cow;
+
+use super::read::{MAX_JSON_BYTES, json_too_large};
+use super::{Cost, Costs, IDLE, Metrics, Places, Span, Thread, Tree, Warning, spread};
 use crate::formats::{Options, Source};
-use crate::memory::{self, IndexSet};
+use crate::memory::{self, IndexSet, intern, intern_text};
 use crate::{Code, Error, Result, container};
 
 /// A function as V8 names it. Texts are positions in `Frames::strings`.
@@ -27,6 +30,23 @@ impl Frames {
     pub fn text(&self, position: u32) -> &str {
         &self.strings[position as usize]
     }
+
+    /// The position of a function that starts at this line and column.
+    pub(super) fn add(
+        &mut self,
+        name: &str,
+        url: &str,
+        script_id: &str,
+        (line, column): (u32, u32),
+    ) -> Result<u32> {
+        let [name, url, script_id] = [name, url, script_id].map(|text| intern_text(&mut self.strings, text));
+        intern(&mut self.list, Frame { name: name?, url: url?, script_id: script_id?, line, column })
+    }
+
+    /// The position of a frame that has no script.
+    pub(super) fn add_runtime(&mut self, name: &str) -> Result<u32> {
+        self.add(name, "", "0", (0, 0))
+    }
 }
 
 /// How often a node was sampled on one line of its function.
@@ -41,13 +61,19 @@ pub struct Tick {
 /// Times are in microseconds.
 #[derive(Clone, Debug)]
 pub struct CpuProfile {
+    /// The name of the format that it was read from.
+    pub format: &'static str,
     pub frames: Frames,
     pub tree: Tree,
     /// In the order of their nodes.
     pub ticks: Vec<Tick>,
     pub start_time: i64,
     pub end_time: i64,
+    /// Whether its times count from 1970, as Bun's do.
+    pub is_dated: bool,
     pub threads: Vec<Thread>,
+    /// The files that it was read from. Their projects may be searched for source maps.
+    pub files: Vec<String>,
     /// What was skipped or assumed.
     pub warnings: Vec<String>,
 }
@@ -60,6 +86,9 @@ impl CpuProfile {
             for moment in thread.moments.iter() {
                 nodes[moment.node as usize] += Cost { hits: 1, time: moment.amount, ..Cost::default() };
             }
+            for gap in thread.gaps.iter() {
+                nodes[gap.node as usize].time += gap.amount;
+            }
         }
         let unattributed = metrics.map(|metrics| {
             spread(metrics, options, self.start_time, &self.spans()?, |node, energy| {
@@ -69,12 +98,13 @@ impl CpuProfile {
         Ok(Costs { unattributed: unattributed.transpose()?, nodes })
     }
 
-    /// The samples of all threads, in the order in which they begin.
+    /// The samples of all threads and the gaps between them, in the order in which they begin.
     pub fn spans(&self) -> Result<Vec<Span>> {
-        let idle = self.frames.strings.get_index_of("(idle)");
-        let mut spans = memory::with_capacity(self.threads.iter().map(|thread| thread.count).sum())?;
+        let idle = self.frames.strings.get_index_of(IDLE);
+        let count = |thread: &Thread| thread.count + thread.gaps.iter().count();
+        let mut spans = memory::with_capacity(self.threads.iter().map(count).sum())?;
         for thread in &self.threads {
-            spans.extend(thread.moments.iter().map(|moment| {
+            spans.extend(thread.moments.iter().chain(thread.gaps.iter()).map(|moment| {
                 let (node, start) = (
                     thread.nodes.start + moment.node as usize,
                     thread.start_time - self.start_time + moment.at,
@@ -94,7 +124,7 @@ impl CpuProfile {
     }
 
     pub fn places(&self, options: &Options) -> Result<Places> {
-        let mut places = Places::find(&self.frames, options)?;
+        let mut places = Places::find(&self.frames, &self.files, options)?;
         places
             .warnings
             .extend(self.warnings.iter().map(|text| Warning { file: String::new(), message: text.clone() }));
@@ -108,6 +138,8 @@ pub struct HeapProfile {
     pub tree: Tree,
     /// The bytes that each node allocated itself.
     pub sizes: Vec<i64>,
+    /// The file that it was read from, if any. Its project may be searched for source maps.
+    pub files: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -120,8 +152,17 @@ impl Document {
     pub fn of(source: &Source, options: &Options) -> Result<Self> {
         match source {
             Source::Inspected { json, words } => Self::from_tape(json, words),
-            _ => Self::parse(&source.unpacked(options)?),
+            _ => Ok(Self::parse(&unpack_json(source, options)?, options.max_memory)?.read_from(source)),
         }
+    }
+
+    /// Notes the file that it came from, if the source is one.
+    pub(super) fn read_from(mut self, source: &Source) -> Self {
+        let (Self::Cpu(CpuProfile { files, .. }) | Self::Heap(HeapProfile { files, .. })) = &mut self;
+        if let Source::File { path, .. } = source {
+            files.push(path.clone());
+        }
+        self
     }
 
     pub fn into_cpu(self) -> Result<CpuProfile> {
@@ -137,6 +178,15 @@ impl Document {
             Self::Cpu(_) => Err(wrong_format("a heap profile", container::CPU_PROFILE)),
         }
     }
+}
+
+/// Stops at the most that can be parsed, even where `max_bytes` allows more.
+fn unpack_json<'a>(source: &'a Source, options: &Options) -> Result<Cow<'a, [u8]>> {
+    if options.max_bytes <= MAX_JSON_BYTES {
+        return source.unpacked(options);
+    }
+    let unpacked = source.unpacked(&Options { max_bytes: MAX_JSON_BYTES, ..options.clone() });
+    unpacked.map_err(|error| if error.code() == Code::TooLarge { json_too_large() } else { error })
 }
 
 pub(super) fn wrong_format(expected: &str, found: &str) -> Error {

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::{CpuProfile, Frame, Frames, Tick, Tree};
+use super::{CpuProfile, Frame, Frames, ROOT, Tick, Tree};
 use crate::formats::json::MAX_SAFE;
 use crate::memory::{self, intern, intern_text};
-use crate::profile::Moments;
+use crate::profile::{Moment, MomentLog, Moments};
 use crate::{Code, Error, Result};
 
 /// Times are in microseconds.
@@ -18,9 +18,32 @@ pub struct Thread {
     pub start_time: i64,
     /// The leaf of each sample within `nodes`, when it begins, and its duration.
     pub moments: Moments,
+    /// The waits in which the profiler took no samples. They have time, and no hits.
+    pub gaps: Moments,
+    /// The number of `moments`.
     pub count: usize,
     /// When the last sample ends, after `start_time`.
     pub length: i64,
+}
+
+impl Thread {
+    /// Leaves out what happened before `time`, and returns the number of samples that went with it.
+    pub(super) fn begin_at(&mut self, time: i64) -> Result<usize> {
+        let cut = (time - self.start_time).clamp(0, self.length);
+        let rest_of = |moments: &Moments| {
+            let mut log = MomentLog::default();
+            for moment in moments.iter().filter(|moment| self.start_time + moment.at + moment.amount > time) {
+                let at = moment.at.max(cut);
+                log.push(Moment { at: at - cut, amount: moment.at + moment.amount - at, ..moment })?;
+            }
+            log.finish()
+        };
+        (self.moments, self.gaps) = (rest_of(&self.moments)?, rest_of(&self.gaps)?);
+        self.start_time += cut;
+        self.length -= cut;
+        let before = std::mem::replace(&mut self.count, self.moments.iter().count());
+        Ok(before - self.count)
+    }
 }
 
 impl CpuProfile {
@@ -30,15 +53,14 @@ impl CpuProfile {
             return Ok(parts.remove(0));
         }
         let mut frames = Frames::default();
-        let [name, url, script_id] = ["(root)", "", "0"].map(|text| intern_text(&mut frames.strings, text));
-        intern(
-            &mut frames.list,
-            Frame { name: name?, url: url?, script_id: script_id?, line: 0, column: 0 },
-        )?;
+        frames.add_runtime(ROOT)?;
+        let format = parts[0].format;
+        let is_dated = parts.iter().all(|part| part.is_dated);
         let size: usize = parts.iter().map(|part| part.tree.len()).sum();
         let (mut ids, mut node_frames, mut edges) = (vec![0], vec![0], memory::with_capacity(size)?);
         memory::reserve(&mut ids, size).and_then(|()| memory::reserve(&mut node_frames, size))?;
         let (mut ticks, mut threads, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+        let mut files = Vec::new();
         let (mut start_time, mut end_time) = (i64::MAX, i64::MIN);
         for part in parts {
             let (first, positions) = (ids.len(), frames.absorb(&part.frames)?);
@@ -53,11 +75,13 @@ impl CpuProfile {
                 ..thread
             };
             threads.extend(part.threads.into_iter().map(moved));
+            files.extend(part.files);
             warnings.extend(part.warnings);
             (start_time, end_time) = (start_time.min(part.start_time), end_time.max(part.end_time));
         }
         let tree = Tree::new(ids, node_frames, &edges)?;
-        let joined = Self { frames, tree, ticks, start_time, end_time, threads, warnings };
+        let joined =
+            Self { format, frames, tree, ticks, start_time, end_time, is_dated, threads, files, warnings };
         let sum = joined.threads.iter().map(|thread| thread.length).fold(0, i64::saturating_add);
         if sum.max(joined.length()) > MAX_SAFE { Err(too_long()) } else { Ok(joined) }
     }

@@ -1,10 +1,10 @@
 //! Call trees as pprof stacks: one sample for each node that has a value of its own.
 
-use super::{CpuProfile, HeapProfile, Metrics, Place, Places, Thread, Tree, Warning};
+use super::{Class, Costs, CpuProfile, HeapProfile, Metrics, Place, Places, ROOT, Thread, Tree, Warning};
 use crate::formats::Options;
-use crate::memory::{self, HashMap, filled};
+use crate::memory::{self, HashMap, IndexSet, filled};
 use crate::pprof::{Function, Line, Location, Mapping};
-use crate::profile::{Builder, Model, Track, UNPLACED, Weight};
+use crate::profile::{Builder, Model, Track, UNMAPPED, UNPLACED, Weight};
 use crate::{Code, Error, Result};
 
 /// Stacks repeat their callers, so a deep tree with a sample at each level grows with the square of its
@@ -27,12 +27,13 @@ impl CpuProfile {
         let (costs, places) = (self.costs(metrics, options)?, self.places(options)?);
         let (mut builder, width) = (Builder::new(options.max_memory), if metrics.is_some() { 4 } else { 2 });
         TYPES[..width].iter().try_for_each(|(name, unit)| builder.add_sample_type(name, unit))?;
-        let hits: u64 = costs.nodes.iter().map(|cost| cost.hits).sum();
         builder.header.default_sample_type = builder.string("wall")?;
         builder.header.duration_nanos = 1000 * self.length();
         builder.header.period_type = Some(builder.value_type("wall", "nanoseconds")?);
-        builder.header.period =
-            1000 * costs.nodes.iter().map(|cost| cost.time).sum::<i64>() / hits.max(1) as i64;
+        builder.header.period = self.period(&costs);
+        if self.is_dated {
+            builder.header.time_nanos = 1000 * self.start_time;
+        }
 
         let nanojoules = |millijoules: f64| (millijoules * 1e6).round();
         if nanojoules(costs.nodes.iter().map(|cost| cost.energy.cpu.max(cost.energy.ram)).sum())
@@ -46,32 +47,77 @@ impl CpuProfile {
             values.extend_from_slice(&[cost.hits as i64, 1000 * cost.time, cpu, ram][..width]);
         }
         let samples = add_samples(&mut builder, &self.tree, &self.threads, &places, &values, options)?;
+        self.add_ticks(&mut builder, &places, &samples, &values)?;
+        self.add_tracks(&mut builder, &samples)?;
+        builder.finish()
+    }
+
+    /// The mean duration of a sample, in nanoseconds.
+    fn period(&self, costs: &Costs) -> i64 {
+        let hits: u64 = costs.nodes.iter().map(|cost| cost.hits).sum();
+        let time: i64 = costs.nodes.iter().map(|cost| cost.time).sum();
+        let unsampled: i64 =
+            self.threads.iter().flat_map(|thread| thread.gaps.iter()).map(|gap| gap.amount).sum();
+        1000 * (time - unsampled) / hits.max(1) as i64
+    }
+
+    /// Shares each node's values among the lines on which it was sampled.
+    fn add_ticks(
+        &self,
+        builder: &mut Builder,
+        places: &Places,
+        samples: &[Option<u32>],
+        values: &[i64],
+    ) -> Result {
+        let (width, unmapped) = (builder.header.sample_type.len(), self.scripts_with_unmapped_ticks());
+        let mut noted = IndexSet::default();
         for ticks in self.ticks.chunk_by(|a, b| a.node == b.node) {
             let node = ticks[0].node as usize;
             let Some(sample) = samples[node] else { continue };
             let frame = self.tree.frames[node];
+            let place = places.list[frame as usize];
+            let file = places.text(place.path);
+            // V8 gives a built-in the line of its caller.
+            if file.is_empty() {
+                continue;
+            }
+            if unmapped.contains(&self.frames.list[frame as usize].url) {
+                if place.class != Class::LangInternal && noted.insert(place.path) {
+                    builder.tick_notes.insert(format!("{file} in this profile: {UNMAPPED}"));
+                }
+                continue;
+            }
             if ticks.iter().any(|tick| places.line_of(frame, tick.line).is_none()) {
-                let file = places.text(places.list[frame as usize].path);
                 builder.tick_notes.insert(format!("{file} in {}: {UNPLACED}", places.mapped[&frame].script));
             }
             let lines = ticks.iter().map(|tick| (places.line_of(frame, tick.line).unwrap_or(0), tick.count));
             builder.add_ticks(sample, &values[node * width..][..width], lines)?;
         }
-        let mut weights = vec![Weight { each: 1, per_amount: 0 }, Weight { each: 0, per_amount: 1000 }];
-        weights.resize(width, Weight::default());
+        Ok(())
+    }
+
+    /// Keeps when each sample and each gap happened.
+    fn add_tracks(&self, builder: &mut Builder, samples: &[Option<u32>]) -> Result {
         let (start, end) = (self.start_time, self.start_time + self.length());
-        for Thread { nodes, start_time, moments, .. } in self.threads.iter().cloned() {
-            let (samples, weights) = (memory::copy(&samples[nodes])?, weights.clone());
-            builder.timeline.push(Track {
-                start,
-                end,
-                offset: start_time - start,
-                moments,
-                samples,
-                weights,
-            });
+        for thread in &self.threads {
+            let has_gaps = thread.gaps.iter().next().is_some();
+            for (moments, hits) in
+                [(&thread.moments, 1)].into_iter().chain(has_gaps.then_some((&thread.gaps, 0)))
+            {
+                let mut weights =
+                    vec![Weight { each: hits, per_amount: 0 }, Weight { each: 0, per_amount: 1000 }];
+                weights.resize(builder.header.sample_type.len(), Weight::default());
+                builder.timeline.push(Track {
+                    start,
+                    end,
+                    offset: thread.start_time - start,
+                    moments: moments.clone(),
+                    samples: memory::copy(&samples[thread.nodes.clone()])?,
+                    weights,
+                });
+            }
         }
-        builder.finish()
+        Ok(())
     }
 }
 
@@ -85,7 +131,7 @@ impl HeapProfile {
             &mut builder,
             &self.tree,
             &[],
-            &Places::find(&self.frames, options)?,
+            &Places::find(&self.frames, &self.files, options)?,
             &self.sizes,
             options,
         )?;
@@ -103,7 +149,9 @@ fn add_samples(
     options: &Options,
 ) -> Result<Vec<Option<u32>>> {
     let width = builder.header.sample_type.len();
-    let own = |node: usize| Some(&values[node * width..][..width]).filter(|own| own[0] != 0);
+    let own = |node: usize| {
+        Some(&values[node * width..][..width]).filter(|own| own.iter().any(|&value| value != 0))
+    };
     let mut depths = filled(0, tree.len())?;
     let (mut stacks, mut frames) = (0, 0);
     for node in tree.order() {
@@ -118,10 +166,11 @@ fn add_samples(
             format!("as stacks the tree has {frames} frames, and the limit is {limit}; account() has none");
         return Err(Error::new(Code::TooLarge, cause));
     }
+    builder.budget.allows(size_of::<u32>() * frames as usize)?;
 
     let locations = add_locations(builder, places, options)?;
     // V8's root is not a function, so it is left out of stacks that have another frame.
-    let is_placeholder = |frame: &u32| places.text(places.list[*frame as usize].name) == "(root)";
+    let is_placeholder = |frame: &u32| places.text(places.list[*frame as usize].name) == ROOT;
     let mut threads = threads.iter().filter(|thread| !thread.nodes.is_empty()).peekable();
     let (mut hidden, mut labels) = (usize::from(tree.frames.first().is_some_and(is_placeholder)), Vec::new());
     // The current path fills this from its end, so that each stack is a slice with the leaf first.
@@ -173,7 +222,8 @@ fn add_locations(builder: &mut Builder, places: &Places, options: &Options) -> R
         }
         let function = Function { name, filename, start_line: place.line.into(), ..Function::default() };
         let line = vec![Line {
-            function_id: builder.function(function)?,
+            // A pprof function has no column, and a minified line starts many of one name.
+            function_id: builder.function_within(place.column.into(), function)?,
             line: place.line.into(),
             column: place.column.into(),
         }];

@@ -1,12 +1,13 @@
-//! Reads lines of source for a listing. The profile is not trusted, so nothing outside one folder is read.
+//! Reads lines of source for a listing. The profile is not trusted, so only source code in one folder is shown.
 
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::disk::Disk;
 use super::map::with_map;
 use super::paths;
+use super::source_code::is_source_code;
 use super::source_map::{Link, MAX_FILE_BYTES, link_in, source_path};
 use crate::Result;
 use crate::memory::HashMap;
@@ -58,9 +59,23 @@ struct Folder<'a> {
 }
 
 impl Folder<'_> {
+    /// Where a regular file really is, counted from the root. `None` if a link leads out of the root.
+    fn place_of(&self, path: &str) -> Option<String> {
+        self.disk.size(path).ok()?;
+        let real = Path::new(path).canonicalize().ok()?;
+        Some(real.strip_prefix(&self.real_root).ok()?.to_string_lossy().replace(MAIN_SEPARATOR, "/"))
+    }
+
     fn holds(&self, path: &str) -> bool {
-        self.disk.size(path).is_ok()
-            && Path::new(path).canonicalize().is_ok_and(|real| real.starts_with(&self.real_root))
+        self.place_of(path).is_some()
+    }
+
+    /// A link is judged by what it leads to, since `a.js` may be a link to `.env`.
+    fn read_file(&self, wanted: &Wanted) -> Option<Excerpt> {
+        let path = self.find(&wanted.file)?;
+        let place = self.place_of(&path)?;
+        let excerpt = |text: &str| is_source_code(&place, text).then(|| wanted.excerpt(&path, text));
+        self.disk.with_text(&path, MAX_FILE_BYTES, excerpt).ok()?
     }
 
     /// A path of another machine is known by the longest end of it that is here, with any `node_modules`.
@@ -99,7 +114,10 @@ impl Folder<'_> {
                 let path = map
                     .url(source)
                     .and_then(|url| source_path(&Disk::new(Some(&nowhere)), &url, &named, &self.root));
-                if let Some(&(at, wanted)) = path.and_then(|(path, _)| by_file.get(&path)) {
+                // A bundler embeds whatever was imported, settings and keys too.
+                if let Some(&(at, wanted)) = path.and_then(|(path, _)| by_file.get(&path))
+                    && is_source_code(&paths::relative(&named, &wanted.file), text)
+                {
                     all[at].get_or_insert_with(|| wanted.excerpt(&from, text));
                 }
             }
@@ -117,10 +135,7 @@ pub fn excerpts(
     let (folder, mut by_script) =
         (Folder { disk: Disk::new(verdicts.as_ref()), root, real_root }, HashMap::<_, Vec<_>>::default());
     for (at, wanted) in files.iter().enumerate() {
-        let read = |path: String| {
-            folder.disk.with_text(&path, MAX_FILE_BYTES, |text| wanted.excerpt(&path, text)).ok()
-        };
-        all[at] = folder.find(&wanted.file).and_then(read);
+        all[at] = folder.read_file(wanted);
         by_script.entry(&wanted.script).or_default().extend(all[at].is_none().then_some((at, wanted)));
     }
     for (script, wanted) in by_script.into_iter().filter(|(_, wanted)| !wanted.is_empty()) {

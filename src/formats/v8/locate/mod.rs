@@ -6,13 +6,17 @@ mod map;
 mod names;
 mod packages;
 mod paths;
+mod reach;
+mod source_code;
 mod source_map;
+mod stale;
 
 pub use excerpts::{ExcerptRequest, excerpts};
 pub use packages::Package;
 pub use paths::path_of_url;
 
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use super::{Frame, Frames};
 use crate::Result;
@@ -71,15 +75,18 @@ pub struct Mapped {
 }
 
 impl Places {
-    pub fn find(frames: &Frames, options: &Options) -> Result<Self> {
+    /// `profile_files` are the files that the frames were read from, if any.
+    pub fn find(frames: &Frames, profile_files: &[String], options: &Options) -> Result<Self> {
         let root = paths::resolve("/", &options.root_dir);
         let given = options.packages.iter().map(|(folder, package)| (paths::resolve(&root, folder), package));
         // Each script's URL is kept in a few spellings, in many small allocations.
         let text_size: usize = frames.strings.iter().map(|text| text.len() + root.len() + 64).sum();
         memory::ensure_available(6 * text_size + 128 * frames.list.len())?;
+        let disk = disk::Disk::new(options.verdicts.as_ref());
         let mut finder = Finder {
             frames,
-            disk: disk::Disk::new(options.verdicts.as_ref()),
+            disk: &disk,
+            reach: reach::Reach::new(&disk, &root, profile_files, options),
             given: given.collect(),
             root,
             places: Self::default(),
@@ -97,7 +104,7 @@ impl Places {
             finder.add(frame, name)?;
         }
         if options.source_maps {
-            finder.apply_source_maps()?;
+            finder.apply_source_maps(stale::time_of_profile(profile_files))?;
         }
         finder.disk.finish().map(|()| finder.places)
     }
@@ -137,12 +144,13 @@ impl File {
 
 struct Finder<'a> {
     frames: &'a Frames,
-    disk: disk::Disk<'a>,
+    disk: &'a disk::Disk<'a>,
+    reach: reach::Reach<'a>,
     root: String,
     given: HashMap<String, &'a Package>,
     places: Places,
-    /// By URL and script id.
-    files: HashMap<(u32, u32), File>,
+    /// By URL, and for code from `eval` by script id.
+    files: HashMap<(u32, Option<u32>), File>,
     /// Positions in `Places::packages`.
     folders: HashMap<String, u32>,
     scripts: IndexSet<String>,
@@ -156,10 +164,17 @@ impl Finder<'_> {
     }
 
     fn add(&mut self, frame: &Frame, name: u32) -> Result {
-        let key = (frame.url, frame.script_id);
+        // Code from `eval` has no URL, but unlike the engine's own frames it has a script and a position.
+        let (url, script_id) = (self.frames.text(frame.url), self.frames.text(frame.script_id));
+        let is_evaluated = url.is_empty() && frame.line > 0 && !["", "0", "-1"].contains(&script_id);
+        let key = (frame.url, is_evaluated.then_some(frame.script_id));
         let file = match self.files.get(&key) {
             Some(known) => *known,
-            None => self.classify(self.frames.text(frame.url), self.frames.text(frame.script_id))?,
+            None if is_evaluated => {
+                let name = format!("<unknown-scripts>/{script_id}");
+                self.file(Class::Project, &name, &name)?
+            }
+            None => self.classify(url)?,
         };
         self.files.insert(key, file);
         if let Some(script) = file.script.filter(|_| frame.line > 0) {
@@ -169,13 +184,11 @@ impl Finder<'_> {
         memory::push(&mut self.places.list, file.place(name, (frame.line, frame.column)))
     }
 
-    fn classify(&mut self, url: &str, script_id: &str) -> Result<File> {
-        if url.is_empty() && script_id != "0" {
-            let name = format!("<unknown-scripts>/{script_id}");
-            return self.file(Class::Project, &name, &name);
-        }
-        let owner = if script_id == "0" { Owner::Runtime } else { Owner::of(url) };
-        let Some(path) = paths::from_url(url, &self.root, &self.root).filter(|_| script_id != "0") else {
+    /// The URL alone decides, as it does in the reports by package. Some profilers write 0 for every script id.
+    fn classify(&mut self, url: &str) -> Result<File> {
+        let owner = Owner::of(url);
+        let path = paths::from_url(url, &self.root, &self.root);
+        let Some(path) = path.filter(|_| !matches!(owner, Owner::Runtime)) else {
             return self.file_of(owner, url, url);
         };
         if let Some(original) = paths::webpack_path(url) {
@@ -223,8 +236,9 @@ impl Finder<'_> {
         };
         if !self.folders.contains_key(inside.folder) {
             let given = self.given.get(inside.folder).map(|&package| package.clone());
-            let mut package =
-                given.or_else(|| packages::read_manifest(&self.disk, inside.folder)).unwrap_or_default();
+            let mut package = given
+                .or_else(|| packages::read_manifest(self.disk, &self.reach, inside.folder))
+                .unwrap_or_default();
             if package.name.is_empty() {
                 package.name = owner.name();
             }
@@ -234,7 +248,7 @@ impl Finder<'_> {
     }
 
     /// An original file replaces the generated one, and is classed afresh: bundles hold packages too.
-    fn apply_source_maps(&mut self) -> Result {
+    fn apply_source_maps(&mut self, profiled: Option<SystemTime>) -> Result {
         let (scripts, to_map) = (std::mem::take(&mut self.scripts), std::mem::take(&mut self.to_map));
         let function = |&place: &usize| {
             let frame = self.frames.list[place];
@@ -242,7 +256,7 @@ impl Finder<'_> {
         };
         let functions: Vec<Vec<_>> =
             to_map.iter().map(|places| places.iter().map(function).collect()).collect();
-        let found = source_map::originals(&self.disk, &self.root, &scripts, &functions);
+        let found = source_map::originals(self.disk, &self.reach, &self.root, &scripts, &functions, profiled);
         for ((script, places), originals) in scripts.iter().zip(to_map).zip(found) {
             let files: Vec<_> =
                 originals.files.iter().map(|(path, _)| self.file_at(path, path)).collect::<Result<_>>()?;

@@ -26,7 +26,7 @@ pub fn columns_of_names(script: &str, functions: &[((u32, u32), &str)]) -> Vec<O
     columns
 }
 
-fn is_in_name(letter: char) -> bool {
+pub fn is_in_name(letter: char) -> bool {
     letter.is_alphanumeric() || "_$#".contains(letter)
 }
 

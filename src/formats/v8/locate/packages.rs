@@ -5,8 +5,9 @@ use std::fmt;
 use serde::Deserialize;
 
 use super::disk::Disk;
+use super::reach::Reach;
 
-const MAX_MANIFEST_BYTES: u64 = 4 << 20;
+pub const MAX_MANIFEST_BYTES: u64 = 4 << 20;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(default)]
@@ -24,7 +25,11 @@ impl fmt::Display for Package {
 }
 
 /// What the folder's `package.json` says, if it can be read.
-pub fn read_manifest(disk: &Disk, folder: &str) -> Option<Package> {
+pub fn read_manifest(disk: &Disk, reach: &Reach, folder: &str) -> Option<Package> {
     let parse = |text: &str| serde_json::from_str(text).ok();
-    disk.with_text(&format!("{folder}/package.json"), MAX_MANIFEST_BYTES, parse).ok()?
+    let file = format!("{folder}/package.json");
+    if disk.size(&file).is_err() || !reach.holds_manifest(&file) {
+        return None;
+    }
+    disk.with_text(&file, MAX_MANIFEST_BYTES, parse).ok()?
 }

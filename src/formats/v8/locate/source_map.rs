@@ -1,15 +1,21 @@
 //! Finds a script's source map, and looks positions up in it.
 
 use std::io;
+use std::time::SystemTime;
 
 use super::disk::{DENIED, Disk};
 use super::map::{Lines, Map, Offset, SourceId, with_map};
 use super::names::columns_of_names;
 use super::paths;
+use super::reach::Reach;
+use super::stale::is_stale;
 use crate::memory::{self, HashMap, IndexSet};
 
 /// For a script, and for its map.
 pub const MAX_FILE_BYTES: u64 = 128 << 20;
+
+/// Ends the warning for a script or a map that is out of reach.
+const OUTSIDE: &str = "outside the project; to use it, give a root that holds it (--root, or rootDir)";
 
 /// Where a function starts in its script, and its name there.
 pub type Function<'a> = (Offset, &'a str);
@@ -44,9 +50,11 @@ pub enum Link {
 /// One for each script. A script that is not on this machine, or names no map, has no originals and no problem.
 pub fn originals(
     disk: &Disk,
+    reach: &Reach,
     root: &str,
     scripts: &IndexSet<String>,
     functions: &[Vec<Function>],
+    profiled: Option<SystemTime>,
 ) -> Vec<Originals> {
     let mut all: Vec<_> = functions.iter().map(|_| Originals::default()).collect();
     let apply = |all: &mut [Originals], users: &[usize], folder: &str, bytes: Result<Vec<u8>, String>| {
@@ -67,9 +75,23 @@ pub fn originals(
     for (at, script) in scripts.iter().enumerate().take(functions.len()) {
         let folder = paths::parent(script);
         let link = disk.with_text(script, MAX_FILE_BYTES, |text| {
-            let link = link_in(disk, text, &folder, root)?;
+            let url = map_url(text)?;
+            // Even the link is text of that file, so the warning does not quote it.
+            if !reach.holds(script) {
+                return Some(Err(format!("its source map was not read: the script is {OUTSIDE}")));
+            }
+            if is_stale(script, text, &functions[at], profiled) {
+                return Some(Err(
+                    "its source map was not used: the script has changed since it was profiled".into(),
+                ));
+            }
             all[at].names = columns_of_names(text, &functions[at]);
-            Some(link)
+            Some(match follow(disk, url, &folder, root) {
+                Ok(Link::File(path)) if !reach.holds(&path) => {
+                    Err(format!("its source map {url:.200} was not read: it is {OUTSIDE}"))
+                }
+                link => link,
+            })
         });
         match link {
             Ok(Some(Ok(Link::File(path)))) => shared.entry(path).or_default().push(at),

@@ -1,12 +1,18 @@
 //! The members of a `.cpuprofile`, and the checks between them.
 
+use super::bun;
 use super::frames::FrameReader;
-use crate::formats::json::{Json, MAX_SAFE};
-use crate::formats::v8::threads::too_long;
-use crate::formats::v8::{CpuProfile, Frames, Thread, Tick, Tree};
-use crate::memory::{self, HashMap, filled};
-use crate::profile::{Moment, MomentLog};
+use super::sampler::Sampler;
+use crate::formats::json::Json;
+use crate::formats::v8::{CpuProfile, Frame, Frames, ROOT, Tick, Tree};
+use crate::memory::{self, HashMap, filled, intern};
 use crate::{Error, Result};
+
+/// About what a node takes in all, in the tree and in the tables that are made from it.
+pub const NODE_BYTES: usize = 128;
+
+/// The frame that stands for callers which a trace has lost.
+pub const LOST_CALLERS: &str = "(lost callers)";
 
 #[derive(Default)]
 pub struct Nodes {
@@ -26,15 +32,18 @@ impl Nodes {
     }
 
     fn read_node<'a>(&mut self, json: &mut Json<'a>, frames: &mut FrameReader<'a>) -> Result {
-        let position = self.ids.len() as u32;
+        json.charge(NODE_BYTES)?;
         let (mut id, mut frame, mut hits) = (None, None, 0.0);
         json.object(&mut |json, key| {
             match key {
                 _ if json.skip_null() => {}
                 "id" => id = Some(json.integer()?),
                 "callFrame" => frame = Some(frames.read(json)?),
-                "children" => json.array("children", &mut |json| self.push_child(json.integer()?))?,
-                "parent" => memory::push(&mut self.parents, (position, json.integer()?))?,
+                "children" => json.array("children", &mut |json| {
+                    json.charge(size_of::<(u32, i64)>())?;
+                    self.push_child(json.integer()?)
+                })?,
+                "parent" => self.push_parent(json.integer()?)?,
                 "hitCount" => hits = json.number()?,
                 "positionTicks" => self.read_ticks(json)?,
                 _ => json.skip()?,
@@ -48,6 +57,7 @@ impl Nodes {
     pub fn read_ticks(&mut self, json: &mut Json) -> Result {
         let (start, count) = (json.clone(), self.ticks.len());
         let read = json.array("positionTicks", &mut |json| {
+            json.charge(size_of::<Tick>())?;
             // As V8 spells it.
             let mut quick = json.clone();
             let mut after = |literal| quick.eat_literal(literal).then(|| quick.integer().ok())?;
@@ -59,7 +69,7 @@ impl Nodes {
             }
             let (mut line, mut count) = (0, 0);
             json.object(&mut |json, key| match key {
-                "line" => json.integer().map(|number| line = number),
+                "line" => json.integer_or_digits().map(|number| line = number),
                 "ticks" | "hitCount" => json.integer().map(|number| count = number),
                 _ => json.skip(),
             })?;
@@ -78,6 +88,12 @@ impl Nodes {
         memory::push(&mut self.ticks, Tick { node: self.ids.len() as u32, line, count })
     }
 
+    /// For the node that is pushed next.
+    pub fn push_parent(&mut self, id: i64) -> Result {
+        memory::push(&mut self.parents, (self.ids.len() as u32, id))
+    }
+
+    /// For the node that is pushed next.
     pub fn push_child(&mut self, id: i64) -> Result {
         memory::push(&mut self.children, (self.ids.len() as u32, id))
     }
@@ -91,6 +107,85 @@ impl Nodes {
         self.has_hit_counts |= hits > 0;
         memory::push(&mut self.ids, id)?;
         memory::push(&mut self.frames, frame)
+    }
+
+    pub fn has_ticks(&self) -> bool {
+        !self.ticks.is_empty()
+    }
+
+    /// Puts all the time of each node on the line of its frame.
+    pub fn tick_on_own_lines(&mut self, frames: &Frames) -> Result {
+        let tick = |(node, &frame): (usize, &u32)| Tick {
+            node: node as u32,
+            line: frames.list[frame as usize].line,
+            count: 1,
+        };
+        self.ticks = memory::collect(self.frames.iter().enumerate().map(tick))?;
+        Ok(())
+    }
+
+    /// Replaces each frame with what `change` makes of it.
+    pub fn rewrite_frames(&mut self, frames: &mut Frames, change: impl Fn(Frame) -> Frame) -> Result {
+        let old = std::mem::take(&mut frames.list);
+        for frame in &mut self.frames {
+            *frame = intern(&mut frames.list, change(old[*frame as usize]))?;
+        }
+        Ok(())
+    }
+
+    /// An id below all others. V8's are positive, so no sample can name it by chance.
+    fn unused_id(&self) -> i64 {
+        self.ids.iter().fold(0, |least, &id| id.min(least)) - 1
+    }
+
+    /// Adds a node that the root calls, and returns its id.
+    pub fn add_under_root(&mut self, frame: u32) -> Result<i64> {
+        let id = self.unused_id();
+        if let Some(&root) = self.ids.first() {
+            self.push_parent(root)?;
+        }
+        self.push(id, frame, 0).map(|()| id)
+    }
+
+    /// Gives a parent to the nodes whose own was in a chunk that a trace has lost, and returns their number.
+    pub fn adopt_orphans(&mut self, frames: &mut Frames) -> Result<usize> {
+        let positions = self.positions()?;
+        let is_root = |frame: u32| frames.text(frames.list[frame as usize].name) == ROOT;
+        let starts_with_root = self.frames.first().is_some_and(|&frame| is_root(frame));
+        let is_orphan =
+            |(node, parent): (u32, i64)| !positions.contains_key(&parent) && (node > 0 || !starts_with_root);
+        let stand_in = self.unused_id();
+        let (mut count, mut is_root_lost) = (0, false);
+        for entry in self.parents.iter_mut().filter(|entry| is_orphan(**entry)) {
+            is_root_lost |= entry.0 == 0;
+            entry.1 = stand_in;
+            count += 1;
+        }
+        if is_root_lost {
+            self.insert_root(stand_in - 1, frames.add_runtime(ROOT)?)?;
+        }
+        if count > 0 {
+            self.push_parent(self.ids[0])?;
+            self.push(stand_in, frames.add_runtime(LOST_CALLERS)?, 0)?;
+        }
+        Ok(count)
+    }
+
+    fn insert_root(&mut self, id: i64, frame: u32) -> Result {
+        memory::push(&mut self.ids, id)?;
+        memory::push(&mut self.frames, frame)?;
+        self.ids.rotate_right(1);
+        self.frames.rotate_right(1);
+        self.children.iter_mut().chain(&mut self.parents).for_each(|(node, _)| *node += 1);
+        self.ticks.iter_mut().for_each(|tick| tick.node += 1);
+        Ok(())
+    }
+
+    /// Checks that the nodes make one tree.
+    pub fn into_tree(self) -> Result<(Tree, Vec<Tick>, Positions)> {
+        let positions = self.positions()?;
+        let edges = self.edges(&positions)?;
+        Ok((Tree::new(self.ids, self.frames, &edges)?, self.ticks, positions))
     }
 
     fn edges(&self, positions: &Positions) -> Result<Vec<(u32, u32)>> {
@@ -130,7 +225,7 @@ impl Nodes {
 }
 
 /// Nodes by id.
-type Positions = HashMap<i64, u32>;
+pub type Positions = HashMap<i64, u32>;
 
 #[derive(Default)]
 pub struct Timeline {
@@ -138,9 +233,11 @@ pub struct Timeline {
     pub end_time: Option<f64>,
     pub samples: Option<Vec<i64>>,
     pub time_deltas: Vec<f64>,
+    /// Whether it comes from the older form, with a `head` tree.
+    pub is_modernised: bool,
 }
 
-pub fn assemble(json: &Json, nodes: Nodes, timeline: Timeline, frames: Frames) -> Result<CpuProfile> {
+pub fn assemble(json: &Json, mut nodes: Nodes, timeline: Timeline, mut frames: Frames) -> Result<CpuProfile> {
     let start_time = json.required(timeline.start_time, "startTime")?.round() as i64;
     let end_time = json.required(timeline.end_time, "endTime")?.round() as i64;
     let sample_ids = timeline.samples.unwrap_or_default();
@@ -153,73 +250,17 @@ pub fn assemble(json: &Json, nodes: Nodes, timeline: Timeline, frames: Frames) -
         let (samples, deltas) = (sample_ids.len(), timeline.time_deltas.len());
         return Err(Error::invalid(format!("there are {samples} samples but {deltas} timeDeltas")));
     }
-    let mut sampler = Sampler::new(nodes)?;
+    let is_from_bun = !timeline.is_modernised && bun::is_from_bun(start_time, &frames);
+    let (mut waits, mut warnings) = (None, Vec::new());
+    if is_from_bun {
+        let between_samples = timeline.time_deltas.get(1..).unwrap_or_default();
+        waits = bun::translate(&mut nodes, &mut frames, between_samples, &mut warnings)?;
+    }
+    let mut sampler = Sampler::new(nodes, waits)?;
     for (index, (&id, &delta)) in sample_ids.iter().zip(&timeline.time_deltas).enumerate() {
         let node = sampler.find(id).map_err(|error| error.within_item("samples", index))?;
         sampler.push(node, delta)?;
     }
-    sampler.finish(frames, start_time, Some(end_time))
-}
-
-/// Turns deltas into moments. A sample lasts until the next one begins.
-pub struct Sampler {
-    tree: Tree,
-    pub ticks: Vec<Tick>,
-    positions: Positions,
-    log: MomentLog,
-    count: usize,
-    sum: f64,
-    latest: i64,
-    open: Option<u32>,
-}
-
-impl Sampler {
-    pub fn new(nodes: Nodes) -> Result<Self> {
-        let positions = nodes.positions()?;
-        let edges = nodes.edges(&positions)?;
-        let (tree, log) = (Tree::new(nodes.ids, nodes.frames, &edges)?, MomentLog::default());
-        Ok(Self { tree, ticks: nodes.ticks, positions, log, count: 0, sum: 0.0, latest: 0, open: None })
-    }
-
-    #[inline]
-    pub fn find(&self, id: i64) -> Result<u32> {
-        self.positions.get(&id).copied().ok_or_else(|| Error::invalid(format!("unknown node id {id}")))
-    }
-
-    /// Deltas can be negative. A sample is then held at the latest time so far, and the order is kept.
-    pub fn push(&mut self, node: u32, delta: f64) -> Result {
-        (self.sum, self.count) = (self.sum + delta, self.count + 1);
-        self.end(self.sum.round() as i64).map(|_| self.open = Some(node))
-    }
-
-    /// Ends the open sample, at `time` if that is not too early, and returns when it ended.
-    fn end(&mut self, time: i64) -> Result<i64> {
-        let at = self.latest;
-        self.latest = at.max(time);
-        if self.latest > MAX_SAFE {
-            return Err(too_long());
-        }
-        if let Some(node) = self.open.take() {
-            self.log.push(Moment { node, at, amount: self.latest - at })?;
-        }
-        Ok(self.latest)
-    }
-
-    /// Without an end, the last sample has no duration.
-    pub fn finish(mut self, frames: Frames, start_time: i64, end_time: Option<i64>) -> Result<CpuProfile> {
-        let length = self.end(end_time.map_or(0, |end| end - start_time))?;
-        let Self { tree, ticks, log, count, .. } = self;
-        let thread =
-            Thread { name: None, nodes: 0..tree.len(), start_time, moments: log.finish()?, count, length };
-        let end_time = end_time.unwrap_or(start_time + length);
-        Ok(CpuProfile {
-            frames,
-            tree,
-            ticks,
-            start_time,
-            end_time,
-            threads: vec![thread],
-            warnings: Vec::new(),
-        })
-    }
+    let profile = sampler.finish(frames, start_time, Some(end_time))?;
+    Ok(CpuProfile { is_dated: is_from_bun, warnings, ..profile })
 }

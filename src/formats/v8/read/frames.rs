@@ -5,6 +5,9 @@ use crate::formats::json::Json;
 use crate::formats::v8::{Frame, Frames};
 use crate::memory::{self, HashMap, intern, intern_text};
 
+/// About what a distinct frame takes with its place, apart from its text.
+const FRAME_BYTES: usize = 256;
+
 #[derive(Default)]
 pub struct FrameReader<'a> {
     pub frames: Frames,
@@ -24,6 +27,7 @@ impl<'a> FrameReader<'a> {
         }
         let start = json.position();
         let frame = self.parse(json).map_err(|error| error.within("callFrame"))?;
+        json.charge(FRAME_BYTES + json.position() - start)?;
         let position = intern(&mut self.frames.list, frame)?;
         self.seen.try_reserve(1).map_err(|_| memory::out_of_memory(48 * self.seen.len()))?;
         self.seen.insert(&rest[..json.position() - start], position);
@@ -51,8 +55,8 @@ impl<'a> FrameReader<'a> {
             "functionName" => frame.name = intern_text(strings, &json.string()?)?,
             "url" => frame.url = intern_text(strings, &json.string()?)?,
             "scriptId" => frame.script_id = intern_text(strings, &json.string_or_numeral()?)?,
-            "lineNumber" => frame.line = from_one(json.integer()?),
-            "columnNumber" => frame.column = from_one(json.integer()?),
+            "lineNumber" => frame.line = from_one(json.integer_or_digits()?),
+            "columnNumber" => frame.column = from_one(json.integer_or_digits()?),
             _ => json.skip()?,
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! The nested nodes under `head`, read without recursion: a `.heapprofile`, or a `.cpuprofile` of the older form.
 
-use super::cpu::{Nodes, Timeline};
+use super::cpu::{NODE_BYTES, Nodes, Timeline};
 use super::frames::FrameReader;
 use crate::formats::json::{Json, MAX_SAFE};
 use crate::formats::v8::{Frame, Frames, HeapProfile, Tree};
@@ -36,6 +36,7 @@ impl<'a> Head<'a> {
         loop {
             if std::mem::take(&mut at_node) {
                 json.open(b'{')?;
+                json.charge(NODE_BYTES)?;
                 let position = head.ids.len();
                 if let Some(parent) = path.last() {
                     memory::push(&mut head.edges, (parent.position as u32, position as u32))?;
@@ -82,7 +83,12 @@ impl<'a> Head<'a> {
     }
 
     pub fn into_heap(self, frames: Frames) -> Result<HeapProfile> {
-        Ok(HeapProfile { frames, tree: Tree::new(self.ids, self.frames, &self.edges)?, sizes: self.amounts })
+        Ok(HeapProfile {
+            frames,
+            tree: Tree::new(self.ids, self.frames, &self.edges)?,
+            sizes: self.amounts,
+            files: Vec::new(),
+        })
     }
 
     pub fn into_nodes(mut self) -> Result<Nodes> {
@@ -141,6 +147,7 @@ impl Timeline {
         }
         let [first, last] = [first, last].map(|time| time.clamp(-(MAX_SAFE as f64), MAX_SAFE as f64));
         (self.start_time, self.end_time) = (Some(first), Some(last));
+        self.is_modernised = true;
         Ok(warning)
     }
 }

@@ -82,7 +82,7 @@ impl<'a> Tape<'a> {
             memory::push(&mut frames, self.frame()?)?;
             memory::push(&mut sizes, self.word()?.into())?;
         }
-        Ok(HeapProfile { frames: table, tree: Tree::new(ids, frames, &edges)?, sizes })
+        Ok(HeapProfile { frames: table, tree: Tree::new(ids, frames, &edges)?, sizes, files: Vec::new() })
     }
 }
 

@@ -6,15 +6,22 @@
 use std::borrow::Cow;
 use std::num::NonZeroU32;
 
-use super::cpu::{Nodes, Sampler};
+use super::cpu::{LOST_CALLERS, Nodes};
 use super::frames::FrameReader;
+use super::sampler::Sampler;
+use super::trace_threads::{self, ThreadNames};
 use crate::formats::json::{Json, MAX_SAFE};
 use crate::formats::v8::{CpuProfile, Document, Tick};
-use crate::memory::{self, HashMap, IndexSet};
-use crate::profile::quote;
+use crate::memory::{self, HashMap};
 use crate::{Code, Error, Result};
 
 type Text<'a> = Cow<'a, str>;
+
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct ThreadId<'a> {
+    pub pid: Text<'a>,
+    pub tid: Text<'a>,
+}
 
 /// How often each node was sampled on each line.
 type Lines = HashMap<(u32, u32), u32>;
@@ -35,8 +42,7 @@ fn resume<'a>(json: &Json<'a>, mark: Mark) -> Option<Json<'a>> {
 struct Event<'a> {
     index: usize,
     name: Text<'a>,
-    pid: Text<'a>,
-    tid: Text<'a>,
+    thread: ThreadId<'a>,
     id: Text<'a>,
     time: f64,
     thread_name: Option<Text<'a>>,
@@ -73,8 +79,8 @@ impl<'a> Event<'a> {
             let is_scalar = matches!(first, b'"' | b'-' | b'0'..=b'9');
             match (depth, key, first) {
                 (0, "name", b'"') => self.name = json.string()?,
-                (0, "pid", _) if is_scalar => self.pid = json.string_or_numeral()?,
-                (0, "tid", _) if is_scalar => self.tid = json.string_or_numeral()?,
+                (0, "pid", _) if is_scalar => self.thread.pid = json.string_or_numeral()?,
+                (0, "tid", _) if is_scalar => self.thread.tid = json.string_or_numeral()?,
                 (0, "id", _) if is_scalar => self.id = json.string_or_numeral()?,
                 (0, "id2", b'{') => {
                     json.object(&mut |json, _| json.string_or_numeral().map(|id| self.id = id))?
@@ -102,7 +108,9 @@ impl<'a> Event<'a> {
         error.within_item("traceEvents", self.index)
     }
 
-    fn sample(&self, json: &Json, sampler: &mut Sampler, mut lines: Option<&mut Lines>) -> Result {
+    /// Passes its samples to `sampler`, and returns the number of those whose node is unknown.
+    fn sample(&self, json: &Json, sampler: &mut Sampler, mut lines: Option<&mut Lines>) -> Result<usize> {
+        let mut unknown = 0;
         let [mut ids, mut deltas, mut own_lines] = [self.samples, self.deltas, self.lines]
             .map(|list| resume(json, list).and_then(|mut json| json.open(b'[').map(|()| json).ok()));
         fn next(list: &mut Option<Json>) -> Result<Option<f64>> {
@@ -112,13 +120,17 @@ impl<'a> Event<'a> {
         loop {
             let (id, delta) = match (next(&mut ids)?, next(&mut deltas)?) {
                 (Some(id), Some(delta)) => (id as i64, delta),
-                (None, None) => return Ok(()),
+                (None, None) => return Ok(unknown),
                 _ => return Err(Error::invalid("its samples and timeDeltas differ in number")),
             };
-            let node = sampler.find(id)?;
+            let line = next(&mut own_lines)?.unwrap_or(0.0) as u32;
+            let Some(node) = sampler.node(id) else {
+                unknown += 1;
+                sampler.pass(delta)?;
+                continue;
+            };
             sampler.push(node, delta)?;
             let Some(lines) = &mut lines else { continue };
-            let line = next(&mut own_lines)?.unwrap_or(0.0) as u32;
             lines.try_reserve(1).map_err(|_| memory::out_of_memory(32 * lines.len()))?;
             let count = lines.entry((node, line)).or_default();
             *count = count.saturating_add(1);
@@ -126,9 +138,92 @@ impl<'a> Event<'a> {
     }
 }
 
-/// A bare array may be left open, as by a program that was killed.
-pub fn read(json: &mut Json, may_be_open: bool) -> Result<CpuProfile> {
-    let (mut events, mut names) = (Vec::new(), HashMap::default());
+/// What a trace's events say of its CPU profiles.
+#[derive(Default)]
+pub struct Trace<'a> {
+    /// Each has samples.
+    pub profiles: Vec<(ThreadId<'a>, CpuProfile)>,
+    names: ThreadNames<'a>,
+    losses: Losses,
+}
+
+/// What is missing because the trace's buffer was full, or the file was cut down.
+#[derive(Default)]
+struct Losses {
+    /// Chunks without their `Profile` event.
+    stray_chunks: usize,
+    /// Samples whose node is in no chunk.
+    samples: usize,
+    /// Nodes whose parent is in no chunk.
+    orphans: usize,
+}
+
+impl Losses {
+    fn warnings(&self) -> Vec<String> {
+        let &Self { stray_chunks, samples, orphans } = self;
+        let all = [
+            (
+                stray_chunks,
+                format!("skipped {stray_chunks} ProfileChunk events whose Profile event is not in the trace"),
+            ),
+            (
+                samples,
+                format!(
+                    "the trace has lost a chunk, so it lacks the stack of {samples} of its samples, which were skipped"
+                ),
+            ),
+            (
+                orphans,
+                format!(
+                    "the trace has lost a chunk, so it lacks the caller of {orphans} of its nodes, which are under {LOST_CALLERS}"
+                ),
+            ),
+        ];
+        all.into_iter().filter(|(count, _)| *count > 0).map(|(_, warning)| warning).collect()
+    }
+}
+
+impl<'a> Trace<'a> {
+    /// A bare array may be left open, as by a program that was killed.
+    pub fn read(json: &mut Json<'a>, may_be_open: bool) -> Result<Self> {
+        let mut trace = Self::default();
+        let events = read_events(json, may_be_open, &mut trace.names)?;
+        let groups;
+        (groups, trace.losses.stray_chunks) = group(&events)?;
+        for group in groups {
+            let profile = assemble(json, &group, &mut trace.losses)?;
+            if profile.threads[0].count > 0 {
+                memory::push(&mut trace.profiles, (group[0].thread.clone(), profile))?;
+            }
+        }
+        Ok(trace)
+    }
+
+    pub fn into_profile(self) -> Result<CpuProfile> {
+        let warnings = self.losses.warnings();
+        if !self.profiles.is_empty() {
+            let mut profile = trace_threads::join(self.profiles, &self.names)?;
+            profile.warnings.extend(warnings);
+            return Ok(profile);
+        }
+        Err(match warnings.first() {
+            Some(warning) => Error::invalid(format!("no CPU sample of this trace can be read: {warning}")),
+            None => Error::new(
+                Code::WrongFormat,
+                "this is a Chrome trace with no CPU samples; record it with JavaScript samples on, \
+                 which is the category disabled-by-default-v8.cpu_profiler",
+            ),
+        })
+    }
+}
+
+/// The events that hold CPU profiles. Those that name threads go into `names`.
+fn read_events<'a>(
+    json: &mut Json<'a>,
+    may_be_open: bool,
+    names: &mut ThreadNames<'a>,
+) -> Result<Vec<Event<'a>>> {
+    let mut events = Vec::new();
     let is_over =
         |json: &mut Json| may_be_open && matches!(json.rest().trim_start_matches(',').trim_start(), "" | "]");
     json.open(b'[').map_err(|error| error.within("traceEvents"))?;
@@ -144,50 +239,14 @@ pub fn read(json: &mut Json, may_be_open: bool) -> Result<CpuProfile> {
         let outcome = if json.peek() == Some(b'{') { event.read(json, 0) } else { json.skip() };
         outcome.map_err(|error| event.place(error))?;
         match &*event.name {
-            "Profile" if !event.id.is_empty() => memory::push(&mut events, event)?,
-            "ProfileChunk" => memory::push(&mut events, event)?,
-            "CpuProfile" if event.profile.is_some() => memory::push(&mut events, event)?,
-            "thread_name" => names.extend(event.thread_name.map(|name| ((event.pid, event.tid), name))),
+            "Profile" if !event.id.is_empty() => json.keep(&mut events, event)?,
+            "ProfileChunk" => json.keep(&mut events, event)?,
+            "CpuProfile" if event.profile.is_some() => json.keep(&mut events, event)?,
+            "thread_name" => names.extend(event.thread_name.map(|name| (event.thread, name))),
             _ => {}
         }
     }
-    let (groups, strays) = group(&events)?;
-    let (mut threads, mut uses) = (Vec::new(), HashMap::<_, IndexSet<_>>::default());
-    for group in groups {
-        let (profile, ids) = (assemble(json, &group)?, (group[0].pid.clone(), group[0].tid.clone()));
-        if profile.threads[0].count > 0 {
-            uses.entry(names.get(&ids)).or_default().insert(ids.clone());
-            memory::push(&mut threads, (profile, ids))?;
-        }
-    }
-    if threads.is_empty() {
-        let cause = "this is a Chrome trace with no CPU samples; record it with JavaScript samples on, \
-                     which is the category disabled-by-default-v8.cpu_profiler";
-        return Err(Error::new(Code::WrongFormat, cause));
-    }
-    // Two profilers may sample one thread, as tracing and the inspector do.
-    let (mut earlier, mut doubled) = (HashMap::<_, (usize, i64)>::default(), None);
-    let named = |(mut profile, ids): (CpuProfile, _)| {
-        let mut name = match names.get(&ids) {
-            Some(name) if uses[&Some(name)].len() == 1 && !name.is_empty() => format!("{name:.200}"),
-            name => format!("{:.200} {:.40}:{:.40}", name.map_or("thread", |name| name), ids.0, ids.1),
-        };
-        let (count, end) = earlier.entry(ids).or_insert((1, i64::MIN));
-        if profile.start_time + profile.lead_in() < *end {
-            *count += 1;
-            name = doubled.insert(format!("{name} ({count})")).clone();
-        }
-        *end = (*end).max(profile.start_time + profile.length());
-        profile.threads[0].name = Some(name);
-        profile
-    };
-    let mut profile = CpuProfile::join(memory::collect(threads.into_iter().map(named))?)?;
-    profile.warnings.extend(doubled.map(|name| {
-        format!("a thread has two profiles at once, so its time counts twice; the label \"thread\" tells them apart, as in {}", quote(&name))
-    }));
-    let warning = || format!("skipped {strays} ProfileChunk events whose Profile event is not in the trace");
-    profile.warnings.extend((strays > 0).then(warning));
-    Ok(profile)
+    Ok(events)
 }
 
 /// The events of each profile in order, and how many chunks belong to none. An id may be used again.
@@ -199,7 +258,7 @@ fn group<'e, 'a>(events: &'e [Event<'a>]) -> Result<(Vec<Vec<&'e Event<'a>>>, us
     // A chunk that seems earlier than its `Profile` event still belongs to it.
     let mut early = HashMap::<_, Vec<_>>::default();
     for event in sorted {
-        let key = (&event.pid, &event.id);
+        let key = (&event.thread.pid, &event.id);
         match (&*event.name, open.get(&key)) {
             ("ProfileChunk", Some(&at)) => memory::push(&mut groups[at], event)?,
             ("ProfileChunk", None) => memory::push(early.entry(key).or_default(), event)?,
@@ -216,7 +275,7 @@ fn group<'e, 'a>(events: &'e [Event<'a>]) -> Result<(Vec<Vec<&'e Event<'a>>>, us
     Ok((groups, early.values().map(Vec::len).sum()))
 }
 
-fn assemble(json: &Json, events: &[&Event]) -> Result<CpuProfile> {
+fn assemble(json: &Json, events: &[&Event], losses: &mut Losses) -> Result<CpuProfile> {
     let first = events[0];
     if let Some(mut json) = resume(json, first.profile).filter(|_| first.name == "CpuProfile") {
         return Document::read(&mut json).and_then(Document::into_cpu).map_err(|error| first.place(error));
@@ -225,10 +284,12 @@ fn assemble(json: &Json, events: &[&Event]) -> Result<CpuProfile> {
     for (event, mut json) in events.iter().filter_map(|event| Some((event, resume(json, event.nodes)?))) {
         nodes.read(&mut json, &mut frames).map_err(|error| event.place(error))?;
     }
-    let mut sampler = Sampler::new(nodes).map_err(|error| first.place(error))?;
+    losses.orphans += nodes.adopt_orphans(&mut frames.frames).map_err(|error| first.place(error))?;
+    let mut sampler = Sampler::new(nodes, None).map_err(|error| first.place(error))?;
     let mut lines = events.iter().any(|event| event.lines.is_some()).then(Lines::default);
     for event in events {
-        event.sample(json, &mut sampler, lines.as_mut()).map_err(|error| event.place(error))?;
+        losses.samples +=
+            event.sample(json, &mut sampler, lines.as_mut()).map_err(|error| event.place(error))?;
     }
     if let Some(lines) = lines {
         sampler.ticks =

@@ -1,0 +1,47 @@
+//! Tells that a script was built again after it was profiled. Its new map would put functions in wrong places.
+
+use std::fs;
+use std::time::SystemTime;
+
+use super::names::is_in_name;
+use super::source_map::Function;
+use crate::memory::HashMap;
+
+/// When the last of a profile's files was written. `None` if it has none.
+pub fn time_of_profile(files: &[String]) -> Option<SystemTime> {
+    files.iter().filter_map(|file| modified(file)).max()
+}
+
+fn modified(file: &str) -> Option<SystemTime> {
+    fs::metadata(file).ok()?.modified().ok()
+}
+
+/// Either sign alone proves little: a checkout renews a file's time, and a loader may change a script as it runs.
+pub fn is_stale(script: &str, text: &str, functions: &[Function], profiled: Option<SystemTime>) -> bool {
+    let is_newer = profiled.zip(modified(script)).is_some_and(|(profiled, built)| built > profiled);
+    is_newer && !has_functions(text, functions)
+}
+
+/// Whether a function could start at each of the positions. V8 gives the start of a token.
+fn has_functions(text: &str, functions: &[Function]) -> bool {
+    let mut columns = HashMap::<u32, Vec<usize>>::default();
+    // The top level is at the script's start, whatever stands there.
+    for &((line, column), _) in functions.iter().filter(|(start, _)| *start != (0, 0)) {
+        columns.entry(line).or_default().push(column as usize);
+    }
+    for (number, line) in (0..).zip(text.split('\n')) {
+        let Some(columns) = columns.remove(&number) else { continue };
+        let units = Vec::from_iter(line.encode_utf16());
+        let letter = |column: usize| char::from_u32((*units.get(column)?).into());
+        let starts_token = |column: usize| match letter(column) {
+            Some(first) if is_in_name(first) => {
+                !column.checked_sub(1).and_then(letter).is_some_and(is_in_name)
+            }
+            first => matches!(first, Some('(' | '{' | '[' | '*')),
+        };
+        if !columns.into_iter().all(starts_token) {
+            return false;
+        }
+    }
+    columns.is_empty()
+}
