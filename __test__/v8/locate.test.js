@@ -59,6 +59,10 @@ test('script 0 is the runtime only where it has no URL', () => {
   for (const id of ['0', 0]) assert.deepEqual([section('', id), section('/a.js', id)], ['langInternal', 'intern'])
 })
 
+test('a function whose script has been collected is still the project\'s', () => {
+  assert.equal(record(account(fromStacks([[frame('f', '', -1, -1, '81')]])), 'f').file, '<unknown-scripts>/81')
+})
+
 test('a version comes from the option, else from package.json', () => {
   const rootDir = scratch({
     'node_modules/alias/package.json': '\ufeff{"name":"real","version":"1.0.0"}',

@@ -18,7 +18,7 @@ pub use paths::path_of_url;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::{Frame, Frames};
+use super::{Frame, Frames, GARBAGE_COLLECTOR, IDLE, PROGRAM, ROOT};
 use crate::Result;
 use crate::formats::Options;
 use crate::memory::{self, HashMap, IndexSet, intern, intern_text};
@@ -164,9 +164,12 @@ impl Finder<'_> {
     }
 
     fn add(&mut self, frame: &Frame, name: u32) -> Result {
-        // Code from `eval` has no URL, but unlike the engine's own frames it has a script and a position.
+        // Code from `eval` has no URL, and neither has a script that was collected before a heap profile ended.
+        // Unlike the engine's own frames, they have a script id.
         let (url, script_id) = (self.frames.text(frame.url), self.frames.text(frame.script_id));
-        let is_evaluated = url.is_empty() && frame.line > 0 && !["", "0", "-1"].contains(&script_id);
+        let is_state = frame.line == 0
+            && [ROOT, IDLE, PROGRAM, GARBAGE_COLLECTOR].contains(&self.frames.text(frame.name));
+        let is_evaluated = url.is_empty() && !is_state && !["", "0", "-1"].contains(&script_id);
         let key = (frame.url, is_evaluated.then_some(frame.script_id));
         let file = match self.files.get(&key) {
             Some(known) => *known,
