@@ -96,6 +96,7 @@ test('from two recordings of a bundled TypeScript app to the planted line', () =
   const compared = run(`compare ${files('base')} ${files('next')} --fail-above 5% --json`)
   const [{ name, file, line }] = JSON.parse(compared.stdout).regressions
   assert.deepEqual([compared.status, name, file, line], [1, 'computeChecksum', fs.realpathSync(at('next')) + '/src/checksum.ts', 5])
+  assert.equal(JSON.parse(compared.stdout).mayBlameCaller, false)
   const [hottest] = JSON.parse(run('list --json computeChecksum next-1.pb.gz').stdout).functions[0].lines.sort((a, b) => b.flat - a.flat)
   assert.deepEqual([hottest.line, hottest.text], [5, shop(true).split('\n')[4]])
 })

@@ -70,7 +70,19 @@ test('the maps of the project that a profile lies in are found from another fold
     { from: 'inbox', script: 'shop/dist/app.js', saved: 'shop/profiles' },
     { from: 'inbox', script: 'bare/dist/app.js', saved: 'bare' },
     { from: 'inbox', script: 'mono/packages/lib/dist/app.js', saved: 'mono/packages/app' },
-  ]) assert.match(report(['account'], situation), /checkout\.ts/, JSON.stringify(situation))
+  ]) {
+    for (const command of ['top', 'account']) {
+      assert.match(report([command], situation), /checkout\.ts/, JSON.stringify(situation))
+    }
+  }
+})
+
+test('record finds the maps of what it runs, wherever that is', () => {
+  const files = builtProject('tool', 'checkout')
+  files['tool/dist/app.js'] = files['tool/dist/app.js'].replace('{}', '{for(let i=0;i<2e8;i++);}o()')
+  const script = path.join(scratch(files), 'tool/dist/app.js')
+  run(['record', '-o', 'tool.pb.gz', '--', process.execPath, script], { cwd: at('shop') })
+  assert.match(ProfileReader.open(at('shop/tool.pb.gz')).folded(), /;checkout \d/)
 })
 
 test('a root that is given is the only one', () => {

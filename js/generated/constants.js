@@ -2,7 +2,7 @@
 'use strict'
 
 module.exports = {
-  LAYOUT_HASH: 502239124,
+  LAYOUT_HASH: 2786230652,
   CHUNK_WORDS: 8192,
   DEFAULT_GZIP_LEVEL: 4,
   DEFAULT_MAX_BYTES: 1073741824,
@@ -18,5 +18,6 @@ module.exports = {
   WALK_LABELS: 3,
   WALK_SHARED_LABELS: 4,
   WALK_SAMPLE: 5,
-  FORMATS: ['pprof', 'maple', 'cpuprofile', 'heapprofile', 'trace', 'speedscope', 'otlp', 'perf', 'folded'],
+  NO_INLINING: 'v8:no-inlining',
+  FORMATS: ['pprof', 'maple', 'cpuprofile', 'heapprofile', 'trace', 'v8log', 'speedscope', 'otlp', 'perf', 'folded'],
 }

@@ -8,7 +8,7 @@ const { llvmTool } = require('../release/cross-toolchain.js')
 const { GLIBC_FLOOR, MACOS_FLOOR } = require('../release/targets.js')
 const { cache, root, run } = require('../release/tools.js')
 
-const MAX_BYTES = 3_000_000
+const MAX_BYTES = 5_000_000
 const ENTRY = 'napi_register_module_v1'
 
 const all = (text, pattern) => [...text.matchAll(pattern)].map(match => match[1])

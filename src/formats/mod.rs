@@ -47,6 +47,7 @@ pub const FORMATS: &[Format] = &[
 
 /// What a format's reader is told, and what it tells beside the model.
 struct Reading<'a> {
+    source: &'a Source<'a>,
     options: &'a Options,
     problems: &'a mut Problems,
     origin: Origin,

@@ -69,7 +69,7 @@ pub(super) fn open_reporting(
     options: &Options,
     problems: &mut Problems,
 ) -> Result<Arc<Opened>> {
-    let mut reading = Reading { options, problems, origin: Origin::default() };
+    let mut reading = Reading { source, options, problems, origin: Origin::default() };
     let mut model = match source {
         Source::Opened(opened)
             if options.time_nanos.is_none() && options.labels.is_empty() && !options.lines =>

@@ -24,11 +24,15 @@ pub struct Options {
     pub time_nanos: Option<i64>,
     /// Keys and values for every sample.
     pub labels: Vec<(String, String)>,
+    /// Comments to add.
+    pub comments: Vec<String>,
     /// Whether samples are split by the lines that they were taken on.
     pub lines: bool,
 
     /// Whether a V8 profile is placed through the source maps on this machine.
     pub source_maps: bool,
+    /// Whether the caller has just recorded the profile itself, so that its maps may be anywhere.
+    pub is_own_recording: bool,
     /// An absolute path, of this system or another.
     pub root_dir: String,
     /// By folder, absolute or from `root_dir`. Others are looked up on disk.
@@ -59,7 +63,7 @@ impl Options {
     /// The changes that may be asked of a model of any format.
     pub fn apply(&self, model: Model) -> Result<Model> {
         let split = if self.lines { model.with_lines()? } else { None };
-        split.unwrap_or(model).dated(self.time_nanos)?.labelled(&self.labels)
+        split.unwrap_or(model).dated(self.time_nanos)?.labelled(&self.labels)?.commented(&self.comments)
     }
 }
 
@@ -73,10 +77,12 @@ impl Default for Options {
             verdicts: None,
             time_nanos: None,
             labels: Vec::new(),
+            comments: Vec::new(),
             lines: false,
             measured: false,
             threads: Vec::new(),
             source_maps: true,
+            is_own_recording: false,
             root_dir: std::env::current_dir().unwrap_or_default().to_string_lossy().into_owned(),
             packages: HashMap::default(),
             begin_time_ns: None,

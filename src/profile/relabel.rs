@@ -1,10 +1,19 @@
-//! Adds labels to every sample.
+//! Adds labels to every sample, and comments to a profile.
 
 use super::Model;
 use crate::pprof::Label;
 use crate::{Result, memory};
 
 impl Model {
+    pub fn commented(mut self, comments: &[String]) -> Result<Self> {
+        for comment in comments {
+            let tables = self.tables_mut()?;
+            let index = tables.append(comment);
+            tables.profile.comment.push(index);
+        }
+        Ok(self)
+    }
+
     /// A key that the profile has already is left as it is.
     pub fn labelled(mut self, pairs: &[(String, String)]) -> Result<Self> {
         if pairs.is_empty() {

@@ -6,7 +6,9 @@ const fs = require('fs')
 const os = require('os')
 const path = require('path')
 const { setTimeout: sleep } = require('timers/promises')
+const { NO_INLINING } = require('../../generated/constants.js')
 const { ProfileReader, mergeAsync } = require('../../reader/index.js')
+const { openAsync, toSettings } = require('../../reader/open.js')
 const { UserError } = require('../arguments.js')
 const { noteWarnings } = require('../input.js')
 const { note, reasonOf } = require('../output.js')
@@ -71,6 +73,17 @@ async function execute ([command, ...args], folder, { heap, noInlining }) {
   }
 }
 
+/**
+ * Opens a profile that this process had made, which may therefore use source maps outside the project.
+ * @param {string} file
+ * @param {import('../../reader/types.js').OpenOptions} options
+ * @param {string[]} comments
+ */
+async function openOwn (file, options, comments) {
+  const settings = { ...toSettings(options), isOwnRecording: true, comments }
+  return new ProfileReader(await openAsync(file, settings))
+}
+
 /** @param {string} folder @param {bigint} timeNanos @param {Flags} flags */
 async function gather (folder, timeNanos, flags) {
   const [profiles, scripts] = [profilesIn(folder), processesIn(folder)]
@@ -80,7 +93,7 @@ async function gather (folder, timeNanos, flags) {
       const name = `${scripts.get(pid) ?? 'node'} ${pid}`
       const labels = { process: name, thread: thread === 0 ? `${name} main` : `${name} worker ${thread}` }
       const options = { labels, timeNanos, lines: true, sourceMaps: !flags.noSourceMaps }
-      const reader = await ProfileReader.openAsync(file, options).catch(error => note(`left out ${labels.thread}: ${error.message}`))
+      const reader = await openOwn(file, options, flags.noInlining ? [NO_INLINING] : []).catch(error => note(`left out ${labels.thread}: ${error.message}`))
       if (reader) yield reader
       reader?.close()
     }

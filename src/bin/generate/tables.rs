@@ -35,6 +35,7 @@ pub fn constants(values: &[(&str, usize)]) -> String {
     for (name, value) in values {
         emit!(out, "  {name}: {value},");
     }
+    emit!(out, "  NO_INLINING: '{}',", pprof_format_native::report::compare::NO_INLINING);
     let formats: Vec<_> = FORMATS.iter().map(|format| format.name).collect();
     emit!(out, "  FORMATS: ['{}'],\n}}", formats.join("', '"));
     out

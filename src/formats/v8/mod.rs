@@ -72,8 +72,9 @@ pub(super) const LOG: Format = Format {
 
 pub(super) fn read_document(
     document: Document,
-    Reading { options, origin, .. }: &mut Reading,
+    Reading { source, options, origin, .. }: &mut Reading,
 ) -> Result<Model> {
+    let document = document.read_from(source);
     let is_heap = matches!(document, Document::Heap(_));
     let model = if options.format.as_ref().map_or(is_heap, |format| format == HEAP.name) {
         origin.format = HEAP.name;

@@ -25,6 +25,7 @@ pub struct Reach<'a> {
     packages: Vec<PathBuf>,
     /// Whether the root is the working folder, which says less about the project than a root that was given.
     is_root_default: bool,
+    is_own_recording: bool,
     profile_files: &'a [String],
     /// Found only once a file is outside the root, which is rare.
     projects: OnceCell<Vec<Project>>,
@@ -52,6 +53,7 @@ impl<'a> Reach<'a> {
             is_root_default: root == env::current_dir().ok().and_then(real),
             root,
             packages: packages.collect(),
+            is_own_recording: options.is_own_recording,
             profile_files,
             projects: OnceCell::new(),
         }
@@ -59,6 +61,9 @@ impl<'a> Reach<'a> {
 
     /// Whether a script or a source map may be used. The file must be local.
     pub fn holds(&self, file: &str) -> bool {
+        if self.is_own_recording {
+            return true;
+        }
         let Some(file) = real(file) else { return false };
         let is_in_project = |project: &Project| match project {
             Project::Marked(folder) => file.starts_with(folder),
