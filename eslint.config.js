@@ -11,6 +11,13 @@ module.exports = [
     languageOptions: { globals: globals.node },
     rules: { eqeqeq: ['error', 'smart'], 'no-var': 'error', 'prefer-const': 'error' },
   },
-  { files: ['js/flamegraph/viewer/*.mjs'], languageOptions: { globals: { ...globals.browser, formatValue: 'readonly', printable: 'readonly' } } },
-  { files: ['**/*.js'], languageOptions: { sourceType: 'commonjs' }, rules: { 'no-redeclare': ['error', { builtinGlobals: false }] } },
+  {
+    files: ['js/flamegraph/viewer/*.mjs'],
+    languageOptions: { globals: { ...globals.browser, formatValue: 'readonly', printable: 'readonly' } },
+  },
+  {
+    files: ['**/*.js'],
+    languageOptions: { sourceType: 'commonjs' },
+    rules: { 'no-redeclare': ['error', { builtinGlobals: false }] },
+  },
 ]

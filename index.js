@@ -20,10 +20,10 @@ module.exports = {
   emptyTableToken,
   loadError,
   // Loaded on first use: most programs want only the message classes, and each file adds to a cold start.
-  get ProfileBuilder () {
+  get ProfileBuilder() {
     return require('./js/builder/index.js').ProfileBuilder
   },
-  set ProfileBuilder (value) {
+  set ProfileBuilder(value) {
     Object.defineProperty(this, 'ProfileBuilder', { value, writable: true })
   },
 }

@@ -21,7 +21,7 @@ Without files, each suite makes its own input.
   --json          print the rows as JSON
   --chart FILE    draw the dd-trace suite's latencies, or else the codec suite's ratios, as SVG`
 
-async function main () {
+async function main() {
   const { values, positionals: files } = parseArgs({
     allowPositionals: true,
     options: {
@@ -44,7 +44,12 @@ async function main () {
   if (!values.json) console.log(machine)
   const results = {}
   for (const suite of chosen) {
-    results[suite] = await require(`./suites/${suite}.js`).run({ files, rounds, only: new RegExp(values.only), realPeriod: values['real-period'] })
+    results[suite] = await require(`./suites/${suite}.js`).run({
+      files,
+      rounds,
+      only: new RegExp(values.only),
+      realPeriod: values['real-period'],
+    })
     if (!values.json) console.log(`\n${table(results[suite])}`)
   }
   if (values.json) console.log(JSON.stringify({ machine, suites: results }, null, 2))

@@ -6,8 +6,11 @@ const { Session } = require('node:inspector')
 const { promisify } = require('node:util')
 const { ProfileBuilder } = require('pprof-format-native')
 
-/** @param {ProfileBuilder} builder @param {import('node:inspector').Profiler.Profile} profile */
-function addProfile (builder, { nodes, samples = [], timeDeltas = [], startTime, endTime }) {
+/**
+ * @param {ProfileBuilder} builder
+ * @param {import('node:inspector').Profiler.Profile} profile
+ */
+function addProfile(builder, { nodes, samples = [], timeDeltas = [], startTime, endTime }) {
   // V8 lists each parent before its children. The root is no frame.
   /** @type {Map<number, number>} */
   const stacks = new Map()
@@ -25,15 +28,18 @@ function addProfile (builder, { nodes, samples = [], timeDeltas = [], startTime,
 }
 
 /** Starts profiling. The function returned gives the gzipped profile since its last call. */
-async function startProfiler () {
+async function startProfiler() {
   const session = new Session()
   session.connect()
   const post = /** @type {(method: string) => Promise<any>} */ (promisify(session.post).bind(session))
-  const sampleTypes = [{ type: 'samples', unit: 'count' }, { type: 'wall', unit: 'nanoseconds' }]
+  const sampleTypes = [
+    { type: 'samples', unit: 'count' },
+    { type: 'wall', unit: 'nanoseconds' },
+  ]
   const builder = new ProfileBuilder({ sampleTypes, aggregate: true })
   await post('Profiler.enable')
   await post('Profiler.start')
-  return async function collect () {
+  return async function collect() {
     const { profile } = await post('Profiler.stop')
     await post('Profiler.start')
     builder.reset()

@@ -3,7 +3,11 @@
 'use strict'
 
 const { setTimeout: sleep } = require('node:timers/promises')
-const { ExportProfilesPartialSuccess, ExportProfilesServiceResponse, fromPprofToBytesAsync } = require('pprof-format-native/otel')
+const {
+  ExportProfilesPartialSuccess,
+  ExportProfilesServiceResponse,
+  fromPprofToBytesAsync,
+} = require('pprof-format-native/otel')
 
 const PROTOBUF = 'application/x-protobuf'
 const RETRYABLE = [429, 502, 503, 504]
@@ -14,8 +18,11 @@ const LONGEST_ANSWER = 4 * 2 ** 20
 /** An answer that will be no different next time. */
 class LastingError extends Error {}
 
-/** @param {Response} response @returns {Promise<Buffer>} */
-async function bodyOf (response) {
+/**
+ * @param {Response} response
+ * @returns {Promise<Buffer>}
+ */
+async function bodyOf(response) {
   const chunks = []
   let size = 0
   for await (const chunk of response.body ?? []) {
@@ -26,28 +33,41 @@ async function bodyOf (response) {
   return Buffer.concat(chunks)
 }
 
-/** What `Retry-After` asks for, in seconds or as a date, or else a random delay that doubles. @param {Response | undefined} response @param {number} attempt */
-function delay (response, attempt) {
+/**
+ * What `Retry-After` asks for, in seconds or as a date, or else a random delay that doubles.
+ * @param {Response | undefined} response
+ * @param {number} attempt
+ */
+function delay(response, attempt) {
   const asked = response?.headers.get('retry-after') ?? ''
   const milliseconds = /^\d+$/.test(asked) ? 1000 * Number(asked) : Date.parse(asked) - Date.now()
   return Number.isNaN(milliseconds) ? 250 * 2 ** attempt * (0.5 + Math.random()) : Math.max(0, milliseconds)
 }
 
-/** A failure's body is a `google.rpc.Status`, or a proxy's own text. @param {Response} response @returns {Promise<string>} */
-async function refusal (response) {
+/**
+ * A failure's body is a `google.rpc.Status`, or a proxy's own text.
+ * @param {Response} response
+ * @returns {Promise<string>}
+ */
+async function refusal(response) {
   const body = await bodyOf(response)
   let message = body.toString()
   try {
     // The message is field 2 of both `Status` and `ExportProfilesPartialSuccess`.
-    if (response.headers.get('content-type')?.startsWith(PROTOBUF)) message = ExportProfilesPartialSuccess.decode(body).errorMessage
+    if (response.headers.get('content-type')?.startsWith(PROTOBUF))
+      message = ExportProfilesPartialSuccess.decode(body).errorMessage
   } catch {
     // It is shown as text.
   }
   return `the endpoint answered ${response.status}: ${JSON.stringify(message.slice(0, 500))}`
 }
 
-/** @param {string} url @param {Uint8Array<ArrayBuffer>} body @returns {Promise<Response>} */
-async function send (url, body) {
+/**
+ * @param {string} url
+ * @param {Uint8Array<ArrayBuffer>} body
+ * @returns {Promise<Response>}
+ */
+async function send(url, body) {
   for (let attempt = 1; ; attempt++) {
     let response, problem
     try {
@@ -67,14 +87,18 @@ async function send (url, body) {
       problem = `no answer from the endpoint: ${cause?.message || message}`
     }
     const wait = delay(response, attempt)
-    if (attempt === ATTEMPTS || wait > LONGEST_WAIT_MS || (response && !RETRYABLE.includes(response.status))) throw new Error(problem)
+    if (attempt === ATTEMPTS || wait > LONGEST_WAIT_MS || (response && !RETRYABLE.includes(response.status)))
+      throw new Error(problem)
     console.error(`${problem}; trying again in ${(wait / 1000).toFixed(1)} s`)
     await sleep(wait)
   }
 }
 
-/** @param {string} file @param {string} endpoint */
-async function post (file, endpoint) {
+/**
+ * @param {string} file
+ * @param {string} endpoint
+ */
+async function post(file, endpoint) {
   const body = await fromPprofToBytesAsync(file, {
     resourceAttributes: { 'service.name': process.env.OTEL_SERVICE_NAME ?? 'example' },
   })

@@ -8,7 +8,7 @@ const { work } = require('./workload.js')
 
 const FILE = 'profile.pb.gz'
 
-async function main () {
+async function main() {
   const collect = await startProfiler()
   work(1000)
   const bytes = await collect()
@@ -17,13 +17,18 @@ async function main () {
   const { sample, location, function: functions, stringTable } = await Profile.decodeAsync(bytes, { integers: 'safe' })
   /** @type {Map<string, number>} */
   const selfTime = new Map()
-  for (const { locationId: [leaf], value: [, nanoseconds] } of sample) {
+  for (const {
+    locationId: [leaf],
+    value: [, nanoseconds],
+  } of sample) {
     const functionId = location.find(({ id }) => id === leaf)?.line[0].functionId
     const name = stringTable.strings[Number(functions.find(({ id }) => id === functionId)?.name ?? 0)]
     selfTime.set(name, (selfTime.get(name) ?? 0) + Number(nanoseconds) / 1e6)
   }
 
-  console.log(`Wrote ${FILE} with the ${backend} back end: ${bytes.length} bytes, ${sample.length} stacks, ${functions.length} functions.\n`)
+  console.log(
+    `Wrote ${FILE} with the ${backend} back end: ${bytes.length} bytes, ${sample.length} stacks, ${functions.length} functions.\n`,
+  )
   for (const [name, milliseconds] of [...selfTime].sort((a, b) => b[1] - a[1]).slice(0, 5)) {
     console.log(`${milliseconds.toFixed(0).padStart(6)} ms  ${name}`)
   }

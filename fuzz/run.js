@@ -15,9 +15,21 @@ const failed = (chosen.length ? chosen : Object.keys(seeds)).filter(target => {
   seeds[target].forEach((bytes, index) => fs.writeFileSync(path.join(corpus, `seed-${index}`), bytes))
   // No sanitizer, which stable Rust lacks and safe code hardly needs. Overflow checks are on.
   const build = ['--sanitizer', 'none', '--release', '--debug-assertions', '--codegen-units', '16']
-  const limits = [`-max_total_time=${seconds}`, '-max_len=4096', '-timeout=20', '-rss_limit_mb=1024', '-verbosity=0', '-print_final_stats=1']
+  const limits = [
+    `-max_total_time=${seconds}`,
+    '-max_len=4096',
+    '-timeout=20',
+    '-rss_limit_mb=1024',
+    '-verbosity=0',
+    '-print_final_stats=1',
+  ]
   console.log(`Fuzzing ${target}`)
-  return spawnSync('cargo', ['fuzz', 'run', ...build, target, '--', ...limits], { cwd: path.dirname(__dirname), stdio: 'inherit' }).status !== 0
+  return (
+    spawnSync('cargo', ['fuzz', 'run', ...build, target, '--', ...limits], {
+      cwd: path.dirname(__dirname),
+      stdio: 'inherit',
+    }).status !== 0
+  )
 })
 
 console.log(failed.length ? `Findings in ${failed.join(', ')}: see fuzz/artifacts.` : 'No findings.')

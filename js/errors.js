@@ -31,12 +31,17 @@ const parts = new WeakMap()
  * @param {Details} [details]
  * @returns {ProfileError}
  */
-function failure (code, reason, details = {}) {
+function failure(code, reason, details = {}) {
   const { path, offset, cause, advice = [] } = details
   const shown = path && path.length > 200 ? `${path.slice(0, 80)} … ${path.slice(-80)}` : path
   const cure = advice.map(({ verb, option }, at) => `${at ? ', or' : ';'} ${verb} ${option}`).join('')
   const message = (shown ? `${shown}: ` : '') + reason + cure + (offset == null ? '' : ` at byte ${offset}`)
-  const error = Object.assign(new (CLASSES[code] ?? Error)(message), { code }, path && { path }, offset != null && { offset })
+  const error = Object.assign(
+    new (CLASSES[code] ?? Error)(message),
+    { code },
+    path && { path },
+    offset != null && { offset },
+  )
   parts.set(error, { ...details, reason })
   return Object.assign(error, cause !== undefined && { cause })
 }
@@ -47,7 +52,7 @@ function failure (code, reason, details = {}) {
  * @param {(details: Details) => Details} change
  * @returns {any}
  */
-function amend (error, change) {
+function amend(error, change) {
   const old = parts.get(error)
   return old ? failure(error.code, old.reason, { ...old, ...change(old) }) : error
 }
@@ -59,13 +64,17 @@ function amend (error, change) {
  * @param {number} [index]
  * @returns {unknown}
  */
-function within (error, name, index) {
+function within(error, name, index) {
   const step = index === undefined ? name : `${name}[${index}]`
   return amend(error, ({ path }) => ({ path: path ? `${step}.${path}` : step }))
 }
 
-/** Names a value for a message, without running any of its code. @param {unknown} value @returns {string} */
-function describe (value) {
+/**
+ * Names a value for a message, without running any of its code.
+ * @param {unknown} value
+ * @returns {string}
+ */
+function describe(value) {
   if (typeof value === 'string') return JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}…` : value)
   if (typeof value === 'function') return 'a function'
   if (typeof value !== 'object' || value === null) return String(value)
@@ -79,11 +88,15 @@ function describe (value) {
  * @param {unknown} value
  * @returns {ProfileError}
  */
-function wrongType (path, expected, value) {
+function wrongType(path, expected, value) {
   return failure('ERR_PPROF_INVALID_ARGUMENT', `expected ${expected}, got ${describe(value)}`, { path })
 }
 
-/** @param {string} reason @param {string} [path] */
-const pastMaxBytes = (reason, path) => failure('ERR_PPROF_TOO_LARGE', reason, { path, advice: [{ verb: 'raise', option: 'maxBytes' }] })
+/**
+ * @param {string} reason
+ * @param {string} [path]
+ */
+const pastMaxBytes = (reason, path) =>
+  failure('ERR_PPROF_TOO_LARGE', reason, { path, advice: [{ verb: 'raise', option: 'maxBytes' }] })
 
 module.exports = { amend, describe, failure, pastMaxBytes, within, wrongType }

@@ -9,8 +9,11 @@ const USUAL_HEAP = 2 ** 31
 /** V8 gives up before its heap is quite full, and the program needs some of it too. */
 const USABLE = 0.75
 
-/** The most that V8 gives the young generation unless told otherwise. @returns {number} */
-function defaultYoungSize () {
+/**
+ * The most that V8 gives the young generation unless told otherwise.
+ * @returns {number}
+ */
+function defaultYoungSize() {
   const inWorker = builtin('worker_threads')?.resourceLimits?.maxYoungGenerationSizeMb
   if (inWorker) return inWorker * MEGABYTE
   const [major, minor] = String(process.versions.v8).split('.').map(Number)
@@ -19,8 +22,11 @@ function defaultYoungSize () {
   return Math.min(ceiling, 3 * 2 ** Math.ceil(Math.log2(totalMemory() / MEGABYTE / 64))) * MEGABYTE
 }
 
-/** @param {number} limit Of the whole heap. @returns {number} */
-function youngSize (limit) {
+/**
+ * @param {number} limit Of the whole heap.
+ * @returns {number}
+ */
+function youngSize(limit) {
   const flags = [env('NODE_OPTIONS'), ...process.execArgv].join(' ').replaceAll('_', '-')
   const semiSpace = Number([...flags.matchAll(/--max-semi-space-size[= ]"?(\d+)/g)].pop()?.[1])
   if (semiSpace) return 3 * 2 ** Math.ceil(Math.log2(semiSpace)) * MEGABYTE
@@ -32,7 +38,7 @@ function youngSize (limit) {
  * was set, but includes the young generation, which is most of a small heap.
  * @returns {number}
  */
-function oldSize () {
+function oldSize() {
   const limit = builtin('v8')?.getHeapStatistics().heap_size_limit
   // Among browsers, only Chromium tells its limit.
   if (!limit) return /** @type {any} */ (globalThis).performance?.memory?.jsHeapSizeLimit ?? USUAL_HEAP
@@ -43,7 +49,10 @@ function oldSize () {
 /** @type {number | undefined} */
 let size
 
-/** It ignores what is in use now, which may be mostly garbage. @returns {number} */
+/**
+ * It ignores what is in use now, which may be mostly garbage.
+ * @returns {number}
+ */
 const heapLimit = () => Math.floor(USABLE * (size ??= oldSize()))
 
 module.exports = { heapLimit }

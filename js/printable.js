@@ -6,7 +6,7 @@
  * @param {string} text
  * @returns {string}
  */
-function printable (text) {
+function printable(text) {
   return text.replace(/[\p{Cc}\u061c\u200e\u200f\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, character => {
     return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
   })

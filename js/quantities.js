@@ -35,7 +35,7 @@ const UNITS = [
  * @param {string} text A symbol or a name, in any case, and perhaps in the plural.
  * @returns {Unit | undefined}
  */
-function parseUnit (text) {
+function parseUnit(text) {
   // It could be a minute, a megabyte or a million.
   if (text === 'M') return undefined
   // Keyboards have both the micro sign and the Greek letter.
@@ -50,7 +50,7 @@ function parseUnit (text) {
  * @param {string} text
  * @returns {Quantity | undefined}
  */
-function parseQuantity (text) {
+function parseQuantity(text) {
   const match = /^([-+]?)(?=\.?\d)(\d*)(?:\.(\d*))? ?(\p{L}*)$/u.exec(text)
   if (match === null) return undefined
   const [, sign, whole, fraction = '', symbol] = match

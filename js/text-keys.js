@@ -8,8 +8,13 @@ const MAX_HASHED = 16383
 /** @type {WeakMap<object, Pieces>} */
 const roots = new WeakMap()
 
-/** A key for `map` that is the same for equal texts. @param {object} map @param {string} text @returns {unknown} */
-function keyOf (map, text) {
+/**
+ * A key for `map` that is the same for equal texts.
+ * @param {object} map
+ * @param {string} text
+ * @returns {unknown}
+ */
+function keyOf(map, text) {
   if (text.length <= MAX_HASHED) return text
   let node = roots.get(map) ?? new Map()
   roots.set(map, node)

@@ -19,13 +19,25 @@ const CHECKS = { '@datadog/pprof': 'check-pprof.js', 'dd-trace': 'check-labels.j
 
 const byVersion = new Intl.Collator('en', { numeric: true }).compare
 
-/** @param {string} program @param {string[]} args @param {string} [cwd] */
-function run (program, args, cwd) {
-  return execFileSync(program, args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'], maxBuffer: Infinity })
+/**
+ * @param {string} program
+ * @param {string[]} args
+ * @param {string} [cwd]
+ */
+function run(program, args, cwd) {
+  return execFileSync(program, args, {
+    cwd,
+    encoding: 'utf8',
+    stdio: ['ignore', 'pipe', 'inherit'],
+    maxBuffer: Infinity,
+  })
 }
 
-/** dd-trace's releases, oldest first. @returns {Array<{ version: string, pprof: string }>} */
-function tracerReleases () {
+/**
+ * dd-trace's releases, oldest first.
+ * @returns {Array<{ version: string, pprof: string }>}
+ */
+function tracerReleases() {
   const fields = ['dependencies.@datadog/pprof', 'optionalDependencies.@datadog/pprof']
   /** @type {Array<Record<string, string>>} */
   const rows = JSON.parse(run('npm', ['view', 'dd-trace@>=5.80.0', '--json', 'version', ...fields]))
@@ -34,8 +46,11 @@ function tracerReleases () {
     .sort((a, b) => byVersion(a.version, b.version))
 }
 
-/** @param {string} argument @returns {string[]} Each as `name@version`. */
-function expand (argument) {
+/**
+ * @param {string} argument
+ * @returns {string[]} Each as `name@version`.
+ */
+function expand(argument) {
   if (argument !== '--all' && argument !== '--newest') return [argument]
   let tracers = tracerReleases()
   const pprofs = []
@@ -47,8 +62,13 @@ function expand (argument) {
   return [...pprofs.map(version => `@datadog/pprof@${version}`), ...tracers.map(({ version }) => `dd-trace@${version}`)]
 }
 
-/** Hashes a release without installing its dependencies. @param {Name} name @param {string} version @param {string} folder */
-function hashOfTarball (name, version, folder) {
+/**
+ * Hashes a release without installing its dependencies.
+ * @param {Name} name
+ * @param {string} version
+ * @param {string} folder
+ */
+function hashOfTarball(name, version, folder) {
   const tarball = run('npm', ['pack', '--silent', `${name}@${version}`], folder).trim()
   run('tar', ['-xzf', tarball], folder)
   const hash = hashOf(name, path.join(folder, 'package'))
@@ -56,8 +76,13 @@ function hashOfTarball (name, version, folder) {
   return hash
 }
 
-/** @param {Name} name @param {string} version @param {string} folder @returns {string} What happened. */
-function add (name, version, folder) {
+/**
+ * @param {Name} name
+ * @param {string} version
+ * @param {string} folder
+ * @returns {string} What happened.
+ */
+function add(name, version, folder) {
   const hash = hashOfTarball(name, version, folder)
   // Most releases of dd-trace leave these files alone, and its check reads nothing else.
   const twin = Object.keys(RELEASES[name]).find(known => known !== version && RELEASES[name][known].hash === hash)

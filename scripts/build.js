@@ -17,11 +17,19 @@ if (musl) process.env.RUSTFLAGS = `${process.env.RUSTFLAGS ?? ''} -Ctarget-featu
 // Only the cdylib: Cargo skips link-time optimisation when it builds the rlib too.
 const args = ['rustc', '--lib', '--crate-type', 'cdylib', '--features', 'node', '--profile', profile]
 args.push('--message-format', 'json-render-diagnostics')
-const cargo = spawnSync('cargo', args, { cwd: root, stdio: ['ignore', 'pipe', 'inherit'], encoding: 'utf8', maxBuffer: Infinity })
+const cargo = spawnSync('cargo', args, {
+  cwd: root,
+  stdio: ['ignore', 'pipe', 'inherit'],
+  encoding: 'utf8',
+  maxBuffer: Infinity,
+})
 if (cargo.error) console.error(`Could not run cargo (${cargo.error.message}). Install Rust from https://rustup.rs.`)
 if (cargo.status !== 0) process.exit(1)
 
-const library = cargo.stdout.trim().split('\n').map(line => JSON.parse(line))
+const library = cargo.stdout
+  .trim()
+  .split('\n')
+  .map(line => JSON.parse(line))
   .filter(message => message.target?.name === 'pprof_format_native')
   .flatMap(message => message.filenames ?? [])
   .find(file => /\.(so|dylib|dll)$/.test(file))

@@ -7,7 +7,10 @@ const path = require('node:path')
 
 const root = path.join(__dirname, '..')
 
-/** @param {string} file @returns {number} */
+/**
+ * @param {string} file
+ * @returns {number}
+ */
 const modified = file => fs.statSync(path.join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? 0
 
 if (modified('node_modules/.package-lock.json') < modified('package-lock.json')) {

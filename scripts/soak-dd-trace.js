@@ -11,21 +11,33 @@ const { PEERS } = require('../__test__/helpers/peers.js')
 const seconds = Number(process.argv[2] ?? 600)
 
 /** pprof-format must read the bytes, write the same ones back, and find whatever they refer to. */
-function checkProfile (bytes) {
+function checkProfile(bytes) {
   const profile = Profile.decode(bytes)
   assert.ok(bytes.equals(profile.encode()), 'pprof-format writes other bytes')
   const [locations, functions] = [profile.location, profile.function].map(list => new Set(list.map(({ id }) => id)))
   const isString = index => index < profile.stringTable.strings.length
   for (const { locationId, value, label } of profile.sample) {
     assert.equal(value.length, profile.sampleType.length, 'a sample has the wrong number of values')
-    assert.ok(locationId.every(id => locations.has(id)), 'a location is missing')
-    assert.ok(label.every(({ key, str }) => isString(key) && isString(str)), 'a label\'s string is missing')
+    assert.ok(
+      locationId.every(id => locations.has(id)),
+      'a location is missing',
+    )
+    assert.ok(
+      label.every(({ key, str }) => isString(key) && isString(str)),
+      "a label's string is missing",
+    )
   }
-  assert.ok(profile.location.every(({ line }) => line.every(({ functionId }) => functions.has(functionId))), 'a function is missing')
-  assert.ok(profile.function.every(({ name, filename }) => isString(name) && isString(filename)), 'a function\'s string is missing')
+  assert.ok(
+    profile.location.every(({ line }) => line.every(({ functionId }) => functions.has(functionId))),
+    'a function is missing',
+  )
+  assert.ok(
+    profile.function.every(({ name, filename }) => isString(name) && isString(filename)),
+    "a function's string is missing",
+  )
 }
 
-async function main () {
+async function main() {
   assert.ok(seconds > 0, 'the argument is a number of seconds')
   const app = installService({ dependencies: { 'dd-trace': PEERS.ddTrace5 } })
   const end = performance.now() + seconds * 1000
@@ -35,7 +47,7 @@ async function main () {
     args: ['-r', 'pprof-format-native/register', '-r', 'dd-trace/init', '-r', './count-exports.js', 'service.js'],
     env: { PPROF_FORMAT_NATIVE_BACKEND: 'native' },
     timeout: Math.ceil(seconds + 60) * 1000,
-    until (upload) {
+    until(upload) {
       assert.deepEqual(Object.keys(upload.profiles).sort(), ['events', 'space', 'wall'])
       Object.values(upload.profiles).forEach(checkProfile)
       if (holdsWorkload(upload)) withWorkload++
@@ -44,15 +56,24 @@ async function main () {
     },
   })
   const { rss, redirected, missed, serializer } = JSON.parse(stdout)
-  assert.deepEqual({ stderr, redirected: redirected.length, missed, state: serializer.state }, { stderr: '', redirected: 2, missed: [], state: 'active' })
-  assert.deepEqual(sequence.sort((a, b) => a - b), [...rss.keys()], 'an export never arrived')
+  assert.deepEqual(
+    { stderr, redirected: redirected.length, missed, state: serializer.state },
+    { stderr: '', redirected: 2, missed: [], state: 'active' },
+  )
+  assert.deepEqual(
+    sequence.sort((a, b) => a - b),
+    [...rss.keys()],
+    'an export never arrived',
+  )
   assert.ok(withWorkload > 0, 'no upload held the workload')
   // One reading says little: the service's garbage swings it by tens of megabytes.
   const megabytes = [0, 1, 2, 3].map(quarter => {
-    const readings = rss.slice(quarter * rss.length / 4, (quarter + 1) * rss.length / 4).sort((a, b) => a - b)
+    const readings = rss.slice((quarter * rss.length) / 4, ((quarter + 1) * rss.length) / 4).sort((a, b) => a - b)
     return Math.round(readings[readings.length >> 1] / 2 ** 20)
   })
-  console.log(`${rss.length} exports in ${seconds} s: all arrived and are valid, and ${withWorkload} hold samples of the workload in every profile.`)
+  console.log(
+    `${rss.length} exports in ${seconds} s: all arrived and are valid, and ${withWorkload} hold samples of the workload in every profile.`,
+  )
   console.log(`Median resident memory in each quarter: ${megabytes.join(', ')} MB.`)
   assert.ok(megabytes[3] <= 1.1 * megabytes[1], 'memory grew by more than a tenth in the second half')
 }

@@ -13,25 +13,33 @@ const WARM_UP_STRETCHES = 4
 const ALLOWED_GROWTH_MB = 8
 
 /** @returns {ProfileBuilder} */
-function filledBuilder () {
+function filledBuilder() {
   const builder = new ProfileBuilder({ sampleTypes: [{ type: 'wall', unit: 'nanoseconds' }] })
   const frames = Array.from({ length: 60 }, (_, line) => builder.addFrame({ name: `f${line}`, file: 'app.js', line }))
-  for (let index = 0; index < 250; index++) builder.addSample(frames.slice(index % 60), [index], { at: 2n ** 60n + BigInt(index) })
+  for (let index = 0; index < 250; index++)
+    builder.addSample(frames.slice(index % 60), [index], { at: 2n ** 60n + BigInt(index) })
   return builder
 }
 
 const profile = filledBuilder().toProfile()
 const packed = profile.encodeGzip()
 
-/** @template {{ close (): void }} T @param {T} resource @param {(resource: T) => unknown} use */
-function using (resource, use) {
+/**
+ * @template {{ close (): void }} T
+ * @param {T} resource
+ * @param {(resource: T) => unknown} use
+ */
+function using(resource, use) {
   const result = use(resource)
   resource.close()
   return result
 }
 
-/** Errors must not leak either. @param {() => unknown} call */
-function refused (call) {
+/**
+ * Errors must not leak either.
+ * @param {() => unknown} call
+ */
+function refused(call) {
   try {
     call()
   } catch {
@@ -46,7 +54,12 @@ const SYNCHRONOUS = [
   () => Profile.decode(packed),
   () => using(filledBuilder(), builder => builder.encode()),
   () => using(ProfileReader.from(packed), reader => reader.top()),
-  () => using(ProfileReader.from(packed), reader => [reader.peek('f1'), reader.list('f1'), using(reader.filter({ hide: 'f2' }), part => part.labels())]),
+  () =>
+    using(ProfileReader.from(packed), reader => [
+      reader.peek('f1'),
+      reader.list('f1'),
+      using(reader.filter({ hide: 'f2' }), part => part.labels()),
+    ]),
   () => [compare([packed], [packed]), diff(packed, packed, { normalize: true }).close()],
   () => using(merge([packed, profile]), reader => reader.total()),
   () => toPprof(fromPprofToBytes(packed)),
@@ -62,8 +75,11 @@ const MIXED = [
   async () => using(await ProfileReader.fromAsync(packed), reader => reader.topAsync()),
 ]
 
-/** @param {string} name @param {Array<() => unknown>} operations */
-async function soak (name, operations) {
+/**
+ * @param {string} name
+ * @param {Array<() => unknown>} operations
+ */
+async function soak(name, operations) {
   const peaks = []
   for (let stretch = 0; stretch < STRETCHES; stretch++) {
     let peak = 0
@@ -75,7 +91,9 @@ async function soak (name, operations) {
     peaks.push(peak)
   }
   const growth = Math.max(...peaks.slice(-2)) - Math.max(...peaks.slice(0, WARM_UP_STRETCHES))
-  console.log(`${name}: peak RSS by tenths ${peaks.map(peak => peak.toFixed(0)).join(' ')} MB; ${growth.toFixed(1)} MB after warm-up`)
+  console.log(
+    `${name}: peak RSS by tenths ${peaks.map(peak => peak.toFixed(0)).join(' ')} MB; ${growth.toFixed(1)} MB after warm-up`,
+  )
   if (growth > ALLOWED_GROWTH_MB) process.exitCode = 1
 }
 

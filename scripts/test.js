@@ -9,8 +9,12 @@ const path = require('node:path')
 const tests = path.join(__dirname, '..', '__test__')
 const ON_BOTH_BACKENDS = ['compat', 'boundary']
 
-/** @param {string[]} folders @param {string} backend @returns {boolean} */
-function run (folders, backend) {
+/**
+ * @param {string[]} folders
+ * @param {string} backend
+ * @returns {boolean}
+ */
+function run(folders, backend) {
   const files = folders.flatMap(folder => {
     const names = fs.readdirSync(path.join(tests, folder)).filter(name => /\.test\.m?js$/.test(name))
     return names.map(name => path.join(tests, folder, name))
@@ -23,5 +27,11 @@ function run (folders, backend) {
 }
 
 const folders = process.argv.length > 2 ? process.argv.slice(2) : fs.readdirSync(tests)
-const passed = [run(folders, 'native'), run(folders.filter(folder => ON_BOTH_BACKENDS.includes(folder)), 'js')]
+const passed = [
+  run(folders, 'native'),
+  run(
+    folders.filter(folder => ON_BOTH_BACKENDS.includes(folder)),
+    'js',
+  ),
+]
 process.exitCode = passed.every(Boolean) ? 0 : 1

@@ -12,9 +12,12 @@ const { resolve } = require('../helpers/resolve.js')
 const { scratch } = require('../helpers/scratch.js')
 const { goPprof, needsGo } = require('../helpers/tools.js')
 
-const sampleTypes = [{ type: 'samples', unit: 'count' }, { type: 'wall', unit: 'nanoseconds' }]
+const sampleTypes = [
+  { type: 'samples', unit: 'count' },
+  { type: 'wall', unit: 'nanoseconds' },
+]
 
-function small (options) {
+function small(options) {
   const builder = new ProfileBuilder({ sampleTypes, ...options })
   const main = builder.addFrame({ name: 'main', file: 'app.js', line: 1, column: 2 })
   const work = builder.addFrame({ name: 'work', file: 'app.js', line: 9, startLine: 8 })
@@ -25,10 +28,19 @@ function small (options) {
 const samplesOf = builder => resolve(builder.toProfile()).samples
 
 test('writes the header, frames and samples that it was given', () => {
-  const options = { periodType: sampleTypes[1], period: 2n ** 60n, defaultSampleType: 'samples', comments: ['hi'], timeNanos: 7 }
+  const options = {
+    periodType: sampleTypes[1],
+    period: 2n ** 60n,
+    defaultSampleType: 'samples',
+    comments: ['hi'],
+    timeNanos: 7,
+  }
   const { builder } = small(options)
   builder.durationNanos = 9n
-  const { samples: [sample], ...header } = resolve(builder.toProfile())
+  const {
+    samples: [sample],
+    ...header
+  } = resolve(builder.toProfile())
   assert.deepEqual(header, {
     sampleTypes: ['samples/count', 'wall/nanoseconds'],
     mappings: [],
@@ -37,10 +49,13 @@ test('writes the header, frames and samples that it was given', () => {
     comments: ['hi'],
     texts: ['samples', '', '', ''],
   })
-  assert.deepEqual(sample.stack.flatMap(location => location.frames), [
-    { name: 'work', systemName: 'work', file: 'app.js', startLine: 8, line: 9, column: 0 },
-    { name: 'main', systemName: 'main', file: 'app.js', startLine: 0, line: 1, column: 2 },
-  ])
+  assert.deepEqual(
+    sample.stack.flatMap(location => location.frames),
+    [
+      { name: 'work', systemName: 'work', file: 'app.js', startLine: 8, line: 9, column: 0 },
+      { name: 'main', systemName: 'main', file: 'app.js', startLine: 0, line: 1, column: 2 },
+    ],
+  )
   assert.deepEqual([sample.values, sample.labels], [[1, 500], [['route', '/a']]])
 })
 
@@ -49,7 +64,11 @@ test('interns strings, functions and locations', () => {
   assert.equal(builder.addFrame({ name: 'main', file: 'app.js', line: 1, column: 2 }), main)
   assert.notEqual(builder.addFrame({ name: 'main', file: 'app.js', line: 2 }), main)
   builder.addSample([], [0, 0], { wall: 'main' })
-  const { location, function: functions, stringTable: { strings } } = builder.toProfile()
+  const {
+    location,
+    function: functions,
+    stringTable: { strings },
+  } = builder.toProfile()
   assert.deepEqual([location.length, functions.length, strings.length], [3, 2, new Set(strings).size])
 })
 
@@ -57,20 +76,35 @@ test('frames that differ only in lone surrogates become one location', () => {
   const { builder, work } = small()
   const ids = ['\ud800', '\udc00', 'after'].map(name => builder.addFrame({ name }))
   builder.addSample([...ids, work], [1, 1])
-  assert.deepEqual(samplesOf(builder)[1].stack.map(({ frames }) => frames[0].name), ['\ufffd', '\ufffd', 'after', 'work'])
+  assert.deepEqual(
+    samplesOf(builder)[1].stack.map(({ frames }) => frames[0].name),
+    ['\ufffd', '\ufffd', 'after', 'work'],
+  )
 })
 
 test('takes every kind of label', () => {
   const { builder } = small()
   const labels = { a: 5, b: -(2n ** 63n), c: { value: 2 ** 40, unit: 'bytes' }, d: ['x', 1], e: undefined, f: null }
   builder.addSample([], [1, 1], Object.assign(Object.create({ inherited: 'no' }), labels))
-  assert.deepEqual(samplesOf(builder)[1].labels, [['a', 5, ''], ['b', -(2n ** 63n), ''], ['c', 2n ** 40n, 'bytes'], ['d', 'x'], ['d', 1, '']])
+  assert.deepEqual(samplesOf(builder)[1].labels, [
+    ['a', 5, ''],
+    ['b', -(2n ** 63n), ''],
+    ['c', 2n ** 40n, 'bytes'],
+    ['d', 'x'],
+    ['d', 1, ''],
+  ])
 })
 
 test('a sum that would overflow goes on in a second sample', () => {
   const builder = new ProfileBuilder({ sampleTypes, aggregate: true })
   for (const value of [2n ** 63n - 1n, 5, 6]) builder.addSample([], [1, value])
-  assert.deepEqual(samplesOf(builder).map(sample => sample.values), [[1, 2n ** 63n - 1n], [2, 11]])
+  assert.deepEqual(
+    samplesOf(builder).map(sample => sample.values),
+    [
+      [1, 2n ** 63n - 1n],
+      [2, 11],
+    ],
+  )
 })
 
 test('matches a plain model on random samples, added up or not', () => {
@@ -89,7 +123,10 @@ test('matches a plain model on random samples, added up or not', () => {
       expected.set(key, [identity, values.map((value, index) => BigInt(value) + (expected.get(key)?.[1][index] ?? 0n))])
     }
     const actual = samplesOf(builder).map(({ stack, labels, values }) => {
-      return [`${stack.map(({ frames }) => frames[0].name)} ${labels.map(label => label.slice(0, 2))}`, values.map(BigInt)]
+      return [
+        `${stack.map(({ frames }) => frames[0].name)} ${labels.map(label => label.slice(0, 2))}`,
+        values.map(BigInt),
+      ]
     })
     assert.deepEqual(actual, [...expected.values()])
   })
@@ -106,7 +143,14 @@ test('a bad sample throws and adds nothing, not even its strings', () => {
     [[[main], [1, 1.5]], 'OUT_OF_RANGE', 'values[1]'],
     [[[main], [NaN, 1]], 'OUT_OF_RANGE', 'values[0]'],
     [[[main], [2n ** 40n, 2n ** 63n]], 'OUT_OF_RANGE', 'values[1]'],
-    ...[0, 3, 1.5, '1', undefined].map(id => [[[main, id], [1, 1]], 'NOT_FOUND', 'stack[1]']),
+    ...[0, 3, 1.5, '1', undefined].map(id => [
+      [
+        [main, id],
+        [1, 1],
+      ],
+      'NOT_FOUND',
+      'stack[1]',
+    ]),
     [[Array(2 ** 32 - 1), [1, 1]], 'TOO_LARGE', 'stack'],
     [[[main], [1, 1], { ...labels, flag: true }], 'INVALID_ARGUMENT', 'labels.flag'],
     [[[main], [1, 1], { ...labels, size: { value: 1 } }], 'INVALID_ARGUMENT', 'labels.size'],
@@ -116,7 +160,10 @@ test('a bad sample throws and adds nothing, not even its strings', () => {
   }
   assert.deepEqual(builder.encode(), before)
   builder.addSample([main], [1, 2n ** 41n], { fresh: 'string' })
-  assert.deepEqual(samplesOf(builder).map(({ values, labels }) => [values, labels])[1], [[1, 2n ** 41n], [['fresh', 'string']]])
+  assert.deepEqual(samplesOf(builder).map(({ values, labels }) => [values, labels])[1], [
+    [1, 2n ** 41n],
+    [['fresh', 'string']],
+  ])
 })
 
 test('bad options and frames are named', () => {
@@ -128,8 +175,21 @@ test('bad options and frames are named', () => {
 
 test('a getter cannot use the builder in the middle of a sample', () => {
   const { builder, main } = small()
-  for (const use of [() => builder.reset(), () => builder.close(), () => builder.encode(), () => builder.addSample([], [1, 1])]) {
-    assert.throws(() => builder.addSample([main], [1, 1], { get key () { return use() } }), /during addSample/)
+  for (const use of [
+    () => builder.reset(),
+    () => builder.close(),
+    () => builder.encode(),
+    () => builder.addSample([], [1, 1]),
+  ]) {
+    assert.throws(
+      () =>
+        builder.addSample([main], [1, 1], {
+          get key() {
+            return use()
+          },
+        }),
+      /during addSample/,
+    )
   }
   assert.equal(samplesOf(builder).length, 1)
 })
@@ -139,7 +199,8 @@ test('the four encode methods agree with each other and with pprof-format', asyn
   const expected = builder.encode()
   assert.deepEqual(peer.Profile.decode(expected).encode(), expected)
   assert.deepEqual(await builder.encodeAsync(), expected)
-  for (const packed of [builder.encodeGzip(), await builder.encodeGzipAsync({ level: 9 })]) assert.deepEqual(new Uint8Array(gunzipSync(packed)), expected)
+  for (const packed of [builder.encodeGzip(), await builder.encodeGzipAsync({ level: 9 })])
+    assert.deepEqual(new Uint8Array(gunzipSync(packed)), expected)
   const buffer = new Uint8Array(expected.length)
   assert.equal(await builder.encodeAsync(buffer), buffer)
   assert.deepEqual(buffer, expected)
@@ -156,9 +217,14 @@ test('a task keeps its snapshot while the builder is changed, reset and closed',
     builder.reset()
     const third = builder.encodeAsync()
     builder.close()
-    const totals = (await Promise.all([first, second, third])).map(bytes => Profile.decode(bytes))
+    const totals = (await Promise.all([first, second, third]))
+      .map(bytes => Profile.decode(bytes))
       .map(({ sample, timeNanos }) => [sample.reduce((sum, { value }) => sum + value[0], 0), timeNanos])
-    assert.deepEqual(totals, [[1, 0], [20001, 5], [0, 0]])
+    assert.deepEqual(totals, [
+      [1, 0],
+      [20001, 5],
+      [0, 0],
+    ])
   }
 })
 
@@ -176,7 +242,12 @@ test('a closed builder says so, and closes again quietly', async () => {
   builder[dispose]()
   builder.close()
   const closed = { code: 'ERR_PPROF_CLOSED' }
-  for (const use of [() => builder.addFrame({ name: 'a' }), () => builder.addSample([], [1, 1]), () => builder.encode(), () => builder.reset()]) {
+  for (const use of [
+    () => builder.addFrame({ name: 'a' }),
+    () => builder.addSample([], [1, 1]),
+    () => builder.encode(),
+    () => builder.reset(),
+  ]) {
     assert.throws(use, closed)
   }
   await assert.rejects(builder.encodeGzipAsync(), closed)
@@ -187,10 +258,20 @@ test('takes a sample larger than a batch', () => {
   builder.addSample(new Uint32Array(300_000).fill(main), [1, 1], { many: Array(20_000).fill(2 ** 40) })
   builder.addSample([main], [2, 2])
   const { sample } = builder.toProfile()
-  assert.deepEqual(sample.map(({ locationId, label }) => [locationId.length, label.length]), [[2, 1], [300_000, 20_000], [1, 0]])
+  assert.deepEqual(
+    sample.map(({ locationId, label }) => [locationId.length, label.length]),
+    [
+      [2, 1],
+      [300_000, 20_000],
+      [1, 0],
+    ],
+  )
 })
 
 test('go tool pprof reads the result', needsGo(), () => {
   const folder = scratch({ 'built.pb.gz': small().builder.encodeGzip() })
-  assert.match(goPprof(['-top', '-lines', path.join(folder, 'built.pb.gz')]), /500ns +100% +100% +500ns +100% +work app\.js:9/)
+  assert.match(
+    goPprof(['-top', '-lines', path.join(folder, 'built.pb.gz')]),
+    /500ns +100% +100% +500ns +100% +work app\.js:9/,
+  )
 })

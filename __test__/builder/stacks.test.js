@@ -8,11 +8,14 @@ const { resolve } = require('../helpers/resolve.js')
 
 const sampleTypes = [{ type: 'samples', unit: 'count' }]
 
-const samplesOf = builder => resolve(builder.toProfile()).samples
-  .map(({ stack, values }) => [stack.map(({ frames }) => frames[0].name).join(' '), ...values])
+const samplesOf = builder =>
+  resolve(builder.toProfile()).samples.map(({ stack, values }) => [
+    stack.map(({ frames }) => frames[0].name).join(' '),
+    ...values,
+  ])
 
 /** The stack id of each level of a chain. */
-function chain (builder, depth) {
+function chain(builder, depth) {
   const frame = builder.addFrame({ name: 'recurse' })
   let stack
   return Array.from({ length: depth }, () => (stack = builder.addStack(frame, stack)))
@@ -23,7 +26,10 @@ test('a stack is its frame, then its parent', () => {
   const main = builder.addStack(builder.addFrame({ name: 'main' }))
   builder.addSample(builder.addStack({ name: 'work' }, main), [2])
   builder.addSample(main, [3])
-  assert.deepEqual(samplesOf(builder), [['work main', 2], ['main', 3]])
+  assert.deepEqual(samplesOf(builder), [
+    ['work main', 2],
+    ['main', 3],
+  ])
 })
 
 test('equal stacks get one id, and others their own', () => {
@@ -40,12 +46,16 @@ test('ids, arrays and a mix of them give the same bytes', () => {
   forSeeds(24, (random, seed) => {
     const [byArray, byId, mixed] = [0, 1, 2].map(() => new ProfileBuilder({ sampleTypes, aggregate: seed % 2 === 0 }))
     // The lone surrogates become one location.
-    const names = ['a', 'b', 'c', ...random.chance(0.5) ? ['\ud800', '\udc00'] : []]
+    const names = ['a', 'b', 'c', ...(random.chance(0.5) ? ['\ud800', '\udc00'] : [])]
     for (let count = random.pick([10, 6000]); count > 0; count--) {
       const frames = random.list(random.pick([2, 12]), () => ({ name: random.pick(names) }))
       const values = [random.pick([1, -7, 2n ** 62n, -(2n ** 62n)])]
       const labels = random.pick([undefined, { route: 'a' }, { route: 'b', size: 3 }])
-      for (const [builder, usesId] of [[byArray, false], [byId, true], [mixed, random.chance(0.5)]]) {
+      for (const [builder, usesId] of [
+        [byArray, false],
+        [byId, true],
+        [mixed, random.chance(0.5)],
+      ]) {
         const ids = frames.map(frame => builder.addFrame(frame))
         const stack = usesId ? ids.reduceRight((parent, id) => builder.addStack(id, parent), undefined) : ids
         builder.addSample(stack ?? [], values, labels)
@@ -62,7 +72,10 @@ test('samples on a deep leaf add up with its array', async () => {
   builder.addSample(Array(30_000).fill(builder.addFrame({ name: 'recurse' })), [1])
   for (let count = 0; count < 500_000; count++) builder.addSample(leaf, [1])
   const { sample } = Profile.decode(await builder.encodeAsync())
-  assert.deepEqual(sample.map(({ locationId, value }) => [locationId.length, ...value]), [[30_000, 500_001]])
+  assert.deepEqual(
+    sample.map(({ locationId, value }) => [locationId.length, ...value]),
+    [[30_000, 500_001]],
+  )
 })
 
 test('a deep chain with a sample at every level is refused', async () => {
@@ -102,6 +115,11 @@ test('a stale, unknown or misplaced id throws and adds nothing', () => {
     assert.throws(use, { code: `ERR_PPROF_${code}`, path })
   }
   assert.deepEqual(builder.encode(), before)
-  const resetting = { get name () { builder.reset(); return 'late' } }
+  const resetting = {
+    get name() {
+      builder.reset()
+      return 'late'
+    },
+  }
   assert.throws(() => builder.addStack(resetting, stack), { code: 'ERR_PPROF_NOT_FOUND', path: 'parentStack' })
 })

@@ -14,52 +14,87 @@ const method = { class: 'Lapp/Main;', method: 'run', signature: '()V' }
 
 const { run, at } = workspace({
   'service.pb.gz': gzipSync(service()),
-  'before.pb': stacks([['main;tag@/srv/tags.js#14', [1, 100 * MS]], ['main;io', [1, 900 * MS]]]),
-  'after.pb': stacks([['main;tag@/srv/tags.js#14', [1, 300000]], ['main;io', [1, 850000]]], [['samples', 'count'], ['wall', 'microseconds']]),
+  'before.pb': stacks([
+    ['main;tag@/srv/tags.js#14', [1, 100 * MS]],
+    ['main;io', [1, 900 * MS]],
+  ]),
+  'after.pb': stacks(
+    [
+      ['main;tag@/srv/tags.js#14', [1, 300000]],
+      ['main;io', [1, 850000]],
+    ],
+    [
+      ['samples', 'count'],
+      ['wall', 'microseconds'],
+    ],
+  ),
   'empty.pb': stacks([]),
   'deep.pb': deep(),
   'cut.pb': service().subarray(0, 40),
   'app.cpuprofile': cpuProfile(),
   'app.heapprofile': heapProfile(),
   'energy.json': JSON.stringify([{ durationNs: 5 * MS, cpuEnergy: 50, ramEnergy: 5 }]),
-  'calls.prof': new MapleProfile({ sections: [{ name: 'function', blocks: [{ module: 'app', items: [{ ...method, callTimes: 42, layout: 0 }] }] }] }).encode(),
-  'names.prof': new MapleProfile({ sections: [{ name: 'classMeta', blocks: [{ module: 'app', items: ['Lapp/Main;'] }] }] }).encode(),
+  'calls.prof': new MapleProfile({
+    sections: [{ name: 'function', blocks: [{ module: 'app', items: [{ ...method, callTimes: 42, layout: 0 }] }] }],
+  }).encode(),
+  'names.prof': new MapleProfile({
+    sections: [{ name: 'classMeta', blocks: [{ module: 'app', items: ['Lapp/Main;'] }] }],
+  }).encode(),
 })
 
-function output (words, options) {
+function output(words, options) {
   const { status, stdout, stderr } = run(words, options)
   assert.deepEqual({ status, stderr }, { status: 0, stderr: '' })
   return stdout
 }
 
 test('top prints readable units and where each function is', () => {
-  assert.equal(output('top -n2 before.pb'), [
-    'Total wall: 1s',
-    '',
-    ' flat  flat%    cum   cum%  function',
-    '900ms  90.0%  900ms  90.0%  io',
-    '100ms  10.0%  100ms  10.0%  tag       /srv/tags.js:14',
-    '… and 1 more; --limit all shows them',
-    '',
-  ].join('\n'))
+  assert.equal(
+    output('top -n2 before.pb'),
+    [
+      'Total wall: 1s',
+      '',
+      ' flat  flat%    cum   cum%  function',
+      '900ms  90.0%  900ms  90.0%  io',
+      '100ms  10.0%  100ms  10.0%  tag       /srv/tags.js:14',
+      '… and 1 more; --limit all shows them',
+      '',
+    ].join('\n'),
+  )
   assert.equal(output('top empty.pb'), 'Nothing to show: the profile has no samples.\n')
 })
 
 test('top filters, reads standard input and prints JSON', () => {
-  assert.deepEqual(JSON.parse(output('top - --json --by=package -s samples --label route=/a --label route=/b --ignore ^hash', { input: service() })), {
-    sampleType: { type: 'samples', unit: 'count' },
-    total: '3',
-    rows: [{ name: 'lodash', flat: '2', cum: '2' }, { name: '(project)', flat: '1', cum: '3' }],
-  })
+  assert.deepEqual(
+    JSON.parse(
+      output('top - --json --by=package -s samples --label route=/a --label route=/b --ignore ^hash', {
+        input: service(),
+      }),
+    ),
+    {
+      sampleType: { type: 'samples', unit: 'count' },
+      total: '3',
+      rows: [
+        { name: 'lodash', flat: '2', cum: '2' },
+        { name: '(project)', flat: '1', cum: '3' },
+      ],
+    },
+  )
 })
 
 test('info describes the file', () => {
-  assert.match(output('info service.pb.gz'), /^Format +pprof, gzip\nSample types +samples \(count\): 8\n +wall \(nanoseconds\): 1.05µs, the default\nSamples +4\n/)
+  assert.match(
+    output('info service.pb.gz'),
+    /^Format +pprof, gzip\nSample types +samples \(count\): 8\n +wall \(nanoseconds\): 1.05µs, the default\nSamples +4\n/,
+  )
   assert.deepEqual(JSON.parse(output('info --json service.pb.gz')).labelKeys, ['route', 'size'])
 })
 
 test('diff puts the slowdown first, across units', () => {
-  assert.match(output('diff before.pb after.pb'), /^Base wall: 1s, change: \+150ms \(\+15.0%\)\n\n.*\n\+200ms +\+20.0% .* tag +\/srv\/tags.js:14\n +-50ms/)
+  assert.match(
+    output('diff before.pb after.pb'),
+    /^Base wall: 1s, change: \+150ms \(\+15.0%\)\n\n.*\n\+200ms +\+20.0% .* tag +\/srv\/tags.js:14\n +-50ms/,
+  )
   assert.match(output('diff before.pb before.pb --fail-above 0%'), /Nothing changed/)
   output('diff before.pb after.pb -o change.pb.gz')
   assert.equal(ProfileReader.open(at('change.pb.gz')).total(), 150000000n)
@@ -68,9 +103,14 @@ test('diff puts the slowdown first, across units', () => {
 })
 
 test('diff --fail-above exits with 1 for growth only, whatever rows are shown', () => {
-  const statuses = ['20% -n 0', '20.01%', '16% --sort cum --focus main', '1% --focus io'].map(rest => run(`diff before.pb after.pb --fail-above ${rest}`).status)
+  const statuses = ['20% -n 0', '20.01%', '16% --sort cum --focus main', '1% --focus io'].map(
+    rest => run(`diff before.pb after.pb --fail-above ${rest}`).status,
+  )
   assert.deepEqual(statuses, [1, 0, 1, 0])
-  assert.match(run('diff before.pb after.pb --fail-above 10%').stderr, /^pprof-format-native: tag grew by \+200ms .*\n$/)
+  assert.match(
+    run('diff before.pb after.pb --fail-above 10%').stderr,
+    /^pprof-format-native: tag grew by \+200ms .*\n$/,
+  )
   assert.equal(run('diff after.pb before.pb --fail-above 10%').status, 0)
   assert.equal(run('diff empty.pb after.pb --fail-above 500%').status, 1)
 })
@@ -102,7 +142,10 @@ test('convert goes by the name of the output', () => {
 test('validate reports on each file', () => {
   assert.equal(output('validate before.pb'), 'before.pb: valid\n')
   const { status, stdout } = run('validate --json cut.pb before.pb')
-  assert.deepEqual([status, JSON.parse(stdout).map(({ problems }) => problems.map(({ code }) => code))], [2, [['ERR_PPROF_TRUNCATED'], []]])
+  assert.deepEqual(
+    [status, JSON.parse(stdout).map(({ problems }) => problems.map(({ code }) => code))],
+    [2, [['ERR_PPROF_TRUNCATED'], []]],
+  )
 })
 
 test('Maple files show their counts, or that they have none', () => {
@@ -130,8 +173,25 @@ test('every command takes a stack 30,000 frames deep', () => {
 
 test('every command has help with examples', () => {
   const commands = Array.from(output('--help').matchAll(/^ {2}([a-z]+) {2}/gm), match => match[1])
-  assert.deepEqual(commands.sort(), ['account', 'compare', 'convert', 'diff', 'doctor', 'flamegraph', 'folded', 'info', 'labels', 'list', 'merge', 'peek', 'record', 'top', 'validate'])
-  for (const name of commands) assert.match(output(`${name} --help`), new RegExp(`Examples:\n  pprof-format-native ${name} `))
+  assert.deepEqual(commands.sort(), [
+    'account',
+    'compare',
+    'convert',
+    'diff',
+    'doctor',
+    'flamegraph',
+    'folded',
+    'info',
+    'labels',
+    'list',
+    'merge',
+    'peek',
+    'record',
+    'top',
+    'validate',
+  ])
+  for (const name of commands)
+    assert.match(output(`${name} --help`), new RegExp(`Examples:\n  pprof-format-native ${name} `))
   assert.equal(output('--version'), `${require('../../package.json').version}\n`)
 })
 

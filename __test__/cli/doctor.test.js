@@ -12,7 +12,10 @@ const { workspace } = require('./run.js')
 
 const { run } = workspace()
 const doctor = (folder, env, ...flags) => run(['doctor', folder, ...flags], { env: { ...process.env, ...env } })
-const manifests = files => scratch(Object.fromEntries(Object.entries(files).map(([folder, data]) => [`${folder}/package.json`, JSON.stringify(data)])))
+const manifests = files =>
+  scratch(
+    Object.fromEntries(Object.entries(files).map(([folder, data]) => [`${folder}/package.json`, JSON.stringify(data)])),
+  )
 
 const app = installApp({ dependencies: { 'dd-trace': PEERS.ddTrace5 } })
 const withStart = start => {
@@ -20,7 +23,7 @@ const withStart = start => {
   fs.writeFileSync(file, JSON.stringify({ ...JSON.parse(fs.readFileSync(file, 'utf8')), scripts: { start } }))
 }
 
-test('without the hook, dd-trace\'s profiler fails, and its own copy is advice', () => {
+test("without the hook, dd-trace's profiler fails, and its own copy is advice", () => {
   const { status, stdout } = doctor(app)
   assert.equal(status, 1)
   assert.match(stdout, /^FAIL {2}@datadog\/pprof@5\S+ .*\n +pprof-format resolves to pprof-format@2/m)
@@ -51,7 +54,10 @@ test('finds the hook in NODE_OPTIONS, and runs its other preloads no further', (
   fs.writeFileSync(path.join(app, 'preload.js'), `require('fs').appendFileSync(${JSON.stringify(log)}, 'x')`)
   const env = { ...process.env, NODE_OPTIONS: '-r pprof-format-native/register -r ./preload.js' }
   const { ok, hooks, tracers } = JSON.parse(run('doctor --json', { cwd: app, env }).stdout)
-  assert.deepEqual([ok, hooks[0].source, tracers[0].serializer.state, fs.readFileSync(log, 'utf8')], [true, 'NODE_OPTIONS', 'active', 'x'])
+  assert.deepEqual(
+    [ok, hooks[0].source, tracers[0].serializer.state, fs.readFileSync(log, 'utf8')],
+    [true, 'NODE_OPTIONS', 'active', 'x'],
+  )
 })
 
 test('the JavaScript back end is a failure, with its cause and its cure', t => {
@@ -60,7 +66,10 @@ test('the JavaScript back end is a failure, with its cause and its cure', t => {
   assert.match(off.stdout, /JavaScript back end: PPROF_FORMAT_NATIVE_BACKEND is js.*does not speed up.*Unset PPROF/s)
 
   const folder = path.join(app, 'node_modules', 'pprof-format-native')
-  const binary = path.join(folder, fs.readdirSync(folder).find(name => name.endsWith('.node')))
+  const binary = path.join(
+    folder,
+    fs.readdirSync(folder).find(name => name.endsWith('.node')),
+  )
   fs.renameSync(binary, `${binary}.away`)
   t.after(() => fs.renameSync(`${binary}.away`, binary))
   const missing = doctor(app, { PPROF_FORMAT_NATIVE_BACKEND: '' }, '--hook')
@@ -80,8 +89,17 @@ test('finds an override that npm has nested, a copy that it missed, and profiler
   fs.mkdirSync(path.join(folder, 'node_modules/a/node_modules'))
   fs.symlinkSync(root, path.join(folder, 'node_modules/a/node_modules/pprof-format'))
   const { consumers, unreached } = JSON.parse(doctor(folder, {}, '--json').stdout)
-  assert.deepEqual(consumers.map(({ ok, through, resolvesTo }) => [ok, through, resolvesTo.name]), [[true, 'override', 'pprof-format-native'], [false, undefined, 'pprof-format']])
-  assert.deepEqual(unreached.map(({ name }) => name), ['pprof'])
+  assert.deepEqual(
+    consumers.map(({ ok, through, resolvesTo }) => [ok, through, resolvesTo.name]),
+    [
+      [true, 'override', 'pprof-format-native'],
+      [false, undefined, 'pprof-format'],
+    ],
+  )
+  assert.deepEqual(
+    unreached.map(({ name }) => name),
+    ['pprof'],
+  )
   assert.match(doctor(folder).stdout, /FAIL {2}b\\u001b.*pprof@4.0.0 encodes with protobufjs/s)
 })
 
@@ -107,7 +125,10 @@ test('reads the patterns of workspaces', () => {
   }
   assert.equal(found('package.json', '\ufeff{"workspaces":["./a/*","!a/two","c/"]}'), 'c,one')
   assert.equal(found('package.json', '{"workspaces":{"packages":["a/{one,two}"]}}'), 'one,two')
-  assert.equal(found('pnpm-workspace.yaml', 'packages:\r\n  # all\r\n  - \'b/**\'\r\n  - c # last\r\nonly:\r\n  - a/one\r\n'), 'c,three')
+  assert.equal(
+    found('pnpm-workspace.yaml', "packages:\r\n  # all\r\n  - 'b/**'\r\n  - c # last\r\nonly:\r\n  - a/one\r\n"),
+    'c,three',
+  )
   assert.equal(found('pnpm-workspace.yaml', 'packages: ["a/o*", c]'), 'c,one')
 })
 
@@ -122,7 +143,7 @@ test('tells the flags of Node.js from those of the program', () => {
     ['tsc && /usr/bin/node -r "./my dir/a.js" app.js', './my dir/a.js'],
     ['node -r a migrate.js && node app.js', '', 'a'],
     ['node -r a app.js 2>&1 | pino-pretty', 'a'],
-    ['cross-env A=1 NODE_OPTIONS=\'-r a --import b\' next start', 'a,b'],
+    ["cross-env A=1 NODE_OPTIONS='-r a --import b' next start", 'a,b'],
     ['export NODE_OPTIONS="-r a"; node -r b app.js', 'a,b'],
     ['NODE_OPTIONS="-r a" tsc && node app.js', '', 'a'],
     ['dotenv -e .env -- node -r a app.js', 'a'],

@@ -45,7 +45,7 @@ test('an unwritable output is an error', () => {
   const { run, at } = workspace(files())
   fs.chmodSync(at('cut.pb'), 0o444)
   // Root may write to any file.
-  for (const target of ['absent/out.pb', '.', 'a.pb/out.pb', ...process.getuid?.() === 0 ? [] : ['cut.pb']]) {
+  for (const target of ['absent/out.pb', '.', 'a.pb/out.pb', ...(process.getuid?.() === 0 ? [] : ['cut.pb'])]) {
     const { status, stderr } = run(['convert', 'a.pb', '-o', target])
     assert.equal(status, 2)
     assert.match(stderr, /^pprof-format-native: cannot write [^\n]+\n$/)
@@ -83,7 +83,8 @@ test('control characters in names are never printed', () => {
 
 test('a terminal gets colour and no binary', { skip: onLinux.skip || !fs.existsSync('/usr/bin/script') }, () => {
   const { shell } = workspace(files())
-  const onTerminal = (words, variables = '') => shell(`TERM=xterm NO_COLOR= ${variables} script -qec '"${process.execPath}" "${main}" ${words}' /dev/null`).stdout
+  const onTerminal = (words, variables = '') =>
+    shell(`TERM=xterm NO_COLOR= ${variables} script -qec '"${process.execPath}" "${main}" ${words}' /dev/null`).stdout
   assert.ok(onTerminal('top a.pb').includes('\x1b[1mflat'))
   assert.ok(!onTerminal('top a.pb', 'NO_COLOR=1').includes('\x1b[1m'))
   assert.match(onTerminal('convert a.pb'), /pprof is binary; give -o FILE/)

@@ -18,8 +18,15 @@ test('null stands for the start, as in pprof-format', () => {
 
 test('decode works as a map callback, and with a null end', async () => {
   const { Profile } = ours
-  const decoded = [...[bytes, bytes].map(Profile.decode), ...await Promise.all([bytes, bytes].map(Profile.decodeAsync)), Profile.decode(bytes, 0, null)]
-  assert.deepEqual(decoded.map(({ period }) => period), [5, 5, 5, 5, 5])
+  const decoded = [
+    ...[bytes, bytes].map(Profile.decode),
+    ...(await Promise.all([bytes, bytes].map(Profile.decodeAsync))),
+    Profile.decode(bytes, 0, null),
+  ]
+  assert.deepEqual(
+    decoded.map(({ period }) => period),
+    [5, 5, 5, 5, 5],
+  )
 })
 
 test('dedup of String objects and buffers gives the indexes and bytes of pprof-format', () => {

@@ -186,17 +186,35 @@ test('what cannot be encoded is named by its path', () => {
     profile.encode()
   }
   const at = path => ({ name: 'TypeError', code: 'ERR_PPROF_INVALID_ARGUMENT', path })
-  assert.throws(broken(profile => profile.sample[2].label.push(7)), at('Profile.sample[2].label[1]'))
-  assert.throws(broken(profile => (profile.sample[1].value = 5)), at('Profile.sample[1].value'))
-  assert.throws(broken(profile => (profile.sample[1].locationId = 'a long string of text')), at('Profile.sample[1].locationId'))
-  assert.throws(broken(profile => (profile.stringTable.strings[2] = 5)), at('Profile.stringTable[2]'))
-  assert.throws(broken(profile => (profile.stringTable = ['', 'a'])), at('Profile.stringTable'))
+  assert.throws(
+    broken(profile => profile.sample[2].label.push(7)),
+    at('Profile.sample[2].label[1]'),
+  )
+  assert.throws(
+    broken(profile => (profile.sample[1].value = 5)),
+    at('Profile.sample[1].value'),
+  )
+  assert.throws(
+    broken(profile => (profile.sample[1].locationId = 'a long string of text')),
+    at('Profile.sample[1].locationId'),
+  )
+  assert.throws(
+    broken(profile => (profile.stringTable.strings[2] = 5)),
+    at('Profile.stringTable[2]'),
+  )
+  assert.throws(
+    broken(profile => (profile.stringTable = ['', 'a'])),
+    at('Profile.stringTable'),
+  )
 })
 
 for (const [version, peer] of PEERS) {
   test(`our parts and those of pprof-format ${version} work inside each other`, async () => {
     const expected = sampleProfile(peer).encode()
-    for (const [outer, inner] of [[ours, peer], [peer, ours]]) {
+    for (const [outer, inner] of [
+      [ours, peer],
+      [peer, ours],
+    ]) {
       const mixed = Object.assign(new outer.Profile(), sampleProfile(inner))
       assert.deepEqual(mixed.encode(), expected)
       assert.deepEqual(await mixed.encodeAsync(), expected)

@@ -22,7 +22,12 @@ test('CommonJS and ESM share one set of classes', async () => {
 test('fields are plain own properties in declaration order', () => {
   const sample = new Sample({ label: [{ key: 1 }], value: [2] })
   assert.deepEqual(Object.keys({ ...sample }), ['locationId', 'value', 'label'])
-  assert.deepEqual(Object.getOwnPropertyDescriptor(sample, 'value'), { value: [2], writable: true, enumerable: true, configurable: true })
+  assert.deepEqual(Object.getOwnPropertyDescriptor(sample, 'value'), {
+    value: [2],
+    writable: true,
+    enumerable: true,
+    configurable: true,
+  })
   assert.deepEqual(Sample.decode(sample.encode()), sample)
   const visited = []
   for (const key in new Profile().stringTable) visited.push(key)
@@ -141,13 +146,19 @@ test('encode(buffer) fills and returns that buffer, and leaves its tail alone', 
 
 test('a buffer that is too small is a RangeError and stays as it was', () => {
   const buffer = Buffer.alloc(3, 255)
-  assert.throws(() => new Profile({ period: 5 }).encode(buffer), { name: 'RangeError', code: 'ERR_PPROF_BUFFER_TOO_SMALL' })
+  assert.throws(() => new Profile({ period: 5 }).encode(buffer), {
+    name: 'RangeError',
+    code: 'ERR_PPROF_BUFFER_TOO_SMALL',
+  })
   assert.equal(hex(buffer), 'ffffff')
 })
 
 test('dedup gives each string one index, and returns a number as it is', () => {
   const table = new StringTable()
-  assert.deepEqual(['a', 'b', 'a', '', 41].map(value => table.dedup(value)), [1, 2, 1, 0, 41])
+  assert.deepEqual(
+    ['a', 'b', 'a', '', 41].map(value => table.dedup(value)),
+    [1, 2, 1, 0, 41],
+  )
   assert.deepEqual(table.strings, ['', 'a', 'b'])
   assert.equal(new StringTable(emptyTableToken).dedup('a'), 0)
 })

@@ -9,9 +9,13 @@ const ours = require('../../index.js')
 const { bytes, hex, plain } = require('../helpers/bytes.js')
 const { sampleProfile } = require('../helpers/profiles.js')
 
-const ENTRIES = [[ours, peer], [ours, oldPeer], [require('../../js/otel/index.js'), require('pprof-format-2.4.0/otel')]]
+const ENTRIES = [
+  [ours, peer],
+  [ours, oldPeer],
+  [require('../../js/otel/index.js'), require('pprof-format-2.4.0/otel')],
+]
 
-function members (object) {
+function members(object) {
   const isBuiltIn = object === null || object === Object.prototype || object === Function.prototype
   return isBuiltIn ? [] : [...Object.getOwnPropertyNames(object), ...members(Object.getPrototypeOf(object))]
 }
@@ -21,8 +25,16 @@ test('has every export and member of pprof-format', () => {
     for (const [name, exported] of Object.entries(theirs)) {
       assert.equal(typeof mine[name], typeof exported, name)
       if (typeof exported !== 'function') continue
-      assert.deepEqual(members(exported).filter(member => !(member in mine[name])), [], name)
-      assert.deepEqual(members(exported.prototype).filter(member => !(member in mine[name].prototype)), [], name)
+      assert.deepEqual(
+        members(exported).filter(member => !(member in mine[name])),
+        [],
+        name,
+      )
+      assert.deepEqual(
+        members(exported.prototype).filter(member => !(member in mine[name].prototype)),
+        [],
+        name,
+      )
     }
   }
 })
@@ -32,7 +44,10 @@ test('each part of a profile is written as 2.2.1 writes it, with or without a co
   for (const method of [...parts.map(part => `_encode${part}ToBuffer`), '_encodeToBufferAsync']) {
     for (const args of [[], [7], [7, { lengths: [], cursor: 0 }]]) {
       const [mine, theirs] = [new Uint8Array(400).fill(255), new Uint8Array(400).fill(255)]
-      assert.equal(await sampleProfile(ours)[method](mine, ...args), await sampleProfile(oldPeer)[method](theirs, ...args))
+      assert.equal(
+        await sampleProfile(ours)[method](mine, ...args),
+        await sampleProfile(oldPeer)[method](theirs, ...args),
+      )
       assert.deepEqual(mine, theirs, method)
     }
   }
@@ -67,7 +82,7 @@ test('one string is encoded and decoded alone', () => {
   assert.deepEqual([table.strings, table.dedup('a\ufffd'), hex(table.encode())], [['', 'a\ufffd'], 1, '3200320261ff'])
 })
 
-test('decodeValue adds to the caller\'s object as 2.4.0 does', () => {
+test("decodeValue adds to the caller's object as 2.4.0 does", () => {
   const calls = [
     [2, bytes('0a020102 1a020801')],
     [2, bytes('ff1001ff'), 1, 3],

@@ -21,7 +21,7 @@ const FORMATS = {
   lz4: { pack: part => lz4Frame([part]), works: isNative },
 }
 
-async function bothFail (input, options, expected) {
+async function bothFail(input, options, expected) {
   assert.throws(() => Profile.decode(input, options), expected)
   await assert.rejects(Profile.decodeAsync(input, options), expected)
 }
@@ -29,13 +29,22 @@ async function bothFail (input, options, expected) {
 for (const [name, { pack, works }] of Object.entries(FORMATS)) {
   if (!works) {
     test(`${name} names the cause and the cure where the platform lacks it`, async () => {
-      await bothFail(pack(plain), {}, { code: 'ERR_PPROF_NATIVE_REQUIRED', message: new RegExp(`${name}.*Unset that variable`) })
+      await bothFail(
+        pack(plain),
+        {},
+        { code: 'ERR_PPROF_NATIVE_REQUIRED', message: new RegExp(`${name}.*Unset that variable`) },
+      )
     })
     continue
   }
 
   test(`decodes ${name}: whole, in several members, padded, and gzipped again`, async () => {
-    const inputs = [pack(plain), Buffer.concat(halves.map(pack)), Buffer.concat([pack(plain), Buffer.alloc(512)]), zlib.gzipSync(pack(plain))]
+    const inputs = [
+      pack(plain),
+      Buffer.concat(halves.map(pack)),
+      Buffer.concat([pack(plain), Buffer.alloc(512)]),
+      zlib.gzipSync(pack(plain)),
+    ]
     for (const input of inputs) {
       assert.deepEqual(Profile.decode(input).encode(), plain)
       assert.deepEqual((await Profile.decodeAsync(input)).encode(), plain)
@@ -68,7 +77,11 @@ test('damaged gzip is named, and so is damage inside good gzip', async () => {
   await bothFail(damaged, {}, { code: 'ERR_PPROF_COMPRESSION', message: /damaged gzip/ })
   await bothFail(zlib.gzipSync(bytes('B 60ff')), {}, { path: 'Profile.period', offset: 5 })
   await bothFail(zlib.gzipSync('{"nodes":[]}'), {}, /cpuprofile/)
-  await bothFail([1, 2, 3, 4].reduce(inner => zlib.gzipSync(inner), plain), {}, { code: 'ERR_PPROF_TOO_DEEP' })
+  await bothFail(
+    [1, 2, 3, 4].reduce(inner => zlib.gzipSync(inner), plain),
+    {},
+    { code: 'ERR_PPROF_TOO_DEEP' },
+  )
 })
 
 test('maxBytes caps plain input too', async () => {
@@ -103,7 +116,10 @@ test('integers chooses between numbers and bigints', async () => {
   const types = { compat: 'nnbbbbbb', safe: 'nnnnnbnb', bigint: 'bbbbbbbb' }
   for (const [integers, letters] of Object.entries(types)) {
     for (const decoded of [Profile.decode(input, { integers }), await Profile.decodeAsync(input, { integers })]) {
-      assert.deepEqual(decoded.sample[0].value, value.map((item, index) => letters[index] === 'n' ? Number(item) : item))
+      assert.deepEqual(
+        decoded.sample[0].value,
+        value.map((item, index) => (letters[index] === 'n' ? Number(item) : item)),
+      )
       assert.equal(decoded.period, integers === 'bigint' ? 0n : 0)
     }
   }

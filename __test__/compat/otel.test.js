@@ -12,7 +12,10 @@ const { sampleProfile } = require('../helpers/profiles.js')
 
 const { AnyValue, ExportProfilesServiceRequest, ProfilesData, ProfilesDictionary } = otel
 
-const request = () => ({ resourceProfiles: [{ scopeProfiles: [{ profiles: [{ period: 2n ** 40n, samples: [{ values: [1] }] }] }] }], dictionary: {} })
+const request = () => ({
+  resourceProfiles: [{ scopeProfiles: [{ profiles: [{ period: 2n ** 40n, samples: [{ values: [1] }] }] }] }],
+  dictionary: {},
+})
 
 test('shares its StringTable with the main entry, and has named ESM exports', async () => {
   assert.equal(otel.StringTable, pprof.StringTable)
@@ -27,13 +30,24 @@ test('each table of a dictionary starts with its zero entry', () => {
 })
 
 test('a oneof member is written even when it is zero, and two are refused', () => {
-  assert.deepEqual([{ stringValue: '' }, { boolValue: false }, { intValue: 0 }, {}].map(data => hex(new AnyValue(data).encode())), ['0a00', '1000', '1800', ''])
-  assert.throws(() => new AnyValue({ intValue: 1, boolValue: true }), { name: 'TypeError', message: /boolValue and intValue/ })
+  assert.deepEqual(
+    [{ stringValue: '' }, { boolValue: false }, { intValue: 0 }, {}].map(data => hex(new AnyValue(data).encode())),
+    ['0a00', '1000', '1800', ''],
+  )
+  assert.throws(() => new AnyValue({ intValue: 1, boolValue: true }), {
+    name: 'TypeError',
+    message: /boolValue and intValue/,
+  })
 })
 
 test('nesting is limited to 100 levels both ways, which also stops a cycle', () => {
-  const nest = levels => Array.from({ length: levels - 1 }).reduce(value => new AnyValue({ arrayValue: { values: [value] } }), new AnyValue())
-  const encodeNested = levels => Array.from({ length: levels - 1 }).reduce(value => delimited(5, delimited(1, value)), Buffer.alloc(0))
+  const nest = levels =>
+    Array.from({ length: levels - 1 }).reduce(
+      value => new AnyValue({ arrayValue: { values: [value] } }),
+      new AnyValue(),
+    )
+  const encodeNested = levels =>
+    Array.from({ length: levels - 1 }).reduce(value => delimited(5, delimited(1, value)), Buffer.alloc(0))
   assert.equal(hex(nest(100).encode()), hex(encodeNested(100)))
   assert.deepEqual(AnyValue.decode(encodeNested(100)), nest(100))
   const tooDeep = { name: 'RangeError', code: 'ERR_PPROF_TOO_DEEP' }
@@ -59,8 +73,11 @@ test('a request has the asynchronous methods, gzip and the decode options', asyn
   assert.equal(await mine.dictionary._encodeToBufferAsync(new Uint8Array(20), 2), 16)
 })
 
-test('our table works inside pprof-format\'s dictionary, and theirs inside ours', () => {
-  for (const [outer, inner] of [[otel, peer], [peer, otel]]) {
+test("our table works inside pprof-format's dictionary, and theirs inside ours", () => {
+  for (const [outer, inner] of [
+    [otel, peer],
+    [peer, otel],
+  ]) {
     const stringTable = new inner.StringTable()
     stringTable.dedup('a')
     assert.equal(hex(new outer.ProfilesDictionary({ stringTable }).encode()), '0a0012001a0022002a002a016132003a00')

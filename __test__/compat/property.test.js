@@ -13,9 +13,10 @@ const ENTRIES = {
 }
 
 /** pprof-format reads pprof's int64 fields as unsigned. */
-function withSigns (schema, message) {
+function withSigns(schema, message) {
   for (const { name, kind, message: inner, isList } of schema.fields) {
-    const signed = value => inner ? value && withSigns(inner, value) : typeof value === 'bigint' ? BigInt.asIntN(64, value) : value
+    const signed = value =>
+      inner ? value && withSigns(inner, value) : typeof value === 'bigint' ? BigInt.asIntN(64, value) : value
     if (inner || kind === 'int64') message[name] = isList ? message[name].map(signed) : signed(message[name])
   }
   return message
@@ -35,21 +36,27 @@ for (const [entry, [ours, peer]] of Object.entries(ENTRIES)) {
         // Two messages in a row merge into one.
         const joined = Buffer.concat([encoded, new peer[name](arbitrary(random, entry, name)(peer)).encode()])
         for (const bytes of [encoded, joined]) {
-          assert.deepEqual(plain(ours[name].decode(bytes)), plain(withSigns(SCHEMAS[entry][name], peer[name].decode(bytes))))
-          if (entry === 'otel') assert.deepEqual(plain(ours[name].decodeInput(bytes)), plain(peer[name].decodeInput(bytes)))
+          assert.deepEqual(
+            plain(ours[name].decode(bytes)),
+            plain(withSigns(SCHEMAS[entry][name], peer[name].decode(bytes))),
+          )
+          if (entry === 'otel')
+            assert.deepEqual(plain(ours[name].decodeInput(bytes)), plain(peer[name].decodeInput(bytes)))
         }
       })
     })
   }
 }
 
-test('lists and strings match across the tape\'s chunks and every size of length prefix', async () => {
+test("lists and strings match across the tape's chunks and every size of length prefix", async () => {
   const [ours, peer] = ENTRIES.pprof
   for (const length of [127, 128, 8127, 8128, 8129, 8192, 16383, 16384, 2 ** 21 - 1, 2 ** 21]) {
     const [mine, theirs] = [ours, peer].map(({ Profile }) => {
       const ids = Array.from({ length: Math.min(length, 20000) }, (_, index) => index % 100)
       const mixed = ids.map((id, index) => [id, BigInt(id) << 40n, id * 2 ** 33][index % 3])
-      const profile = new Profile({ sample: [{ locationId: ids, value: mixed }, { locationId: mixed }, { locationId: ids }] })
+      const profile = new Profile({
+        sample: [{ locationId: ids, value: mixed }, { locationId: mixed }, { locationId: ids }],
+      })
       for (const letter of 'ab') profile.stringTable.dedup(letter.repeat(length))
       return profile
     })

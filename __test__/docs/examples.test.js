@@ -13,7 +13,13 @@ const { ExportProfilesServiceResponse, toPprof } = require('../../js/otel/index.
 const { ProfileReader } = require('../../js/reader/index.js')
 const { installApp, root, tarball } = require('../helpers/scratch.js')
 
-const PAGES = ['README.md', ...fs.readdirSync(path.join(root, 'docs')).filter(name => name.endsWith('.md')).map(name => `docs/${name}`)]
+const PAGES = [
+  'README.md',
+  ...fs
+    .readdirSync(path.join(root, 'docs'))
+    .filter(name => name.endsWith('.md'))
+    .map(name => `docs/${name}`),
+]
 const read = page => fs.readFileSync(path.join(root, page), 'utf8')
 
 const NONSENSE = /\bNaN\b|\[object |^undefined$|Nothing to show/m
@@ -25,8 +31,19 @@ before(async () => {
   app = installApp({ dependencies: { 'pprof-format': `file:${tarball()}` } })
   fs.cpSync(path.join(root, 'examples'), path.join(app, 'examples'), { recursive: true })
   await node('examples/continuous-profiler.js')
-  await node('--cpu-prof', '--cpu-prof-name=app.cpuprofile', '--heap-prof', '--heap-prof-name=app.heapprofile', '-e', 'require("./examples/workload.js").work(300)')
-  const copies = { 'profile.pb.gz': 'profile-1.pb.gz', 'before.pb.gz': 'profile-2.pb.gz', 'after.pb.gz': 'profile-2.pb.gz' }
+  await node(
+    '--cpu-prof',
+    '--cpu-prof-name=app.cpuprofile',
+    '--heap-prof',
+    '--heap-prof-name=app.heapprofile',
+    '-e',
+    'require("./examples/workload.js").work(300)',
+  )
+  const copies = {
+    'profile.pb.gz': 'profile-1.pb.gz',
+    'before.pb.gz': 'profile-2.pb.gz',
+    'after.pb.gz': 'profile-2.pb.gz',
+  }
   for (const [name, source] of Object.entries(copies)) fs.copyFileSync(path.join(app, source), path.join(app, name))
 })
 
@@ -36,7 +53,10 @@ for (const page of PAGES.filter(page => /```js\n|^npx pprof-format-native/m.test
       if (language === 'sh') {
         // What `npx` does for an installed package, without its start-up time.
         const env = { ...process.env, PATH: path.join(app, 'node_modules', '.bin') + path.delimiter + process.env.PATH }
-        const lines = code.replace(/\\\n/g, '').split('\n').filter(line => line.startsWith('npx pprof-format-native'))
+        const lines = code
+          .replace(/\\\n/g, '')
+          .split('\n')
+          .filter(line => line.startsWith('npx pprof-format-native'))
         for (const line of lines) {
           const printed = String(execSync(line.replaceAll('npx ', ''), { cwd: app, env, stdio: 'pipe' }))
           const output = / -o (\S+)/.exec(line)?.[1]
@@ -49,7 +69,8 @@ for (const page of PAGES.filter(page => /```js\n|^npx pprof-format-native/m.test
         fs.writeFileSync(path.join(app, file), isModule ? code : `(async () => {\n${code}})()`)
         const { stdout } = await node(file)
         // A comment after `console.log` is what it prints.
-        for (const [, said] of code.matchAll(/^ *console\.log\(.*\) \/\/ (.*)$/gm)) assert.ok(stdout.split('\n').includes(said), `${said} is not in:\n${stdout}`)
+        for (const [, said] of code.matchAll(/^ *console\.log\(.*\) \/\/ (.*)$/gm))
+          assert.ok(stdout.split('\n').includes(said), `${said} is not in:\n${stdout}`)
         if (/^console\.log/m.test(code)) assert.ok(stdout.trim(), code)
         assert.doesNotMatch(stdout, NONSENSE, code)
       }
@@ -58,18 +79,30 @@ for (const page of PAGES.filter(page => /```js\n|^npx pprof-format-native/m.test
 }
 
 test('every link between the pages leads somewhere', () => {
-  const anchors = file => [...fs.readFileSync(file, 'utf8').matchAll(/^#+ (.*)/gm)].map(([, title]) => title.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'))
-  const broken = [...PAGES, 'CONTRIBUTING.md', 'SECURITY.md'].flatMap(page => [...read(page).matchAll(/]\((?!https:)([^)#]*)(?:#([^)]*))?\)/g)].filter(([, target, anchor]) => {
-    const file = target ? path.join(root, path.dirname(page), target) : path.join(root, page)
-    return !fs.existsSync(file) || (anchor && !anchors(file).includes(anchor))
-  }).map(([link]) => `${page}: ${link}`))
+  const anchors = file =>
+    [...fs.readFileSync(file, 'utf8').matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    )
+  const broken = [...PAGES, 'CONTRIBUTING.md', 'SECURITY.md'].flatMap(page =>
+    [...read(page).matchAll(/]\((?!https:)([^)#]*)(?:#([^)]*))?\)/g)]
+      .filter(([, target, anchor]) => {
+        const file = target ? path.join(root, path.dirname(page), target) : path.join(root, page)
+        return !fs.existsSync(file) || (anchor && !anchors(file).includes(anchor))
+      })
+      .map(([link]) => `${page}: ${link}`),
+  )
   assert.deepEqual(broken, [])
 })
 
 test('the continuous profiler is under 60 lines, and finds the hot function in each period', () => {
   assert.ok(read('examples/continuous-profiler.js').split('\n').length < 60)
   for (const period of [1, 2, 3]) {
-    const names = ProfileReader.open(path.join(app, `profile-${period}.pb.gz`)).top({ limit: 3 }).map(row => row.name)
+    const names = ProfileReader.open(path.join(app, `profile-${period}.pb.gz`))
+      .top({ limit: 3 })
+      .map(row => row.name)
     assert.ok(names.includes('fibonacci'), String(names))
   }
 })
@@ -92,11 +125,17 @@ test('the OTLP example posts a profile, retries, and shows what the server says'
     accepted({ rejectedProfiles: 2, errorMessage: 'too old' }),
     [400, { 'content-type': 'application/x-protobuf' }, status('bad dictionary')],
   ]
-  const server = http.createServer(async (request, response) => {
-    requests.push({ url: request.url, type: request.headers['content-type'], body: Buffer.concat(await request.toArray()) })
-    const [code, headers, body] = answers.shift()
-    response.writeHead(code, headers).end(body)
-  }).listen(0, '127.0.0.1')
+  const server = http
+    .createServer(async (request, response) => {
+      requests.push({
+        url: request.url,
+        type: request.headers['content-type'],
+        body: Buffer.concat(await request.toArray()),
+      })
+      const [code, headers, body] = answers.shift()
+      response.writeHead(code, headers).end(body)
+    })
+    .listen(0, '127.0.0.1')
   t.after(() => server.close())
   await once(server, 'listening')
   const post = () => node('examples/post-otlp.js', 'before.pb.gz', `http://127.0.0.1:${server.address().port}`)

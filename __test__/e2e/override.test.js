@@ -13,19 +13,28 @@ const { PEERS } = require('../helpers/peers.js')
 const { scratch, tarball } = require('../helpers/scratch.js')
 const { goPprof, needsGo } = require('../helpers/tools.js')
 
-const app = installService({
-  dependencies: {
-    'dd-trace': PEERS.ddTrace5,
-    '@datadog/pprof': PEERS.datadogPprof,
-    '@pyroscope/nodejs': PEERS.pyroscope,
-    'pprof-format-2.4.0': 'npm:pprof-format@2.4.0',
+const app = installService(
+  {
+    dependencies: {
+      'dd-trace': PEERS.ddTrace5,
+      '@datadog/pprof': PEERS.datadogPprof,
+      '@pyroscope/nodejs': PEERS.pyroscope,
+      'pprof-format-2.4.0': 'npm:pprof-format@2.4.0',
+    },
+    overrides: { 'pprof-format': `file:${tarball()}` },
   },
-  overrides: { 'pprof-format': `file:${tarball()}` },
-}, path.join(__dirname, 'apps'))
+  path.join(__dirname, 'apps'),
+)
 
-function node (args, backend = 'native') {
+function node(args, backend = 'native') {
   const env = { ...process.env, PPROF_FORMAT_NATIVE_BACKEND: backend }
-  return execFileSync(process.execPath, args, { cwd: app, env, encoding: 'utf8', stdio: 'pipe', timeout: 120_000 }).trim()
+  return execFileSync(process.execPath, args, {
+    cwd: app,
+    env,
+    encoding: 'utf8',
+    stdio: 'pipe',
+    timeout: 120_000,
+  }).trim()
 }
 
 const read = name => fs.readFileSync(path.join(app, name))
@@ -58,7 +67,10 @@ describe('dd-trace 5', () => {
 
 test('@datadog/pprof encodes wall and heap profiles to the bytes that pprof-format writes', () => {
   node(['datadog-pprof.js'])
-  for (const [type, hot] of [['wall', 'fibonacci'], ['heap', 'remember']]) {
+  for (const [type, hot] of [
+    ['wall', 'fibonacci'],
+    ['heap', 'remember'],
+  ]) {
     const reference = read(`${type}-reference.pb`)
     assert.deepEqual(unpack(`${type}-async.pb.gz`), reference)
     assert.deepEqual(unpack(`${type}-sync.pb.gz`), reference)

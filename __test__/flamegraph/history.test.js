@@ -17,7 +17,7 @@ const APPEARANCE = `JSON.stringify([
   Array.from(document.querySelectorAll('.frame, #functions td, #matched'), part => part.textContent),
 ])`
 
-async function inChromium () {
+async function inChromium() {
   const browser = await launchChromium()
   const page = await browser.newPage()
   return {
@@ -31,7 +31,7 @@ async function inChromium () {
   }
 }
 
-async function inFirefox () {
+async function inFirefox() {
   const { send, close } = await launchFirefox()
   const element = async path => Object.values(await send('FindElement', { using: 'xpath', value: path }))[0]
   const click = async path => send('ElementClick', { id: await element(path) })
@@ -46,7 +46,10 @@ async function inFirefox () {
   }
 }
 
-for (const [name, launch, needs] of [['Chromium', inChromium, needsChromium], ['Firefox', inFirefox, needsFirefox]]) {
+for (const [name, launch, needs] of [
+  ['Chromium', inChromium, needsChromium],
+  ['Firefox', inFirefox, needsFirefox],
+]) {
   test(`in ${name}, Back, Forward and reload restore the controls and the graph together`, needs(), async t => {
     assert.equal(run('flamegraph service.pb -o page.html').status, 0)
     const browser = await launch()
@@ -54,7 +57,7 @@ for (const [name, launch, needs] of [['Chromium', inChromium, needsChromium], ['
     /** The page unpacks its data after it has loaded. */
     const settled = async isRight => {
       let found
-      for (let tries = 0; tries < 200 && !isRight(found = await browser.look()); tries++) await sleep(50)
+      for (let tries = 0; tries < 200 && !isRight((found = await browser.look())); tries++) await sleep(50)
       return found
     }
     const shows = async expected => assert.equal(await settled(found => found === expected), expected)
@@ -66,10 +69,18 @@ for (const [name, launch, needs] of [['Chromium', inChromium, needsChromium], ['
       () => browser.choose('//select[@aria-label="route"]', 1),
       () => browser.click('//main//div[bdi="hash"]'),
       () => browser.type('//input[@id="search"]', 'has'),
-    ]) seen.push(await act().then(browser.look))
+    ])
+      seen.push(await act().then(browser.look))
     assert.equal(new Set(seen).size, 5)
 
-    for (const [way, expected] of [['Refresh', 4], ['Back', 3], ['Back', 2], ['Back', 1], ['Back', 0], ['Forward', 1]]) {
+    for (const [way, expected] of [
+      ['Refresh', 4],
+      ['Back', 3],
+      ['Back', 2],
+      ['Back', 1],
+      ['Back', 0],
+      ['Forward', 1],
+    ]) {
       await browser.go(way)
       await shows(seen[expected])
     }

@@ -6,13 +6,20 @@ const { after, before } = require('node:test')
 const { pathToFileURL } = require('node:url')
 
 /** Call it inside `describe`. The result fails if a page throws or loads anything. */
-function viewer (launch, { run, at }) {
+function viewer(launch, { run, at }) {
   let browser
-  before(async () => { browser = await launch() })
+  before(async () => {
+    browser = await launch()
+  })
   after(() => browser.close())
 
-  return async function show (words, check, options) {
-    const { status, stderr } = run(['flamegraph', ...Array.isArray(words) ? words : words.split(' '), '-o', 'page.html'])
+  return async function show(words, check, options) {
+    const { status, stderr } = run([
+      'flamegraph',
+      ...(Array.isArray(words) ? words : words.split(' ')),
+      '-o',
+      'page.html',
+    ])
     assert.equal(status, 0, stderr)
     const page = await browser.newPage(options)
     page.setDefaultTimeout(15_000)
@@ -24,8 +31,17 @@ function viewer (launch, { run, at }) {
     await ready()
     await check(page, {
       ready,
-      frame: name => page.locator('.frame').filter({ has: page.getByText(name, { exact: true }) }).first(),
-      cells: selector => page.locator(`${selector} tbody tr`).evaluateAll(rows => rows.map(row => [...row.cells].map(cell => (cell.querySelector('.own') ?? cell).textContent))),
+      frame: name =>
+        page
+          .locator('.frame')
+          .filter({ has: page.getByText(name, { exact: true }) })
+          .first(),
+      cells: selector =>
+        page
+          .locator(`${selector} tbody tr`)
+          .evaluateAll(rows =>
+            rows.map(row => [...row.cells].map(cell => (cell.querySelector('.own') ?? cell).textContent)),
+          ),
     })
     assert.deepEqual(faults, [])
     await page.close()

@@ -20,17 +20,32 @@ const asSaved = text => [
 ]
 
 /** The events for each `[name, cpuProfile]`, with `size` samples to a chunk. */
-function traceEvents (threads, size = 2) {
+function traceEvents(threads, size = 2) {
   return threads.flatMap(([name, { nodes, startTime, endTime, samples, timeDeltas }], index) => {
-    const event = (kind, tid, ts, data) => ({ args: { data }, id: `0x${index + 1}`, name: kind, ph: 'P', pid: 1, tid, ts })
+    const event = (kind, tid, ts, data) => ({
+      args: { data },
+      id: `0x${index + 1}`,
+      name: kind,
+      ph: 'P',
+      pid: 1,
+      tid,
+      ts,
+    })
     const parents = new Map(nodes.flatMap(({ id, children = [] }) => children.map(child => [child, id])))
     const events = [
       { name: 'thread_name', ph: 'M', pid: 1, tid: index + 1, args: { name } },
       event('Profile', index + 1, startTime, { startTime }),
-      event('ProfileChunk', 99, startTime, { cpuProfile: { nodes: nodes.map(({ id, callFrame }) => ({ id, callFrame, parent: parents.get(id) })) } }),
+      event('ProfileChunk', 99, startTime, {
+        cpuProfile: { nodes: nodes.map(({ id, callFrame }) => ({ id, callFrame, parent: parents.get(id) })) },
+      }),
     ]
     for (let at = 0; at < samples.length; at += size) {
-      events.push(event('ProfileChunk', 99, startTime + 1 + at, { cpuProfile: { samples: samples.slice(at, at + size) }, timeDeltas: timeDeltas.slice(at, at + size) }))
+      events.push(
+        event('ProfileChunk', 99, startTime + 1 + at, {
+          cpuProfile: { samples: samples.slice(at, at + size) },
+          timeDeltas: timeDeltas.slice(at, at + size),
+        }),
+      )
     }
     return [...events, event('ProfileChunk', index + 1, startTime + 1 + samples.length, { endTime })]
   })
@@ -38,10 +53,24 @@ function traceEvents (threads, size = 2) {
 
 const trace = (threads, size) => ({ metadata: { source: 'DevTools' }, traceEvents: traceEvents(threads, size) })
 
-function headTree () {
-  const node = (id, functionName, hitCount, children = []) => ({ functionName, url: '/app/a.js', lineNumber: id, id, scriptId: 7, hitCount, children })
+function headTree() {
+  const node = (id, functionName, hitCount, children = []) => ({
+    functionName,
+    url: '/app/a.js',
+    lineNumber: id,
+    id,
+    scriptId: 7,
+    hitCount,
+    children,
+  })
   const inner = { ...node(3, 'inner', 2), lineTicks: [{ line: 8, hitCount: 2 }] }
-  return { head: node(1, '(root)', 0, [node(2, 'outer', 1, [inner])]), startTime: 5, endTime: 6, samples: [2, 3, 3], timestamps: [5_900_000, 5_901_000, 5_903_000] }
+  return {
+    head: node(1, '(root)', 0, [node(2, 'outer', 1, [inner])]),
+    startTime: 5,
+    endTime: 6,
+    samples: [2, 3, 3],
+    timestamps: [5_900_000, 5_901_000, 5_903_000],
+  }
 }
 
 const PERF = `# ========
@@ -63,15 +92,44 @@ V8 Worker 2 43 100.002100:    4000 cpu-clock:pppH:
 
 const speedscope = () => ({
   profiles: [
-    { type: 'sampled', name: 'one', unit: 'milliseconds', startValue: 0, endValue: 4, samples: [[0], [0, 1], [0, 1]], weights: [1, 0.5, 2.5] },
-    { type: 'evented', name: 'two', events: [['O', 0, 10], ['O', 1, 12], ['C', 1, 15], ['C', 0, 19]].map(([type, frame, at]) => ({ type, frame, at })), unit: 'microseconds', startValue: 10, endValue: 20 },
+    {
+      type: 'sampled',
+      name: 'one',
+      unit: 'milliseconds',
+      startValue: 0,
+      endValue: 4,
+      samples: [[0], [0, 1], [0, 1]],
+      weights: [1, 0.5, 2.5],
+    },
+    {
+      type: 'evented',
+      name: 'two',
+      events: [
+        ['O', 0, 10],
+        ['O', 1, 12],
+        ['C', 1, 15],
+        ['C', 0, 19],
+      ].map(([type, frame, at]) => ({ type, frame, at })),
+      unit: 'microseconds',
+      startValue: 10,
+      endValue: 20,
+    },
     { type: 'sampled', name: 'heap', unit: 'bytes', startValue: 0, endValue: 64, samples: [[1]], weights: [64] },
   ],
   shared: { frames: [{ name: 'main' }, { name: 'parse', file: 'parse.py', line: 3, col: null }] },
 })
 
 /** A trace as Hermes writes it. Each sample is `[thread, stack frame]`, and they are 5 ms apart. */
-function hermesTrace (samples = [[7, 3], [7, 4], [7, 4], [7, 5], [7, 1], [7, 7]]) {
+function hermesTrace(
+  samples = [
+    [7, 3],
+    [7, 4],
+    [7, 4],
+    [7, 5],
+    [7, 1],
+    [7, 7],
+  ],
+) {
   const call = (name, parent, line, funcLine) => ({
     name: `${name}(/app/(tabs)/home.js:${line}:5)`,
     category: 'JavaScript',
@@ -97,7 +155,7 @@ function hermesTrace (samples = [[7, 3], [7, 4], [7, 4], [7, 5], [7, 1], [7, 7]]
 }
 
 /** What `node --prof-process --preprocess` writes. The program waits from 4 ms to 104 ms. */
-function preprocessedLog () {
+function preprocessedLog() {
   const tick = (milliseconds, vm, ...stack) => ({ tm: 1000 * milliseconds, vm, s: stack.flatMap(code => [code, 16]) })
   return {
     code: [

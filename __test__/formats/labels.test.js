@@ -16,25 +16,45 @@ test('labels are compared by value', () => {
 })
 
 test('an empty label is no label', () => {
-  const reader = read(stacks([['f', [1, 1], { route: '', other: 0 }], ['f', [1, 2]], ['f', [1, 4], { route: '/a' }]]))
-  assert.deepEqual([rows(reader, { by: 'route' }), reader.info().labelKeys], [[['/a', 4], ['(none)', 3]], ['route']])
+  const reader = read(
+    stacks([
+      ['f', [1, 1], { route: '', other: 0 }],
+      ['f', [1, 2]],
+      ['f', [1, 4], { route: '/a' }],
+    ]),
+  )
+  assert.deepEqual(
+    [rows(reader, { by: 'route' }), reader.info().labelKeys],
+    [
+      [
+        ['/a', 4],
+        ['(none)', 3],
+      ],
+      ['route'],
+    ],
+  )
   assert.deepEqual([reader.filter({ labels: { route: 0 } }).total(), merge([reader]).getSampleCount()], [0n, 2])
 })
 
 test('a function without a name goes by its system name', () => {
   const stringTable = new StringTable()
   const [type, systemName] = ['cpu', '_Z1fv'].map(text => stringTable.dedup(text))
-  const reader = ProfileReader.from(new Profile({
-    stringTable,
-    sampleType: [{ type }],
-    function: [{ id: 1, systemName }],
-    location: [{ id: 1, line: [{ functionId: 1 }] }],
-    sample: [{ locationId: [1], value: [7] }],
-  }))
-  assert.deepEqual([reader.folded(), reader.getSamplesValueSum('_Z1fv'), reader.getSampleFunctionNames({ locationId: [1] })], ['_Z1fv 7\n', 7n, ['_Z1fv']])
+  const reader = ProfileReader.from(
+    new Profile({
+      stringTable,
+      sampleType: [{ type }],
+      function: [{ id: 1, systemName }],
+      location: [{ id: 1, line: [{ functionId: 1 }] }],
+      sample: [{ locationId: [1], value: [7] }],
+    }),
+  )
+  assert.deepEqual(
+    [reader.folded(), reader.getSamplesValueSum('_Z1fv'), reader.getSampleFunctionNames({ locationId: [1] })],
+    ['_Z1fv 7\n', 7n, ['_Z1fv']],
+  )
 })
 
-test('OpenTelemetry\'s units merge with Go\'s', () => {
+test("OpenTelemetry's units merge with Go's", () => {
   const merged = merge(['By', 'bytes', 'kilobytes'].map(unit => stacks([['f', [2]]], [['space', unit]])))
   assert.equal(merged.total(), 2052n)
 })

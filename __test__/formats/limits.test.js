@@ -16,32 +16,40 @@ const { hermesTrace, preprocessedLog, read, readJson, traceEvents } = require('.
 const onLinux = { skip: process.platform !== 'linux' }
 
 test('results that repeat their callers are measured before they are made', onLinux, () => {
-  const codes = runNode(require => {
-    const { read, readJson } = require('./__test__/formats/fixtures.js')
-    const { fromStacks } = require('./__test__/v8/fixtures.js')
-    const events = (type, first) => Array.from({ length: 30_000 }, (_, at) => ({ type, frame: 0, at: first + at }))
-    const profiles = [{ type: 'evented', unit: 'none', events: [...events('O', 0), ...events('C', 30_000)] }]
-    const callees = JSON.stringify(fromStacks(Array.from({ length: 3000 }, (_, index) => ['caller', `f${index}`])))
-    return [
-      () => readJson({ shared: { frames: [{ name: 'f' }] }, profiles }),
-      () => read(callees.replace('caller', 'x'.repeat(1e6))).folded(),
-    ].map(attempt => {
-      try {
-        return attempt() && 'accepted'
-      } catch (error) {
-        return error.code
-      }
-    })
-  }, { memoryCapMB: 700 })
+  const codes = runNode(
+    require => {
+      const { read, readJson } = require('./__test__/formats/fixtures.js')
+      const { fromStacks } = require('./__test__/v8/fixtures.js')
+      const events = (type, first) => Array.from({ length: 30_000 }, (_, at) => ({ type, frame: 0, at: first + at }))
+      const profiles = [{ type: 'evented', unit: 'none', events: [...events('O', 0), ...events('C', 30_000)] }]
+      const callees = JSON.stringify(fromStacks(Array.from({ length: 3000 }, (_, index) => ['caller', `f${index}`])))
+      return [
+        () => readJson({ shared: { frames: [{ name: 'f' }] }, profiles }),
+        () => read(callees.replace('caller', 'x'.repeat(1e6))).folded(),
+      ].map(attempt => {
+        try {
+          return attempt() && 'accepted'
+        } catch (error) {
+          return error.code
+        }
+      })
+    },
+    { memoryCapMB: 700 },
+  )
   assert.deepEqual(codes, ['ERR_PPROF_TOO_LARGE', 'ERR_PPROF_TOO_LARGE'])
 })
 
 test('a V8 profile of 4 GiB is refused unread, whatever maxBytes is', onLinux, () => {
   const file = path.join(scratch({ sparse: '{' }), 'sparse')
   fs.truncateSync(file, 2 ** 32)
-  const message = runNode((require, file) => {
-    return require('./js/v8/index.js').accountAsync(file, { maxBytes: Infinity }).catch(error => error.message)
-  }, { argument: file, memoryCapMB: 700 })
+  const message = runNode(
+    (require, file) => {
+      return require('./js/v8/index.js')
+        .accountAsync(file, { maxBytes: Infinity })
+        .catch(error => error.message)
+    },
+    { argument: file, memoryCapMB: 700 },
+  )
   assert.equal(message, 'a V8 profile must be smaller than 4 GiB')
 })
 
@@ -61,7 +69,7 @@ test('maxMemory holds while a V8 file is parsed', () => {
   }
 })
 
-test('Hermes\' threads cannot multiply a deep stack without end', () => {
+test("Hermes' threads cannot multiply a deep stack without end", () => {
   const ids = Array.from({ length: 2000 }, (_, index) => index + 1)
   const stackFrames = Object.fromEntries(ids.map(id => [id, { name: 'f', parent: id > 1 ? id - 1 : undefined }]))
   const trace = { ...hermesTrace(ids.map(thread => [thread, 2000])), stackFrames }

@@ -16,8 +16,8 @@ const SAMPLES = [
   { comm: 'tmux: server', period: 16000, stack: ['add', 'main'] },
 ]
 
-function print ({ comm, period, stack }, fields, hasChains) {
-  const field = (name, text) => fields.includes(name) ? text : ''
+function print({ comm, period, stack }, fields, hasChains) {
+  const field = (name, text) => (fields.includes(name) ? text : '')
   const hasBothIds = fields.includes('pid') && fields.includes('tid')
   const ids = hasBothIds ? '   41/42    ' : field('pid', '   41 ') + field('tid', '   42 ')
   const header = [
@@ -38,10 +38,15 @@ function print ({ comm, period, stack }, fields, hasChains) {
 for (const hasChains of [true, false]) {
   test(`reads every choice of fields ${hasChains ? 'with' : 'without'} call chains`, () => {
     for (let choice = 0; choice < 2 ** FIELDS.length; choice++) {
-      const fields = FIELDS.filter((_, bit) => choice >> bit & 1)
+      const fields = FIELDS.filter((_, bit) => (choice >> bit) & 1)
       const reader = read(SAMPLES.map(sample => print(sample, fields, hasChains)).join(''))
       const { labelKeys } = reader.info()
-      const values = key => labelKeys.includes(key) ? rows(reader, { by: key }).map(([name]) => name).sort() : []
+      const values = key =>
+        labelKeys.includes(key)
+          ? rows(reader, { by: key })
+              .map(([name]) => name)
+              .sort()
+          : []
       const found = {
         totals: reader.totals(),
         folded: reader.folded({ sampleType: 'samples' }),
@@ -51,14 +56,18 @@ for (const hasChains of [true, false]) {
         warnings: reader.warnings,
       }
       const caller = hasChains ? 'main;' : ''
-      assert.deepEqual(found, {
-        totals: fields.includes('period') ? [5n, 31_000n] : [5n],
-        folded: `${caller}add 2\n${caller}operator new(unsigned long) 1\n${caller}parse 2\n`,
-        process: fields.includes('comm') ? SAMPLES.map(({ comm }) => comm).sort() : [],
-        pid: fields.includes('pid') ? ['41'] : fields.includes('tid') ? ['42'] : [],
-        cpu: fields.includes('cpu') ? ['3'] : [],
-        warnings: [],
-      }, fields.join())
+      assert.deepEqual(
+        found,
+        {
+          totals: fields.includes('period') ? [5n, 31_000n] : [5n],
+          folded: `${caller}add 2\n${caller}operator new(unsigned long) 1\n${caller}parse 2\n`,
+          process: fields.includes('comm') ? SAMPLES.map(({ comm }) => comm).sort() : [],
+          pid: fields.includes('pid') ? ['41'] : fields.includes('tid') ? ['42'] : [],
+          cpu: fields.includes('cpu') ? ['3'] : [],
+          warnings: [],
+        },
+        fields.join(),
+      )
       reader.close()
     }
   })
@@ -80,7 +89,8 @@ test('the fields around a lone frame are no part of its name', () => {
     `${frame} ABI:2    AX:0x0    BX:0x64`,
     `${frame} ilen: 2 insn: 89 c3`,
     `${frame}${'1a2b000'.padStart(16)}`,
-  ]) assert.equal(read(`            node    41    12.000100:          7 cycles: ${rest}\n`).folded(), 'parse 7\n', rest)
+  ])
+    assert.equal(read(`            node    41    12.000100:          7 cycles: ${rest}\n`).folded(), 'parse 7\n', rest)
 })
 
 test('says which fields to add where no sample has a function', () => {
@@ -88,6 +98,6 @@ test('says which fields to add where no sample has a function', () => {
   assert.deepEqual([reader.totals(), /add ip and sym/.test(reader.warnings[0])], [[1n, 1000n], true])
 })
 
-test('folded text whose counts are padded is not taken for perf\'s', () => {
+test("folded text whose counts are padded is not taken for perf's", () => {
   assert.equal(read(`main;a ${'12'.padStart(20)}\nmain;b ${'7'.padStart(20)}\n`).folded(), 'main;a 12\nmain;b 7\n')
 })

@@ -8,9 +8,11 @@ const { workspace } = require('../cli/run.js')
 const { stacks } = require('../reader/fixtures.js')
 
 const { run } = workspace({
-  a: stacks([1, 2, 1100, 90_000].map((value, index) => {
-    return ['f', [1, 2 ** index], { wait: { value, unit: 'milliseconds' }, depth: value, bytes: value }]
-  })),
+  a: stacks(
+    [1, 2, 1100, 90_000].map((value, index) => {
+      return ['f', [1, 2 ** index], { wait: { value, unit: 'milliseconds' }, depth: value, bytes: value }]
+    }),
+  ),
 })
 
 test('a range means what it says', () => {
@@ -23,7 +25,8 @@ test('a range means what it says', () => {
     ['wait=.5s..1h', '12'],
     ['depth=2..1100', '6'],
     ['bytes=1kb..', '12'],
-  ]) assert.equal(JSON.parse(run(['top', '--json', '--label', condition, 'a']).stdout).total, total, condition)
+  ])
+    assert.equal(JSON.parse(run(['top', '--json', '--label', condition, 'a']).stdout).total, total, condition)
 })
 
 test('a range that might mean something else is refused', () => {

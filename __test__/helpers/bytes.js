@@ -5,7 +5,7 @@ const bytes = text => new Uint8Array(Buffer.from(text.replace('B', '0a00 3200').
 
 const hex = array => Buffer.from(array).toString('hex')
 
-function varint (value) {
+function varint(value) {
   const result = []
   let rest = BigInt.asUintN(64, BigInt(value))
   for (; rest >= 128n; rest >>= 7n) result.push(Number(rest & 127n) | 128)
@@ -16,7 +16,7 @@ function varint (value) {
 const delimited = (field, contents) => Buffer.concat([varint(8 * field + 2), varint(contents.length), contents])
 
 /** Messages as plain data with their class names, so that those of two packages can be compared. */
-function plain (value) {
+function plain(value) {
   if (Array.isArray(value)) return value.map(plain)
   if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value
   return [value.constructor.name, ...Object.entries(value).map(([key, field]) => [key, plain(field)])]

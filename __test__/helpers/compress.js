@@ -1,10 +1,11 @@
 // Valid zstd and LZ4 frames, made by hand since Node.js has no encoder for them in every version.
 'use strict'
 
-const littleEndian = (value, size) => Buffer.from(Array.from({ length: size }, (_, at) => Math.floor(value / 256 ** at) % 256))
+const littleEndian = (value, size) =>
+  Buffer.from(Array.from({ length: size }, (_, at) => Math.floor(value / 256 ** at) % 256))
 
 /** Blocks are bytes to store, or `{ byte, count }` for a run of at most 128 KiB. */
-function zstdFrame (blocks) {
+function zstdFrame(blocks) {
   const parts = blocks.flatMap((block, index) => {
     const isRun = 'count' in block
     const header = 8 * (isRun ? block.count : block.length) + (isRun ? 2 : 0) + (index === blocks.length - 1 ? 1 : 0)
@@ -14,7 +15,7 @@ function zstdFrame (blocks) {
 }
 
 /** Blocks are bytes to store, or `{ byte, count }` for a run of 25 bytes to 64 KiB. */
-function lz4Frame (blocks) {
+function lz4Frame(blocks) {
   const parts = blocks.flatMap(block => {
     if (!('count' in block)) return [littleEndian(2 ** 31 + block.length, 4), block]
     const extra = block.count - 25

@@ -12,12 +12,15 @@ const { startMockAgent } = require('./mock-agent.js')
 const { installApp } = require('./scratch.js')
 
 /** The service's files, and the scripts in `folders`. */
-function serviceFiles (...folders) {
-  return Object.fromEntries([path.join(__dirname, 'apps'), ...folders].flatMap(folder =>
-    fs.readdirSync(folder).map(name => [name, fs.readFileSync(path.join(folder, name))])))
+function serviceFiles(...folders) {
+  return Object.fromEntries(
+    [path.join(__dirname, 'apps'), ...folders].flatMap(folder =>
+      fs.readdirSync(folder).map(name => [name, fs.readFileSync(path.join(folder, name))]),
+    ),
+  )
 }
 
-function installService (manifest, ...folders) {
+function installService(manifest, ...folders) {
   return installApp(manifest, serviceFiles(...folders))
 }
 
@@ -25,11 +28,14 @@ function installService (manifest, ...folders) {
  * Runs a script of the app against a mock agent, and closes its standard input once `until(upload)` is true.
  * Resolves to what it printed, and rejects if it fails or outlasts `timeout`.
  */
-async function runProfiled (app, { args, until, env, node = process.execPath, timeout = 120_000 }) {
+async function runProfiled(app, { args, until, env, node = process.execPath, timeout = 120_000 }) {
   const agent = await startMockAgent()
   const child = spawn(node, args, { cwd: app, env: { ...agent.env, ...env }, timeout })
   const printed = { stdout: '', stderr: '' }
-  for (const name of ['stdout', 'stderr']) child[name].on('data', text => { printed[name] += text })
+  for (const name of ['stdout', 'stderr'])
+    child[name].on('data', text => {
+      printed[name] += text
+    })
   let failure
   agent.on('upload', upload => until(upload) && child.stdin.end())
   agent.on('error', error => {
@@ -43,7 +49,7 @@ async function runProfiled (app, { args, until, env, node = process.execPath, ti
 }
 
 /** The names of the functions in a profile's stacks, as pprof-format reads them. */
-function sampledFunctions (bytes) {
+function sampledFunctions(bytes) {
   const profile = Profile.decode(bytes)
   const names = new Map(profile.function.map(({ id, name }) => [id, profile.stringTable.strings[name]]))
   const lines = new Map(profile.location.map(({ id, line }) => [id, line]))
@@ -52,8 +58,12 @@ function sampledFunctions (bytes) {
 }
 
 /** Whether an upload has samples of every type. The first may not: it can cover start-up alone. */
-function holdsWorkload ({ profiles: { wall, space, events } }) {
-  return sampledFunctions(wall).has('fibonacci') && sampledFunctions(space).has('remember') && Profile.decode(events).sample.length > 0
+function holdsWorkload({ profiles: { wall, space, events } }) {
+  return (
+    sampledFunctions(wall).has('fibonacci') &&
+    sampledFunctions(space).has('remember') &&
+    Profile.decode(events).sample.length > 0
+  )
 }
 
 /**
@@ -61,7 +71,7 @@ function holdsWorkload ({ profiles: { wall, space, events } }) {
  * `onPool` lists the types in that upload whose very bytes the binary made on the thread pool, and `walked`
  * those of them that it made from a tree's log.
  */
-async function captureUpload (app, { flags, spyOn, node, env, script = 'service.js', holds = holdsWorkload }) {
+async function captureUpload(app, { flags, spyOn, node, env, script = 'service.js', holds = holdsWorkload }) {
   const log = path.join(app, 'encoded.jsonl')
   fs.writeFileSync(log, '')
   let profiles
@@ -69,14 +79,31 @@ async function captureUpload (app, { flags, spyOn, node, env, script = 'service.
     node,
     args: [...flags, '-r', './spy.js', script],
     env: { SPY_PACKAGE: spyOn, UV_THREADPOOL_SIZE: '1', ...env },
-    until: upload => profiles ??= holds(upload) ? upload.profiles : undefined,
+    until: upload => (profiles ??= holds(upload) ? upload.profiles : undefined),
   })
   const encoded = readLines(log)
-  const typesWith = flag => Object.keys(profiles).sort().filter(type => encoded.some(entry => entry[flag] && entry.sha256 === sha256(profiles[type])))
+  const typesWith = flag =>
+    Object.keys(profiles)
+      .sort()
+      .filter(type => encoded.some(entry => entry[flag] && entry.sha256 === sha256(profiles[type])))
   return { profiles, onPool: typesWith('onPool'), walked: typesWith('walked'), ...printed }
 }
 
 const sha256 = bytes => createHash('sha256').update(bytes).digest('hex')
-const readLines = file => fs.readFileSync(file, 'utf8').split('\n').filter(Boolean).map(line => JSON.parse(line))
+const readLines = file =>
+  fs
+    .readFileSync(file, 'utf8')
+    .split('\n')
+    .filter(Boolean)
+    .map(line => JSON.parse(line))
 
-module.exports = { captureUpload, holdsWorkload, installService, readLines, runProfiled, sampledFunctions, serviceFiles, sha256 }
+module.exports = {
+  captureUpload,
+  holdsWorkload,
+  installService,
+  readLines,
+  runProfiled,
+  sampledFunctions,
+  serviceFiles,
+  sha256,
+}

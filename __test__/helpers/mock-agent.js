@@ -19,31 +19,38 @@ const TURNED_OFF = [
 ]
 
 /** `{ sequence, profiles }`, with the unpacked bytes of each profile under its type, such as `wall`. */
-async function parseUpload (request) {
+async function parseUpload(request) {
   const headers = { 'content-type': request.headers['content-type'] }
   const form = await new Response(await buffer(request), { headers }).formData()
   const event = JSON.parse(await form.get('event').text())
   const profiles = {}
-  for (const name of event.attachments) profiles[name.replace('.pprof', '')] = gunzipSync(await form.get(name).arrayBuffer())
+  for (const name of event.attachments)
+    profiles[name.replace('.pprof', '')] = gunzipSync(await form.get(name).arrayBuffer())
   return { sequence: Number(/profile_seq:(\d+)/.exec(event.tags_profiler)[1]), profiles }
 }
 
-/** Emits `upload` for each set of profiles, and `error` for one that does not parse. `env` is for the profiled process. */
-async function startMockAgent () {
+/**
+ * Emits `upload` for each set of profiles, and `error` for one that does not parse. `env` is for the profiled process.
+ */
+async function startMockAgent() {
   const agent = new EventEmitter()
-  const server = http.createServer((request, response) => {
-    if (request.url !== '/profiling/v1/input') return request.resume().on('end', () => response.end('{}'))
-    parseUpload(request)
-      .then(upload => agent.emit('upload', upload))
-      .catch(error => agent.emit('error', error))
-      .finally(() => response.end())
-  }).listen(0, LOOPBACK)
+  const server = http
+    .createServer((request, response) => {
+      if (request.url !== '/profiling/v1/input') return request.resume().on('end', () => response.end('{}'))
+      parseUpload(request)
+        .then(upload => agent.emit('upload', upload))
+        .catch(error => agent.emit('error', error))
+        .finally(() => response.end())
+    })
+    .listen(0, LOOPBACK)
   const statsd = dgram.createSocket('udp4').bind(0, LOOPBACK)
   await Promise.all([once(server, 'listening'), once(statsd, 'listening')])
 
   agent.env = {
     // Inherited settings could name another agent or hold a real key.
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(DD_|DATADOG_|OTEL_|NODE_OPTIONS$|NODE_TEST_)/.test(name))),
+    ...Object.fromEntries(
+      Object.entries(process.env).filter(([name]) => !/^(DD_|DATADOG_|OTEL_|NODE_OPTIONS$|NODE_TEST_)/.test(name)),
+    ),
     ...Object.fromEntries(TURNED_OFF.map(name => [`DD_${name}_ENABLED`, 'false'])),
     DD_TRACE_AGENT_URL: `http://${LOOPBACK}:${server.address().port}`,
     DD_DOGSTATSD_HOST: LOOPBACK,

@@ -112,20 +112,20 @@ class MockReceiver extends EventEmitter {
   #faults = []
 
   /** @param {Options} options */
-  constructor (options) {
+  constructor(options) {
     super()
     this.#options = options
     this.#limits = { ...LIMITS, ...options.limits }
   }
 
-  async listen () {
+  async listen() {
     await once(this.#server.listen(0, '127.0.0.1'), 'listening')
     this.url = `http://127.0.0.1:${/** @type {import('node:net').AddressInfo} */ (this.#server.address()).port}`
     return this
   }
 
   /** The ids of all that was stored, sorted. */
-  get typeIds () {
+  get typeIds() {
     const profiles = this.requests.flatMap(request => request.profiles)
     return [...new Set(profiles.flatMap(profile => Object.keys(profile.totals)))].sort()
   }
@@ -135,7 +135,7 @@ class MockReceiver extends EventEmitter {
    * answered with a partial success is checked and stored.
    * @param {Answer[]} answers
    */
-  answer (...answers) {
+  answer(...answers) {
     this.#script.push(...answers)
   }
 
@@ -145,7 +145,7 @@ class MockReceiver extends EventEmitter {
    * @param {{ path?: string, method?: string, headers?: Record<string, string> }} [options]
    * @returns {Promise<Request>}
    */
-  async post (body, { path = OTLP_PATH, method = 'POST', headers } = {}) {
+  async post(body, { path = OTLP_PATH, method = 'POST', headers } = {}) {
     const recorded = once(this, 'request')
     const type = path === OTLP_PATH ? { 'content-type': PROTOBUF } : undefined
     const init = { method, body, headers: { ...type, ...headers } }
@@ -155,14 +155,17 @@ class MockReceiver extends EventEmitter {
   }
 
   /** Stops the server. It throws if an upload was accepted and stored nothing, or if the mock itself failed. */
-  close () {
+  close() {
     this.#server.close()
     this.#server.closeAllConnections()
     assert.deepEqual(this.#faults, [])
   }
 
-  /** @param {http.IncomingMessage} incoming @param {http.ServerResponse} response */
-  async #serve (incoming, response) {
+  /**
+   * @param {http.IncomingMessage} incoming
+   * @param {http.ServerResponse} response
+   */
+  async #serve(incoming, response) {
     const body = await buffer(incoming).catch(() => undefined)
     // The sender gave up before its body was whole.
     if (body === undefined) return
@@ -189,7 +192,7 @@ class MockReceiver extends EventEmitter {
    * @param {otel.ExportProfilesPartialSuccessInput | undefined} partialSuccess
    * @returns {Promise<Reply>}
    */
-  async #judge (request, partialSuccess) {
+  async #judge(request, partialSuccess) {
     try {
       await this.#store(request)
     } catch (error) {
@@ -211,7 +214,7 @@ class MockReceiver extends EventEmitter {
   }
 
   /** @param {Request} request */
-  async #store (request) {
+  async #store(request) {
     const { as, hasTenants, now: clock = Date.now } = this.#options
     const asPyroscope = as === 'pyroscope'
     const isIngest = asPyroscope && request.path === INGEST_PATH
@@ -240,7 +243,7 @@ class MockReceiver extends EventEmitter {
   }
 
   /** @param {Request} request */
-  #answersInJson ({ headers }) {
+  #answersInJson({ headers }) {
     return this.#options.as !== 'pyroscope' && headers['content-type']?.startsWith(JSON_TYPE)
   }
 
@@ -249,15 +252,19 @@ class MockReceiver extends EventEmitter {
    * @param {Request} request
    * @param {string} message
    */
-  #explanation (request, message) {
+  #explanation(request, message) {
     if (this.#options.as === 'pyroscope') return { type: 'text/plain; charset=utf-8', body: message }
     if (this.#answersInJson(request)) return { type: JSON_TYPE, body: JSON.stringify({ message }) }
     // The message is field 2 of both `Status` and `ExportProfilesPartialSuccess`.
     return { type: PROTOBUF, body: new ExportProfilesPartialSuccess({ errorMessage: message }).encode() }
   }
 
-  /** @param {Reply} reply @param {Request} request @param {http.ServerResponse} response */
-  #send ({ status, retryAfter, location, message = '', headers, body }, request, response) {
+  /**
+   * @param {Reply} reply
+   * @param {Request} request
+   * @param {http.ServerResponse} response
+   */
+  #send({ status, retryAfter, location, message = '', headers, body }, request, response) {
     request.status = status
     if (retryAfter !== undefined) {
       response.setHeader('retry-after', retryAfter instanceof Date ? retryAfter.toUTCString() : retryAfter)
@@ -272,8 +279,11 @@ class MockReceiver extends EventEmitter {
   }
 }
 
-/** The caller closes it, as with `t.after(() => receiver.close())`. @param {Options} [options] */
-function startMockReceiver (options = {}) {
+/**
+ * The caller closes it, as with `t.after(() => receiver.close())`.
+ * @param {Options} [options]
+ */
+function startMockReceiver(options = {}) {
   return new MockReceiver(options).listen()
 }
 

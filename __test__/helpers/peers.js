@@ -16,7 +16,7 @@ const PEERS = {
 const NODE = { 16: '16.20.2', 20: '20.20.2', 22: '22.24.0', 24: '24.24.0' }
 
 /** The path of that release of Node.js. */
-function nodeOf (version) {
+function nodeOf(version) {
   if (version === process.versions.node) return process.execPath
   const windows = process.platform === 'win32'
   const machine = `${windows ? 'win' : process.platform}-${process.arch}`
@@ -27,7 +27,7 @@ function nodeOf (version) {
 }
 
 /** The path of Node.js at major version `least` or later: this one if it will do. */
-function nodeAtLeast (least) {
+function nodeAtLeast(least) {
   return parseInt(process.versions.node) >= least ? process.execPath : nodeOf(NODE[least])
 }
 

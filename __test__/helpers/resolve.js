@@ -1,7 +1,7 @@
 'use strict'
 
 /** What a profile means, with ids and string indexes resolved, so that renumbered profiles compare equal. */
-function resolve (profile) {
+function resolve(profile) {
   const text = index => profile.stringTable.strings[index]
   const byId = (list, id) => list.find(item => item.id === id)
   const valueType = ({ type, unit }) => `${text(type)}/${text(unit)}`
@@ -20,7 +20,7 @@ function resolve (profile) {
       values: value,
       // Keys have no order, but the values of one key do.
       labels: label
-        .map(({ key, str, num, numUnit }) => str ? [text(key), text(str)] : [text(key), num, text(numUnit)])
+        .map(({ key, str, num, numUnit }) => (str ? [text(key), text(str)] : [text(key), num, text(numUnit)]))
         .sort(([left], [right]) => (left > right) - (left < right)),
     })),
     mappings: profile.mapping.map(mapping),

@@ -16,7 +16,7 @@ async function roundTrip () {
 const PRINT = 'roundTrip().then(result => console.log(JSON.stringify(result)))\n'
 
 /** Files for an app. Each prints the result as JSON. */
-function roundTripScripts (name = 'pprof-format-native') {
+function roundTripScripts(name = 'pprof-format-native') {
   return {
     'round-trip.js': `const pprof = require('${name}')${ROUND_TRIP}${PRINT}`,
     'round-trip.mjs': `import * as pprof from '${name}'${ROUND_TRIP}${PRINT}`,

@@ -12,7 +12,7 @@ const folders = []
 process.on('exit', () => folders.forEach(folder => fs.rmSync(folder, { recursive: true, force: true })))
 
 /** A new folder holding `files`, by relative path. It is removed when the process exits. */
-function scratch (files = {}) {
+function scratch(files = {}) {
   const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'pprof-format-native-')))
   folders.push(folder)
   for (const [name, contents] of Object.entries(files)) {
@@ -23,15 +23,17 @@ function scratch (files = {}) {
 }
 
 /** Runs npm without the settings that `npm test` passes down. */
-function npm (command, cwd) {
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_(config_local_prefix|package_|lifecycle_)/.test(name)))
+function npm(command, cwd) {
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^npm_(config_local_prefix|package_|lifecycle_)/.test(name)),
+  )
   return execSync(`npm ${command}`, { cwd, env, encoding: 'utf8', stdio: 'pipe' })
 }
 
 let packed
 
 /** The path of a tarball of the checkout, with the binary that is built now. */
-function tarball () {
+function tarball() {
   if (!packed) {
     const folder = scratch()
     npm(`pack --ignore-scripts --pack-destination "${folder}"`, root)
@@ -41,9 +43,12 @@ function tarball () {
 }
 
 /** An app with the tarball installed, and whatever else `manifest` lists. */
-function installApp (manifest = {}, files = {}) {
+function installApp(manifest = {}, files = {}) {
   const dependencies = { 'pprof-format-native': `file:${tarball()}`, ...manifest.dependencies }
-  const folder = scratch({ ...files, 'package.json': JSON.stringify({ name: 'app', private: true, ...manifest, dependencies }) })
+  const folder = scratch({
+    ...files,
+    'package.json': JSON.stringify({ name: 'app', private: true, ...manifest, dependencies }),
+  })
   npm('install --ignore-scripts --prefer-offline --no-audit --no-fund', folder)
   return folder
 }

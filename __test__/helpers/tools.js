@@ -6,13 +6,13 @@ const { execFileSync } = require('node:child_process')
 const fs = require('node:fs')
 const path = require('node:path')
 
-function onPath (...names) {
+function onPath(...names) {
   const folders = (process.env.PATH ?? '').split(path.delimiter)
   return names.flatMap(name => folders.map(folder => path.join(folder, name))).find(file => fs.existsSync(file))
 }
 
 /** The options for a test that needs `tool`. */
-function needs (tool, name) {
+function needs(tool, name) {
   if (!tool && process.env.PPROF_TEST_REQUIRE_TOOLS) throw new Error(`${name} is not on the PATH`)
   return { skip: tool ? false : `${name} is not on the PATH` }
 }
@@ -23,16 +23,16 @@ const firefox = process.env.FIREFOX ?? onPath('firefox-esr', 'firefox')
 
 let pprof
 
-function goPprofPath () {
-  return pprof ??= execFileSync(go, ['tool', '-n', 'pprof'], { encoding: 'utf8' }).trim()
+function goPprofPath() {
+  return (pprof ??= execFileSync(go, ['tool', '-n', 'pprof'], { encoding: 'utf8' }).trim())
 }
 
 /** Runs `go tool pprof` on local files and returns its output, as a string unless told otherwise. */
-function goPprof (args, encoding = 'utf8') {
+function goPprof(args, encoding = 'utf8') {
   return execFileSync(goPprofPath(), ['-symbolize=none', ...args], { encoding, maxBuffer: Infinity, stdio: 'pipe' })
 }
 
-function launchChromium () {
+function launchChromium() {
   return require('playwright-core').chromium.launch({
     executablePath: chromium,
     args: ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'],

@@ -18,7 +18,12 @@ test('writes a file back byte for byte, with padding as zero', async () => {
 })
 
 test('keeps the header and unused strings', () => {
-  const bytes = file(['unused', 'C', 'm'], [[3, 1, block(2, 1, [1])]], { pad: 0, version: [0, 0, 0], headerSize: 44, checksum: 7 })
+  const bytes = file(['unused', 'C', 'm'], [[3, 1, block(2, 1, [1])]], {
+    pad: 0,
+    version: [0, 0, 0],
+    headerSize: 44,
+    checksum: 7,
+  })
   assert.deepEqual(Buffer.from(MapleProfile.decode(bytes).encode()), bytes)
 })
 
@@ -61,7 +66,7 @@ test('what the format cannot hold is an error', () => {
   }
 })
 
-function randomSections (random) {
+function randomSections(random) {
   const text = () => random.list(4, () => random.pick(['a', ':', '|', 'é', '😀', '\ufeff', ' ', '\r'])).join('')
   const word = () => random.pick([0, 2 ** 32 - 1, random.below(2 ** 32)])
   const method = () => ({ class: text(), method: text(), signature: text() })
@@ -72,23 +77,38 @@ function randomSections (random) {
     items: random.list(3, () => {
       const counterStart = random.below(table.length + 1)
       const counters = table.slice(counterStart, counterStart + random.below(4))
-      const hash = BigInt(word()) << 32n | BigInt(word())
+      const hash = (BigInt(word()) << 32n) | BigInt(word())
       return { hash, ...method(), counterStart, counterEnd: (counterStart + counters.length - 1) >>> 0, counters }
     }),
   })
-  const others = random.list(8, () => random.pick([
-    () => ({ name: 'function', type: 0, blocks: blocks(() => ({ ...method(), callTimes: word(), layout: random.below(256) })) }),
-    () => ({ name: 'classMeta', type: 1, blocks: blocks(text) }),
-    () => ({ name: 'fieldMeta', type: 2, blocks: blocks(text) }),
-    () => ({ name: 'methodMeta', type: 3, blocks: blocks(text) }),
-    () => ({ name: 'reflectionStr', type: 4, blocks: blocks(() => ({ layout: random.below(256), string: text() })) }),
-    () => ({ name: 'literal', type: 5, lines: random.list(3, text) }),
-    () => ({ name: 'bbText', type: 6, items: random.list(3, () => ({ name: text(), count: word() })) }),
-    () => ({ name: 'methodSig', type: 9, blocks: blocks(() => ({ method: text(), signature: text() })) }),
-    () => ({ name: 'fileDesc', type: 255, packageName: text() }),
-    () => ({ name: 'unknown', type: 10 + random.below(245), blockCount: random.below(256), bytes: Uint8Array.from(random.list(5, word)) }),
-  ])())
-  return [{ name: 'bbInfo', type: 6, blocks: tables.map(described).reverse() }, ...others, { name: 'irCounter', type: 7, blocks: tables }]
+  const others = random.list(8, () =>
+    random.pick([
+      () => ({
+        name: 'function',
+        type: 0,
+        blocks: blocks(() => ({ ...method(), callTimes: word(), layout: random.below(256) })),
+      }),
+      () => ({ name: 'classMeta', type: 1, blocks: blocks(text) }),
+      () => ({ name: 'fieldMeta', type: 2, blocks: blocks(text) }),
+      () => ({ name: 'methodMeta', type: 3, blocks: blocks(text) }),
+      () => ({ name: 'reflectionStr', type: 4, blocks: blocks(() => ({ layout: random.below(256), string: text() })) }),
+      () => ({ name: 'literal', type: 5, lines: random.list(3, text) }),
+      () => ({ name: 'bbText', type: 6, items: random.list(3, () => ({ name: text(), count: word() })) }),
+      () => ({ name: 'methodSig', type: 9, blocks: blocks(() => ({ method: text(), signature: text() })) }),
+      () => ({ name: 'fileDesc', type: 255, packageName: text() }),
+      () => ({
+        name: 'unknown',
+        type: 10 + random.below(245),
+        blockCount: random.below(256),
+        bytes: Uint8Array.from(random.list(5, word)),
+      }),
+    ])(),
+  )
+  return [
+    { name: 'bbInfo', type: 6, blocks: tables.map(described).reverse() },
+    ...others,
+    { name: 'irCounter', type: 7, blocks: tables },
+  ]
 }
 
 test('random profiles read back as they were written', () => {

@@ -15,9 +15,10 @@ const { binding } = require('../../js/native/binding.js')
 
 const ENTRIES = { pprof: require('../../index.js'), otel: require('../../js/otel/index.js') }
 
-const onFallback = (Class, bytes, integers) => fallback.decode(types.get(Class), bytes, { integers, maxBytes: 2 ** 30, heapLimit: Infinity })
+const onFallback = (Class, bytes, integers) =>
+  fallback.decode(types.get(Class), bytes, { integers, maxBytes: 2 ** 30, heapLimit: Infinity })
 
-function outcome (decode) {
+function outcome(decode) {
   try {
     const message = decode()
     return [plain(message), hex(message.encode())]
@@ -35,7 +36,10 @@ test('both decode damaged input to the same objects or the same error', () => {
         const bytes = random.chance(0.2) ? whole : mutate(random, whole)
         const integers = random.pick(['compat', 'safe', 'bigint'])
         const native = outcome(() => exported[name].decode(bytes, { integers }))
-        assert.deepEqual(outcome(() => onFallback(exported[name], bytes, integers)), native)
+        assert.deepEqual(
+          outcome(() => onFallback(exported[name], bytes, integers)),
+          native,
+        )
       })
     }
   }
@@ -44,39 +48,56 @@ test('both decode damaged input to the same objects or the same error', () => {
 test('both name another format in the same words, in any text encoding', () => {
   for (const { magic, start, within, what } of LOOKALIKES) {
     const text = `${start}${within} more`
-    for (const bytes of magic.length > 0 ? [Buffer.from([...magic, 0, 0])] : [Buffer.from(text), Buffer.from(`\ufeff\r\n${text}`), Buffer.from(`\ufeff${text}`, 'utf16le')]) {
+    for (const bytes of magic.length > 0
+      ? [Buffer.from([...magic, 0, 0])]
+      : [Buffer.from(text), Buffer.from(`\ufeff\r\n${text}`), Buffer.from(`\ufeff${text}`, 'utf16le')]) {
       const native = outcome(() => ENTRIES.pprof.Profile.decode(bytes))
       assert.equal(native.message, `not protobuf: this looks like ${what}`)
-      assert.deepEqual(outcome(() => onFallback(ENTRIES.pprof.Profile, bytes, 'compat')), native)
+      assert.deepEqual(
+        outcome(() => onFallback(ENTRIES.pprof.Profile, bytes, 'compat')),
+        native,
+      )
     }
   }
 })
 
 test('both encode random messages to the same bytes', () => {
-  const [native, js] = ['native', 'js'].map(backend => runNode(require => {
-    const { arbitrary } = require('./__test__/helpers/arbitrary.js')
-    const { forSeeds } = require('./__test__/helpers/random.js')
-    const { Profile, backend } = require('./index.js')
-    const otel = require('./js/otel/index.js')
-    const results = []
-    forSeeds(200, random => {
-      const odd = () => (random.next() - 0.5) * 2 ** random.below(80)
-      const profile = new Profile(arbitrary(random, 'pprof', 'Profile')(otel))
-      profile.comment = random.list(20, odd)
-      for (const message of [profile, new otel.ProfilesData(arbitrary(random, 'otel', 'ProfilesData')(otel))]) {
-        results.push(require('node:crypto').createHash('sha1').update(message.encode()).digest('hex'))
-      }
-    })
-    return { backend, results }
-  }, { backend }))
+  const [native, js] = ['native', 'js'].map(backend =>
+    runNode(
+      require => {
+        const { arbitrary } = require('./__test__/helpers/arbitrary.js')
+        const { forSeeds } = require('./__test__/helpers/random.js')
+        const { Profile, backend } = require('./index.js')
+        const otel = require('./js/otel/index.js')
+        const results = []
+        forSeeds(200, random => {
+          const odd = () => (random.next() - 0.5) * 2 ** random.below(80)
+          const profile = new Profile(arbitrary(random, 'pprof', 'Profile')(otel))
+          profile.comment = random.list(20, odd)
+          for (const message of [profile, new otel.ProfilesData(arbitrary(random, 'otel', 'ProfilesData')(otel))]) {
+            results.push(require('node:crypto').createHash('sha1').update(message.encode()).digest('hex'))
+          }
+        })
+        return { backend, results }
+      },
+      { backend },
+    ),
+  )
   assert.deepEqual([native.backend, js.backend, native.results.length], ['native', 'js', 400])
   assert.deepEqual(js.results, native.results)
 })
 
 test('every class has its codec in the binary', () => {
-  const named = exported => Object.keys(exported).filter(name => exported[name]?.decode && name !== 'ExportProfilesServiceRequest')
-  const natives = [...[...named(ENTRIES.pprof), 'StringTable'].map(name => binding[name]), ...named(ENTRIES.otel).map(name => new binding.OtelMessage(name))]
-  assert.deepEqual(natives.map(({ measure, encode, decode }) => [measure, encode, decode].map(method => typeof method).join()), Array(32).fill('function,function,function'))
+  const named = exported =>
+    Object.keys(exported).filter(name => exported[name]?.decode && name !== 'ExportProfilesServiceRequest')
+  const natives = [
+    ...[...named(ENTRIES.pprof), 'StringTable'].map(name => binding[name]),
+    ...named(ENTRIES.otel).map(name => new binding.OtelMessage(name)),
+  ]
+  assert.deepEqual(
+    natives.map(({ measure, encode, decode }) => [measure, encode, decode].map(method => typeof method).join()),
+    Array(32).fill('function,function,function'),
+  )
 })
 
 test('the event loop turns while Rust encodes', async () => {
@@ -84,7 +105,7 @@ test('the event loop turns while Rust encodes', async () => {
   profile.sample = Array(300).fill(profile.sample).flat()
   const pending = profile.encodeAsync()
   let turns = 0
-  let turning = setImmediate(function turn () {
+  let turning = setImmediate(function turn() {
     turns++
     turning = setImmediate(turn)
   })
@@ -95,12 +116,17 @@ test('the event loop turns while Rust encodes', async () => {
 })
 
 test('encodeAsync waits for the thread pool, so that is where it runs', () => {
-  const order = runNode(async require => {
-    const order = []
-    const busy = new Promise(resolve => require('node:crypto').pbkdf2('a', 'b', 300_000, 32, 'sha256', () => resolve(order.push('pool is free'))))
-    await new (require('./index.js').Profile)().encodeAsync().then(() => order.push('encoded'))
-    await busy
-    return order
-  }, { env: { UV_THREADPOOL_SIZE: '1' } })
+  const order = runNode(
+    async require => {
+      const order = []
+      const busy = new Promise(resolve =>
+        require('node:crypto').pbkdf2('a', 'b', 300_000, 32, 'sha256', () => resolve(order.push('pool is free'))),
+      )
+      await new (require('./index.js').Profile)().encodeAsync().then(() => order.push('encoded'))
+      await busy
+      return order
+    },
+    { env: { UV_THREADPOOL_SIZE: '1' } },
+  )
   assert.deepEqual(order, ['pool is free', 'encoded'])
 })

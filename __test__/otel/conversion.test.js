@@ -19,7 +19,7 @@ const { fromPprof, fromPprofAsync, fromPprofToBytes, fromPprofToBytesAsync, toPp
 const scopeOf = request => request.resourceProfiles[0].scopeProfiles[0]
 
 /** Any profile, with the date and the period that conversion would otherwise add. */
-function completeProfile (random) {
+function completeProfile(random) {
   const profile = arbitraryProfile(random)
   profile.timeNanos = 1798197718863000064n
   profile.period ||= 1
@@ -41,7 +41,11 @@ test('go tool pprof shows the same before and after', needsGo(), () => {
     const profile = completeProfile(new Random(seed))
     const folder = scratch({ before: profile.encodeGzip(), after: toPprof(fromPprof(profile))[0].encodeGzip() })
     for (const report of ['-top', '-tags', '-traces', '-comments']) {
-      assert.equal(goPprof([report, path.join(folder, 'after')]), goPprof([report, path.join(folder, 'before')]), `${report}, seed ${seed}`)
+      assert.equal(
+        goPprof([report, path.join(folder, 'after')]),
+        goPprof([report, path.join(folder, 'before')]),
+        `${report}, seed ${seed}`,
+      )
     }
   }
 })
@@ -51,13 +55,19 @@ test('the dictionary starts with zero values, holds each value once, and no samp
     const profile = arbitraryProfile(random)
     const request = fromPprof([profile, profile])
     const { stringTable, ...tables } = request.dictionary
-    for (const entries of [stringTable.strings, ...Object.values(tables).map(table => table.map(entry => hex(entry.encode())))]) {
+    for (const entries of [
+      stringTable.strings,
+      ...Object.values(tables).map(table => table.map(entry => hex(entry.encode()))),
+    ]) {
       assert.equal(entries[0], '')
       assert.equal(new Set(entries).size, entries.length)
     }
     assert.deepEqual(request.dictionary, fromPprof(profile).dictionary)
     for (const { attributeIndices } of scopeOf(request).profiles[0].samples) {
-      assert.equal(new Set(attributeIndices.map(index => tables.attributeTable[index].keyStrindex)).size, attributeIndices.length)
+      assert.equal(
+        new Set(attributeIndices.map(index => tables.attributeTable[index].keyStrindex)).size,
+        attributeIndices.length,
+      )
     }
   })
 })
@@ -66,9 +76,15 @@ test('the default sample type comes first, and the scope records the order', () 
   const sampleTypes = ['a', 'b', 'c'].map(type => ({ type, unit: 'count' }))
   const request = fromPprof(new pprof.ProfileBuilder({ sampleTypes, defaultSampleType: 'b' }))
   const { scope, profiles } = scopeOf(request)
-  assert.deepEqual(profiles.map(({ sampleType }) => request.dictionary.stringTable.strings[sampleType.typeStrindex]), ['b', 'a', 'c'])
+  assert.deepEqual(
+    profiles.map(({ sampleType }) => request.dictionary.stringTable.strings[sampleType.typeStrindex]),
+    ['b', 'a', 'c'],
+  )
   assert.deepEqual(scope.attributes, [
-    new otel.KeyValue({ key: 'pprof.scope.sample_type_order', value: { arrayValue: { values: [{ intValue: 1 }, { intValue: 0 }, { intValue: 2 }] } } }),
+    new otel.KeyValue({
+      key: 'pprof.scope.sample_type_order',
+      value: { arrayValue: { values: [{ intValue: 1 }, { intValue: 0 }, { intValue: 2 }] } },
+    }),
     new otel.KeyValue({ key: 'pprof.scope.default_sample_type', value: { stringValue: 'b' } }),
   ])
 })
@@ -82,13 +98,29 @@ test('every kind of source and every twin gives the same request', async () => {
   const profile = sampleProfile(pprof)
   const expected = fromPprofToBytes(profile)
   const { ProfileReader } = require('../../js/reader/index.js')
-  for (const source of [profile, [profile], profile.encodeGzip(), profile.encode().buffer, sampleProfile(peer), ProfileReader.from(profile)]) {
-    for (const result of [fromPprof(source).encode(), (await fromPprofAsync(source)).encode(), await fromPprofToBytesAsync(source)]) {
+  for (const source of [
+    profile,
+    [profile],
+    profile.encodeGzip(),
+    profile.encode().buffer,
+    sampleProfile(peer),
+    ProfileReader.from(profile),
+  ]) {
+    for (const result of [
+      fromPprof(source).encode(),
+      (await fromPprofAsync(source)).encode(),
+      await fromPprofToBytesAsync(source),
+    ]) {
       assert.deepEqual(result, expected)
     }
   }
   assert.ok(fromPprof(profile) instanceof otel.ExportProfilesServiceRequest)
-  for (const request of [expected, fromPprof(profile), fromPprof(profile).encodeGzip(), peerOtel.ProfilesData.decode(expected)]) {
+  for (const request of [
+    expected,
+    fromPprof(profile),
+    fromPprof(profile).encodeGzip(),
+    peerOtel.ProfilesData.decode(expected),
+  ]) {
     assert.deepEqual(await toPprofAsync(request), toPprof(expected))
   }
 })
@@ -103,25 +135,46 @@ test('the asynchronous twins read their input at the call', async () => {
 })
 
 test('options set the resource and the scope', () => {
-  const resourceAttributes = { name: 'a', pid: 7, load: 0.5, up: true, tags: ['x'], nested: { id: 2n ** 60n }, skipped: undefined }
-  const request = fromPprof(sampleProfile(pprof), { resourceAttributes, scope: { name: 'mine', version: '2', attributes: { a: 'b' } } })
-  assert.deepEqual(request.resourceProfiles[0].resource, new otel.Resource({
-    attributes: Object.entries({
-      name: { stringValue: 'a' },
-      pid: { intValue: 7 },
-      load: { doubleValue: 0.5 },
-      up: { boolValue: true },
-      tags: { arrayValue: { values: [{ stringValue: 'x' }] } },
-      nested: { kvlistValue: { values: [{ key: 'id', value: { intValue: 2n ** 60n } }] } },
-    }).map(([key, value]) => ({ key, value })),
-  }))
+  const resourceAttributes = {
+    name: 'a',
+    pid: 7,
+    load: 0.5,
+    up: true,
+    tags: ['x'],
+    nested: { id: 2n ** 60n },
+    skipped: undefined,
+  }
+  const request = fromPprof(sampleProfile(pprof), {
+    resourceAttributes,
+    scope: { name: 'mine', version: '2', attributes: { a: 'b' } },
+  })
+  assert.deepEqual(
+    request.resourceProfiles[0].resource,
+    new otel.Resource({
+      attributes: Object.entries({
+        name: { stringValue: 'a' },
+        pid: { intValue: 7 },
+        load: { doubleValue: 0.5 },
+        up: { boolValue: true },
+        tags: { arrayValue: { values: [{ stringValue: 'x' }] } },
+        nested: { kvlistValue: { values: [{ key: 'id', value: { intValue: 2n ** 60n } }] } },
+      }).map(([key, value]) => ({ key, value })),
+    }),
+  )
   const { name, version, attributes } = scopeOf(request).scope
   assert.deepEqual([name, version, attributes[0].key], ['mine', '2', 'a'])
-  assert.throws(() => fromPprof([], { resourceAttributes: { a: [null] } }), { name: 'TypeError', path: 'resourceAttributes.a[0]' })
+  assert.throws(() => fromPprof([], { resourceAttributes: { a: [null] } }), {
+    name: 'TypeError',
+    path: 'resourceAttributes.a[0]',
+  })
 })
 
-test('dd-trace\'s labels become timestamps and links, and toPprof can make them again', () => {
-  const builder = new pprof.ProfileBuilder({ sampleTypes: [{ type: 'wall', unit: 'ns' }], timeNanos: 900, durationNanos: 100 })
+test("dd-trace's labels become timestamps and links, and toPprof can make them again", () => {
+  const builder = new pprof.ProfileBuilder({
+    sampleTypes: [{ type: 'wall', unit: 'ns' }],
+    timeNanos: 900,
+    durationNanos: 100,
+  })
   const traceId = '0123456789abcdef0123456789abcdef'
   builder.addSample([], [1], { end_timestamp_ns: 810, 'span id': 255, 'trace id': traceId })
   builder.addSample([], [2], { end_timestamp_ns: 820, 'span id': '255', 'trace id': traceId })
@@ -130,49 +183,100 @@ test('dd-trace\'s labels become timestamps and links, and toPprof can make them 
   const request = fromPprof(builder)
   const { samples, timeUnixNano } = scopeOf(request).profiles[0]
   assert.equal(timeUnixNano, 800)
-  assert.deepEqual(samples.map(sample => [sample.values, sample.timestampsUnixNano, sample.linkIndex, sample.attributeIndices.length]), [
-    [[1], [810], 1, 0],
-    [[2], [820], 1, 0],
-    [[3], [830], 0, 1],
-  ])
+  assert.deepEqual(
+    samples.map(sample => [sample.values, sample.timestampsUnixNano, sample.linkIndex, sample.attributeIndices.length]),
+    [
+      [[1], [810], 1, 0],
+      [[2], [820], 1, 0],
+      [[3], [830], 0, 1],
+    ],
+  )
   assert.deepEqual(Object.values(request.dictionary.linkTable[1]).map(hex), [traceId, '00000000000000ff'])
   assert.deepEqual(fromPprof(builder, { datadog: true }), request)
 
   const back = resolve(toPprof(request, { datadog: true })[0])
   assert.deepEqual(back.numbers, [1, 900, 100])
-  assert.deepEqual(back.samples[1].labels, [['end_timestamp_ns', 820, ''], ['span id', 255, ''], ['trace id', traceId]])
-  assert.deepEqual(resolve(toPprof(request)[0]).samples[0].labels, [['span_id', '00000000000000ff'], ['timestamp_ns', 810, ''], ['trace_id', traceId]])
+  assert.deepEqual(back.samples[1].labels, [
+    ['end_timestamp_ns', 820, ''],
+    ['span id', 255, ''],
+    ['trace id', traceId],
+  ])
+  assert.deepEqual(resolve(toPprof(request)[0]).samples[0].labels, [
+    ['span_id', '00000000000000ff'],
+    ['timestamp_ns', 810, ''],
+    ['trace_id', traceId],
+  ])
 })
 
 test('labels that only share their keys with a link stay as they are', () => {
   const builder = new pprof.ProfileBuilder({ sampleTypes: [{ type: 'wall', unit: 'ns' }] })
   builder.addSample([], [1], { span_id: 7, trace_id: 'abc' })
   const [{ labels }] = resolve(toPprof(fromPprof(builder))[0]).samples
-  assert.deepEqual(labels, [['span_id', 7, ''], ['trace_id', 'abc']])
+  assert.deepEqual(labels, [
+    ['span_id', 7, ''],
+    ['trace_id', 'abc'],
+  ])
 })
 
-function foreign (profiles, dictionary = {}, scope = undefined) {
+function foreign(profiles, dictionary = {}, scope = undefined) {
   const stringTable = new otel.StringTable()
   for (const text of ['key', 'cpu']) stringTable.dedup(text)
   return { resourceProfiles: [{ scopeProfiles: [{ scope, profiles }] }], dictionary: { stringTable, ...dictionary } }
 }
 
-test('other producers\' profiles stay apart, and each timestamp without a value counts once', () => {
-  const profiles = toPprof(foreign([{ samples: [{ timestampsUnixNano: [5, 6] }] }, { sampleType: { typeStrindex: 2 }, samples: [{ values: [7, 8] }] }]))
-  assert.deepEqual(profiles.map(profile => profile.sample.map(sample => sample.value)), [[[1], [1]], [[7], [8]]])
+test("other producers' profiles stay apart, and each timestamp without a value counts once", () => {
+  const profiles = toPprof(
+    foreign([
+      { samples: [{ timestampsUnixNano: [5, 6] }] },
+      { sampleType: { typeStrindex: 2 }, samples: [{ values: [7, 8] }] },
+    ]),
+  )
+  assert.deepEqual(
+    profiles.map(profile => profile.sample.map(sample => sample.value)),
+    [
+      [[1], [1]],
+      [[7], [8]],
+    ],
+  )
 })
 
 test('samples that no longer line up keep their totals', () => {
-  const order = { key: 'pprof.scope.sample_type_order', value: { arrayValue: { values: [{ intValue: 1 }, { intValue: 0 }] } } }
-  const [profile] = toPprof(foreign([{ samples: [{ values: [1] }, { values: [2] }] }, { samples: [{ values: [30] }] }], {}, { attributes: [order] }))
-  assert.deepEqual(profile.sample.map(sample => sample.value), [[30, 0], [0, 1], [0, 2]])
+  const order = {
+    key: 'pprof.scope.sample_type_order',
+    value: { arrayValue: { values: [{ intValue: 1 }, { intValue: 0 }] } },
+  }
+  const [profile] = toPprof(
+    foreign(
+      [{ samples: [{ values: [1] }, { values: [2] }] }, { samples: [{ values: [30] }] }],
+      {},
+      { attributes: [order] },
+    ),
+  )
+  assert.deepEqual(
+    profile.sample.map(sample => sample.value),
+    [
+      [30, 0],
+      [0, 1],
+      [0, 2],
+    ],
+  )
 })
 
 test('attributes that pprof has no type for become text', () => {
-  const values = [{ boolValue: true }, { doubleValue: 1.5 }, { doubleValue: -Infinity }, { bytesValue: bytes('00ff') }, { stringValueStrindex: 2 }, { kvlistValue: { values: [{ key: 'in', value: { intValue: 4 } }] } }]
+  const values = [
+    { boolValue: true },
+    { doubleValue: 1.5 },
+    { doubleValue: -Infinity },
+    { bytesValue: bytes('00ff') },
+    { stringValueStrindex: 2 },
+    { kvlistValue: { values: [{ key: 'in', value: { intValue: 4 } }] } },
+  ]
   const attributeTable = [{}, { keyStrindex: 1, value: { arrayValue: { values } } }]
   const [profile] = toPprof(foreign([{ samples: [{ values: [1], attributeIndices: [1] }] }], { attributeTable }))
-  assert.deepEqual(resolve(profile).samples[0].labels, [...['true', '1.5', '-inf', '00ff', 'cpu'].map(text => ['key', text]), ['key.in', 4, '']])
+  assert.deepEqual(resolve(profile).samples[0].labels, [
+    ...['true', '1.5', '-inf', '00ff', 'cpu'].map(text => ['key', text]),
+    ['key.in', 4, ''],
+  ])
 })
 
 test('an index outside its table is an error that names it', () => {
@@ -192,7 +296,10 @@ test('an index outside its table is an error that names it', () => {
       message: new RegExp(`index -?9 is outside dictionary.${table}`),
     })
   }
-  assert.throws(() => toPprof(foreign([{ samples: [{ values: [1], timestampsUnixNano: [1, 2] }] }])), /1 values and 2 timestamps/)
+  assert.throws(
+    () => toPprof(foreign([{ samples: [{ values: [1], timestampsUnixNano: [1, 2] }] }])),
+    /1 values and 2 timestamps/,
+  )
 })
 
 test('an invalid pprof profile is an error that names the item', () => {

@@ -15,10 +15,10 @@ const list = (length, make) => Array.from({ length }, (_, index) => make(index))
 const numbered = count => stacks(list(count, index => [`f${index % 7}`, [1, index + 1]]))
 
 /** A V8 profile that takes its stacks in turn, a millisecond each. */
-function longRecording (callStacks, count) {
+function longRecording(callStacks, count) {
   const profile = fromStacks(callStacks)
   const samples = list(count, index => profile.samples[index % callStacks.length])
-  const timeDeltas = list(count, index => index === 0 ? 0 : 1000)
+  const timeDeltas = list(count, index => (index === 0 ? 0 : 1000))
   return { ...profile, samples, timeDeltas, endTime: profile.startTime + 1000 * count }
 }
 
@@ -29,10 +29,16 @@ test('16,000 samples are one profile for each sample type', async () => {
 test('more samples are split for Pyroscope, and come back as one profile in their order', async () => {
   const body = fromPprofToBytes(numbered(16_001))
   const stored = await acceptedBy(['collector', 'parca', 'pyroscope'], body)
-  assert.deepEqual(stored.map(profile => profile.samples), [16_000, 16_000, 1, 1])
+  assert.deepEqual(
+    stored.map(profile => profile.samples),
+    [16_000, 16_000, 1, 1],
+  )
   const [back, ...others] = toPprof(body)
   assert.deepEqual(others, [])
-  assert.deepEqual(back.sample.map(sample => sample.value), list(16_001, index => [1, index + 1]))
+  assert.deepEqual(
+    back.sample.map(sample => sample.value),
+    list(16_001, index => [1, index + 1]),
+  )
 })
 
 test('parts are never equally long, which collector-contrib would take for sample types', async () => {
@@ -62,11 +68,17 @@ test('a long V8 recording lists its times under each stack, so that every receiv
   })
   const [, { samples, timeUnixNano }] = profilesOf(source)
   const offsets = samples[1].timestampsUnixNano.map(time => Number(BigInt(time) - BigInt(timeUnixNano)))
-  assert.deepEqual(offsets, list(20_000, index => 1e6 * (3 * index + 1)))
+  assert.deepEqual(
+    offsets,
+    list(20_000, index => 1e6 * (3 * index + 1)),
+  )
 
   const back = ProfileReader.from(body)
   assert.deepEqual([back.totals(), back.warnings], [[60_000n, 60_000_007_000n], []])
-  assert.deepEqual(rows(back.filter({ since: '30s', until: '30002ms' })), [['a', 1e6], ['b', 1e6]])
+  assert.deepEqual(rows(back.filter({ since: '30s', until: '30002ms' })), [
+    ['a', 1e6],
+    ['b', 1e6],
+  ])
 })
 
 test('times that one request cannot hold are left out, and a comment says so', async () => {
@@ -83,12 +95,18 @@ const labelled = (count, labelsOf) => ({ sample: list(count, index => ({ value: 
 /** Each repeats the string at index `long` in `count` places that are all different. */
 const REPEATS = {
   'a value in a list': (count, long, text) => {
-    return labelled(count, num => [{ key: text('key'), str: long }, { key: text('key'), num }])
+    return labelled(count, num => [
+      { key: text('key'), str: long },
+      { key: text('key'), num },
+    ])
   },
   'a value under many keys': (count, long, text) => labelled(count, num => [{ key: text(`key${num}`), str: long }]),
   'a key of many values': (count, long) => labelled(count, num => [{ key: long, num }]),
   'a unit in a list': (count, long, text) => {
-    return labelled(count, num => [{ key: text('key'), num: 1, numUnit: long }, { key: text('key'), num }])
+    return labelled(count, num => [
+      { key: text('key'), num: 1, numUnit: long },
+      { key: text('key'), num },
+    ])
   },
   'the file and build id of mappings': (count, long) => ({
     mapping: list(count, index => ({ id: index + 1, memoryStart: index, filename: long, buildId: long })),

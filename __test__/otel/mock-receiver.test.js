@@ -12,14 +12,14 @@ const { SECOND, nanosNow, postTo } = require('./fixtures.js')
 
 const list = (length, make) => Array.from({ length }, (_, index) => make(index))
 
-async function start (t, options) {
+async function start(t, options) {
   const receiver = await startMockReceiver(options)
   t.after(() => receiver.close())
   return receiver
 }
 
 /** A valid request, after `change` has been given its parts. */
-function request (change = () => {}) {
+function request(change = () => {}) {
   const stringTable = new otel.StringTable()
   const kind = (type, unit) => ({ typeStrindex: stringTable.dedup(type), unitStrindex: stringTable.dedup(unit) })
   const sample = { values: [5], attributeIndices: [] }
@@ -39,7 +39,7 @@ function request (change = () => {}) {
 }
 
 /** A valid pprof profile with these sample types. */
-function profileOf (types, change = () => {}) {
+function profileOf(types, change = () => {}) {
   const stringTable = new pprof.StringTable()
   const sampleType = types.map(([type, unit]) => ({ type: stringTable.dedup(type), unit: stringTable.dedup(unit) }))
   const fields = { stringTable, sampleType, periodType: sampleType.at(-1), sample: [{ value: types.map(() => 5) }] }
@@ -47,41 +47,171 @@ function profileOf (types, change = () => {}) {
   return new pprof.Profile(fields).encode()
 }
 
-const WALL = [['samples', 'count'], ['wall', 'nanoseconds']]
+const WALL = [
+  ['samples', 'count'],
+  ['wall', 'nanoseconds'],
+]
 
 const OTLP_FAULTS = [
-  ['collector', 400, /outside the stack table/, ({ sample }) => { sample.stackIndex = 1 }],
-  ['collector', 400, /zero entry/, ({ dictionary }) => { dictionary.functionTable = [{ startLine: 1 }] }],
-  ['collector', 400, /neither values nor/, ({ sample }) => { sample.values = [] }],
-  ['collector', 400, /unequally many/, ({ sample }) => { sample.timestampsUnixNano = [1, 2] }],
-  ['collector', 400, /outside its profile/, ({ sample, profile }) => {
-    sample.timestampsUnixNano = [profile.timeUnixNano + 10n]
-  }],
+  [
+    'collector',
+    400,
+    /outside the stack table/,
+    ({ sample }) => {
+      sample.stackIndex = 1
+    },
+  ],
+  [
+    'collector',
+    400,
+    /zero entry/,
+    ({ dictionary }) => {
+      dictionary.functionTable = [{ startLine: 1 }]
+    },
+  ],
+  [
+    'collector',
+    400,
+    /neither values nor/,
+    ({ sample }) => {
+      sample.values = []
+    },
+  ],
+  [
+    'collector',
+    400,
+    /unequally many/,
+    ({ sample }) => {
+      sample.timestampsUnixNano = [1, 2]
+    },
+  ],
+  [
+    'collector',
+    400,
+    /outside its profile/,
+    ({ sample, profile }) => {
+      sample.timestampsUnixNano = [profile.timeUnixNano + 10n]
+    },
+  ],
   ['contrib', 400, /one scope/, ({ fields, scope }) => fields.resourceProfiles[0].scopeProfiles.push(scope)],
-  ['contrib', 400, /different shapes/, ({ profile }) => {
-    profile.samples.push({ timestampsUnixNano: [profile.timeUnixNano] })
-  }],
-  ['parca', 400, /no samples/, ({ profile }) => { profile.samples = [] }],
-  ['pyroscope', 400, /dictionary/, ({ fields }) => { delete fields.dictionary }],
-  ['pyroscope', 400, /resource/, ({ fields }) => { fields.resourceProfiles = [] }],
-  ['pyroscope', 400, /sample type/, ({ profile }) => { delete profile.sampleType }],
+  [
+    'contrib',
+    400,
+    /different shapes/,
+    ({ profile }) => {
+      profile.samples.push({ timestampsUnixNano: [profile.timeUnixNano] })
+    },
+  ],
+  [
+    'parca',
+    400,
+    /no samples/,
+    ({ profile }) => {
+      profile.samples = []
+    },
+  ],
+  [
+    'pyroscope',
+    400,
+    /dictionary/,
+    ({ fields }) => {
+      delete fields.dictionary
+    },
+  ],
+  [
+    'pyroscope',
+    400,
+    /resource/,
+    ({ fields }) => {
+      fields.resourceProfiles = []
+    },
+  ],
+  [
+    'pyroscope',
+    400,
+    /sample type/,
+    ({ profile }) => {
+      delete profile.sampleType
+    },
+  ],
   ['pyroscope', 400, /several values/, ({ sample }) => sample.values.push(6)],
-  ['pyroscope', 500, /period/, ({ profile }) => { delete profile.periodType }],
-  ['pyroscope', 500, /period/, ({ profile }) => { profile.period = 0 }],
-  ['pyroscope', 500, /too old/, ({ profile }) => { profile.timeUnixNano -= 3700n * SECOND }],
-  ['pyroscope', 500, /future/, ({ profile }) => { profile.timeUnixNano += 700n * SECOND }],
-  ['pyroscope', 500, /contains "-"/, ({ profile, kind }) => { profile.sampleType = kind('wall-time', 'ns') }],
-  ['pyroscope', 500, /16001 samples/, ({ profile, sample }) => { profile.samples = list(16_001, () => sample) }],
+  [
+    'pyroscope',
+    500,
+    /period/,
+    ({ profile }) => {
+      delete profile.periodType
+    },
+  ],
+  [
+    'pyroscope',
+    500,
+    /period/,
+    ({ profile }) => {
+      profile.period = 0
+    },
+  ],
+  [
+    'pyroscope',
+    500,
+    /too old/,
+    ({ profile }) => {
+      profile.timeUnixNano -= 3700n * SECOND
+    },
+  ],
+  [
+    'pyroscope',
+    500,
+    /future/,
+    ({ profile }) => {
+      profile.timeUnixNano += 700n * SECOND
+    },
+  ],
+  [
+    'pyroscope',
+    500,
+    /contains "-"/,
+    ({ profile, kind }) => {
+      profile.sampleType = kind('wall-time', 'ns')
+    },
+  ],
+  [
+    'pyroscope',
+    500,
+    /16001 samples/,
+    ({ profile, sample }) => {
+      profile.samples = list(16_001, () => sample)
+    },
+  ],
   ['pyroscope', 500, /"thread name"/, ({ label }) => label('thread name', 'main')],
   ['pyroscope', 500, /name is too long/, ({ label }) => label('k'.repeat(1025), 'x')],
   ['pyroscope', 500, /"key" is too long/, ({ label }) => label('key', 'x'.repeat(2049))],
   ['pyroscope', 500, /series has 31/, ({ label }) => list(27, index => label(`key${index}`, 'x'))],
   ['pyroscope', 500, /sample has 101/, ({ label }) => list(101, index => label(`key${index}`, 'x'))],
-  ['pyroscope', 500, /has \d+ bytes/, ({ profile, kind }) => { profile.sampleType = kind('wall', 'u'.repeat(5e6)) }],
-  ['pyroscope', 429, /rate/, ({ profile, kind }) => { profile.sampleType = kind('wall', 'u'.repeat(3e6)) }],
-  ['pyroscope', 429, /5001 active series/, ({ profile, label }) => {
-    profile.samples = list(5001, index => label('user', `u${index}`, { values: [1], attributeIndices: [] }))
-  }],
+  [
+    'pyroscope',
+    500,
+    /has \d+ bytes/,
+    ({ profile, kind }) => {
+      profile.sampleType = kind('wall', 'u'.repeat(5e6))
+    },
+  ],
+  [
+    'pyroscope',
+    429,
+    /rate/,
+    ({ profile, kind }) => {
+      profile.sampleType = kind('wall', 'u'.repeat(3e6))
+    },
+  ],
+  [
+    'pyroscope',
+    429,
+    /5001 active series/,
+    ({ profile, label }) => {
+      profile.samples = list(5001, index => label('user', `u${index}`, { values: [1], attributeIndices: [] }))
+    },
+  ],
 ]
 
 test('it refuses each fault in an OTLP request', async () => {
@@ -129,7 +259,9 @@ test('/ingest takes raw and multipart profiles, and records their ids and labels
   const receiver = await start(t, { as: 'pyroscope' })
   const from = Math.floor(Date.now() / 1000) - 60
   const path = `/ingest?name=${encodeURIComponent('shop{env=test}')}&from=${from}&spyName=nodespy`
-  const { profiles: [wall] } = await receiver.post(gzipSync(profileOf(WALL)), { path: `${path}&format=pprof` })
+  const {
+    profiles: [wall],
+  } = await receiver.post(gzipSync(profileOf(WALL)), { path: `${path}&format=pprof` })
   assert.equal(wall.timeNanos, BigInt(from) * SECOND)
   assert.deepEqual(wall.series, [
     { __delta__: 'false', __name__: 'wall', env: 'test', pyroscope_spy: 'nodespy', service_name: 'shop' },
@@ -160,7 +292,14 @@ test('/ingest refuses a bad name and a bad profile', async t => {
     [422, /zstd/, 'format=pprof&name=app', Buffer.from('28b52ffd00', 'hex')],
     [422, /decode|not a pprof/, 'format=pprof&name=app', Buffer.from('a;b 1')],
     [422, /"a b"/, 'format=pprof&name=app', spacedKey],
-    [422, /id 0/, 'format=pprof&name=app', profileOf(WALL, fields => { fields.function = [{ name: 1 }] })],
+    [
+      422,
+      /id 0/,
+      'format=pprof&name=app',
+      profileOf(WALL, fields => {
+        fields.function = [{ name: 1 }]
+      }),
+    ],
   ]) {
     const refused = await receiver.post(body, { path: `/ingest?${query}` })
     assert.match(refused.refusal ?? '', reason)
@@ -184,12 +323,13 @@ test('a 200 that stored no samples fails the test', async () => {
 
 test('it gives the answers of its script, and then goes by its rules again', async t => {
   const receiver = await start(t)
-  const post = signal => fetch(receiver.url + OTLP_PATH, {
-    method: 'POST',
-    headers: { 'content-type': 'application/x-protobuf' },
-    body: new Blob([request()]),
-    signal,
-  })
+  const post = signal =>
+    fetch(receiver.url + OTLP_PATH, {
+      method: 'POST',
+      headers: { 'content-type': 'application/x-protobuf' },
+      body: new Blob([request()]),
+      signal,
+    })
   receiver.answer({ status: 429, retryAfter: 0 }, { status: 503, retryAfter: new Date(0) })
   receiver.answer('disconnect', 'silence', { status: 307 })
   assert.equal((await post()).headers.get('retry-after'), '0')
@@ -203,5 +343,8 @@ test('it gives the answers of its script, and then goes by its rules again', asy
   const uploaded = once(receiver, 'upload')
   await post()
   assert.equal((await uploaded)[0], receiver.requests[5])
-  assert.deepEqual(receiver.requests.map(({ status }) => status), [429, 503, undefined, undefined, 307, 200])
+  assert.deepEqual(
+    receiver.requests.map(({ status }) => status),
+    [429, 503, undefined, undefined, 307, 200],
+  )
 })

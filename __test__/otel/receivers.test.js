@@ -17,9 +17,12 @@ const { fromStacks } = require('../v8/fixtures.js')
 const { RECEIVERS, acceptedBy, ddTraceWall, nanosNow, profilesOf, totalsOf } = require('./fixtures.js')
 
 const json = value => Buffer.from(JSON.stringify(value))
-const threads = () => [['Main', fromStacks([['a'], ['a', 'b'], ['a']])], ['Worker', fromStacks([['c'], ['c']])]]
+const threads = () => [
+  ['Main', fromStacks([['a'], ['a', 'b'], ['a']])],
+  ['Worker', fromStacks([['c'], ['c']])],
+]
 
-function builder () {
+function builder() {
   const built = new ProfileBuilder({ sampleTypes: [{ type: 'requests', unit: 'count' }] })
   built.addSample([built.addFrame({ name: 'serve' })], [3])
   return built
@@ -28,14 +31,14 @@ function builder () {
 const SOURCES = {
   pprof: service,
   'a Profile': () => Profile.decode(service()),
-  'dd-trace\'s wall profile': () => ddTraceWall(nanosNow()),
-  'dd-trace\'s wall profile without its timeline': () => ddTraceWall(nanosNow(), { hasTimeline: false }),
+  "dd-trace's wall profile": () => ddTraceWall(nanosNow()),
+  "dd-trace's wall profile without its timeline": () => ddTraceWall(nanosNow(), { hasTimeline: false }),
   'a .cpuprofile': () => Buffer.from(cpuProfile()),
-  'an inspector\'s object': () => ({ profile: JSON.parse(cpuProfile()) }),
+  "an inspector's object": () => ({ profile: JSON.parse(cpuProfile()) }),
   'a head tree': () => json(headTree()),
   'a heap profile': () => Buffer.from(heapProfile()),
   'a trace': () => json(trace(threads())),
-  'a list of a trace\'s events': () => traceEvents(threads()),
+  "a list of a trace's events": () => traceEvents(threads()),
   perf: () => Buffer.from(PERF),
   speedscope: () => json(speedscope()),
   'folded text': () => Buffer.from('a;b 3\na 1\n'),
@@ -75,7 +78,10 @@ test('every receiver takes a profile without samples, and it comes back without'
   for (const empty of [stacks([]), new Profile()]) {
     const body = fromPprofToBytes(empty)
     await acceptedBy(RECEIVERS, body, { allowsEmpty: true })
-    assert.deepEqual(toPprof(body).map(profile => profile.sample), [[]])
+    assert.deepEqual(
+      toPprof(body).map(profile => profile.sample),
+      [[]],
+    )
   }
 })
 
@@ -92,7 +98,7 @@ test('every receiver takes what convert, merge and diff write', async () => {
 
 test('--service names the service, and converting OTLP keeps the name', async () => {
   const { run, at } = workspace({ a: cpuProfile() })
-  async function serviceOf (words) {
+  async function serviceOf(words) {
     assert.equal(run(`${words} -o out.otlp`).stderr, '')
     const [{ series }] = await acceptedBy(['pyroscope'], fs.readFileSync(at('out.otlp')))
     return series[0].service_name
@@ -105,12 +111,12 @@ test('--service names the service, and converting OTLP keeps the name', async ()
   assert.match(run('convert a --service checkout -o a.pb.gz').stderr, /--service is for OTLP, and the output is pprof/)
 })
 
-test('sources of different services get neither\'s name', () => {
+test("sources of different services get neither's name", () => {
   const named = name => fromPprofToBytes(service(), { resourceAttributes: { 'service.name': name } })
   assert.deepEqual(fromPprof([named('a'), named('b')]).resourceProfiles[0].resource.attributes, [])
 })
 
-test('Pyroscope gets dd-trace\'s labels and totals', async () => {
+test("Pyroscope gets dd-trace's labels and totals", async () => {
   const stored = await acceptedBy(['pyroscope'], fromPprofToBytes(ddTraceWall(nanosNow())))
   assert.deepEqual(totalsOf(stored), {
     'wall:wall:nanoseconds:wall:nanoseconds': 120n,
@@ -124,7 +130,10 @@ test('a sample that was given a time for the receivers comes back without', () =
   const [{ samples }] = toPprof(fromPprof(ddTraceWall(nanosNow()))).map(resolve)
   const isTimed = ({ labels }) => labels.some(([key]) => key === 'timestamp_ns')
   assert.deepEqual(samples.map(isTimed), [true, true, true, false])
-  assert.deepEqual(samples[3].labels.map(([key]) => key), ['os thread id', 'thread id', 'thread name'])
+  assert.deepEqual(
+    samples[3].labels.map(([key]) => key),
+    ['os thread id', 'thread id', 'thread name'],
+  )
 })
 
 test('names that Pyroscope refuses are changed, kept apart, and changed back', async () => {
@@ -137,7 +146,10 @@ test('names that Pyroscope refuses are changed, kept apart, and changed back', a
     ['k'.repeat(2000)]: '6',
     'http.route': '7',
   }
-  const types = [['cpu-time', 'nanoseconds'], ['l1.miss', 'count']]
+  const types = [
+    ['cpu-time', 'nanoseconds'],
+    ['l1.miss', 'count'],
+  ]
   const source = stacks([['f', [5, 7], labels]], types, { defaultSampleType: 'cpu-time' })
   const stored = await acceptedBy(RECEIVERS, fromPprofToBytes(source))
   assert.deepEqual(totalsOf(stored), {
@@ -145,14 +157,25 @@ test('names that Pyroscope refuses are changed, kept apart, and changed back', a
     'cpu_time:l1_miss:count:cpu_time:nanoseconds': 7n,
   })
   const keys = ['a_b_2', 'a_b', 'a_b_3', '_9lives', 'gr____e', 'k'.repeat(1000), 'http.route']
-  assert.deepEqual(keys.map(key => stored[0].series[0][key]), Object.values(labels))
+  assert.deepEqual(
+    keys.map(key => stored[0].series[0][key]),
+    Object.values(labels),
+  )
 
   const [before, after] = [Profile.decode(source), ...toPprof(fromPprof(source))].map(resolve)
   assert.deepEqual([after.sampleTypes, after.samples, after.texts], [before.sampleTypes, before.samples, before.texts])
 })
 
 test('the names come back even after a collector has split the scope', () => {
-  const request = fromPprof(stacks([['f', [5, 7], { 'a b': 'x' }]], [['a-1', 'count'], ['a-2', 'count']]))
+  const request = fromPprof(
+    stacks(
+      [['f', [5, 7], { 'a b': 'x' }]],
+      [
+        ['a-1', 'count'],
+        ['a-2', 'count'],
+      ],
+    ),
+  )
   request.resourceProfiles[0].scopeProfiles[0].profiles.pop()
   const [{ sampleTypes, samples }] = toPprof(request).map(resolve)
   assert.deepEqual([sampleTypes, samples[0].labels], [['a-2/count'], [['a b', 'x']]])
@@ -161,7 +184,10 @@ test('the names come back even after a collector has split the scope', () => {
 test('labels that are too long or too many for Pyroscope pass it by, and come back', async () => {
   const many = {}
   for (let index = 0; index < 150; index++) many[`key${index}`] = index % 3 ? 'text' : 1 + index
-  const source = stacks([['f', [1, 1], { fits: 'x'.repeat(2048), query: 'x'.repeat(2049) }], ['g', [1, 1], many]])
+  const source = stacks([
+    ['f', [1, 1], { fits: 'x'.repeat(2048), query: 'x'.repeat(2049) }],
+    ['g', [1, 1], many],
+  ])
   const [{ series }] = await acceptedBy(RECEIVERS, fromPprofToBytes(source))
   assert.deepEqual([series[0].fits.length, series[0].query, series[1].key1], [2048, undefined, 'text'])
   assert.deepEqual(resolve(toPprof(fromPprof(source))[0]).samples, resolve(Profile.decode(source)).samples)
@@ -173,12 +199,21 @@ test('a profile without a period gets one that its samples bear out', async () =
     [Buffer.from('a 3'), 1, { 'samples:samples:count:samples:count': 3n }],
     [Buffer.from(heapProfile()), 1, { 'space:space:bytes:space:bytes': 4096n }],
     [
-      stacks([['a', [2, 500]], ['b', [-2, -300]]]),
+      stacks([
+        ['a', [2, 500]],
+        ['b', [-2, -300]],
+      ]),
       200,
       { 'wall:samples:count:wall:nanoseconds': 0n, 'wall:wall:nanoseconds:wall:nanoseconds': 200n },
     ],
     [
-      stacks([['a', [4, 1000]]], [['samples', 'count'], ['cpu', 'nanoseconds']]),
+      stacks(
+        [['a', [4, 1000]]],
+        [
+          ['samples', 'count'],
+          ['cpu', 'nanoseconds'],
+        ],
+      ),
       250,
       { 'cpu:cpu:nanoseconds:cpu:nanoseconds': 1000n, 'process_cpu:cpu:nanoseconds:cpu:nanoseconds': 1000n },
     ],

@@ -16,14 +16,14 @@ const MINUTE = 60n * SECOND
 const MILLISECOND = 1_000_000n
 
 /** Each sample's value, and its time from the profile's start. */
-function observations (profile) {
+function observations(profile) {
   return profile.samples.map(({ values, timestampsUnixNano }) => {
     return [...values, ...timestampsUnixNano.map(time => Number(BigInt(time) - BigInt(profile.timeUnixNano)))]
   })
 }
 
 /** A folder whose files were last written at `END`, and each further one a minute later. */
-function savedAtEnd (files) {
+function savedAtEnd(files) {
   const folder = workspace(files)
   Object.keys(files).forEach((name, index) => fs.utimesSync(folder.at(name), 0, Number(END / SECOND) + 60 * index))
   return folder
@@ -45,7 +45,7 @@ test('merged dd-trace profiles begin with the first', () => {
   }
 })
 
-test('other profiles keep their time, even with labels like dd-trace\'s', () => {
+test("other profiles keep their time, even with labels like dd-trace's", () => {
   const header = { timeNanos: END, durationNanos: MINUTE }
   for (const labels of [{}, { 'thread id': '1', 'local root span id': 5 }, { end_timestamp_ns: END + 30n * SECOND }]) {
     assert.deepEqual(windowOf(stacks([['f', [1, 1], labels]], undefined, header)), [END, MINUTE])
@@ -71,7 +71,11 @@ test('a time on another clock stays a label, and does not date the profile', () 
 })
 
 test('a file without a date ends when it was last written', () => {
-  for (const [contents, duration] of [[cpuProfile(), 5n * MILLISECOND], ['a;b 1', 0n], [stacks([['f', [1, 1]]]), 0n]]) {
+  for (const [contents, duration] of [
+    [cpuProfile(), 5n * MILLISECOND],
+    ['a;b 1', 0n],
+    [stacks([['f', [1, 1]]]), 0n],
+  ]) {
     const file = savedAtEnd({ file: contents }).at('file')
     const reader = ProfileReader.open(file)
     for (const source of [file, reader]) assert.deepEqual(windowOf(source), [END - duration, duration])
@@ -100,7 +104,7 @@ test('without a file, a profile that has no date ends now', () => {
   assert.ok(start + duration >= before && start + duration <= nanosNow() + MILLISECOND)
 })
 
-test('timeNanos moves the samples\' times with the profile', () => {
+test("timeNanos moves the samples' times with the profile", () => {
   const timeNanos = END + 1000n * MINUTE
   for (const hasTimeline of [true, false]) {
     const source = ddTraceWall(END, { hasTimeline })
@@ -111,11 +115,23 @@ test('timeNanos moves the samples\' times with the profile', () => {
   }
 })
 
-test('each of V8\'s and perf\'s samples has its time and its own value', () => {
+test("each of V8's and perf's samples has its time and its own value", () => {
   const [wall, count] = profilesOf(Buffer.from(cpuProfile()))
-  assert.deepEqual(observations(wall), [[1e6, 0], [3e6, 1e6], [1e6, 4e6]])
-  assert.deepEqual(observations(count), [[1, 0], [1, 1e6], [1, 4e6]])
-  assert.deepEqual(observations(profilesOf(Buffer.from(PERF))[0]), [[1000, 0], [2000, 1e6], [4000, 2e6]])
+  assert.deepEqual(observations(wall), [
+    [1e6, 0],
+    [3e6, 1e6],
+    [1e6, 4e6],
+  ])
+  assert.deepEqual(observations(count), [
+    [1, 0],
+    [1, 1e6],
+    [1, 4e6],
+  ])
+  assert.deepEqual(observations(profilesOf(Buffer.from(PERF))[0]), [
+    [1000, 0],
+    [2000, 1e6],
+    [4000, 2e6],
+  ])
 })
 
 test('a window of the OTLP is the same window of the V8 profile', () => {
@@ -129,11 +145,20 @@ test('a window of the OTLP is the same window of the V8 profile', () => {
 test('values that a merge added without times are kept beside those with', () => {
   const timed = ProfileReader.from(Buffer.from(cpuProfile()))
   const back = ProfileReader.from(fromPprof(merge([timed, timed.encode()])))
-  assert.deepEqual([back.totals(), back.filter({ until: '1s' }).totals()], [[6n, 10_000_000n], [3n, 5_000_000n]])
+  assert.deepEqual(
+    [back.totals(), back.filter({ until: '1s' }).totals()],
+    [
+      [6n, 10_000_000n],
+      [3n, 5_000_000n],
+    ],
+  )
 })
 
 test('a difference of V8 profiles has no times, since its sides share no clock', () => {
   const source = Buffer.from(cpuProfile())
   const [{ samples }] = profilesOf(diff(source, source, { markBase: true }))
-  assert.deepEqual(samples.map(sample => sample.timestampsUnixNano.length), [0, 0, 0, 0, 0, 0])
+  assert.deepEqual(
+    samples.map(sample => sample.timestampsUnixNano.length),
+    [0, 0, 0, 0, 0, 0],
+  )
 })

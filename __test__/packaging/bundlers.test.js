@@ -11,17 +11,30 @@ const { scratch } = require('../helpers/scratch.js')
 const { launchChromium, needsChromium } = require('../helpers/tools.js')
 const { LOCAL, PACKAGED, appWith, binary, resultOf } = require('./installed.js')
 
-const app = appWith({ local: binary, packaged: binary }, {
-  'otel.js': 'console.log(JSON.stringify([...new (require("pprof-format-native/otel").ValueType)({ typeStrindex: 1 }).encode()]))',
-})
+const app = appWith(
+  { local: binary, packaged: binary },
+  {
+    'otel.js':
+      'console.log(JSON.stringify([...new (require("pprof-format-native/otel").ValueType)({ typeStrindex: 1 }).encode()]))',
+  },
+)
 
-function bundle (entry, options) {
-  const { outputFiles, warnings } = esbuild.buildSync({ absWorkingDir: app, entryPoints: [entry], bundle: true, write: false, ...options })
+function bundle(entry, options) {
+  const { outputFiles, warnings } = esbuild.buildSync({
+    absWorkingDir: app,
+    entryPoints: [entry],
+    bundle: true,
+    write: false,
+    ...options,
+  })
   assert.deepEqual(warnings, [])
   return outputFiles[0].text
 }
 
-for (const [format, file] of [['cjs', 'round-trip.js'], ['esm', 'round-trip.mjs']]) {
+for (const [format, file] of [
+  ['cjs', 'round-trip.js'],
+  ['esm', 'round-trip.mjs'],
+]) {
   test(`an esbuild bundle for Node.js in ${format} format runs away from node_modules`, () => {
     const folder = scratch({ [file]: bundle(file, { platform: 'node', format }) })
     const { loadError, ...result } = resultOf(folder, [file])
@@ -38,7 +51,7 @@ test('a CommonJS bundle uses a platform package that it can reach', () => {
 test('esbuild bundles for the browser run in Chromium', needsChromium(), async t => {
   const browser = await launchChromium()
   t.after(() => browser.close())
-  async function printedBy (entry) {
+  async function printedBy(entry) {
     const page = await browser.newPage()
     const printed = new Promise((resolve, reject) => page.on('console', resolve).on('pageerror', reject))
     const [message] = await Promise.all([printed, page.addScriptTag({ content: bundle(entry) })])
@@ -50,12 +63,17 @@ test('esbuild bundles for the browser run in Chromium', needsChromium(), async t
   assert.deepEqual(await printedBy('otel.js'), [8, 1])
 })
 
-for (const [place, file] of [['local', LOCAL], ['packaged', PACKAGED]]) {
+for (const [place, file] of [
+  ['local', LOCAL],
+  ['packaged', PACKAGED],
+]) {
   test(`@vercel/nft traces the ${place} binary, and what it traces runs`, async () => {
     const base = appWith({ [place]: binary })
     const { fileList } = await nodeFileTrace([path.join(base, 'round-trip.js')], { base })
     assert.ok(fileList.has(path.normalize(file)))
-    const traced = scratch(Object.fromEntries([...fileList].map(name => [name, fs.readFileSync(path.join(base, name))])))
+    const traced = scratch(
+      Object.fromEntries([...fileList].map(name => [name, fs.readFileSync(path.join(base, name))])),
+    )
     assert.deepEqual(resultOf(traced), ON_NATIVE)
   })
 }

@@ -27,7 +27,9 @@ for (const version of [NODE[20], NODE[24], '26.15.1']) {
       ['--max-heap-size=110', 'decode.js'],
       ['--max-old-space-size=100', 'worker.js', '{"execArgv":[]}'],
       ['worker.js', '{"resourceLimits":{"maxOldGenerationSizeMb":100}}'],
-      ...version === NODE[20] ? [] : [[`--max-old-space-size-percentage=${100 * 100 * 2 ** 20 / memory}`, 'decode.js']],
+      ...(version === NODE[20]
+        ? []
+        : [[`--max-old-space-size-percentage=${(100 * 100 * 2 ** 20) / memory}`, 'decode.js']]),
     ]) {
       const output = execFileSync(node, args, { cwd: folder, encoding: 'utf8', env: { PATH: path.dirname(node) } })
       assert.equal(output, 'ERR_PPROF_TOO_LARGE 200000\n', args.join(' '))
@@ -37,5 +39,8 @@ for (const version of [NODE[20], NODE[24], '26.15.1']) {
 
 test('a host that hides the size of its memory, as Deno does, still decodes', () => {
   const args = ['-r', './refuse.js', '--max-old-space-size=100', 'decode.js']
-  assert.equal(execFileSync(nodeOf(NODE[20]), args, { cwd: folder, encoding: 'utf8', env: {} }), 'ERR_PPROF_TOO_LARGE 200000\n')
+  assert.equal(
+    execFileSync(nodeOf(NODE[20]), args, { cwd: folder, encoding: 'utf8', env: {} }),
+    'ERR_PPROF_TOO_LARGE 200000\n',
+  )
 })

@@ -9,9 +9,12 @@ const { LOCAL, MAIN, PACKAGED, appWith, binary, resultOf, spawnNode, target } = 
 
 const onLinux = { skip: process.platform !== 'linux' }
 const garbage = Buffer.alloc(4096, 'not a library')
-const LOADED = ['-p', 'require("pprof-format-native"); JSON.stringify(process.report.getReport().sharedObjects.filter(file => file.endsWith(".node")).map(file => path.resolve(file)))']
+const LOADED = [
+  '-p',
+  'require("pprof-format-native"); JSON.stringify(process.report.getReport().sharedObjects.filter(file => file.endsWith(".node")).map(file => path.resolve(file)))',
+]
 
-function assertFallsBack (app, cause, args) {
+function assertFallsBack(app, cause, args) {
   const { loadError, ...result } = resultOf(app, args)
   assert.deepEqual(result, ON_FALLBACK)
   assert.match(loadError, cause)
@@ -57,7 +60,8 @@ test('names the binary that a platform package lacks', () => {
 })
 
 test('keeps what the system said about a corrupt binary', onLinux, () => {
-  for (const place of ['local', 'packaged']) assertFallsBack(appWith({ [place]: garbage }), /invalid ELF header|Exec format error/)
+  for (const place of ['local', 'packaged'])
+    assertFallsBack(appWith({ [place]: garbage }), /invalid ELF header|Exec format error/)
 })
 
 test('survives a binary that is cut short', () => {
@@ -93,5 +97,8 @@ test('PPROF_FORMAT_NATIVE_BACKEND=native throws the cause and the cure', () => {
 test('a feature that needs the binary says why it is missing', () => {
   const script = `try { new (require('pprof-format-native').ProfileBuilder)({ sampleTypes: [{ type: 'a', unit: 'b' }] }) }
     catch ({ code, cause }) { console.log(JSON.stringify([code, cause.message])) }`
-  assert.deepEqual(resultOf(appWith({}), ['-e', script]), ['ERR_PPROF_NATIVE_REQUIRED', `the package pprof-format-native-${target} is not installed`])
+  assert.deepEqual(resultOf(appWith({}), ['-e', script]), [
+    'ERR_PPROF_NATIVE_REQUIRED',
+    `the package pprof-format-native-${target} is not installed`,
+  ])
 })

@@ -16,7 +16,10 @@ test('each target has a package, a line in the loader and a job in the workflow'
   await writePackages()
   for (const target of TARGETS) {
     const { name, version, main } = require(path.join(target.folder, 'package.json'))
-    assert.deepEqual([name, version, main], [`pprof-format-native-${target.name}`, manifest.version, path.basename(target.binary)])
+    assert.deepEqual(
+      [name, version, main],
+      [`pprof-format-native-${target.name}`, manifest.version, path.basename(target.binary)],
+    )
     assert.ok(read('js/platform/packages.js').includes(`'${target.name}': () => load.resolve('${name}')`))
     assert.ok(read('.github/workflows/ci.yml').includes(`target: ${target.name},`))
   }
@@ -27,7 +30,10 @@ test('the crate has the version of the package', () => {
 })
 
 test('the checked-in manifest depends on nothing, so that it installs before any release', () => {
-  assert.deepEqual(Object.keys(manifest).filter(key => /dependencies/i.test(key)), ['devDependencies'])
+  assert.deepEqual(
+    Object.keys(manifest).filter(key => /dependencies/i.test(key)),
+    ['devDependencies'],
+  )
 })
 
 test('the tarball holds the licences and one binary', () => {

@@ -21,7 +21,10 @@ const outside = scratch({
   'node_modules/dep/package.json': '{"name":"dep","version":"7.0.0"}',
 })
 const profile = {
-  nodes: [{ id: 1, callFrame: frame('main', `${outside}/dist/app.js`), children: [2] }, { id: 2, callFrame: frame('dep', `${outside}/node_modules/dep/a.js`) }],
+  nodes: [
+    { id: 1, callFrame: frame('main', `${outside}/dist/app.js`), children: [2] },
+    { id: 2, callFrame: frame('dep', `${outside}/node_modules/dep/a.js`) },
+  ],
   startTime: 0,
   endTime: 9,
   samples: [1, 2],
@@ -29,13 +32,25 @@ const profile = {
 }
 const app = appWith({ packaged: binary }, { 'app.cpuprofile': JSON.stringify(profile) })
 
-function run (allowed, ...args) {
-  const flags = ['--permission', '--allow-addons', '--no-warnings', ...[app, ...allowed].map(folder => `--allow-fs-read=${folder}`)]
-  return JSON.parse(execFileSync(node, [...flags, ...args], { cwd: app, encoding: 'utf8', env: { PATH: process.env.PATH } }))
+function run(allowed, ...args) {
+  const flags = [
+    '--permission',
+    '--allow-addons',
+    '--no-warnings',
+    ...[app, ...allowed].map(folder => `--allow-fs-read=${folder}`),
+  ]
+  return JSON.parse(
+    execFileSync(node, [...flags, ...args], { cwd: app, encoding: 'utf8', env: { PATH: process.env.PATH } }),
+  )
 }
 
-const evaluate = (allowed, body) => run(allowed, '-e', `(${body})(require('pprof-format-native/reader'), require('pprof-format-native/v8'), ${JSON.stringify(outside)})
-  .then(result => console.log(JSON.stringify(result)))`)
+const evaluate = (allowed, body) =>
+  run(
+    allowed,
+    '-e',
+    `(${body})(require('pprof-format-native/reader'), require('pprof-format-native/v8'), ${JSON.stringify(outside)})
+  .then(result => console.log(JSON.stringify(result)))`,
+  )
 
 test('the binary loads with leave to read only the app', () => {
   assert.deepEqual(run([], 'round-trip.js'), ON_NATIVE)
@@ -48,10 +63,23 @@ test('no function reads a file that is denied', () => {
       ...['open', 'openAsync'].map(name => () => reader.ProfileReader[name](file)),
       ...['merge', 'mergeAsync'].map(name => () => reader[name]([file])),
       ...['diff', 'diffAsync'].map(name => () => reader[name](file, file)),
-      ...['validate', 'validateAsync'].map(name => async () => { for (const problem of await reader[name](file)) throw problem }),
-      ...['account', 'accountAsync', 'fromCpuProfile', 'fromCpuProfileAsync'].map(name => () => v8[name]('app.cpuprofile', { metrics: `${outside}/energy.json` })),
+      ...['validate', 'validateAsync'].map(name => async () => {
+        for (const problem of await reader[name](file)) throw problem
+      }),
+      ...['account', 'accountAsync', 'fromCpuProfile', 'fromCpuProfileAsync'].map(
+        name => () => v8[name]('app.cpuprofile', { metrics: `${outside}/energy.json` }),
+      ),
     ]
-    const outcomes = await Promise.all(calls.map(call => Promise.resolve().then(call).then(() => 'read', error => `${error.code} ${/--allow-fs-read/.test(error.message)}`)))
+    const outcomes = await Promise.all(
+      calls.map(call =>
+        Promise.resolve()
+          .then(call)
+          .then(
+            () => 'read',
+            error => `${error.code} ${/--allow-fs-read/.test(error.message)}`,
+          ),
+      ),
+    )
     return [...new Set(outcomes)]
   }
   assert.deepEqual(evaluate([], attempts), ['ERR_PPROF_IO true'])
@@ -61,9 +89,19 @@ test('no function reads a file that is denied', () => {
 test('scripts, maps, sources and manifests are each read only if allowed', () => {
   const places = async ({ ProfileReader }, { account, accountAsync }, rootDir) => {
     const results = [account('app.cpuprofile', { rootDir }), await accountAsync('app.cpuprofile', { rootDir })]
-    const readers = [ProfileReader.open('app.cpuprofile', { rootDir }), await ProfileReader.openAsync('app.cpuprofile', { rootDir })]
+    const readers = [
+      ProfileReader.open('app.cpuprofile', { rootDir }),
+      await ProfileReader.openAsync('app.cpuprofile', { rootDir }),
+    ]
     return {
-      files: [...new Set([...results.map(({ records }) => records[0].file), ...readers.map(reader => reader.top({ by: 'file', sort: 'cum' })[0].name)].map(file => file.split('/').pop()))].join(),
+      files: [
+        ...new Set(
+          [
+            ...results.map(({ records }) => records[0].file),
+            ...readers.map(reader => reader.top({ by: 'file', sort: 'cum' })[0].name),
+          ].map(file => file.split('/').pop()),
+        ),
+      ].join(),
       version: results[1].packages[1].version,
       warning: results[1].warnings[0]?.message ?? '',
     }
@@ -74,7 +112,10 @@ test('scripts, maps, sources and manifests are each read only if allowed', () =>
     [['dist', 'maps'], 'app.ts', '', /not searched for a source map/],
     [['dist', 'maps', 'src', 'node_modules'], 'app.ts', '7.0.0', /^$/],
   ]) {
-    const found = evaluate(folders.map(folder => path.join(outside, folder)), places)
+    const found = evaluate(
+      folders.map(folder => path.join(outside, folder)),
+      places,
+    )
     assert.deepEqual([found.files, found.version], [files, version])
     assert.match(found.warning, warning)
   }
@@ -83,8 +124,13 @@ test('scripts, maps, sources and manifests are each read only if allowed', () =>
 test('a listing reads only the source that is allowed', () => {
   const texts = async ({ ProfileReader }, _, rootDir) => {
     const reader = ProfileReader.open('app.cpuprofile', { sourceMaps: false })
-    return [reader.list('main', { rootDir }), await reader.listAsync('main', { rootDir })].map(({ functions }) => functions[0].lines[0].text ?? null)
+    return [reader.list('main', { rootDir }), await reader.listAsync('main', { rootDir })].map(
+      ({ functions }) => functions[0].lines[0].text ?? null,
+    )
   }
   assert.deepEqual(evaluate([], texts), [null, null])
-  assert.deepEqual(evaluate([path.join(outside, 'dist')], texts), Array(2).fill('//# sourceMappingURL=../maps/app.js.map'))
+  assert.deepEqual(
+    evaluate([path.join(outside, 'dist')], texts),
+    Array(2).fill('//# sourceMappingURL=../maps/app.js.map'),
+  )
 })

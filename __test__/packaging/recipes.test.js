@@ -11,8 +11,11 @@ const { execute, isolated, startRegistry } = require('../helpers/registry.js')
 const { npm, root, scratch, tarball } = require('../helpers/scratch.js')
 
 const tools = scratch({ 'package.json': '{}' })
-npm('install --ignore-scripts --force --prefer-offline --no-audit --no-fund ' +
-  'npm-8@npm:npm@8.19.4 pnpm-9@npm:pnpm@9.15.9 pnpm@10.34.10 yarn@1.22.22 @yarnpkg/cli-dist@4.18.1', tools)
+npm(
+  'install --ignore-scripts --force --prefer-offline --no-audit --no-fund ' +
+    'npm-8@npm:npm@8.19.4 pnpm-9@npm:pnpm@9.15.9 pnpm@10.34.10 yarn@1.22.22 @yarnpkg/cli-dist@4.18.1',
+  tools,
+)
 const tool = (file, node = process.execPath) => [node, path.join(tools, 'node_modules', file)]
 
 const MANAGERS = {
@@ -24,7 +27,7 @@ const MANAGERS = {
   'Yarn 4': tool('@yarnpkg/cli-dist/bin/yarn.js', nodeOf(NODE[22])),
 }
 
-function packed (folder) {
+function packed(folder) {
   const destination = scratch()
   npm(`pack --ignore-scripts --pack-destination "${destination}"`, folder)
   return [require(path.join(folder, 'package.json')), path.join(destination, fs.readdirSync(destination)[0])]
@@ -49,20 +52,24 @@ const LAYOUTS = {
   direct: { service: '.', files: { 'package.json': { ...SERVICE, devDependencies: { 'pprof-format': '^2.4.0' } } } },
   workspace: {
     service: 'services/a',
-    files: { 'package.json': { private: true, workspaces: ['services/*'] }, 'pnpm-workspace.yaml': { packages: ['services/*'] }, 'services/a/package.json': SERVICE },
+    files: {
+      'package.json': { private: true, workspaces: ['services/*'] },
+      'pnpm-workspace.yaml': { packages: ['services/*'] },
+      'services/a/package.json': SERVICE,
+    },
   },
 }
 
 /** JSON is YAML too. */
-function edit ({ file, add }) {
+function edit({ file, add }) {
   const old = fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, 'utf8')) : {}
   fs.writeFileSync(file, JSON.stringify({ ...old, ...add }))
 }
 
-function newApp (name, { service, files }) {
+function newApp(name, { service, files }) {
   const app = scratch(Object.fromEntries(Object.entries(files).map(([file, data]) => [file, JSON.stringify(data)])))
   const env = isolated(registry.url)
-  async function succeed (command, cwd) {
+  async function succeed(command, cwd) {
     const { code, stdout, stderr } = await execute(command, { cwd, env })
     assert.equal(code, 0, `${command.join(' ')}\n${stdout}${stderr}`)
     return stdout.trim()
@@ -70,12 +77,15 @@ function newApp (name, { service, files }) {
   return {
     app,
     run: (line, cwd = app) => succeed([...MANAGERS[name], ...line.split(' ').slice(1)], cwd),
-    backend (...flags) {
+    backend(...flags) {
       const start = name === 'Yarn 4' ? [...MANAGERS[name], 'node'] : [process.execPath]
       return succeed([...start, ...flags, '-p', 'require("profiler").backend'], path.join(app, service))
     },
-    async doctor (...flags) {
-      const { code, stdout, stderr } = await execute([process.execPath, main, 'doctor', '--json', ...flags], { cwd: app, env })
+    async doctor(...flags) {
+      const { code, stdout, stderr } = await execute([process.execPath, main, 'doctor', '--json', ...flags], {
+        cwd: app,
+        env,
+      })
       assert.equal(stderr, '')
       return { code, ...JSON.parse(stdout) }
     },
@@ -84,12 +94,22 @@ function newApp (name, { service, files }) {
 
 describe('an override', { concurrency: 2 }, () => {
   for (const name of Object.keys(MANAGERS)) {
-    for (const [layoutName, layout] of Object.entries(LAYOUTS).filter(([layout]) => layout !== 'direct' || name.startsWith('npm'))) {
+    for (const [layoutName, layout] of Object.entries(LAYOUTS).filter(
+      ([layout]) => layout !== 'direct' || name.startsWith('npm'),
+    )) {
       test(`${name}, ${layoutName}`, async () => {
         const locked = newApp(name, layout)
         await locked.run('manager install')
-        const { code, manager, consumers, cures: [cure] } = await locked.doctor()
-        assert.deepEqual([code, manager, consumers.at(-1).resolvesTo.name], [1, name.split(' ')[0].toLowerCase(), 'pprof-format'])
+        const {
+          code,
+          manager,
+          consumers,
+          cures: [cure],
+        } = await locked.doctor()
+        assert.deepEqual(
+          [code, manager, consumers.at(-1).resolvesTo.name],
+          [1, name.split(' ')[0].toLowerCase(), 'pprof-format'],
+        )
 
         const fresh = newApp(name, layout)
         for (const { app, run, backend, doctor } of [locked, fresh]) {
@@ -113,10 +133,17 @@ describe('the hook', { concurrency: 2 }, () => {
       assert.equal(await backend('-r', 'pprof-format-native/register'), 'native')
       assert.equal((await doctor()).code, 1)
       for (const folder of ['.', 'services/a']) {
-        const { code, consumers: [{ through, backend }] } = await doctor('--hook', folder)
+        const {
+          code,
+          consumers: [{ through, backend }],
+        } = await doctor('--hook', folder)
         assert.deepEqual([code, through, backend], [0, 'hook', 'native'])
       }
-      if (name === 'Yarn 4') assert.match(await run('yarn pprof-format-native doctor --hook', path.join(app, 'services/a')), /Plug'n'Play.*Every consumer/s)
+      if (name === 'Yarn 4')
+        assert.match(
+          await run('yarn pprof-format-native doctor --hook', path.join(app, 'services/a')),
+          /Plug'n'Play.*Every consumer/s,
+        )
     })
   }
 })
@@ -125,8 +152,13 @@ test('the docs give the same recipes', () => {
   const { overrideCure } = require('../../js/cli/doctor/cures.js')
   const page = fs.readFileSync(path.join(root, 'docs', 'install.md'), 'utf8')
   for (const manager of ['npm', 'pnpm', 'yarn']) {
-    const { edits: [{ file, add }], commands } = overrideCure({ root: scratch(), manager, members: [] })
-    const text = file.endsWith('.yaml') ? `overrides:\n  pprof-format: ${add.overrides['pprof-format']}` : JSON.stringify(add, null, 2)
+    const {
+      edits: [{ file, add }],
+      commands,
+    } = overrideCure({ root: scratch(), manager, members: [] })
+    const text = file.endsWith('.yaml')
+      ? `overrides:\n  pprof-format: ${add.overrides['pprof-format']}`
+      : JSON.stringify(add, null, 2)
     for (const part of [text, ...commands]) assert.ok(page.includes(part), part)
   }
 })

@@ -16,11 +16,17 @@ const promised = fs.readFileSync(path.join(__dirname, 'surface.txt'), 'utf8').tr
 const current = surface()
 
 test('no export, member, option, error code, command or flag has disappeared', () => {
-  assert.deepEqual(promised.filter(item => !current.includes(item)), [])
+  assert.deepEqual(
+    promised.filter(item => !current.includes(item)),
+    [],
+  )
 })
 
 test('whatever is new has been listed, and so promised', () => {
-  assert.deepEqual(current.filter(item => !promised.includes(item)), [])
+  assert.deepEqual(
+    current.filter(item => !promised.includes(item)),
+    [],
+  )
 })
 
 test('the entries export exactly the promised values, with their static members and methods', async () => {
@@ -28,20 +34,36 @@ test('the entries export exactly the promised values, with their static members 
     const specifier = `pprof-format-native${entry.slice(1)}`
     const [required, imported] = [require(specifier), await import(specifier)]
     const items = promised.filter(item => item.startsWith(`value ${entry} `)).map(item => item.split(' ')[2])
-    assert.deepEqual(Object.keys(required).sort(), items.filter(item => !/[.#]/.test(item)))
+    assert.deepEqual(
+      Object.keys(required).sort(),
+      items.filter(item => !/[.#]/.test(item)),
+    )
     for (const [name, separator, member] of items.map(item => item.split(/([.#])(.*)/))) {
       assert.equal(imported[name], required[name], name)
       if (separator === '.') assert.ok(member in required[name], `${name}.${member}`)
       // Fields are on instances; the other tests read them.
-      if (separator === '#' && /^(_|encode|get|find|to[A-Z]|close)/.test(member)) assert.ok(member in required[name].prototype, `${name}#${member}`)
+      if (separator === '#' && /^(_|encode|get|find|to[A-Z]|close)/.test(member))
+        assert.ok(member in required[name].prototype, `${name}#${member}`)
     }
   }
 })
 
 test('OTLP that 1.0.0 wrote, with the forms that are our own, opens whole', () => {
   const [{ mappings, samples }] = toPprof(stored('1.0.0')).map(resolve)
-  assert.deepEqual(mappings.map(({ filename, memoryStart, buildId, hasFunctions }) => [filename, memoryStart, buildId, hasFunctions]), [['app', 4096, 'ab', true]])
-  assert.deepEqual(samples, [{ stack: [], values: [3], labels: [['size', 1, 'bytes'], ['size', 2, 'kb']] }])
+  assert.deepEqual(
+    mappings.map(({ filename, memoryStart, buildId, hasFunctions }) => [filename, memoryStart, buildId, hasFunctions]),
+    [['app', 4096, 'ab', true]],
+  )
+  assert.deepEqual(samples, [
+    {
+      stack: [],
+      values: [3],
+      labels: [
+        ['size', 1, 'bytes'],
+        ['size', 2, 'kb'],
+      ],
+    },
+  ])
 })
 
 // One profile of dd-trace's kind, as each version of our form was written. Version 2 added the mark of a sample
@@ -67,15 +89,24 @@ for (const [name, options] of Object.entries(STORED_FORMS)) {
     assert.deepEqual(others, [])
     assert.deepEqual(profile.sampleTypes, ['sample/count', 'wall-time/nanoseconds'])
     assert.deepEqual(profile.numbers.slice(1).map(BigInt), [end, 60n * second])
-    assert.deepEqual(profile.mappings.map(({ filename, memoryStart }) => [filename, memoryStart]), [['app', 4096]])
-    assert.deepEqual(profile.samples.map(({ stack, values, labels }) => [stack[0].frames[0].name, values, labels]), [
-      ['work', [1, 10], timed(end - 50n * second)],
-      ['work', [1, 30], timed(end - 20n * second)],
-      ['idle', [0, 90], [['size', 1, 'bytes'], ['size', 2, 'kb'], thread]],
-    ])
+    assert.deepEqual(
+      profile.mappings.map(({ filename, memoryStart }) => [filename, memoryStart]),
+      [['app', 4096]],
+    )
+    assert.deepEqual(
+      profile.samples.map(({ stack, values, labels }) => [stack[0].frames[0].name, values, labels]),
+      [
+        ['work', [1, 10], timed(end - 50n * second)],
+        ['work', [1, 30], timed(end - 20n * second)],
+        ['idle', [0, 90], [['size', 1, 'bytes'], ['size', 2, 'kb'], thread]],
+      ],
+    )
 
     const [converted] = fromPprof(stored(name)).resourceProfiles[0].scopeProfiles[0].profiles
     assert.equal(BigInt(converted.timeUnixNano), end - 60n * second)
-    assert.deepEqual(converted.samples.map(sample => sample.values), [[10], [30], [90]])
+    assert.deepEqual(
+      converted.samples.map(sample => sample.values),
+      [[10], [30], [90]],
+    )
   })
 }

@@ -3,13 +3,16 @@
 
 const { Profile, ProfileBuilder, StringTable } = require('../../index.js')
 
-const WALL = [['samples', 'count'], ['wall', 'nanoseconds']]
+const WALL = [
+  ['samples', 'count'],
+  ['wall', 'nanoseconds'],
+]
 
 /**
  * Each row is `[stack, values, labels]`. A stack is `outer;leaf` or an array in that order, and a frame is
  * `name`, `name@file` or `name@file#line`.
  */
-function stacks (rows, types = WALL, options = {}) {
+function stacks(rows, types = WALL, options = {}) {
   const builder = new ProfileBuilder({ sampleTypes: types.map(([type, unit]) => ({ type, unit })), ...options })
   for (const [stack, values, labels] of rows) {
     const frames = (Array.isArray(stack) ? stack : stack.split(';').filter(Boolean)).map(frame => {
@@ -21,18 +24,25 @@ function stacks (rows, types = WALL, options = {}) {
   return builder.encode()
 }
 
-const service = () => stacks([
-  ['main@/app/main.js#1;parse@/app/parse.js#10', [1, 100], { route: '/a', size: { value: 512, unit: 'bytes' } }],
-  ['main@/app/main.js#1;parse@/app/parse.js#20;parse@/app/parse.js#10;map@/app/node_modules/lodash/map.js#5', [2, 300], { route: '/b' }],
-  ['main@/app/main.js#1;hash@node:crypto#7', [4, 600], { route: '/a' }],
-  ['gc', [1, 50]],
-])
+const service = () =>
+  stacks([
+    ['main@/app/main.js#1;parse@/app/parse.js#10', [1, 100], { route: '/a', size: { value: 512, unit: 'bytes' } }],
+    [
+      'main@/app/main.js#1;parse@/app/parse.js#20;parse@/app/parse.js#10;map@/app/node_modules/lodash/map.js#5',
+      [2, 300],
+      { route: '/b' },
+    ],
+    ['main@/app/main.js#1;hash@node:crypto#7', [4, 600], { route: '/a' }],
+    ['gc', [1, 50]],
+  ])
 
 const DEPTH = 30000
 const deep = () => stacks([[Array.from({ length: DEPTH }, (_, level) => `f${level}`), [1, 7]]])
 
-/** A valid profile with scattered ids, inlining, recursion, shared names, bare addresses, labels and negative values. */
-function arbitrary (random, { types = WALL, negative = true } = {}) {
+/**
+ * A valid profile with scattered ids, inlining, recursion, shared names, bare addresses, labels and negative values.
+ */
+function arbitrary(random, { types = WALL, negative = true } = {}) {
   const stringTable = new StringTable()
   const text = value => stringTable.dedup(value)
   const scatter = (count, make) => {
@@ -41,7 +51,12 @@ function arbitrary (random, { types = WALL, negative = true } = {}) {
   }
   const mapping = scatter(2, index => {
     const memoryStart = 0x100000 * (1 + 8 * index + random.below(4))
-    return { memoryStart, memoryLimit: memoryStart + 0x8000, filename: text(`/lib/binary${index}.so`), hasFunctions: true }
+    return {
+      memoryStart,
+      memoryLimit: memoryStart + 0x8000,
+      filename: text(`/lib/binary${index}.so`),
+      hasFunctions: true,
+    }
   })
   const functions = scatter(10, () => {
     const name = text(`work${random.below(7)}`)
@@ -55,9 +70,11 @@ function arbitrary (random, { types = WALL, negative = true } = {}) {
   const sample = Array.from({ length: 60 }, () => ({
     locationId: random.list(random.pick([1, 8]), () => random.pick(location).id),
     value: types.map(() => random.below(9) - (negative ? 2 : 0)),
-    label: random.list(2, () => random.chance(0.7)
-      ? { key: text(random.pick(['route', 'user'])), str: text(random.pick(['x', 'y'])) }
-      : { key: text('size'), num: 1 + random.below(2), numUnit: text('bytes') }),
+    label: random.list(2, () =>
+      random.chance(0.7)
+        ? { key: text(random.pick(['route', 'user'])), str: text(random.pick(['x', 'y'])) }
+        : { key: text('size'), num: 1 + random.below(2), numUnit: text('bytes') },
+    ),
   }))
   return new Profile({
     stringTable,
@@ -74,25 +91,38 @@ function arbitrary (random, { types = WALL, negative = true } = {}) {
   })
 }
 
-const callFrame = (functionName, url = '', lineNumber = 0) => ({ functionName, url, scriptId: url ? '9' : '0', lineNumber, columnNumber: 0 })
+const callFrame = (functionName, url = '', lineNumber = 0) => ({
+  functionName,
+  url,
+  scriptId: url ? '9' : '0',
+  lineNumber,
+  columnNumber: 0,
+})
 
 /** `main` takes 1 ms, `chunk` 3 ms and the collector 1 ms. */
-const cpuProfile = () => JSON.stringify({
-  nodes: [
-    { id: 1, callFrame: callFrame('(root)'), children: [2, 4] },
-    { id: 2, callFrame: callFrame('main', 'file:///srv/none/main.js', 4), children: [3] },
-    { id: 3, callFrame: callFrame('chunk', 'file:///srv/none/node_modules/tiny/index.js') },
-    { id: 4, callFrame: callFrame('(garbage collector)') },
-  ],
-  startTime: 1000,
-  endTime: 6000,
-  samples: [2, 3, 4],
-  timeDeltas: [0, 1000, 3000],
-})
+const cpuProfile = () =>
+  JSON.stringify({
+    nodes: [
+      { id: 1, callFrame: callFrame('(root)'), children: [2, 4] },
+      { id: 2, callFrame: callFrame('main', 'file:///srv/none/main.js', 4), children: [3] },
+      { id: 3, callFrame: callFrame('chunk', 'file:///srv/none/node_modules/tiny/index.js') },
+      { id: 4, callFrame: callFrame('(garbage collector)') },
+    ],
+    startTime: 1000,
+    endTime: 6000,
+    samples: [2, 3, 4],
+    timeDeltas: [0, 1000, 3000],
+  })
 
-const heapProfile = () => JSON.stringify({
-  head: { callFrame: callFrame('(root)'), selfSize: 0, id: 1, children: [{ callFrame: callFrame('grow', 'file:///srv/none/main.js'), selfSize: 4096, id: 2, children: [] }] },
-  samples: [],
-})
+const heapProfile = () =>
+  JSON.stringify({
+    head: {
+      callFrame: callFrame('(root)'),
+      selfSize: 0,
+      id: 1,
+      children: [{ callFrame: callFrame('grow', 'file:///srv/none/main.js'), selfSize: 4096, id: 2, children: [] }],
+    },
+    samples: [],
+  })
 
 module.exports = { DEPTH, WALL, arbitrary, cpuProfile, deep, heapProfile, service, stacks }

@@ -5,9 +5,14 @@ const { goPprof } = require('../helpers/tools.js')
 
 const TOP = ['-top', '-unit=ns', '-nodefraction=0', '-edgefraction=0']
 
-/** Rows as `name flat cum`, sorted. @param {string} output Of `go tool pprof -top` in nanoseconds. */
-function parseTop (output) {
-  const rows = output.matchAll(/^ *(-?\d+)(?:ns)? +\S+% +\S+% +(-?\d+)(?:ns)? +\S+% +(.*?)(?: \((?:partial-)?inline\))?$/gm)
+/**
+ * Rows as `name flat cum`, sorted.
+ * @param {string} output Of `go tool pprof -top` in nanoseconds.
+ */
+function parseTop(output) {
+  const rows = output.matchAll(
+    /^ *(-?\d+)(?:ns)? +\S+% +\S+% +(-?\d+)(?:ns)? +\S+% +(.*?)(?: \((?:partial-)?inline\))?$/gm,
+  )
   return Array.from(rows, ([, flat, cum, name]) => `${name} ${flat} ${cum}`).sort()
 }
 

@@ -7,10 +7,22 @@ const { service, stacks } = require('./fixtures.js')
 
 test('adds up equal stacks with equal labels, in any order of keys', () => {
   const merged = merge([
-    stacks([['a;b', [1, 10], { x: '1', y: '2' }], ['a', [1, 1]]]),
-    stacks([['a;b', [2, 20], { y: '2', x: '1' }], ['a;b', [4, 40], { x: '2' }]]),
+    stacks([
+      ['a;b', [1, 10], { x: '1', y: '2' }],
+      ['a', [1, 1]],
+    ]),
+    stacks([
+      ['a;b', [2, 20], { y: '2', x: '1' }],
+      ['a;b', [4, 40], { x: '2' }],
+    ]),
   ])
-  assert.deepEqual(merged.getSamples('b').map(sample => sample.value), [[3n, 30n], [4n, 40n]])
+  assert.deepEqual(
+    merged.getSamples('b').map(sample => sample.value),
+    [
+      [3n, 30n],
+      [4n, 40n],
+    ],
+  )
 })
 
 test('converts to the finest unit, whichever input has it', () => {
@@ -21,7 +33,16 @@ test('converts to the finest unit, whichever input has it', () => {
 })
 
 test('keeps the sample types that all the inputs have', () => {
-  const merged = merge([service(), stacks([['a', [7, 1]]], [['wall', 'nanoseconds'], ['cpu', 'nanoseconds']])])
+  const merged = merge([
+    service(),
+    stacks(
+      [['a', [7, 1]]],
+      [
+        ['wall', 'nanoseconds'],
+        ['cpu', 'nanoseconds'],
+      ],
+    ),
+  ])
   assert.deepEqual([merged.sampleTypes.map(({ type }) => type), merged.total()], [['wall'], 1057n])
 })
 
@@ -32,20 +53,35 @@ test('names both sides when sample types do not fit', async () => {
   await assert.rejects(mergeAsync([service(), heap]), { message })
   assert.throws(() => diff(heap, stacks([['a', [1]]], [['space', 'seconds']])), /"space\/seconds".*"space\/bytes"/)
   const sampledBy = type => stacks([['a', [1, 1]]], undefined, { periodType: { type, unit: 'ns' } })
-  assert.throws(() => merge([sampledBy('cpu'), sampledBy('wall')]), /incompatible period types: "cpu\/ns" and "wall\/ns"/)
+  assert.throws(
+    () => merge([sampledBy('cpu'), sampledBy('wall')]),
+    /incompatible period types: "cpu\/ns" and "wall\/ns"/,
+  )
 })
 
 test('subtracts the base, and drops what cancels out', async () => {
-  const [base, next] = [stacks([['a', [1, 5]], ['b', [1, 9]]]), stacks([['a', [1, 5]], ['c', [1, 2]]])]
+  const [base, next] = [
+    stacks([
+      ['a', [1, 5]],
+      ['b', [1, 9]],
+    ]),
+    stacks([
+      ['a', [1, 5]],
+      ['c', [1, 2]],
+    ]),
+  ]
   for (const difference of [diff(base, next), await diffAsync(base, next)]) {
     assert.deepEqual([difference.getSampleCount(), difference.folded()], [2, 'b -9\nc 2\n'])
   }
   const marked = diff(base, next, { markBase: true })
-  assert.deepEqual([marked.folded(), marked.filter({ labels: { 'pprof::base': 'true' } }).total()], ['b -9\nc 2\n', -14n])
+  assert.deepEqual(
+    [marked.folded(), marked.filter({ labels: { 'pprof::base': 'true' } }).total()],
+    ['b -9\nc 2\n', -14n],
+  )
 })
 
 test('is done with each source before it takes the next', async () => {
-  function * readers () {
+  function* readers() {
     for (let left = 3; left > 0; left--) {
       const reader = ProfileReader.from(service())
       yield reader
@@ -57,7 +93,10 @@ test('is done with each source before it takes the next', async () => {
 
 test('says which source is bad, and stops a sum that outgrows maxMemory', async () => {
   await assert.rejects(mergeAsync([service(), 5]), { code: 'ERR_PPROF_INVALID_ARGUMENT', message: /^sources\[1]/ })
-  await assert.rejects(diffAsync(service().subarray(0, 9), service()), { code: 'ERR_PPROF_TRUNCATED', message: /^base/ })
+  await assert.rejects(diffAsync(service().subarray(0, 9), service()), {
+    code: 'ERR_PPROF_TRUNCATED',
+    message: /^base/,
+  })
   const distinct = Array.from({ length: 200 }, (_, index) => stacks([[`f${index}`, [1, 1]]]))
   assert.throws(() => merge(distinct, { maxMemory: 50000 }), { code: 'ERR_PPROF_TOO_LARGE' })
 })

@@ -12,11 +12,17 @@ const { Random } = require('../helpers/random.js')
 const { resolve } = require('../helpers/resolve.js')
 const { arbitrary, stacks } = require('./fixtures.js')
 
-function tenants (count) {
-  const profile = Profile.decode(stacks([
-    ['main@/app/main.js#1;mine@/app/mine.js#2', [count, count], { tenant: 'a', end_timestamp_ns: 1e18 }],
-    ['secretName@/secretFolder/b.js#2', [5, 5], { tenant: 'secretTenant', secretKey: { value: 1, unit: 'secretUnit' }, end_timestamp_ns: 1e18 + 5e9 }],
-  ]))
+function tenants(count) {
+  const profile = Profile.decode(
+    stacks([
+      ['main@/app/main.js#1;mine@/app/mine.js#2', [count, count], { tenant: 'a', end_timestamp_ns: 1e18 }],
+      [
+        'secretName@/secretFolder/b.js#2',
+        [5, 5],
+        { tenant: 'secretTenant', secretKey: { value: 1, unit: 'secretUnit' }, end_timestamp_ns: 1e18 + 5e9 },
+      ],
+    ]),
+  )
   profile.mapping = [{ id: 1, filename: profile.stringTable.dedup('/secretBinary') }]
   profile.location.at(-1).mappingId = 1
   return profile.encode()
@@ -25,7 +31,7 @@ function tenants (count) {
 const { run, at } = workspace({ before: tenants(1), after: tenants(2) })
 
 /** A file's text, with that of whatever is gzipped inside it. */
-function contents (file) {
+function contents(file) {
   const bytes = fs.readFileSync(at(file))
   if (bytes[0] === 0x1f) return String(gunzipSync(bytes))
   return String(bytes).replace(/H4sI[\w+/=]+/, packed => gunzipSync(Buffer.from(packed, 'base64')))
@@ -59,7 +65,9 @@ test('what is kept is valid, and means what it meant', () => {
   for (let seed = 1; seed <= 40; seed++) {
     const whole = ProfileReader.from(arbitrary(new Random(seed)))
     const part = whole.filter({ ignore: /work1/ })
-    const expected = resolve(whole.toProfile()).samples.filter(({ stack }) => !JSON.stringify(stack).includes('"name":"work1"'))
+    const expected = resolve(whole.toProfile()).samples.filter(
+      ({ stack }) => !JSON.stringify(stack).includes('"name":"work1"'),
+    )
     assert.deepEqual([validate(part.encode()), resolve(part.toProfile()).samples], [[], expected], `seed ${seed}`)
   }
 })

@@ -13,13 +13,27 @@ const { account, fromCpuProfileToBytes } = require('../../js/v8/index.js')
 const { sampleProfile } = require('../helpers/profiles.js')
 const { scratch } = require('../helpers/scratch.js')
 
-const node = (id, url, children) => ({ id, callFrame: { functionName: `f${id}`, scriptId: '1', url, lineNumber: 0, columnNumber: 0 }, children })
-const inspected = { nodes: [node(1, '/a.js', [2]), node(2, 'wasm://wasm/00a1')], startTime: 0, endTime: 4, samples: [1, 2], timeDeltas: [1, 1] }
+const node = (id, url, children) => ({
+  id,
+  callFrame: { functionName: `f${id}`, scriptId: '1', url, lineNumber: 0, columnNumber: 0 },
+  children,
+})
+const inspected = {
+  nodes: [node(1, '/a.js', [2]), node(2, 'wasm://wasm/00a1')],
+  startTime: 0,
+  endTime: 4,
+  samples: [1, 2],
+  timeDeltas: [1, 1],
+}
 
 test('the conversions take paths', async () => {
   const profile = sampleProfile(pprof)
   const request = fromPprofToBytes(profile)
-  const folder = scratch({ pprof: profile.encodeGzip(), otlp: request, maple: new MapleProfile({ checksum: 7 }).encode() })
+  const folder = scratch({
+    pprof: profile.encodeGzip(),
+    otlp: request,
+    maple: new MapleProfile({ checksum: 7 }).encode(),
+  })
   assert.deepEqual(fromPprofToBytes(path.join(folder, 'pprof')), request)
   assert.deepEqual(await fromPprofToBytesAsync([pathToFileURL(path.join(folder, 'pprof'))]), request)
   assert.deepEqual(await toPprofAsync(path.join(folder, 'otlp')), toPprof(request))
@@ -35,7 +49,7 @@ test('a builder converts as its bytes do, as it was at the call', async () => {
   assert.deepEqual(await Promise.all(pending), [fromPprofToBytes(bytes), bytes])
 })
 
-test('the reader takes an inspector\'s object', async () => {
+test("the reader takes an inspector's object", async () => {
   assert.deepEqual(ProfileReader.from({ profile: inspected }).encode(), fromCpuProfileToBytes(inspected))
   assert.equal((await mergeAsync([inspected, inspected])).total(), 6000n)
   assert.match(validate({ ...inspected, samples: [1, 9] })[0].message, /unknown node id 9/)
@@ -44,12 +58,24 @@ test('the reader takes an inspector\'s object', async () => {
 test('gzip that two threads made is one whole stream', () => {
   const profile = sampleProfile(pprof)
   profile.stringTable.dedup(require('node:crypto').createHash('shake256', { outputLength: 9e6 }).digest('hex'))
-  assert.ok(require('node:zlib').gunzipSync(profile.encodeGzip({ level: 1 })).equals(profile.encode()))
+  assert.ok(
+    require('node:zlib')
+      .gunzipSync(profile.encodeGzip({ level: 1 }))
+      .equals(profile.encode()),
+  )
 })
 
 test('top and account agree on who owns WebAssembly', () => {
-  assert.deepEqual(ProfileReader.from(inspected).top({ by: 'package' }).map(({ name }) => name), ['{wasm}', '(project)'])
-  assert.deepEqual(account(inspected).packages.map(({ name }) => name), ['(project)', '{wasm}', '(runtime)'])
+  assert.deepEqual(
+    ProfileReader.from(inspected)
+      .top({ by: 'package' })
+      .map(({ name }) => name),
+    ['{wasm}', '(project)'],
+  )
+  assert.deepEqual(
+    account(inspected).packages.map(({ name }) => name),
+    ['(project)', '{wasm}', '(runtime)'],
+  )
 })
 
 test('conversion to OTLP ignores a fault that no sample meets, and the reader does not', () => {

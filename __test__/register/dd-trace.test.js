@@ -8,7 +8,15 @@ const path = require('node:path')
 const { before, describe, test } = require('node:test')
 const esbuild = require('esbuild')
 const { Profile } = require('pprof-format-2.4.0')
-const { captureUpload, holdsWorkload, installService, readLines, runProfiled, sampledFunctions, sha256 } = require('../helpers/dd-trace.js')
+const {
+  captureUpload,
+  holdsWorkload,
+  installService,
+  readLines,
+  runProfiled,
+  sampledFunctions,
+  sha256,
+} = require('../helpers/dd-trace.js')
 const { PEERS, nodeAtLeast } = require('../helpers/peers.js')
 
 const HOOK = 'pprof-format-native/register'
@@ -17,23 +25,39 @@ const FLAGS = ['-r', HOOK, '-r', 'dd-trace/init']
 const stringsOf = bytes => Profile.decode(bytes).stringTable.strings
 
 /** The service as a bundle with a source map, over a workload whose map is missing. */
-function bundle (app) {
-  const build = (entry, outfile, options) => esbuild.buildSync({ absWorkingDir: app, entryPoints: [entry], outfile, sourcemap: true, minifyWhitespace: true, platform: 'node', ...options })
+function bundle(app) {
+  const build = (entry, outfile, options) =>
+    esbuild.buildSync({
+      absWorkingDir: app,
+      entryPoints: [entry],
+      outfile,
+      sourcemap: true,
+      minifyWhitespace: true,
+      platform: 'node',
+      ...options,
+    })
   build('service.js', 'mapped/service.js', { bundle: true })
   build('service.js', 'unmapped/service.js', { bundle: true })
   fs.rmSync(path.join(app, 'unmapped/service.js.map'))
   fs.writeFileSync(path.join(app, 'bundled.js'), 'require("./mapped/service.js"); require("./unmapped/service.js")')
 }
 
-for (const [version, leastNode] of [[PEERS.ddTrace5, 20], [PEERS.ddTrace6, 22]]) {
+for (const [version, leastNode] of [
+  [PEERS.ddTrace5, 20],
+  [PEERS.ddTrace6, 22],
+]) {
   describe(`dd-trace ${version}`, () => {
     let app, node
     before(() => {
       node = nodeAtLeast(leastNode)
-      app = installService({ dependencies: { 'dd-trace': version, 'pprof-format-2.4.0': 'npm:pprof-format@2.4.0' } }, path.join(__dirname, 'apps'))
+      app = installService(
+        { dependencies: { 'dd-trace': version, 'pprof-format-2.4.0': 'npm:pprof-format@2.4.0' } },
+        path.join(__dirname, 'apps'),
+      )
       bundle(app)
     })
-    const capture = (flags, options) => captureUpload(app, { flags, node, spyOn: 'pprof-format-native', script: 'reporting.js', ...options })
+    const capture = (flags, options) =>
+      captureUpload(app, { flags, node, spyOn: 'pprof-format-native', script: 'reporting.js', ...options })
 
     for (const flags of [FLAGS, ['--import', HOOK, '--import', 'dd-trace/initialize.mjs']]) {
       test(`serializes wall and heap, and encodes events, with ${flags.join(' ')}`, async () => {
@@ -41,7 +65,10 @@ for (const [version, leastNode] of [[PEERS.ddTrace5, 20], [PEERS.ddTrace6, 22]])
         assert.deepEqual({ onPool, walked }, { onPool: ['events', 'space', 'wall'], walked: ['space', 'wall'] })
         assert.doesNotMatch(stderr, /pprof/i)
         const { redirected, missed, serializer, messages } = JSON.parse(stdout)
-        assert.deepEqual(redirected.map(({ importer }) => path.basename(importer)).sort(), ['events.js', 'profile-serializer.js'])
+        assert.deepEqual(redirected.map(({ importer }) => path.basename(importer)).sort(), [
+          'events.js',
+          'profile-serializer.js',
+        ])
         assert.deepEqual([missed, serializer.state], [[], 'active'])
         assert.doesNotMatch(serializer.reason, /label callback/)
         assert.deepEqual(Object.keys(messages).sort(), ['events', 'space', 'wall'])
@@ -51,7 +78,10 @@ for (const [version, leastNode] of [[PEERS.ddTrace5, 20], [PEERS.ddTrace6, 22]])
 
     for (const maps of [true, false]) {
       test(`uploads the bytes of the original serializer, with source maps ${maps ? 'on' : 'off'}`, async () => {
-        const isMapped = ({ profiles }) => ['dd:has-missing-map-files', path.join(app, 'workload.js')].every(text => stringsOf(profiles.wall).includes(text))
+        const isMapped = ({ profiles }) =>
+          ['dd:has-missing-map-files', path.join(app, 'workload.js')].every(text =>
+            stringsOf(profiles.wall).includes(text),
+          )
         const { profiles, walked } = await capture([...FLAGS, '-r', './reference.js'], {
           env: { SERVICE: './bundled.js', DD_PROFILING_SOURCE_MAP: String(maps) },
           holds: upload => holdsWorkload(upload) && isMapped(upload) === maps,
@@ -63,7 +93,10 @@ for (const [version, leastNode] of [[PEERS.ddTrace5, 20], [PEERS.ddTrace6, 22]])
     }
 
     test('uploads the last profile at shutdown', async () => {
-      fs.writeFileSync(path.join(app, 'brief.js'), 'const end = Date.now() + 1500; require("./workload.js").serve(() => Date.now() > end)')
+      fs.writeFileSync(
+        path.join(app, 'brief.js'),
+        'const end = Date.now() + 1500; require("./workload.js").serve(() => Date.now() > end)',
+      )
       const { walked } = await capture(FLAGS, { script: 'brief.js', env: { DD_PROFILING_UPLOAD_PERIOD: '600' } })
       assert.deepEqual(walked, ['space', 'wall'])
     })
@@ -75,22 +108,31 @@ for (const [version, leastNode] of [[PEERS.ddTrace5, 20], [PEERS.ddTrace6, 22]])
         const { stdout } = await runProfiled(app, {
           node,
           args: [...FLAGS, 'stopping.js', way, only ? '1' : '2'],
-          env: { DD_PROFILING_UPLOAD_PERIOD: '600', ...only && { DD_PROFILING_PROFILERS: only } },
-          until: ({ profiles }) => { uploads.push(profiles) },
+          env: { DD_PROFILING_UPLOAD_PERIOD: '600', ...(only && { DD_PROFILING_PROFILERS: only }) },
+          until: ({ profiles }) => {
+            uploads.push(profiles)
+          },
         })
         // dd-trace itself lets up to three turns pass before it asks for an encode.
-        assert.deepEqual(JSON.parse(stdout).map(turns => turns <= 3), [true, true, true, true], stdout)
+        assert.deepEqual(
+          JSON.parse(stdout).map(turns => turns <= 3),
+          [true, true, true, true],
+          stdout,
+        )
         assert.equal(uploads.length, way === 'duringExport' ? 8 : 4)
-        assert.ok(uploads.every(profiles => only ? profiles[only] : sampledFunctions(profiles.wall).has('fibonacci')))
+        assert.ok(uploads.every(profiles => (only ? profiles[only] : sampledFunctions(profiles.wall).has('fibonacci'))))
       })
     }
 
     test('works out the labels that its callback gives', () => {
-      execFileSync(process.execPath, [require.resolve('../serializer/check-labels.js'), path.join(app, 'node_modules/dd-trace')])
+      execFileSync(process.execPath, [
+        require.resolve('../serializer/check-labels.js'),
+        path.join(app, 'node_modules/dd-trace'),
+      ])
     })
 
     /** Appends a comment to an installed file for the length of a test. */
-    function patch (t, file) {
+    function patch(t, file) {
       const text = fs.readFileSync(path.join(app, 'node_modules', file), 'utf8')
       fs.writeFileSync(path.join(app, 'node_modules', file), `${text}\n// Patched`)
       t.after(() => fs.writeFileSync(path.join(app, 'node_modules', file), text))
@@ -100,7 +142,10 @@ for (const [version, leastNode] of [[PEERS.ddTrace5, 20], [PEERS.ddTrace6, 22]])
       patch(t, '@datadog/pprof/out/src/profile-serializer.js')
       const { onPool, walked, stdout, stderr } = await capture(FLAGS)
       assert.deepEqual({ onPool, walked }, { onPool: ['events', 'space', 'wall'], walked: [] })
-      assert.equal(stderr.match(/PPROF_SERIALIZER_UNSUPPORTED.*not one that we have tested.*update pprof-format-native/g).length, 1)
+      assert.equal(
+        stderr.match(/PPROF_SERIALIZER_UNSUPPORTED.*not one that we have tested.*update pprof-format-native/g).length,
+        1,
+      )
       const { serializer, messages } = JSON.parse(stdout)
       assert.equal(serializer.state, 'unsupported')
       assert.ok(messages.wall.longestBlockMs > messages.wall.stopMs)
@@ -119,7 +164,7 @@ for (const [version, leastNode] of [[PEERS.ddTrace5, 20], [PEERS.ddTrace6, 22]])
       assert.deepEqual(printed, { stdout: 'exiting\n', stderr: '' })
     })
 
-    test('serializes a worker\'s profiles', async () => {
+    test("serializes a worker's profiles", async () => {
       const holds = ({ profiles }) => sampledFunctions(profiles.wall).has('fibonacci')
       const { walked, stderr } = await capture(FLAGS, { script: 'in-worker.js', holds })
       assert.ok(walked.includes('wall'))
@@ -148,10 +193,18 @@ for (const [version, leastNode] of [[PEERS.ddTrace5, 20], [PEERS.ddTrace6, 22]])
       assert.ok(logged.includes(stacks(Profile.decode(profiles.wall))))
     })
 
-    for (const [name, value, state] of [['SERIALIZER', 'off', 'off'], ['BACKEND', 'js', 'unsupported']]) {
+    for (const [name, value, state] of [
+      ['SERIALIZER', 'off', 'off'],
+      ['BACKEND', 'js', 'unsupported'],
+    ]) {
       test(`steps aside with PPROF_FORMAT_NATIVE_${name}=${value}`, async () => {
         const env = { [`PPROF_FORMAT_NATIVE_${name}`]: value }
-        const { stdout, stderr } = await runProfiled(app, { node, args: [...FLAGS, 'reporting.js'], env, until: holdsWorkload })
+        const { stdout, stderr } = await runProfiled(app, {
+          node,
+          args: [...FLAGS, 'reporting.js'],
+          env,
+          until: holdsWorkload,
+        })
         assert.deepEqual([JSON.parse(stdout).serializer.state, stderr], [state, ''])
       })
     }

@@ -11,42 +11,48 @@ const { installApp } = require('../helpers/scratch.js')
 const HOOK = 'pprof-format-native/register'
 const NOT_LOADED = { state: 'not loaded', reason: 'nothing has loaded @datadog/pprof' }
 
-const app = installApp({ dependencies: { 'pprof-format': '2.4.0' } }, {
-  'required.js': `
+const app = installApp(
+  { dependencies: { 'pprof-format': '2.4.0' } },
+  {
+    'required.js': `
     const same = ['', '/otel'].map(entry => require('pprof-format' + entry) === require('pprof-format-native' + entry))
     console.log(JSON.stringify({ same, ...require('${HOOK}').report() }))`,
-  'imported.mjs': `
+    'imported.mjs': `
     import { Profile } from 'pprof-format'
     import { ProfilesData } from 'pprof-format/otel'
     import * as main from 'pprof-format-native'
     import * as otel from 'pprof-format-native/otel'
     import { report } from '${HOOK}'
     console.log(JSON.stringify({ same: [Profile === main.Profile, ProfilesData === otel.ProfilesData], ...report() }))`,
-  'imports-later.js': 'setTimeout(() => require("./importer.js"))',
-  'importer.js': '/* Any comment. */ import("./imported.mjs")',
-  'untyped.js': 'import "./imported.mjs"',
-  'typed/package.json': '{ "type": "module" }',
-  'typed/main.js': 'import "../imported.mjs"',
-  'only-requires.js': `
+    'imports-later.js': 'setTimeout(() => require("./importer.js"))',
+    'importer.js': '/* Any comment. */ import("./imported.mjs")',
+    'untyped.js': 'import "./imported.mjs"',
+    'typed/package.json': '{ "type": "module" }',
+    'typed/main.js': 'import "../imported.mjs"',
+    'only-requires.js': `
     /** @type {import('fs')} */
     console.log(JSON.stringify(Object.keys(require.cache).some(file => file.endsWith('esm.js'))))`,
-  'in-worker.js': 'new (require("worker_threads").Worker)(require("path").resolve(process.argv[2]))',
-  'others.js': `
+    'in-worker.js': 'new (require("worker_threads").Worker)(require("path").resolve(process.argv[2]))',
+    'others.js': `
     const code = name => { try { require(name) } catch (error) { return error.code } }
     const { version } = require('pprof-format/package.json')
     console.log(JSON.stringify([version, code('pprof-format-absent'), require('./lib/pprof-format'), require('${HOOK}').report()]))`,
-  'preload.js': 'require("fs").writeSync(2, "preloaded;")',
-  'lib/pprof-format/index.js': 'module.exports = "its own"',
-})
+    'preload.js': 'require("fs").writeSync(2, "preloaded;")',
+    'lib/pprof-format/index.js': 'module.exports = "its own"',
+  },
+)
 
-function expected (script) {
-  const redirected = ['pprof-format', 'pprof-format/otel'].map(specifier => ({ specifier, importer: path.join(app, script) }))
+function expected(script) {
+  const redirected = ['pprof-format', 'pprof-format/otel'].map(specifier => ({
+    specifier,
+    importer: path.join(app, script),
+  }))
   return { same: [true, true], redirected, missed: [], serializer: NOT_LOADED }
 }
 
 // Node.js 20 runs `import` hooks on another thread; 22 runs them in place.
 for (const node of new Set([process.execPath, nodeAtLeast(22)])) {
-  function run (...args) {
+  function run(...args) {
     const { status, stdout, stderr } = spawnSync(node, args, { cwd: app, encoding: 'utf8', timeout: 60_000 })
     assert.equal(status, 0, stderr)
     return { result: JSON.parse(stdout), stderr }
@@ -81,11 +87,19 @@ for (const node of new Set([process.execPath, nodeAtLeast(22)])) {
     })
 
     test('does not make an earlier preload run twice when it comes too late', () => {
-      assert.equal(run('--no-warnings', '-r', 'pprof-format', '-r', './preload.js', '-r', HOOK, 'others.js').stderr, 'preloaded;')
+      assert.equal(
+        run('--no-warnings', '-r', 'pprof-format', '-r', './preload.js', '-r', HOOK, 'others.js').stderr,
+        'preloaded;',
+      )
     })
 
     test('leaves other names alone', () => {
-      assert.deepEqual(run('-r', HOOK, 'others.js').result, ['2.4.0', 'MODULE_NOT_FOUND', 'its own', { redirected: [], missed: [], serializer: NOT_LOADED }])
+      assert.deepEqual(run('-r', HOOK, 'others.js').result, [
+        '2.4.0',
+        'MODULE_NOT_FOUND',
+        'its own',
+        { redirected: [], missed: [], serializer: NOT_LOADED },
+      ])
     })
 
     test('warns once, workers included, when pprof-format was loaded first', () => {
@@ -113,6 +127,15 @@ test('sees every form of import, and none in a comment', () => {
     ' */ import("a")',
     'new Function("return import(x)")',
   ]
-  const others = ['exports.a = important(1)', '/** @type {import("a").B} */', '/**\n * @param {import("a")} a\n */', '// import("a")', 'a = /** @type {import("a")} */ (b)']
-  assert.deepEqual([imports.filter(source => !mayImport(source, true)), others.filter(source => mayImport(source, true))], [[], []])
+  const others = [
+    'exports.a = important(1)',
+    '/** @type {import("a").B} */',
+    '/**\n * @param {import("a")} a\n */',
+    '// import("a")',
+    'a = /** @type {import("a")} */ (b)',
+  ]
+  assert.deepEqual(
+    [imports.filter(source => !mayImport(source, true)), others.filter(source => mayImport(source, true))],
+    [[], []],
+  )
 })

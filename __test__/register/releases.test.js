@@ -36,6 +36,9 @@ test('a release that passes views of native memory is never taken over', () => {
 
 test('under another profiler, the serializer is not called active', () => {
   const script = 'require("@datadog/pprof"), require("pprof-format-native/register").report().serializer.state'
-  const { stdout, stderr } = spawnSync(process.execPath, ['-r', 'pprof-format-native/register', '-p', script], { cwd: app, encoding: 'utf8' })
+  const { stdout, stderr } = spawnSync(process.execPath, ['-r', 'pprof-format-native/register', '-p', script], {
+    cwd: app,
+    encoding: 'utf8',
+  })
   assert.deepEqual([stdout, stderr], ['unsupported\n', ''])
 })

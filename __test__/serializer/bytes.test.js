@@ -21,10 +21,25 @@ test('so do those of a release of each earlier revision', async () => {
 
 test('labels and source maps are those of the moment of the call', async () => {
   const state = { route: 'before' }
-  const mapper = { infoMap: new Map([['a.js', 'a.ts']]), mappingInfo (place) { return { ...place, file: this.infoMap.get(place.file) } } }
+  const mapper = {
+    infoMap: new Map([['a.js', 'a.ts']]),
+    mappingInfo(place) {
+      return { ...place, file: this.infoMap.get(place.file) }
+    },
+  }
   const wall = [wallTree(node('a', { hitCount: 3, contexts: ticks(2) })), 1000, mapper, true, () => state]
-  const heap = [node('(root)', { children: [node('a', { allocations: [{ sizeBytes: 8, count: 1 }] })] }), 1, 512, undefined, mapper, () => state]
-  for (const [kind, args] of [['wall', wall], ['heap', heap]]) {
+  const heap = [
+    node('(root)', { children: [node('a', { allocations: [{ sizeBytes: 8, count: 1 }] })] }),
+    1,
+    512,
+    undefined,
+    mapper,
+    () => state,
+  ]
+  for (const [kind, args] of [
+    ['wall', wall],
+    ['heap', heap],
+  ]) {
     await expectSame(serializers(), kind, args, kind, () => {
       state.route += ' and after'
       mapper.infoMap.set('a.js', `${kind}.ts`)
@@ -34,7 +49,11 @@ test('labels and source maps are those of the moment of the call', async () => {
 
 test('a log of many chunks gives the same bytes', async () => {
   const children = Array.from({ length: 3000 }, (_, index) => node(`f${index}`, { contexts: ticks(index % 7) }))
-  const labelsOf = ({ context }) => ({ ...context?.context, at: context?.timestamp, long: 'x'.repeat(context?.context.index ?? 0) })
+  const labelsOf = ({ context }) => ({
+    ...context?.context,
+    at: context?.timestamp,
+    long: 'x'.repeat(context?.context.index ?? 0),
+  })
   await expectSame(serializers(), 'wall', [wallTree(...children), 1000, undefined, true, labelsOf, ['thread']], 'wide')
 })
 
@@ -44,6 +63,9 @@ test('a tree 30,000 deep works', async () => {
   const profile = serializers(latestSource()).ours.wall(wallTree(top), 1000, undefined, true)
   const stack = [2, ...Array(29_999).fill(1)]
   const { sample } = Profile.decode(await profile.encodeAsync())
-  assert.deepEqual(sample.map(({ locationId, value }) => [locationId, value]), [[stack, [1, 2_000_000]]])
+  assert.deepEqual(
+    sample.map(({ locationId, value }) => [locationId, value]),
+    [[stack, [1, 2_000_000]]],
+  )
   assert.deepEqual(profile.sample[0].locationId, stack)
 })

@@ -17,7 +17,7 @@ const { tracedTree } = require('./trees.js')
 const [folder, isChild] = process.argv.slice(2)
 
 /** Serves requests under the real profiler, stops it, and returns what its wall serializer was given. */
-async function realArguments (fromTracer, serializerFile) {
+async function realArguments(fromTracer, serializerFile) {
   fromTracer('./index.js').init()
   const end = Date.now() + 500
   await require('../helpers/apps/workload.js').serve(() => Date.now() > end)
@@ -34,7 +34,7 @@ async function realArguments (fromTracer, serializerFile) {
   return given
 }
 
-async function compareInOneMode () {
+async function compareInOneMode() {
   const fromTracer = createRequire(path.join(folder, 'package.json'))
   const serializerFile = fromTracer.resolve('@datadog/pprof/out/src/profile-serializer.js')
   const real = await realArguments(fromTracer, serializerFile)
@@ -50,14 +50,25 @@ async function compareInOneMode () {
   const hasHolders = process.env.DD_PROFILING_ASYNC_CONTEXT_FRAME_ENABLED === 'false'
   for (let seed = 1; seed <= 100; seed++) {
     const { profile, change } = tracedTree(new Random(seed), hasHolders)
-    await expectSame(pair, 'wall', [profile, intervalMicros, undefined, true, labelsOf, sharedKeys], `seed ${seed}`, change)
+    await expectSame(
+      pair,
+      'wall',
+      [profile, intervalMicros, undefined, true, labelsOf, sharedKeys],
+      `seed ${seed}`,
+      change,
+    )
   }
   console.log('same')
 }
 
-async function compareInEachMode () {
+async function compareInEachMode() {
   const node = nodeAtLeast(24)
-  for (const [frames, timeline] of [[true, true], [false, true], [true, false], [false, false]]) {
+  for (const [frames, timeline] of [
+    [true, true],
+    [false, true],
+    [true, false],
+    [false, false],
+  ]) {
     const env = {
       DD_PROFILING_UPLOAD_PERIOD: '600',
       DD_PROFILING_ASYNC_CONTEXT_FRAME_ENABLED: String(frames),

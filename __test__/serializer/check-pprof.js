@@ -15,7 +15,7 @@ const folder = process.argv[2]
 const serializerFile = path.join(folder, 'out/src/profile-serializer.js')
 const text = fs.readFileSync(serializerFile, 'utf8')
 
-async function findRevision () {
+async function findRevision() {
   const failures = []
   for (const [name, revision] of Object.entries(REVISIONS).reverse()) {
     try {
@@ -29,7 +29,7 @@ async function findRevision () {
 }
 
 /** Profiles a bundle with the real profilers and source mapper, and returns what the serializers were given. */
-async function realArguments () {
+async function realArguments() {
   const bundles = scratch()
   const outfile = path.join(bundles, 'workload.js')
   const entryPoints = [require.resolve('../helpers/apps/workload.js')]
@@ -40,7 +40,10 @@ async function realArguments () {
   const serializer = require(serializerFile)
   const given = {}
   let hasViews = false
-  for (const [kind, name] of [['wall', 'serializeTimeProfile'], ['heap', 'serializeHeapProfile']]) {
+  for (const [kind, name] of [
+    ['wall', 'serializeTimeProfile'],
+    ['heap', 'serializeHeapProfile'],
+  ]) {
     serializer[name] = (...args) => {
       given[kind] = args
       hasViews ||= (args[0].topDownRoot ?? args[0]).children.some(child => child.constructor !== Object)
@@ -56,19 +59,28 @@ async function realArguments () {
     remember(round)
   }
   // Whatever the serializer returns must come back untouched, or a later walk would be noticed.
-  assert.equal(pprof.time.stop(false, ({ context }) => ({ ...context?.context })), given)
-  assert.equal(pprof.heap.profile(undefined, sourceMapper, () => ({ thread: 'main' })), given)
+  assert.equal(
+    pprof.time.stop(false, ({ context }) => ({ ...context?.context })),
+    given,
+  )
+  assert.equal(
+    pprof.heap.profile(undefined, sourceMapper, () => ({ thread: 'main' })),
+    given,
+  )
   pprof.heap.stop()
   return { ...given, hasViews, sourceMapper }
 }
 
-async function main () {
+async function main() {
   const revision = await findRevision()
   const { wall, heap, hasViews, sourceMapper } = await realArguments()
   if (hasViews) return { revision: null }
   const pair = serializers(text, REVISIONS[revision])
   const [[, maps]] = sourceMapper.infoMap
-  for (const [kind, args] of [['wall', wall.with(2, sourceMapper)], ['heap', heap]]) {
+  for (const [kind, args] of [
+    ['wall', wall.with(2, sourceMapper)],
+    ['heap', heap],
+  ]) {
     const [script] = sourceMapper.infoMap.keys()
     await expectSame(pair, kind, args, `a real ${kind} tree`, () => sourceMapper.infoMap.clear())
     sourceMapper.infoMap.set(script, maps)

@@ -7,10 +7,10 @@ const { largeProbes, probes } = require('./probes.js')
 const { isDeferred } = require('./serializers.js')
 const { heapArguments, wallArguments } = require('./trees.js')
 
-const json = value => JSON.stringify(value, (_, item) => typeof item === 'bigint' ? `${item}n` : item)
+const json = value => JSON.stringify(value, (_, item) => (typeof item === 'bigint' ? `${item}n` : item))
 
 /** Calls `run` with the clock stopped, since both serializers read it. */
-function atOneMoment (run) {
+function atOneMoment(run) {
   const { now } = Date
   Date.now = () => 1_800_000_000_000
   try {
@@ -21,7 +21,7 @@ function atOneMoment (run) {
 }
 
 /** `meanwhile` runs between the call of our serializer and its walk. */
-async function expectSame ({ theirs, ours }, kind, args, message, meanwhile) {
+async function expectSame({ theirs, ours }, kind, args, message, meanwhile) {
   const [expected, profile] = atOneMoment(() => [theirs[kind](...args), ours[kind](...args)])
   assert.ok(isDeferred(profile), `${message}: we did not serialize it`)
   meanwhile?.()
@@ -31,7 +31,7 @@ async function expectSame ({ theirs, ours }, kind, args, message, meanwhile) {
 }
 
 /** `text` is the original's source. */
-async function expectSameSerializers (pair, text, { seeds, large = true }) {
+async function expectSameSerializers(pair, text, { seeds, large = true }) {
   for (const [index, [kind, args]] of probes(text).entries()) await expectSame(pair, kind, args, `probe ${index}`)
   const countsFreed = /allocSpaceBytes/.test(text) ? undefined : false
   for (let seed = 1; seed <= seeds; seed++) {

@@ -13,19 +13,21 @@ const { node, ticks, wallTree } = require('./trees.js')
 const { ours, patched, pprof } = serializers()
 
 /** Takes at least `ms`, so that a slice of 2 ms holds a known number of calls at most. */
-function spin (ms) {
+function spin(ms) {
   for (const end = performance.now() + ms; performance.now() < end;);
 }
 
 /** A deferred profile, and the one that the original serializer makes. `calls` counts mapped frames since then. */
-function pair (frameCount = 12, serialize = ours.wall) {
+function pair(frameCount = 12, serialize = ours.wall) {
   const state = { calls: 0 }
   const mappingInfo = place => {
     spin(1)
     state.calls++
     return place
   }
-  const children = Array.from({ length: frameCount }, (_, index) => node(`f${index}`, { hitCount: 2, contexts: ticks(2) }))
+  const children = Array.from({ length: frameCount }, (_, index) =>
+    node(`f${index}`, { hitCount: 2, contexts: ticks(2) }),
+  )
   const args = [wallTree(...children), 1000, { mappingInfo }, true, ({ context }) => context.context, ['thread']]
   state.expected = patched.serializeTimeProfile(...args)
   state.calls = 0
@@ -49,22 +51,47 @@ const USES = {
   'encodeAsync into a buffer': async profile => hex(await profile.encodeAsync(new Uint8Array(4000))),
   encodeGzipAsync: async profile => hex(await profile.encodeGzipAsync()),
   'objects that are shared': ({ sample: [a, b], periodType, sampleType }) => {
-    return [a.locationId === b.locationId, a.label[0] === b.label[0], a.label[1] === b.label[1], periodType === sampleType[1]]
+    return [
+      a.locationId === b.locationId,
+      a.label[0] === b.label[0],
+      a.label[1] === b.label[1],
+      periodType === sampleType[1],
+    ]
   },
-  ...Object.fromEntries(Object.entries({
-    'replacing the samples': profile => { profile.sample = [] },
-    'changing a sample': profile => { profile.sample[0].value[0] = 9 },
-    'adding a string': profile => { profile.comment.push(profile.stringTable.dedup('new')) },
-    'changing a number': profile => { profile.durationNanos = 5 },
-    'deleting a field': profile => delete profile.location,
-    'defining a field': profile => Object.defineProperty(profile, 'sample', { value: [] }),
-    'writing to an heir': profile => { Object.create(profile).period = 3 },
-    sealing: profile => { Object.seal(profile).period = 3 },
-    freezing: profile => assert.throws(() => { Object.freeze(profile).period = 3 }, TypeError),
-  }).map(([name, change]) => [name, async profile => {
-    change(profile)
-    return [hex(await profile.encodeAsync()), { ...profile }]
-  }])),
+  ...Object.fromEntries(
+    Object.entries({
+      'replacing the samples': profile => {
+        profile.sample = []
+      },
+      'changing a sample': profile => {
+        profile.sample[0].value[0] = 9
+      },
+      'adding a string': profile => {
+        profile.comment.push(profile.stringTable.dedup('new'))
+      },
+      'changing a number': profile => {
+        profile.durationNanos = 5
+      },
+      'deleting a field': profile => delete profile.location,
+      'defining a field': profile => Object.defineProperty(profile, 'sample', { value: [] }),
+      'writing to an heir': profile => {
+        Object.create(profile).period = 3
+      },
+      sealing: profile => {
+        Object.seal(profile).period = 3
+      },
+      freezing: profile =>
+        assert.throws(() => {
+          Object.freeze(profile).period = 3
+        }, TypeError),
+    }).map(([name, change]) => [
+      name,
+      async profile => {
+        change(profile)
+        return [hex(await profile.encodeAsync()), { ...profile }]
+      },
+    ]),
+  ),
 }
 
 for (const [name, use] of Object.entries(USES)) {
@@ -102,7 +129,13 @@ test('neither the serializer nor encodeAsync walks, and a slice ends after a slo
 
 test('a slice ends inside a node', async () => {
   let reads = 0
-  const slowTick = { ...ticks(1)[0], get cpuTime () { spin(0.5); return ++reads } }
+  const slowTick = {
+    ...ticks(1)[0],
+    get cpuTime() {
+      spin(0.5)
+      return ++reads
+    },
+  }
   const tree = { ...wallTree(node('a', { contexts: Array(100).fill(slowTick) })), hasCpuTime: true }
   const pending = ours.wall(tree, 1000).encodeAsync()
   while (reads === 0) await turn()
@@ -125,7 +158,7 @@ test('the next export ends a walk that is still going', async () => {
   assert.equal(hex(await pending), hex(state.expected.encode()))
 })
 
-test('on a busy loop, a walk takes no more turns than the six of pprof-format\'s encodeAsync', async () => {
+test("on a busy loop, a walk takes no more turns than the six of pprof-format's encodeAsync", async () => {
   const state = pair(40)
   const pending = state.profile.encodeAsync()
   let turns = 0
@@ -179,7 +212,12 @@ test('one message on the diagnostics channel names the profile, and covers the s
   assert.ok(stopMs > 0 && longestBlockMs >= stopMs + 30 && mainThreadMs >= longestBlockMs + 12)
 })
 
-test('other callers\' callbacks run, and throw, during the call', () => {
-  const labelsOf = () => { throw new Error('from the callback') }
-  assert.throws(() => patched.serializeTimeProfile(wallTree(node('a')), 1000, undefined, true, labelsOf), /from the callback/)
+test("other callers' callbacks run, and throw, during the call", () => {
+  const labelsOf = () => {
+    throw new Error('from the callback')
+  }
+  assert.throws(
+    () => patched.serializeTimeProfile(wallTree(node('a')), 1000, undefined, true, labelsOf),
+    /from the callback/,
+  )
 })

@@ -18,7 +18,7 @@ const CHANGES = {
   'a limit on samples': ['profile.sample = samples', 'profile.sample = samples.slice(0, 65536)'],
   'a limit on the number of labels': ['Object.entries(labelSet)', '$&.slice(0, 128)'],
   'a limit on labels': ['stringTable.dedup(value)', 'stringTable.dedup(value.slice(0, 1024))'],
-  'labels of a new type': ['case \'bigint\':', '$& case \'boolean\':'],
+  'labels of a new type': ["case 'bigint':", "$& case 'boolean':"],
   'another upper bound': ['), 2 * intervalMicros', '), 3 * intervalMicros'],
   'another rounding': ['Math.floor((prof', 'Math.ceil((prof'],
   'idle time that counts': ['isIdle ? 0 : intervalNanos', 'intervalNanos'],
@@ -29,10 +29,13 @@ const CHANGES = {
   'columns for all': ['loc.missingMapFile === true', 'true'],
   'another packing': ['<< 32n', '<< 24n'],
   'another comment': ['dd:has-missing', 'dd:lacks'],
-  'another anonymous name': ['name = \'(anonymous)\'', 'name = \'?\''],
+  'another anonymous name': ["name = '(anonymous)'", "name = '?'"],
   'functions across scripts': [/`n:\$\{scriptId\}/, '`n:'],
   'another clock': ['Date.now() * 1000 * 1000', 'prof.startTime * 1000'],
-  'more for the callback': ['generateLabels({ node: entry.node, context })', 'generateLabels({ node: entry.node, context, prof })'],
+  'more for the callback': [
+    'generateLabels({ node: entry.node, context })',
+    'generateLabels({ node: entry.node, context, prof })',
+  ],
   'another heap value': ['heapAllocation.sizeBytes * heapAllocation.count', 'heapAllocation.sizeBytes'],
   'another order of allocation values': ['[inuseObjects, allocObjects,', '[allocObjects, inuseObjects,'],
   'another test of ignored paths': ['indexOf(ignoreSamplesPath) > -1', 'indexOf(ignoreSamplesPath) === 0'],
@@ -51,7 +54,7 @@ describe('the comparison that admits a release notices', () => {
   }
 })
 
-async function expectTheirBytes ({ ours, theirs }, args) {
+async function expectTheirBytes({ ours, theirs }, args) {
   const profile = ours.wall(...args)
   const bytes = Buffer.from(await profile.encodeAsync())
   assert.ok(bytes.equals(Object.assign(theirs.wall(...args), { timeNanos: profile.timeNanos }).encode()))
@@ -68,14 +71,19 @@ test('a view of native memory is read during the call, and makes us step aside f
 })
 
 test('a value that is no number is left to the original', async () => {
-  await expectTheirBytes(serializers(), [{ ...wallTree(node('a', { contexts: [{ ...ticks(1)[0], cpuTime: 5n }] })), hasCpuTime: true }, 1000])
+  await expectTheirBytes(serializers(), [
+    { ...wallTree(node('a', { contexts: [{ ...ticks(1)[0], cpuTime: 5n }] })), hasCpuTime: true },
+    1000,
+  ])
 })
 
 for (const method of ['spill', 'encodeWalkAsync']) {
   test(`a failure in ${method} falls back for that profile alone`, async t => {
     const pair = serializers()
     const failing = t.mock.method(binding, method)
-    failing.mock.mockImplementationOnce(() => { throw new Error('out of memory') })
+    failing.mock.mockImplementationOnce(() => {
+      throw new Error('out of memory')
+    })
     await expectTheirBytes(pair, [wallTree(node('a', { contexts: ticks(5000) })), 1000])
     assert.ok(failing.mock.calls[0].error)
     assert.ok(isDeferred(pair.ours.wall(wallTree(), 1000)))
@@ -83,7 +91,9 @@ for (const method of ['spill', 'encodeWalkAsync']) {
 }
 
 test('an error that the original throws too reaches the caller', async () => {
-  const fail = () => { throw new Error('from dd-trace') }
+  const fail = () => {
+    throw new Error('from dd-trace')
+  }
   const { ours } = serializers()
   assert.throws(() => ours.wall(wallTree(node('a')), 1000, undefined, true, fail), /from dd-trace/)
   const profile = ours.wall(wallTree(node('a')), 1000, { mappingInfo: fail })

@@ -16,10 +16,14 @@ export const total: bigint = reader.total()
 export const profiles: Promise<Profile[]> = toPprofAsync(fromPprof([builder, reader, new Profile()], { datadog: true }))
 export const decoded: Promise<Profile> = Profile.decodeAsync(builder.encodeGzip({ level: 1 }), { integers: 'safe' })
 export const converted: Profile[] = [fromCpuProfile('app.cpuprofile'), MapleProfile.decode(new Uint8Array(0)).toPprof()]
-export const json: Uint8Array = fromPprofToBytes(fromCpuProfile(['a', 'b'], { lines: true }), { encoding: 'json', timeNanos: 1n })
+export const json: Uint8Array = fromPprofToBytes(fromCpuProfile(['a', 'b'], { lines: true }), {
+  encoding: 'json',
+  timeNanos: 1n,
+})
 export const fromAnyFormat: Uint8Array = fromPprofToBytes(['app.cpuprofile', { traceEvents: [] }])
 export const regressed: boolean = compare(['a.pb'], [reader], { failAbove: 0.1 }).regressed
-export const text: string | undefined = reader.filter({ since: '2s', labels: { size: { min: 1 } } }).list(/main/).functions[0]?.lines[0]?.text
+export const text: string | undefined = reader.filter({ since: '2s', labels: { size: { min: 1 } } }).list(/main/)
+  .functions[0]?.lines[0]?.text
 export const offsetOf = (error: ProfileError): number | undefined => error.offset
 
 // @ts-expect-error Not one of the three choices.

@@ -1,6 +1,26 @@
 // Written for pprof-format. The test compiles it against that package, and against us under its name.
-import { Function, Label, Line, Location, Mapping, Profile, Sample, StringTable, ValueType, emptyTableToken } from 'pprof-format'
-import type { FunctionInput, LabelInput, LineInput, LocationInput, MappingInput, ProfileInput, SampleInput, ValueTypeInput } from 'pprof-format'
+import {
+  Function,
+  Label,
+  Line,
+  Location,
+  Mapping,
+  Profile,
+  Sample,
+  StringTable,
+  ValueType,
+  emptyTableToken,
+} from 'pprof-format'
+import type {
+  FunctionInput,
+  LabelInput,
+  LineInput,
+  LocationInput,
+  MappingInput,
+  ProfileInput,
+  SampleInput,
+  ValueTypeInput,
+} from 'pprof-format'
 
 const table = new StringTable(emptyTableToken)
 const type: ValueTypeInput = { type: table.dedup('wall'), unit: 2n }
@@ -29,7 +49,12 @@ export const copy: ProfileInput = profile
 export const value: number | bigint = profile.sample[0].value[0]
 export const names: string[] = profile.stringTable.strings
 export const sizes: number[] = [profile.length, table.encodedLength]
-export const bytes: Uint8Array[] = [profile.encode(), table.encode(), StringTable._encodeString('a'), StringTable._encodeStringFromUtf8(Buffer.alloc(1))]
+export const bytes: Uint8Array[] = [
+  profile.encode(),
+  table.encode(),
+  StringTable._encodeString('a'),
+  StringTable._encodeStringFromUtf8(Buffer.alloc(1)),
+]
 export const later: Promise<Uint8Array> = profile.encodeAsync(Buffer.alloc(99))
 export const decoded: Profile[] = bytes.map(item => Profile.decode(item))
 export const blob = new Blob([profile.encode().slice()])

@@ -11,11 +11,15 @@ const { forSeeds } = require('../helpers/random.js')
 const { root, scratch } = require('../helpers/scratch.js')
 const { ROOT, chain, frame, fromStacks } = require('./fixtures.js')
 
-const profile = fromStacks([['a', 'm'], ['a', frame('größe "😀" {}\\\n', '/app/b.js')]])
+const profile = fromStacks([
+  ['a', 'm'],
+  ['a', frame('größe "😀" {}\\\n', '/app/b.js')],
+])
 const text = JSON.stringify(profile)
 
 test('a profile reads the same however it was saved', () => {
-  const reversed = (_, value) => value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value
+  const reversed = (_, value) =>
+    value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value
   const escaped = text.replace(/[^ -~]/g, unit => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
   const parentOf = id => profile.nodes.find(node => node.children.includes(id))?.id
   const file = path.join(scratch({ 'no extension': zlib.gzipSync(text) }), 'no extension')
@@ -54,7 +58,7 @@ test('a broken tree names the node', () => {
     [({ nodes }) => nodes[3].children.push(nodes[1].children.pop()), /node [34] is its own ancestor/],
     [({ nodes }) => nodes[1].children.pop(), /node 3 has no parent/],
     [({ timeDeltas }) => timeDeltas.pop(), /3 samples but 2 timeDeltas/],
-    [broken => Object.assign(broken, { samples: undefined }).nodes[1].hitCount = 1, /hit counts but no "samples"/],
+    [broken => (Object.assign(broken, { samples: undefined }).nodes[1].hitCount = 1), /hit counts but no "samples"/],
   ]) {
     const broken = chain('a b c')
     change(broken)
@@ -64,7 +68,11 @@ test('a broken tree names the node', () => {
 
 test('a wrong member is named, with its offset', () => {
   const bad = text.replace('"id":2', '"id":"2"')
-  assert.throws(() => account(Buffer.from(bad)), { code: 'ERR_PPROF_MALFORMED', path: 'nodes[1]', offset: bad.indexOf('"2"') })
+  assert.throws(() => account(Buffer.from(bad)), {
+    code: 'ERR_PPROF_MALFORMED',
+    path: 'nodes[1]',
+    offset: bad.indexOf('"2"'),
+  })
   assert.throws(() => account({ ...profile, endTime: undefined }), /"endTime" is missing/)
   assert.throws(() => account({ ...profile, timeDeltas: [2 ** 53 - 1, 2 ** 53 - 1] }), { code: 'ERR_PPROF_OVERFLOW' })
   assert.throws(() => account(Buffer.from(text + text)), /expected the end of the JSON/)
@@ -97,7 +105,8 @@ test('every cut of a file is reported as one', () => {
 test('damage gives a result or one of our errors', () => {
   forSeeds(2000, random => {
     const bytes = Buffer.from(text)
-    for (let count = 0; count < 2; count++) bytes[random.below(bytes.length)] = random.pick([...Buffer.from('{}[]",:\\u-019e\xff')])
+    for (let count = 0; count < 2; count++)
+      bytes[random.below(bytes.length)] = random.pick([...Buffer.from('{}[]",:\\u-019e\xff')])
     try {
       account(bytes, { sourceMaps: false })
     } catch (error) {
@@ -131,7 +140,11 @@ test('bad arguments are refused, and the async form rejects', async () => {
 test('accounts too large for the heap are refused', () => {
   const names = Array.from({ length: 100_000 }, (_, index) => [`f${index}`])
   const file = path.join(scratch({ wide: JSON.stringify(fromStacks(names)) }), 'wide')
-  const script = 'try { require("./js/v8").account(process.argv[1]) } catch (error) { console.log(error.name, error.code) }'
-  const { stdout } = spawnSync(process.execPath, ['--max-old-space-size=32', '-e', script, file], { cwd: root, encoding: 'utf8' })
+  const script =
+    'try { require("./js/v8").account(process.argv[1]) } catch (error) { console.log(error.name, error.code) }'
+  const { stdout } = spawnSync(process.execPath, ['--max-old-space-size=32', '-e', script, file], {
+    cwd: root,
+    encoding: 'utf8',
+  })
   assert.equal(stdout.trim(), 'RangeError ERR_PPROF_TOO_LARGE')
 })

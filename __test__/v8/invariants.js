@@ -3,12 +3,16 @@
 
 const assert = require('node:assert/strict')
 
-const MEASURES = [['CPUTime', 'cpuTime'], ['CPUEnergyConsumption', 'cpuEnergy'], ['RAMEnergyConsumption', 'ramEnergy']]
+const MEASURES = [
+  ['CPUTime', 'cpuTime'],
+  ['CPUEnergyConsumption', 'cpuEnergy'],
+  ['RAMEnergyConsumption', 'ramEnergy'],
+]
 
 const sum = (items, key) => items.reduce((total, item) => total + item[key], 0)
 
 /** `metrics` is a plain list of intervals. */
-function checkInvariants (profile, metrics, { totals, records, links, packages }, model) {
+function checkInvariants(profile, metrics, { totals, records, links, packages }, model) {
   const byId = new Map(records.map(record => [record.id, record]))
   const outgoing = new Map(records.map(record => [record.id, []]))
   for (const link of links) outgoing.get(link.caller).push(link)
@@ -16,8 +20,9 @@ function checkInvariants (profile, metrics, { totals, records, links, packages }
   assert.equal(totals.cpuTime + totals.leadInTime, Math.max(profile.endTime - profile.startTime, lastSample))
   assert.equal(sum(records, 'profilerHits'), profile.samples.length)
 
-  const cuts = Array.from({ length: model.nodeCount }, (_, index) => model.getNode(index))
-    .filter(node => node.location.kind === 'project' && node.parent?.location.kind === 'package')
+  const cuts = Array.from({ length: model.nodeCount }, (_, index) => model.getNode(index)).filter(
+    node => node.location.kind === 'project' && node.parent?.location.kind === 'package',
+  )
   const isUnderCut = node => node !== undefined && (cuts.includes(node) || isUnderCut(node.parent))
   const outermostCuts = cuts.filter(node => !isUnderCut(node.parent))
 
@@ -39,21 +44,34 @@ function checkInvariants (profile, metrics, { totals, records, links, packages }
       atMost(item[self], item[aggregated])
       atMost(item[aggregated], totals[total])
     }
-    for (const link of links) atMost(link[aggregated], Math.min(byId.get(link.caller)[aggregated], byId.get(link.callee)[aggregated]))
+    for (const link of links)
+      atMost(link[aggregated], Math.min(byId.get(link.caller)[aggregated], byId.get(link.callee)[aggregated]))
     for (const record of records.filter(({ section }) => section === 'intern')) {
       const kinds = ['intern', 'extern', 'langInternal']
-      for (const kind of kinds) same(record[kind + suffix], sum(outgoing.get(record.id).filter(link => link.kind === kind), aggregated))
-      atMost(record[aggregated], kinds.reduce((parts, kind) => parts + record[kind + suffix], record[self]))
+      for (const kind of kinds)
+        same(
+          record[kind + suffix],
+          sum(
+            outgoing.get(record.id).filter(link => link.kind === kind),
+            aggregated,
+          ),
+        )
+      atMost(
+        record[aggregated],
+        kinds.reduce((parts, kind) => parts + record[kind + suffix], record[self]),
+      )
     }
   }
 }
 
 /** Uneven intervals from just before a profile to past its end. */
-function coveringMetrics (random, { startTime, endTime }) {
+function coveringMetrics(random, { startTime, endTime }) {
   const step = 1 + Math.ceil((endTime - startTime) * 50)
-  const metrics = Array.from({ length: 25 }, () => (
-    { durationNs: step + random.below(step), cpuEnergy: 10 * random.next(), ramEnergy: random.next() }
-  ))
+  const metrics = Array.from({ length: 25 }, () => ({
+    durationNs: step + random.below(step),
+    cpuEnergy: 10 * random.next(),
+    ramEnergy: random.next(),
+  }))
   metrics[0].startNs = BigInt(startTime) * 1000n - BigInt(random.below(step))
   return metrics
 }

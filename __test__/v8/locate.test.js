@@ -43,11 +43,17 @@ const WINDOWS = [
   ['file://server/share/a.js', '', '//server/share/a.js'],
 ]
 
-for (const [rootDir, cases] of [['/my app/', POSIX], ['C:\\My App', WINDOWS]]) {
+for (const [rootDir, cases] of [
+  ['/my app/', POSIX],
+  ['C:\\My App', WINDOWS],
+]) {
   test(`classes URLs under ${rootDir}`, () => {
     const found = cases.map(([url]) => {
       const packages = { 'node_modules/a': { name: 'a', version: '1.2.3' } }
-      const { section, report, file } = record(account(fromStacks([[frame('f', url)]]), { rootDir, packages, sourceMaps: false }), 'f')
+      const { section, report, file } = record(
+        account(fromStacks([[frame('f', url)]]), { rootDir, packages, sourceMaps: false }),
+        'f',
+      )
       return [url, section === 'langInternal' ? 'runtime' : report.join(), file]
     })
     assert.deepEqual(found, cases)
@@ -59,7 +65,7 @@ test('script 0 is the runtime only where it has no URL', () => {
   for (const id of ['0', 0]) assert.deepEqual([section('', id), section('/a.js', id)], ['langInternal', 'intern'])
 })
 
-test('a function whose script has been collected is still the project\'s', () => {
+test("a function whose script has been collected is still the project's", () => {
   assert.equal(record(account(fromStacks([[frame('f', '', -1, -1, '81')]])), 'f').file, '<unknown-scripts>/81')
 })
 
@@ -71,18 +77,37 @@ test('a version comes from the option, else from package.json', () => {
     'node_modules/given/package.json': '{"name":"given","version":"0.0.1"}',
     'node_modules/broken/package.json': '{"name":',
   })
-  const stacks = ['alias', 'copy', 'newer', 'given', 'broken'].map(name => [frame('f', path.join(rootDir, 'node_modules', name, 'x.js'))])
+  const stacks = ['alias', 'copy', 'newer', 'given', 'broken'].map(name => [
+    frame('f', path.join(rootDir, 'node_modules', name, 'x.js')),
+  ])
   const accounts = account(fromStacks(stacks), { rootDir, packages: { 'node_modules/given': { version: '9.0.0' } } })
-  assert.deepEqual(records(accounts, 'f').map(item => [...item.report, item.profilerHits]), [['real@1.0.0', 2], ['real@2.0.0', 1], ['given@9.0.0', 1], ['broken', 1]])
+  assert.deepEqual(
+    records(accounts, 'f').map(item => [...item.report, item.profilerHits]),
+    [
+      ['real@1.0.0', 2],
+      ['real@2.0.0', 1],
+      ['given@9.0.0', 1],
+      ['broken', 1],
+    ],
+  )
 })
 
 // Line 2 maps to 5:3 of the first source, and line 3 to 5:3 of the second.
-const MAP = { version: 3, sources: ['../src/my%20app.ts', '../node_modules/dep/x.js'], names: [], mappings: ';AAIE;ACAA' }
+const MAP = {
+  version: 3,
+  sources: ['../src/my%20app.ts', '../node_modules/dep/x.js'],
+  names: [],
+  mappings: ';AAIE;ACAA',
+}
 const ORIGINALS = { 'src/my app.ts': '', 'node_modules/dep/x.js': '' }
-const MAPPED = [['', 'src/my app.ts', 5, 3], ['dep', 'x.js', 5, 3], ['', 'dist/out.js', 4, 8]]
+const MAPPED = [
+  ['', 'src/my app.ts', 5, 3],
+  ['dep', 'x.js', 5, 3],
+  ['', 'dist/out.js', 4, 8],
+]
 const GENERATED = [2, 3, 4].map(line => ['', 'dist/out.js', line, 8])
 
-function mapped (ending, files, { prepare, ...options } = {}) {
+function mapped(ending, files, { prepare, ...options } = {}) {
   const rootDir = scratch({ 'dist/out.js': `code()\n${ending}`, ...files })
   prepare?.(rootDir)
   const url = pathToFileURL(path.join(rootDir, 'dist/out.js')).href
@@ -101,8 +126,14 @@ test('follows linked and inline source maps', () => {
     [LINK, withMap(MAP)],
     [LINK, { 'dist/out.js.map': json }],
     [`${LINK}\r\n//# debugId=1\r\n\r\n`, withMap(`\ufeff${json}`)],
-    ['/*# sourceMappingURL=out.js.map */', withMap({ ...MAP, sourceRoot: '../', sources: ['src/my app.ts', 'webpack://x/./node_modules/dep/x.js'] })],
-    [`//# sourceMappingURL=data:application/json;charset=utf-8;base64,${Buffer.from(json).toString('base64')}`, ORIGINALS],
+    [
+      '/*# sourceMappingURL=out.js.map */',
+      withMap({ ...MAP, sourceRoot: '../', sources: ['src/my app.ts', 'webpack://x/./node_modules/dep/x.js'] }),
+    ],
+    [
+      `//# sourceMappingURL=data:application/json;charset=utf-8;base64,${Buffer.from(json).toString('base64')}`,
+      ORIGINALS,
+    ],
     [`//# sourceMappingURL=data:application/json,${encodeURIComponent(json)}`, ORIGINALS],
   ]) {
     const { places, warnings } = mapped(ending, files)
@@ -111,7 +142,11 @@ test('follows linked and inline source maps', () => {
 })
 
 test('uses no map when told not to, or when the link is inside code', () => {
-  for (const { places, warnings } of [mapped(LINK, withMap(MAP), { sourceMaps: false }), mapped(`emit("${LINK}")`, withMap(MAP)), mapped(`${LINK}\nmore()`, withMap(MAP))]) {
+  for (const { places, warnings } of [
+    mapped(LINK, withMap(MAP), { sourceMaps: false }),
+    mapped(`emit("${LINK}")`, withMap(MAP)),
+    mapped(`${LINK}\nmore()`, withMap(MAP)),
+  ]) {
     assert.deepEqual([places, warnings], [GENERATED, []])
   }
 })
@@ -123,7 +158,10 @@ test('a map that cannot be used keeps the generated position, and is reported', 
     [mapped(LINK, withMap('{"version":')), /is broken/],
     [mapped(LINK, withMap({ ...MAP, mappings: ';AKAA' })), /is broken/],
     [mapped(LINK, withMap(MAP), { prepare: huge }), /larger than 134217728 bytes/],
-    [mapped(LINK, withMap({ ...MAP, sourceRoot: 'https://example.test/' })), /original source https:\S+ is not a local file/],
+    [
+      mapped(LINK, withMap({ ...MAP, sourceRoot: 'https://example.test/' })),
+      /original source https:\S+ is not a local file/,
+    ],
     [mapped(LINK, { 'dist/out.js.map/file': '' }), /not a regular file/],
     [mapped('//# sourceMappingURL=data:application/json;base64,!', {}), /not base64/],
     [mapped('//# sourceMappingURL=https://example.test/out.js.map', {}), /not a local file/],
@@ -131,11 +169,18 @@ test('a map that cannot be used keeps the generated position, and is reported', 
     assert.deepEqual([places, warnings.map(({ file }) => file)], [GENERATED, ['dist/out.js']])
     assert.match(warnings[0].message, message)
     const { comment, stringTable } = fromCpuProfile(profile, { rootDir })
-    assert.deepEqual(comment.map(index => stringTable.strings[index]), [`dist/out.js: ${warnings[0].message}`])
+    assert.deepEqual(
+      comment.map(index => stringTable.strings[index]),
+      [`dist/out.js: ${warnings[0].message}`],
+    )
   }
 })
 
 test('does not wait on a named pipe', { skip: process.platform === 'win32' }, () => {
-  const { warnings } = mapped(LINK, {}, { prepare: root => execFileSync('mkfifo', [path.join(root, 'dist/out.js.map')]) })
+  const { warnings } = mapped(
+    LINK,
+    {},
+    { prepare: root => execFileSync('mkfifo', [path.join(root, 'dist/out.js.map')]) },
+  )
   assert.match(warnings[0].message, /not a regular file/)
 })

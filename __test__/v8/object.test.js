@@ -4,24 +4,56 @@
 const assert = require('node:assert/strict')
 const { test } = require('node:test')
 const vm = require('node:vm')
-const { CpuModel, account, accountAsync, fromCpuProfileToBytes, fromHeapProfileToBytes, fromHeapProfileToBytesAsync } = require('../../js/v8/index.js')
+const {
+  CpuModel,
+  account,
+  accountAsync,
+  fromCpuProfileToBytes,
+  fromHeapProfileToBytes,
+  fromHeapProfileToBytesAsync,
+} = require('../../js/v8/index.js')
 const { serialize } = require('../../js/native/serialize.js')
 const { toTape } = require('../../js/native/inspected.js')
 const { Random, forSeeds } = require('../helpers/random.js')
 const { ROOT, chain, frame, randomProfile } = require('./fixtures.js')
 
 const TEXTS = ['', 'a', 'b', 'größe "😀" {}\\\n', '\ud800', '\udc00', '\0'.repeat(40)]
-const ODD = [undefined, null, NaN, 1.5, -1, -0, 2 ** 31, 2 ** 53, 7n, '7', true, [], [1], {}, Symbol('odd'), () => {}, new Date(0), new Int32Array(1)]
+const ODD = [
+  undefined,
+  null,
+  NaN,
+  1.5,
+  -1,
+  -0,
+  2 ** 31,
+  2 ** 53,
+  7n,
+  '7',
+  true,
+  [],
+  [1],
+  {},
+  Symbol('odd'),
+  () => {},
+  new Date(0),
+  new Int32Array(1),
+]
 
 const isTaped = source => toTape(source, Infinity) !== undefined
 const json = source => Buffer.from(JSON.stringify(source))
 
-function randomFrame (random) {
-  const made = frame(random.pick(TEXTS), `file:///app/${random.pick(TEXTS)}.js`, random.below(3) - 1, random.below(3) - 1, random.pick(['1', '2']))
+function randomFrame(random) {
+  const made = frame(
+    random.pick(TEXTS),
+    `file:///app/${random.pick(TEXTS)}.js`,
+    random.below(3) - 1,
+    random.below(3) - 1,
+    random.pick(['1', '2']),
+  )
   return random.chance(0.2) ? Object.fromEntries(Object.entries(made).reverse()) : made
 }
 
-function randomCpu (random) {
+function randomCpu(random) {
   const profile = randomProfile(random)
   for (const node of profile.nodes) {
     node.callFrame = random.chance(0.5) ? randomFrame(random) : { ...node.callFrame }
@@ -33,7 +65,7 @@ function randomCpu (random) {
   return profile
 }
 
-function randomHeap (random) {
+function randomHeap(random) {
   let id = 0
   const node = depth => ({
     callFrame: randomFrame(random),
@@ -49,9 +81,12 @@ const model = source => {
   return Array.from({ length: made.nodeCount }, (_, index) => made.getNode(index).location)
 }
 
-const KINDS = [[randomCpu, [account, fromCpuProfileToBytes, model]], [randomHeap, [fromHeapProfileToBytes]]]
+const KINDS = [
+  [randomCpu, [account, fromCpuProfileToBytes, model]],
+  [randomHeap, [fromHeapProfileToBytes]],
+]
 
-function outcome (run) {
+function outcome(run) {
   try {
     return run()
   } catch ({ code, message, path, offset }) {
@@ -60,7 +95,7 @@ function outcome (run) {
 }
 
 /** The object and every object inside it. */
-const containers = value => typeof value === 'object' ? [value, ...Object.values(value).flatMap(containers)] : []
+const containers = value => (typeof value === 'object' ? [value, ...Object.values(value).flatMap(containers)] : [])
 
 test('an object and its JSON give equal results', () => {
   for (const [make, functions] of KINDS) {
@@ -79,9 +114,13 @@ test('a damaged object gives the result or the error of its JSON', () => {
       const target = random.pick(containers(source))
       const key = random.pick([...Object.keys(target), random.pick(['parent', 'other', 'toJSON', 'nodes'])])
       if (random.chance(0.1)) delete target[key]
-      else if (random.chance(0.05)) Object.setPrototypeOf(target, random.pick([null, { children: [1] }, { toJSON: () => 1 }]))
+      else if (random.chance(0.05))
+        Object.setPrototypeOf(target, random.pick([null, { children: [1] }, { toJSON: () => 1 }]))
       else target[key] = random.pick([...ODD, source, random.below(30)])
-      assert.deepEqual(outcome(() => run(source)), outcome(() => run(serialize(source, 'source', Infinity))))
+      assert.deepEqual(
+        outcome(() => run(source)),
+        outcome(() => run(serialize(source, 'source', Infinity))),
+      )
     })
   }
 })
@@ -98,10 +137,25 @@ test('maxBytes counts an object as its JSON', () => {
 })
 
 test('long lists and many frames are all copied', () => {
-  const leaves = Array.from({ length: 20_000 }, (_, index) => ({ id: index + 2, callFrame: frame(`f${index}`, 'a.js', index % 999) }))
+  const leaves = Array.from({ length: 20_000 }, (_, index) => ({
+    id: index + 2,
+    callFrame: frame(`f${index}`, 'a.js', index % 999),
+  }))
   const ids = leaves.map(({ id }) => id)
-  const cpu = { nodes: [{ id: 1, callFrame: ROOT, children: ids }, ...leaves], startTime: 0, endTime: 2 ** 40, samples: ids, timeDeltas: ids }
-  const heap = { head: { callFrame: ROOT, selfSize: 0, children: leaves.map(leaf => ({ ...leaf, selfSize: leaf.id, children: [] })) } }
+  const cpu = {
+    nodes: [{ id: 1, callFrame: ROOT, children: ids }, ...leaves],
+    startTime: 0,
+    endTime: 2 ** 40,
+    samples: ids,
+    timeDeltas: ids,
+  }
+  const heap = {
+    head: {
+      callFrame: ROOT,
+      selfSize: 0,
+      children: leaves.map(leaf => ({ ...leaf, selfSize: leaf.id, children: [] })),
+    },
+  }
   assert.ok(isTaped(cpu) && isTaped(heap))
   assert.deepEqual(fromCpuProfileToBytes(cpu), fromCpuProfileToBytes(json(cpu)))
   assert.deepEqual(fromHeapProfileToBytes(heap), fromHeapProfileToBytes(json(heap)))
@@ -112,7 +166,10 @@ test('an object of another realm takes the short way too', () => {
 })
 
 test('an asynchronous call reads the object at once', async () => {
-  for (const [source, run] of [[randomCpu(new Random(1)), accountAsync], [randomHeap(new Random(1)), fromHeapProfileToBytesAsync]]) {
+  for (const [source, run] of [
+    [randomCpu(new Random(1)), accountAsync],
+    [randomHeap(new Random(1)), fromHeapProfileToBytesAsync],
+  ]) {
     const [expected, pending] = [run(json(source)), run(source)]
     for (const part of containers(source)) for (const key in part) delete part[key]
     assert.deepEqual(await pending, await expected)

@@ -4,7 +4,7 @@
 const { frame, fromStacks } = require('./fixtures.js')
 
 /** The files of a project in `folder`. Its script has `function o`, which its map calls `name`, on line 8. */
-function builtProject (folder, name, link = 'app.js.map') {
+function builtProject(folder, name, link = 'app.js.map') {
   const map = { version: 3, sources: [`../src/${name}.ts`], names: [name], mappings: 'SAOSA,CAAA' }
   return {
     [`${folder}/dist/app.js`]: `function o(){}\n//# sourceMappingURL=${link}`,

@@ -30,7 +30,7 @@ const { run, at } = workspace({
 fs.symlinkSync(at('vault/dist'), at('shop/shortcut'), 'junction')
 
 /** Runs a command in the folder `from`, on a profile of `script` that lies in the folder `saved`, or is piped. */
-function report (command, { from, script, saved }) {
+function report(command, { from, script, saved }) {
   const input = JSON.stringify(profileOf(at(script)))
   const file = saved === undefined ? '-' : at(`${saved}/app.cpuprofile`)
   if (saved !== undefined) fs.writeFileSync(file, input)
@@ -49,7 +49,10 @@ test('a profile cannot bring in a map from outside the project', () => {
     { from: 'shop', script: 'shop/shortcut/app.js', saved: 'shop' },
     { from: 'shop', script: 'shop/linked/dist/app.js', saved: 'shop' },
   ]) {
-    for (const command of [['top', '--json'], ['account', '--json']]) {
+    for (const command of [
+      ['top', '--json'],
+      ['account', '--json'],
+    ]) {
       const output = report(command, situation)
       assert.doesNotMatch(output, /secretName/, JSON.stringify(situation))
       assert.match(output, /outside the project; to use it, give a root/)
@@ -57,12 +60,13 @@ test('a profile cannot bring in a map from outside the project', () => {
   }
 })
 
-test('the maps of the working folder\'s package and workspace are found', () => {
+test("the maps of the working folder's package and workspace are found", () => {
   for (const situation of [
     { from: 'bare', script: 'bare/dist/app.js' },
     { from: 'shop/profiles', script: 'shop/dist/app.js' },
     { from: 'mono/packages/app', script: 'mono/packages/lib/dist/app.js', saved: 'inbox' },
-  ]) assert.match(report(['top'], situation), /checkout +\S*checkout\.ts:8/, JSON.stringify(situation))
+  ])
+    assert.match(report(['top'], situation), /checkout +\S*checkout\.ts:8/, JSON.stringify(situation))
 })
 
 test('the maps of the project that a profile lies in are found from another folder', () => {
@@ -126,7 +130,7 @@ test('the map of a script that has changed since the profile is not used', () =>
 })
 
 /** The files, of those that a profile names, whose text a listing shows. */
-function shownOf (files, rootDir) {
+function shownOf(files, rootDir) {
   const reader = ProfileReader.from(stacks(files.map(file => [[`f@/elsewhere/${file}#1`], [1, 1]])))
   const shown = reader.list('f', { rootDir }).functions.filter(({ lines }) => lines[0].text !== undefined)
   return shown.map(({ file }) => file.replace('/elsewhere/', '')).sort()
@@ -155,5 +159,9 @@ test('a listing shows only the source code that a map embeds', () => {
   const profile = fromStacks(sources.map((_, line) => [frame(`f${line}`, path.join(rootDir, 'dist/app.js'), line)]))
   const { functions } = ProfileReader.from(profile, { rootDir }).list(/^f/, { rootDir })
   const shown = functions.map(({ file, lines }) => [path.basename(file), lines[0].text])
-  assert.deepEqual(shown, [['a.ts', 'code()'], ['keys.json', undefined], ['.env', undefined]])
+  assert.deepEqual(shown, [
+    ['a.ts', 'code()'],
+    ['keys.json', undefined],
+    ['.env', undefined],
+  ])
 })

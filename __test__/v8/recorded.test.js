@@ -66,12 +66,15 @@ test('time lands in the TypeScript source and in the dependency', () => {
   const accounts = account(cpuFile, { rootDir })
   const [main, descend, visit, walk] = ['main', 'descend', 'visit', 'walk'].map(name => record(accounts, name))
   assert.deepEqual(accounts.warnings, [])
-  assert.deepEqual([main, descend, visit, walk].map(({ report, file, line }) => [report.join(), file, line]), [
-    ['', 'src/app.ts', 22],
-    ['', 'src/app.ts', 5],
-    ['', 'src/app.ts', 11],
-    ['@demo/walker@3.1.0', 'index.js', 1],
-  ])
+  assert.deepEqual(
+    [main, descend, visit, walk].map(({ report, file, line }) => [report.join(), file, line]),
+    [
+      ['', 'src/app.ts', 22],
+      ['', 'src/app.ts', 5],
+      ['', 'src/app.ts', 11],
+      ['@demo/walker@3.1.0', 'index.js', 1],
+    ],
+  )
   assert.ok(accounts.records.every(({ file }) => !file.startsWith('dist/')))
   const { nodes, samples } = JSON.parse(fs.readFileSync(cpuFile))
   const leaves = samples.map(id => nodes.find(node => node.id === id).callFrame.functionName)
@@ -81,7 +84,11 @@ test('time lands in the TypeScript source and in the dependency', () => {
     // Neither recursion nor the callback adds to it.
     assert.equal(aggregatedCPUTime, selfCPUTime + langInternalCPUTime)
   }
-  const kinds = [['main', 'descend'], ['main', 'walk'], ['walk', 'visit']].map(names => link(accounts, ...names)?.kind)
+  const kinds = [
+    ['main', 'descend'],
+    ['main', 'walk'],
+    ['walk', 'visit'],
+  ].map(names => link(accounts, ...names)?.kind)
   assert.deepEqual(kinds, ['intern', 'extern', undefined])
 })
 
@@ -94,7 +101,10 @@ test('the invariants hold on a recorded profile', () => {
 test('the conversions have the recorded stacks and totals', () => {
   const stacks = stacksOf(fromCpuProfile(cpuFile))
   assert.ok(stacks.some(([stack]) => stack.endsWith('(anonymous app.ts:1:1);main;walk;visit')))
-  assert.equal(stacks.reduce((sum, [, , wall]) => sum + wall, 0), 1000 * account(cpuFile).totals.cpuTime)
+  assert.equal(
+    stacks.reduce((sum, [, , wall]) => sum + wall, 0),
+    1000 * account(cpuFile).totals.cpuTime,
+  )
   const [largest] = stacksOf(fromHeapProfile(path.join(rootDir, 'heap'))).sort((a, b) => b[1] - a[1])
   assert.match(largest[0], /;allocate/)
 })

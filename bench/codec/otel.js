@@ -11,19 +11,23 @@ const bytes = fs.readFileSync(`${file}.otlp`)
 const decode = () => otel.ExportProfilesServiceRequest.decode(bytes)
 
 const OPERATIONS = {
-  encode (request = decode()) {
+  encode(request = decode()) {
     return { run: () => request.encode() }
   },
 
-  encodeAsync (request = decode()) {
-    return { run: () => isOurs ? request.encodeAsync() : request.encode() }
+  encodeAsync(request = decode()) {
+    return { run: () => (isOurs ? request.encodeAsync() : request.encode()) }
   },
 
   decode: () => ({ run: decode, digest: request => digestOf(request.encode()) }),
 
   // The peer has no converter, so it only decodes. Both must have seen every sample.
-  convert (input = fs.readFileSync(file)) {
-    if (!isOurs) return { run: () => require('pprof-format-2.4.0').Profile.decode(input), digest: profile => profile.sample.length }
+  convert(input = fs.readFileSync(file)) {
+    if (!isOurs)
+      return {
+        run: () => require('pprof-format-2.4.0').Profile.decode(input),
+        digest: profile => profile.sample.length,
+      }
     return { run: () => otel.fromPprofToBytes(input), digest: request => otel.toPprof(request)[0].sample.length }
   },
 }

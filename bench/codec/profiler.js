@@ -4,20 +4,21 @@
 const fs = require('node:fs')
 
 /** Values are a mix of numbers and bigints, and labels keep their nanosecond timestamps. */
-function describe (file) {
+function describe(file) {
   const data = JSON.parse(fs.readFileSync(`${file}.json`, 'utf8'))
   const revive = message => {
     for (const key in message) if (typeof message[key] === 'string') message[key] = BigInt(message[key])
   }
-  for (const message of [data, ...data.mapping, ...data.location, ...data.sample.flatMap(sample => sample.label)]) revive(message)
+  for (const message of [data, ...data.mapping, ...data.location, ...data.sample.flatMap(sample => sample.label)])
+    revive(message)
   data.sample.forEach((sample, row) => {
-    sample.value = sample.value.map((value, column) => (row + column) % 3 === 2 ? BigInt(value) : Number(value))
+    sample.value = sample.value.map((value, column) => ((row + column) % 3 === 2 ? BigInt(value) : Number(value)))
   })
   return data
 }
 
 /** Every message is constructed and every string goes through `dedup`. Stacks are copied `copies` times. */
-function buildObjects ({ Function, Label, Line, Location, Profile, Sample, StringTable }, data, copies = 1) {
+function buildObjects({ Function, Label, Line, Location, Profile, Sample, StringTable }, data, copies = 1) {
   const { strings } = data.stringTable
   const stringTable = new StringTable()
   const text = index => stringTable.dedup(strings[index])
@@ -25,20 +26,24 @@ function buildObjects ({ Function, Label, Line, Location, Profile, Sample, Strin
   const sample = []
   for (let copy = 0; copy < copies; copy++) {
     for (const { locationId, value, label } of data.sample) {
-      sample.push(new Sample({
-        locationId: copy ? locationId.slice() : locationId,
-        value: copy ? value.slice() : value,
-        label: label.map(({ key, str, num, numUnit }) => {
-          return new Label(str ? { key: text(key), str: text(str) } : { key: text(key), num, numUnit })
+      sample.push(
+        new Sample({
+          locationId: copy ? locationId.slice() : locationId,
+          value: copy ? value.slice() : value,
+          label: label.map(({ key, str, num, numUnit }) => {
+            return new Label(str ? { key: text(key), str: text(str) } : { key: text(key), num, numUnit })
+          }),
         }),
-      }))
+      )
     }
   }
   return new Profile({
     ...data,
     stringTable,
     sample,
-    location: data.location.map(location => new Location({ ...location, line: location.line.map(line => new Line(line)) })),
+    location: data.location.map(
+      location => new Location({ ...location, line: location.line.map(line => new Line(line)) }),
+    ),
     function: data.function.map(({ id, name, systemName, filename, startLine }) => {
       return new Function({ id, name: text(name), systemName: text(systemName), filename: text(filename), startLine })
     }),
@@ -46,13 +51,19 @@ function buildObjects ({ Function, Label, Line, Location, Profile, Sample, Strin
 }
 
 /** The frames and samples as a profiler holds them before it has chosen a library. */
-function rawSamples (data) {
+function rawSamples(data) {
   const { strings } = data.stringTable
   const functions = new Map(data.function.map(item => [item.id, item]))
   const frames = data.location.map(({ id, line: [{ functionId, line, column } = {}] }) => {
     const { name = 0, filename = 0 } = functions.get(functionId) ?? {}
     // The id as the start line keeps locations apart that differ only in what a builder has no field for.
-    return { name: strings[name], file: strings[filename], line: Number(line ?? 0), column: Number(column ?? 0), startLine: Number(id) }
+    return {
+      name: strings[name],
+      file: strings[filename],
+      line: Number(line ?? 0),
+      column: Number(column ?? 0),
+      startLine: Number(id),
+    }
   })
   const numbers = new Map(data.location.map(({ id }, index) => [id, index + 1]))
   return {
@@ -68,7 +79,7 @@ function rawSamples (data) {
 
 /** Adds the frames, and returns the function that adds the samples. Both kinds give the same bytes. */
 const recorders = {
-  builder ({ ProfileBuilder }, { sampleTypes, frames, samples }) {
+  builder({ ProfileBuilder }, { sampleTypes, frames, samples }) {
     const builder = new ProfileBuilder({ sampleTypes })
     for (const frame of frames) builder.addFrame(frame)
     return () => {
@@ -77,7 +88,7 @@ const recorders = {
     }
   },
 
-  objects ({ Label, Profile, Sample, StringTable }, { sampleTypes, frames, samples }) {
+  objects({ Label, Profile, Sample, StringTable }, { sampleTypes, frames, samples }) {
     const stringTable = new StringTable()
     const text = string => stringTable.dedup(string)
     const profile = new Profile({
@@ -86,14 +97,21 @@ const recorders = {
       function: frames.map(({ name, file, startLine }, index) => {
         return { id: index + 1, name: text(name), systemName: text(name), filename: text(file), startLine }
       }),
-      location: frames.map(({ line, column }, index) => ({ id: index + 1, line: [{ functionId: index + 1, line, column }] })),
+      location: frames.map(({ line, column }, index) => ({
+        id: index + 1,
+        line: [{ functionId: index + 1, line, column }],
+      })),
     })
     return () => {
       for (const { stack, values, labels } of samples) {
         const label = []
         for (const key in labels) {
           const value = labels[key]
-          label.push(new Label(typeof value === 'string' ? { key: text(key), str: text(value) } : { key: text(key), num: value }))
+          label.push(
+            new Label(
+              typeof value === 'string' ? { key: text(key), str: text(value) } : { key: text(key), num: value },
+            ),
+          )
         }
         profile.sample.push(new Sample({ locationId: stack, value: values, label }))
       }

@@ -14,14 +14,16 @@ const unzipped = bytes => digestOf(zlib.gunzipSync(bytes))
 const record = raw => recorders[isOurs ? 'builder' : 'objects'](exported, raw)
 
 /** Touches every field of every object. */
-function readAll (profile) {
+function readAll(profile) {
   let sum = 0
   for (const { locationId, value, label } of profile.sample) {
     for (let index = 0; index < locationId.length; index++) if (locationId[index] !== undefined) sum++
     for (let index = 0; index < value.length; index++) if (value[index] !== undefined) sum++
-    for (const { key, str, num, numUnit } of label) if (key !== undefined && str !== undefined && num !== undefined && numUnit !== undefined) sum++
+    for (const { key, str, num, numUnit } of label)
+      if (key !== undefined && str !== undefined && num !== undefined && numUnit !== undefined) sum++
   }
-  for (const { id, line } of profile.location) for (const item of line) if (id !== undefined && item.functionId !== undefined) sum++
+  for (const { id, line } of profile.location)
+    for (const item of line) if (id !== undefined && item.functionId !== undefined) sum++
   for (const { name, filename } of profile.function) if (name !== undefined && filename !== undefined) sum++
   for (const text of profile.stringTable.strings ?? profile.stringTable) sum += text.length
   return { sum, profile }
@@ -33,36 +35,52 @@ const repeated = (count, call) => () => {
 }
 
 const OPERATIONS = {
-  encode () {
+  encode() {
     const data = describe(file)
     const profile = isProtobufjs ? exported.fromDescription(data) : buildObjects(exported, data)
     return { run: isProtobufjs ? () => exported.Profile.encode(profile).finish() : () => profile.encode() }
   },
 
-  encodeAsync () {
+  encodeAsync() {
     const profile = buildObjects(exported, describe(file))
     return { run: () => profile.encodeAsync() }
   },
 
-  encodeGzip () {
+  encodeGzip() {
     const profile = buildObjects(exported, describe(file))
     return { run: isOurs ? () => profile.encodeGzip() : () => zlib.gzipSync(profile.encode()), digest: unzipped }
   },
 
-  decode () {
+  decode() {
     const bytes = fs.readFileSync(file)
-    const encode = profile => isProtobufjs ? exported.Profile.encode(profile).finish() : profile.encode()
-    return { run: () => readAll(exported.Profile.decode(bytes)), digest: ({ sum, profile }) => sum + digestOf(encode(profile)) }
+    const encode = profile => (isProtobufjs ? exported.Profile.encode(profile).finish() : profile.encode())
+    return {
+      run: () => readAll(exported.Profile.decode(bytes)),
+      digest: ({ sum, profile }) => sum + digestOf(encode(profile)),
+    }
   },
 
-  build () {
+  build() {
     const data = describe(file)
-    return { run: () => buildObjects(exported, data), digest: profile => digestOf(profile.encode()), warmUps: 20, repeats: 31 }
+    return {
+      run: () => buildObjects(exported, data),
+      digest: profile => digestOf(profile.encode()),
+      warmUps: 20,
+      repeats: 31,
+    }
   },
 
-  dedup () {
-    const { stringTable: { strings }, sample } = describe(file)
-    const calls = [...strings, ...sample.flatMap(({ label }) => label.flatMap(({ key, str }) => str ? [strings[key], strings[str]] : [strings[key]]))]
+  dedup() {
+    const {
+      stringTable: { strings },
+      sample,
+    } = describe(file)
+    const calls = [
+      ...strings,
+      ...sample.flatMap(({ label }) =>
+        label.flatMap(({ key, str }) => (str ? [strings[key], strings[str]] : [strings[key]])),
+      ),
+    ]
     const run = () => {
       const table = new exported.StringTable()
       for (let index = 0; index < calls.length; index++) table.dedup(calls[index])
@@ -71,7 +89,7 @@ const OPERATIONS = {
     return { run, digest: table => digestOf(table.encode()), warmUps: 20, repeats: 31 }
   },
 
-  builder () {
+  builder() {
     const raw = rawSamples(describe(file))
     const run = addSamples => {
       const target = addSamples()
@@ -80,22 +98,26 @@ const OPERATIONS = {
     return { prepare: () => record(raw), run }
   },
 
-  builderFinal () {
+  builderFinal() {
     const raw = rawSamples(describe(file))
     let target
     const prepare = () => {
       target?.close?.()
-      return target = record(raw)()
+      return (target = record(raw)())
     }
-    return { prepare, run: full => isOurs ? full.encodeGzipAsync() : full.encodeAsync(), digest: isOurs ? unzipped : digestOf }
+    return {
+      prepare,
+      run: full => (isOurs ? full.encodeGzipAsync() : full.encodeAsync()),
+      digest: isOurs ? unzipped : digestOf,
+    }
   },
 
-  label () {
+  label() {
     const label = new exported.Label({ key: 5, num: 1798197718090820000n })
     return { run: repeated(1000, () => label.encode()), warmUps: 50 }
   },
 
-  sample () {
+  sample() {
     const { sample } = buildObjects(exported, describe(file))
     let at = 0
     return { run: repeated(1000, () => sample[at++ % sample.length].encode()), warmUps: 50 }

@@ -24,7 +24,7 @@ const now = () => performance.timeOrigin + performance.now()
 /** In the profiler's C++, which stops V8's profilers and copies their trees. */
 let nativeMs = 0
 
-function timeNative (owner, name) {
+function timeNative(owner, name) {
   const original = owner[name]
   owner[name] = function (...args) {
     const start = now()
@@ -40,13 +40,15 @@ timeNative(require('@datadog/pprof/out/src/heap-profiler-bindings'), 'getAllocat
 let submitted
 subscribe('datadog:profiling:profile-submitted', () => submitted())
 
-function exportOnce () {
+function exportOnce() {
   // What dd-trace's own timer calls.
   profiler._collect('periodic')
-  return new Promise(resolve => { submitted = resolve })
+  return new Promise(resolve => {
+    submitted = resolve
+  })
 }
 
-async function quietExport (stopLoad) {
+async function quietExport(stopLoad) {
   await stopLoad()
   // The last traces are flushed, which is no part of an export.
   await sleep(300)
@@ -56,7 +58,7 @@ async function quietExport (stopLoad) {
   const busy = () => performance.eventLoopUtilization().active
   const start = busy()
   let last = start
-  let longestMs = nativeMs = 0
+  let longestMs = (nativeMs = 0)
   const tick = () => {
     const current = busy()
     longestMs = Math.max(longestMs, current - last)
@@ -67,11 +69,21 @@ async function quietExport (stopLoad) {
   tick()
   clearInterval(ticker)
   const grown = getHeapStatistics().used_heap_size - heapBefore
-  const freed = collections.stop().statistics.map(({ beforeGC, afterGC }) => beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize)
-  return { totalMs: last - start, longestMs, nativeMs, aboveNativeMs: longestMs - nativeMs, heapMB: freed.reduce((a, b) => a + b, grown) / 2 ** 20 }
+  const freed = collections
+    .stop()
+    .statistics.map(
+      ({ beforeGC, afterGC }) => beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize,
+    )
+  return {
+    totalMs: last - start,
+    longestMs,
+    nativeMs,
+    aboveNativeMs: longestMs - nativeMs,
+    heapMB: freed.reduce((a, b) => a + b, grown) / 2 ** 20,
+  }
 }
 
-async function loadedExport (stopLoad) {
+async function loadedExport(stopLoad) {
   const start = now()
   await exportOnce()
   const end = now()
@@ -83,7 +95,7 @@ async function loadedExport (stopLoad) {
   }
 }
 
-async function main () {
+async function main() {
   const server = require('./shop.js').listen(0, '127.0.0.1')
   // Otherwise it may close an idle connection just as the load uses it.
   server.keepAliveTimeout = 0

@@ -12,21 +12,38 @@ const REQUESTS = [
   n => [`/api/products?filter[from]=${n % 300}&sort=price`],
   n => [`/api/products/${n % 400}`],
   () => ['/api/report'],
-  n => ['/api/orders', JSON.stringify({ lines: Array.from({ length: 12 }, (_, index) => ({ id: (n + 31 * index) % 400, count: 1 + index })) })],
+  n => [
+    '/api/orders',
+    JSON.stringify({
+      lines: Array.from({ length: 12 }, (_, index) => ({ id: (n + 31 * index) % 400, count: 1 + index })),
+    }),
+  ],
   () => ['/pages/products'],
   n => [`/pages/products/${n % 400}`],
   () => ['/static/package.json'],
 ]
 
 /** Resolves to when it was sent, and how long it took. */
-function send (n) {
+function send(n) {
   const [path, body] = REQUESTS[n % REQUESTS.length](n)
   const sent = now()
   return new Promise(resolve => {
-    http.request({ host: '127.0.0.1', port, path, agent, method: body ? 'POST' : 'GET', headers: { 'content-type': 'application/json' } }, response => {
-      if (response.statusCode >= 300) throw new Error(`${path} gave ${response.statusCode}`)
-      response.resume().on('end', () => resolve([sent, now() - sent]))
-    }).end(body)
+    http
+      .request(
+        {
+          host: '127.0.0.1',
+          port,
+          path,
+          agent,
+          method: body ? 'POST' : 'GET',
+          headers: { 'content-type': 'application/json' },
+        },
+        response => {
+          if (response.statusCode >= 300) throw new Error(`${path} gave ${response.statusCode}`)
+          response.resume().on('end', () => resolve([sent, now() - sent]))
+        },
+      )
+      .end(body)
   })
 }
 
@@ -41,6 +58,6 @@ process.on('disconnect', process.exit).on('message', async command => {
   requests = []
   const start = now()
   timer = setInterval(() => {
-    while (requests.length < (now() - start) * REQUESTS_PER_SECOND / 1000) requests.push(send(requests.length))
+    while (requests.length < ((now() - start) * REQUESTS_PER_SECOND) / 1000) requests.push(send(requests.length))
   }, 1)
 })

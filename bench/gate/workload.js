@@ -2,22 +2,22 @@
 'use strict'
 
 const WORK = {
-  hash (rounds) {
+  hash(rounds) {
     let sum = 0
     for (let at = 0; at < rounds; at++) sum = (sum * 31 + at) % 1000003
     return sum
   },
-  mix (rounds) {
+  mix(rounds) {
     let sum = 1
     for (let at = 0; at < rounds; at++) sum = (sum * 17 + at) % 999983
     return sum
   },
-  fold (rounds) {
+  fold(rounds) {
     let sum = 2
     for (let at = 0; at < rounds; at++) sum = (sum * 13 + at) % 999979
     return sum
   },
-  scan (rounds) {
+  scan(rounds) {
     let sum = 3
     for (let at = 0; at < rounds; at++) sum = (sum * 11 + at) % 999961
     return sum
@@ -28,6 +28,7 @@ const ROUNDS = 600_000
 
 let result = 0
 for (let pass = 0; pass < 100; pass++) {
-  for (const [name, share] of Object.entries(SHARES)) result += WORK[name](Math.round(ROUNDS * (share + (name === process.argv[2] ? 0.1 : 0))))
+  for (const [name, share] of Object.entries(SHARES))
+    result += WORK[name](Math.round(ROUNDS * (share + (name === process.argv[2] ? 0.1 : 0))))
 }
 process.exitCode = result > 0 ? 0 : 1

@@ -8,19 +8,27 @@ const { Random } = require('../../__test__/helpers/random.js')
 const { scratch } = require('../../__test__/helpers/scratch.js')
 
 /** Shaped like a minute of dd-trace's wall profiler on a busy service. */
-function generate () {
+function generate() {
   const random = new Random(1)
   const builder = new ProfileBuilder({
-    sampleTypes: [['sample', 'count'], ['wall', 'nanoseconds'], ['cpu', 'nanoseconds']].map(([type, unit]) => ({ type, unit })),
+    sampleTypes: [
+      ['sample', 'count'],
+      ['wall', 'nanoseconds'],
+      ['cpu', 'nanoseconds'],
+    ].map(([type, unit]) => ({ type, unit })),
     timeNanos: 1_800_000_000_000_000_000n,
   })
   const frames = Array.from({ length: 1000 }, (_, index) => {
-    return builder.addFrame({ name: `handler${index}`, file: `/app/node_modules/p${index % 90}/lib/index.js`, line: 1 + random.below(900) })
+    return builder.addFrame({
+      name: `handler${index}`,
+      file: `/app/node_modules/p${index % 90}/lib/index.js`,
+      line: 1 + random.below(900),
+    })
   })
   let stack = []
   for (let index = 0; index < 5000; index++) {
     stack = [...random.list(12, () => random.pick(frames)), ...stack.slice(random.below(13))].slice(-64)
-    const span = BigInt(random.below(2 ** 31)) << 32n | BigInt(random.below(2 ** 32))
+    const span = (BigInt(random.below(2 ** 31)) << 32n) | BigInt(random.below(2 ** 32))
     builder.addSample(stack, [1, 10_101_000, random.below(10_000_000)], {
       'thread name': 'Main Event Loop',
       'thread id': '0',
@@ -34,15 +42,17 @@ function generate () {
 }
 
 /** Each input's name and the path of its uncompressed bytes. */
-function pprofInputs (files) {
+function pprofInputs(files) {
   const folder = scratch()
-  const sources = files.length ? files.map(file => [path.basename(file).split('.')[0], fs.readFileSync(file)]) : [['generated', generate()]]
+  const sources = files.length
+    ? files.map(file => [path.basename(file).split('.')[0], fs.readFileSync(file)])
+    : [['generated', generate()]]
   return sources.map(([name, bytes], index) => {
     const file = path.join(folder, `${index}.pb`)
     const profile = Profile.decode(bytes)
     fs.writeFileSync(file, profile.encode())
     // As JSON too, so that a worker can build its objects without warming up any decoder.
-    const text = JSON.stringify(profile, (_, value) => typeof value === 'bigint' ? String(value) : value)
+    const text = JSON.stringify(profile, (_, value) => (typeof value === 'bigint' ? String(value) : value))
     fs.writeFileSync(`${file}.json`, text)
     return { name, file }
   })

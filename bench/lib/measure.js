@@ -5,13 +5,13 @@
 const { execFileSync, spawnSync } = require('node:child_process')
 
 /** Runs a script in a fresh process and returns the JSON that it prints. */
-function runScript (script, args, { env, execArgv = [] } = {}) {
+function runScript(script, args, { env, execArgv = [] } = {}) {
   const options = { encoding: 'utf8', env: { ...process.env, ...env }, stdio: ['ignore', 'pipe', 'inherit'] }
   return JSON.parse(execFileSync(process.execPath, [...execArgv, script, ...args.map(String)], options))
 }
 
 /** Times a whole process. Its peak memory comes from GNU time. */
-function runProcess (command, args) {
+function runProcess(command, args) {
   const start = performance.now()
   const run = spawnSync('/usr/bin/time', ['-f', '%M', command, ...args], { maxBuffer: Infinity })
   const ms = performance.now() - start
@@ -19,13 +19,13 @@ function runProcess (command, args) {
   return { ms, peakMB: Number(String(run.stderr).trim().split('\n').pop()) / 1024, stdout: run.stdout }
 }
 
-function summarise (values) {
+function summarise(values) {
   const sorted = [...values].sort((a, b) => a - b)
   const middle = (sorted.length - 1) / 2
   return { median: (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2, min: sorted[0], max: sorted.at(-1) }
 }
 
-function progress (text) {
+function progress(text) {
   process.stderr.write(process.stderr.isTTY ? `\r\x1b[K${text}` : text && `${text}\n`)
 }
 
@@ -37,7 +37,7 @@ function progress (text) {
  * metric to `{ label, unit, target, keep }`, where `target` is the least ratio wanted, and `keep` names a
  * field of the median measurement for the row to hold.
  */
-async function compare ({ input, operation, contenders, metrics, rounds }) {
+async function compare({ input, operation, contenders, metrics, rounds }) {
   const names = Object.keys(contenders)
   const taken = Object.fromEntries(names.map(name => [name, []]))
   for (let round = 0; round < rounds; round++) {

@@ -1,9 +1,9 @@
 // Prints rows of results as a Markdown table.
 'use strict'
 
-const figure = value => value >= 100 ? value.toFixed(0) : value.toPrecision(value >= 1 ? 3 : 2)
+const figure = value => (value >= 100 ? value.toFixed(0) : value.toPrecision(value >= 1 ? 3 : 2))
 
-function table (rows) {
+function table(rows) {
   const names = [...new Set(rows.flatMap(row => Object.keys(row.results)))]
   const lines = rows.map(({ input, operation, metric, unit, results, ratio, target }) => [
     input,

@@ -7,7 +7,7 @@ const { summarise } = require('./measure.js')
 const digestOf = bytes => createHash('sha256').update(bytes).digest('hex')
 
 /** The time that the event loop was busy: all of a synchronous call, and both ends of an asynchronous one. */
-async function mainThreadTime (run, argument) {
+async function mainThreadTime(run, argument) {
   await new Promise(setImmediate)
   const before = performance.eventLoopUtilization()
   const result = await run(argument)
@@ -15,7 +15,7 @@ async function mainThreadTime (run, argument) {
 }
 
 /** `prepare` and `digest` are not timed. */
-async function firstAndWarm ({ prepare = () => {}, run, digest = digestOf, warmUps = 10, repeats = 9 }) {
+async function firstAndWarm({ prepare = () => {}, run, digest = digestOf, warmUps = 10, repeats = 9 }) {
   // The first reading of the clock loads code of its own.
   await mainThreadTime(() => {})
   const argument = prepare()

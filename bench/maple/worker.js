@@ -12,7 +12,16 @@ const decoded = performance.now()
 const pprof = profile.toPprofBytes()
 const converted = performance.now()
 
-const items = profile.sections.flatMap(section => section.blocks ?? []).reduce((sum, block) => sum + block.items.length, 0)
-const perItem = ms => 1000 * ms / Math.max(items, 1)
+const items = profile.sections
+  .flatMap(section => section.blocks ?? [])
+  .reduce((sum, block) => sum + block.items.length, 0)
+const perItem = ms => (1000 * ms) / Math.max(items, 1)
 const digest = createHash('sha256').update(pprof).digest('hex')
-console.log(JSON.stringify({ digest, ms: converted - start, decode: perItem(decoded - start), convert: perItem(converted - decoded) }))
+console.log(
+  JSON.stringify({
+    digest,
+    ms: converted - start,
+    decode: perItem(decoded - start),
+    convert: perItem(converted - decoded),
+  }),
+)

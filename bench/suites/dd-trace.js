@@ -27,13 +27,15 @@ const METRICS = {
 }
 const EXPORTS = ['first', 'later']
 
-async function measure (app, flags, mode, seconds) {
+async function measure(app, flags, mode, seconds) {
   const uploads = []
   const { stdout } = await runProfiled(app, {
     args: [...flags, 'cycle.js', mode, seconds],
     env: { DD_PROFILING_UPLOAD_PERIOD: '600', DD_TRACE_FLUSH_INTERVAL: '100', PPROF_FORMAT_NATIVE_BACKEND: 'native' },
     timeout: 2000 * seconds + 60_000,
-    until: upload => { uploads.push(upload.profiles) },
+    until: upload => {
+      uploads.push(upload.profiles)
+    },
   })
   const results = JSON.parse(stdout)
   const figures = EXPORTS.flatMap((name, index) => {
@@ -46,40 +48,52 @@ async function measure (app, flags, mode, seconds) {
 }
 
 /** A start is short and noisy, so it gets many more rounds. */
-function startUp (app, rounds) {
+function startUp(app, rounds) {
   const start = async flags => {
     const args = [...flags, '-r', 'dd-trace/init', 'start.js']
-    const { stdout } = await runProfiled(app, { args, env: { DD_PROFILING_UPLOAD_PERIOD: '600' }, until () {} })
+    const { stdout } = await runProfiled(app, { args, env: { DD_PROFILING_UPLOAD_PERIOD: '600' }, until() {} })
     return { digest: 'listening', ...JSON.parse(stdout) }
   }
   return compare({
     input: `dd-trace ${VERSION}`,
     operation: 'start-up',
     rounds: 12 * rounds,
-    contenders: { 'pprof-format-native': () => start(['-r', 'pprof-format-native/register']), 'pprof-format': () => start([]) },
+    contenders: {
+      'pprof-format-native': () => start(['-r', 'pprof-format-native/register']),
+      'pprof-format': () => start([]),
+    },
     metrics: { ms: { label: 'until it listens', unit: 'ms', target: 1 / 1.08 } },
   })
 }
 
-async function run ({ rounds, only, realPeriod }) {
+async function run({ rounds, only, realPeriod }) {
   const seconds = realPeriod ? 65 : 5
   const modes = Object.keys(METRICS).filter(mode => only.test(`${mode} export`))
   if (modes.length === 0 && !only.test('start-up')) return []
-  const app = installService({ dependencies: { 'dd-trace': VERSION, ...SERVICE } }, path.join(__dirname, '..', 'dd-trace'))
+  const app = installService(
+    { dependencies: { 'dd-trace': VERSION, ...SERVICE } },
+    path.join(__dirname, '..', 'dd-trace'),
+  )
   const rows = only.test('start-up') ? await startUp(app, rounds) : []
   for (const mode of modes) {
-    rows.push(...await compare({
-      input: `dd-trace ${VERSION}, ${seconds} s`,
-      operation: `${mode} export`,
-      rounds,
-      contenders: {
-        'pprof-format-native': () => measure(app, ['-r', 'pprof-format-native/register'], mode, seconds),
-        'pprof-format': () => measure(app, [], mode, seconds),
-      },
-      metrics: Object.fromEntries(EXPORTS.flatMap(name => Object.entries(METRICS[mode]).map(([key, { label, keep, ...metric }]) => {
-        return [`${name} ${key}`, { ...metric, label: `${name}, ${label}`, keep: keep && `${name} ${keep}` }]
-      }))),
-    }))
+    rows.push(
+      ...(await compare({
+        input: `dd-trace ${VERSION}, ${seconds} s`,
+        operation: `${mode} export`,
+        rounds,
+        contenders: {
+          'pprof-format-native': () => measure(app, ['-r', 'pprof-format-native/register'], mode, seconds),
+          'pprof-format': () => measure(app, [], mode, seconds),
+        },
+        metrics: Object.fromEntries(
+          EXPORTS.flatMap(name =>
+            Object.entries(METRICS[mode]).map(([key, { label, keep, ...metric }]) => {
+              return [`${name} ${key}`, { ...metric, label: `${name}, ${label}`, keep: keep && `${name} ${keep}` }]
+            }),
+          ),
+        ),
+      })),
+    )
   }
   return rows
 }

@@ -19,35 +19,56 @@ const stack = () => list(1 + random.below(12), () => random.below(4))
 /** Each gives the start of a file, a part that is repeated, and the end. */
 const FORMATS = {
   // Nothing but samples, which is the most to keep for each byte.
-  trace () {
-    const profile = fromStacks(list(5000, () => stack().map(frame => `f${frame}`)), 130)
+  trace() {
+    const profile = fromStacks(
+      list(5000, () => stack().map(frame => `f${frame}`)),
+      130,
+    )
     const events = trace([['Main', profile]], 100).traceEvents.map(event => JSON.stringify(event))
     return [`{"traceEvents":[${events.slice(0, 3)}`, `,${events.slice(3, -1)}`, ']}']
   },
   perf: () => ['', PERF, ''],
-  speedscope () {
-    const profile = JSON.stringify({ type: 'sampled', unit: 'none', samples: list(50_000, () => stack().map(frame => frame % 2)), weights: list(50_000, () => 1) })
+  speedscope() {
+    const profile = JSON.stringify({
+      type: 'sampled',
+      unit: 'none',
+      samples: list(50_000, () => stack().map(frame => frame % 2)),
+      weights: list(50_000, () => 1),
+    })
     return [`{"shared":${JSON.stringify(speedscope().shared)},"profiles":[${profile}`, `,${profile}`, ']}']
   },
   'otlp-json': () => ['', Buffer.from(fromPprofToBytes(pprofInputs([])[0].file, { encoding: 'json' })), ''],
-  folded: () => ['', list(5000, () => `${stack().map(frame => `function${frame}`).join(';')} 3\n`).join(''), ''],
+  folded: () => [
+    '',
+    list(
+      5000,
+      () =>
+        `${stack()
+          .map(frame => `function${frame}`)
+          .join(';')} 3\n`,
+    ).join(''),
+    '',
+  ],
 }
 
-function info (file) {
+function info(file) {
   const run = runProcess(process.execPath, [CLI, 'info', '--max-memory', '4G', file])
   return { ...run, digest: String(run.stdout).slice(0, 1000) }
 }
 
-async function run ({ rounds, only }) {
+async function run({ rounds, only }) {
   const rows = []
   const file = path.join(scratch(), 'input')
   for (const format of Object.keys(FORMATS).filter(name => only.test(name))) {
     const [start, part, end] = FORMATS[format]().map(text => Buffer.from(text))
     for (const megabytes of [20, 200]) {
-      fs.writeFileSync(file, Buffer.concat([start, ...Array(Math.round(megabytes * 1e6 / part.length)).fill(part), end]))
+      fs.writeFileSync(
+        file,
+        Buffer.concat([start, ...Array(Math.round((megabytes * 1e6) / part.length)).fill(part), end]),
+      )
       const contenders = { native: () => info(file) }
       const metrics = { ms: { label: 'time', unit: 'ms' }, peakMB: { label: 'peak memory', unit: 'MB' } }
-      rows.push(...await compare({ input: `${megabytes} MB`, operation: format, contenders, metrics, rounds }))
+      rows.push(...(await compare({ input: `${megabytes} MB`, operation: format, contenders, metrics, rounds })))
     }
   }
   return rows

@@ -11,13 +11,13 @@ const CLI = path.join(__dirname, '..', '..', 'js', 'cli', 'main.js')
 const TRIALS = 40
 const NAMES = ['hash', 'mix', 'fold', 'scan']
 
-function record (file, planted) {
+function record(file, planted) {
   const command = [process.execPath, require.resolve('../gate/workload.js'), planted]
   execFileSync(process.execPath, [CLI, 'record', '-o', file, '--', ...command], { stdio: 'pipe' })
   return file
 }
 
-async function run () {
+async function run() {
   const folder = scratch()
   const counts = { alarms: 0, named: 0, diffAlarms: 0 }
   for (let trial = 0; trial < TRIALS; trial++) {
@@ -36,8 +36,18 @@ async function run () {
     counts.named += compare(base, slower).rows.some(row => row.regressed && row.name === planted)
   }
   progress('')
-  const row = (operation, count) => ({ input: `${TRIALS} trials`, operation, metric: 'count', unit: '', results: { native: { median: count, min: count, max: count } } })
-  return [row('compare: false alarms', counts.alarms), row('compare: planted regressions named', counts.named), row('diff of single runs: false alarms', counts.diffAlarms)]
+  const row = (operation, count) => ({
+    input: `${TRIALS} trials`,
+    operation,
+    metric: 'count',
+    unit: '',
+    results: { native: { median: count, min: count, max: count } },
+  })
+  return [
+    row('compare: false alarms', counts.alarms),
+    row('compare: planted regressions named', counts.named),
+    row('diff of single runs: false alarms', counts.diffAlarms),
+  ]
 }
 
 module.exports = { run }

@@ -11,7 +11,7 @@ const SIZES = [100_000, 300_000, 1_000_000]
 const MODULES = 20
 
 /** Distinct functions, ten to a class. Method names and signatures recur, as they do in a JVM program. */
-function makeFile (functions) {
+function makeFile(functions) {
   const blocks = Array.from({ length: MODULES }, (_, module) => ({
     module: `module${module}`,
     items: Array.from({ length: functions / MODULES }, (_, index) => ({
@@ -26,12 +26,13 @@ function makeFile (functions) {
   return path.join(scratch({ 'maple.prof': bytes }), 'maple.prof')
 }
 
-async function run ({ files, rounds, only }) {
+async function run({ files, rounds, only }) {
   const operation = 'decode and convert'
   if (!only.test(operation)) return []
-  const inputs = files.length > 0
-    ? files.filter(file => file.endsWith('.prof')).map(file => [path.basename(file), file])
-    : SIZES.map(size => [`${size.toLocaleString('en')} functions`, makeFile(size)])
+  const inputs =
+    files.length > 0
+      ? files.filter(file => file.endsWith('.prof')).map(file => [path.basename(file), file])
+      : SIZES.map(size => [`${size.toLocaleString('en')} functions`, makeFile(size)])
   const metrics = {
     ms: { label: 'time', unit: 'ms' },
     decode: { label: 'decode per item', unit: 'µs' },
@@ -39,7 +40,15 @@ async function run ({ files, rounds, only }) {
   }
   const rows = []
   for (const [input, file] of inputs) {
-    rows.push(...await compare({ input, operation, contenders: { native: () => runScript(worker, [file]) }, metrics, rounds }))
+    rows.push(
+      ...(await compare({
+        input,
+        operation,
+        contenders: { native: () => runScript(worker, [file]) },
+        metrics,
+        rounds,
+      })),
+    )
   }
   return rows
 }

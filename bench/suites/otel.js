@@ -13,14 +13,22 @@ const OPERATIONS = [
   ['convert', 'fromPprofToBytes, against pprof decode alone', 1],
 ]
 
-async function run ({ files, rounds, only }) {
+async function run({ files, rounds, only }) {
   const rows = []
   for (const { name, file } of pprofInputs(files)) {
     fs.writeFileSync(`${file}.otlp`, fromPprofToBytes(fs.readFileSync(file)))
     for (const [key, operation, target] of OPERATIONS.filter(([, operation]) => only.test(operation))) {
       const contender = library => () => runScript(require.resolve('../codec/otel.js'), [library, key, file])
       const contenders = { native: contender('ours'), 'pprof-format': contender('pprof-format') }
-      rows.push(...await compare({ input: name, operation, contenders, metrics: { warm: { label: 'warm', unit: 'ms', target } }, rounds }))
+      rows.push(
+        ...(await compare({
+          input: name,
+          operation,
+          contenders,
+          metrics: { warm: { label: 'warm', unit: 'ms', target } },
+          rounds,
+        })),
+      )
     }
   }
   return rows

@@ -14,15 +14,18 @@ const CLI = path.join(__dirname, '..', '..', 'js', 'cli', 'main.js')
 const SPEEDSCOPE = path.join(path.dirname(require.resolve('speedscope/package.json')), 'dist', 'release', 'index.html')
 
 /** Runs in the page, and gives the time of the frame after the one in which `selector` has appeared. */
-function whenDrawn (selector) {
+function whenDrawn(selector) {
   const { document, requestAnimationFrame } = globalThis
   globalThis.drawn = new Promise(resolve => {
-    const look = () => requestAnimationFrame(document.querySelector(selector) && /input/.test(document.title) ? () => resolve(performance.now()) : look)
+    const look = () =>
+      requestAnimationFrame(
+        document.querySelector(selector) && /input/.test(document.title) ? () => resolve(performance.now()) : look,
+      )
     look()
   })
 }
 
-async function run ({ files, rounds }) {
+async function run({ files, rounds }) {
   const [rows, browser, folder] = [[], await launchChromium(), scratch()]
   const [ours, loader] = ['page.html', 'load.js'].map(name => path.join(folder, name))
   const contender = (url, selector, size) => async () => {
@@ -42,7 +45,7 @@ async function run ({ files, rounds }) {
       speedscope: contender(`${pathToFileURL(SPEEDSCOPE)}#localProfilePath=${loader}`, 'canvas'),
     }
     const metrics = { ms: { label: 'first drawn', unit: 'ms', target: 1 }, size: { label: 'size', unit: 'KB' } }
-    rows.push(...await compare({ input: name, operation: 'page', contenders, metrics, rounds }))
+    rows.push(...(await compare({ input: name, operation: 'page', contenders, metrics, rounds })))
   }
   await browser.close()
   return rows

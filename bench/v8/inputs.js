@@ -7,22 +7,29 @@ const path = require('node:path')
 const INTERVAL_NS = 10_000_000n
 
 /** Profiles TypeScript as it checks this package, and returns the file's path. */
-function recordTypeCheck (folder) {
+function recordTypeCheck(folder) {
   const flags = ['--cpu-prof', '--cpu-prof-dir', folder, '--cpu-prof-name', 'tsc.cpuprofile']
   const check = ['--noEmit', '--lib', 'es2022,dom', '--types', 'node', 'index.d.ts']
-  execFileSync(process.execPath, [...flags, require.resolve('typescript/lib/tsc.js'), ...check], { cwd: path.join(__dirname, '..', '..') })
+  execFileSync(process.execPath, [...flags, require.resolve('typescript/lib/tsc.js'), ...check], {
+    cwd: path.join(__dirname, '..', '..'),
+  })
   return path.join(folder, 'tsc.cpuprofile')
 }
 
 /** `times` copies of the tree under one root, one after another. Each has functions of its own. */
-function enlarge ({ nodes: [root, ...nodes], startTime, endTime, samples, timeDeltas }, times) {
+function enlarge({ nodes: [root, ...nodes], startTime, endTime, samples, timeDeltas }, times) {
   const stride = nodes.reduce((max, node) => Math.max(max, node.id), root.id) + 1
   const copies = Array.from({ length: times }, (_, copy) => {
-    const shift = id => id === root.id ? id : id + copy * stride
+    const shift = id => (id === root.id ? id : id + copy * stride)
     const rename = frame => ({ ...frame, functionName: frame.functionName + (copy || '') })
     return {
       children: root.children.map(shift),
-      nodes: nodes.map(node => ({ ...node, id: shift(node.id), callFrame: rename(node.callFrame), children: node.children?.map(shift) })),
+      nodes: nodes.map(node => ({
+        ...node,
+        id: shift(node.id),
+        callFrame: rename(node.callFrame),
+        children: node.children?.map(shift),
+      })),
       samples: samples.map(shift),
     }
   })
@@ -36,15 +43,15 @@ function enlarge ({ nodes: [root, ...nodes], startTime, endTime, samples, timeDe
 }
 
 /** Intervals of 10 ms that cover the profile with a second to spare. */
-function inventMetrics ({ startTime, endTime }) {
+function inventMetrics({ startTime, endTime }) {
   const start = BigInt(startTime) * 1000n
   const count = Math.ceil((endTime - startTime) / 10_000) + 100
   const items = Array.from({ length: count }, (_, index) => ({
     data: {
       timestamp: String(start + BigInt(index) * INTERVAL_NS),
       elapsed_ns: String(INTERVAL_NS),
-      cpu_energy: 100 + index % 50,
-      ram_energy: 10 + index % 7,
+      cpu_energy: 100 + (index % 50),
+      ram_energy: 10 + (index % 7),
     },
   }))
   const timeInfo = { startTime: String(start), stopTime: String(start + BigInt(count) * INTERVAL_NS) }

@@ -2,10 +2,17 @@
 // Nothing here reads sources or uses the network.
 'use strict'
 
-const { CPUModel, InsertCPUProfileStateMachine, MetricsDataCollection, NodeModule, ProjectReport, UnifiedPath } = require('@oaklean/profiler-core')
+const {
+  CPUModel,
+  InsertCPUProfileStateMachine,
+  MetricsDataCollection,
+  NodeModule,
+  ProjectReport,
+  UnifiedPath,
+} = require('@oaklean/profiler-core')
 
 /** Oaklean's own profiler removes negative deltas before its core sees a profile. */
-function holdTime (deltas) {
+function holdTime(deltas) {
   let debt = 0
   return deltas.map(delta => {
     const held = Math.max(0, delta - debt)
@@ -15,7 +22,7 @@ function holdTime (deltas) {
 }
 
 /** Names functions by position, and packages by folder. Each location is worked out once. */
-function stubResolver () {
+function stubResolver() {
   const known = new Map()
   const resolve = location => {
     const file = location.relativeUrl.toString()
@@ -30,7 +37,7 @@ function stubResolver () {
     }
   }
   return {
-    async resolveFunctionIdentifier (location) {
+    async resolveFunctionIdentifier(location) {
       if (!known.has(location)) known.set(location, resolve(location))
       return known.get(location)
     },
@@ -38,12 +45,16 @@ function stubResolver () {
 }
 
 /** Returns the project's report. It changes `profile`. */
-async function oakleanReport (profile, rootDir, metrics) {
+async function oakleanReport(profile, rootDir, metrics) {
   const begin = BigInt(profile.startTime) * 1000n
   profile.timeDeltas = holdTime(profile.timeDeltas)
   const model = new CPUModel(new UnifiedPath(rootDir), profile, begin)
-  if (metrics) model.energyValuesPerNode = model.energyValuesPerNodeByMetricsData(MetricsDataCollection.fromJSON(metrics))
-  const details = { languageInformation: { name: 'node', version: process.version }, highResolutionBeginTime: String(begin) }
+  if (metrics)
+    model.energyValuesPerNode = model.energyValuesPerNodeByMetricsData(MetricsDataCollection.fromJSON(metrics))
+  const details = {
+    languageInformation: { name: 'node', version: process.version },
+    highResolutionBeginTime: String(begin),
+  }
   // The last argument stops the search for a configuration file.
   const report = new ProjectReport(details, 0, { projectID: 'x' }, undefined, null)
   await new InsertCPUProfileStateMachine(report).insertCPUNodes(model.getNode(0), stubResolver())
@@ -51,13 +62,16 @@ async function oakleanReport (profile, rootDir, metrics) {
 }
 
 /** Every function of a report and of those inside it, as `{ report, section, node }`. */
-function * oakleanRecords (report, path = []) {
-  for (const [section, files] of [['intern', report.intern], ['langInternal', report.lang_internal]]) {
+function* oakleanRecords(report, path = []) {
+  for (const [section, files] of [
+    ['intern', report.intern],
+    ['langInternal', report.lang_internal],
+  ]) {
     for (const file of files.values()) {
       for (const node of file.functions.values()) yield { report: path, section, node }
     }
   }
-  for (const nested of report.extern.values()) yield * oakleanRecords(nested, [...path, nested.nodeModule.identifier])
+  for (const nested of report.extern.values()) yield* oakleanRecords(nested, [...path, nested.nodeModule.identifier])
 }
 
 module.exports = { oakleanRecords, oakleanReport }

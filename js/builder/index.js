@@ -23,7 +23,7 @@ class ProfileBuilder {
   #isAdding = false
 
   /** @param {T.ProfileBuilderOptions} options */
-  constructor (options) {
+  constructor(options) {
     requireBinding('ProfileBuilder')
     const checked = checkOptions(options, [
       'sampleTypes',
@@ -43,25 +43,28 @@ class ProfileBuilder {
   }
 
   /** @returns {T.Numeric} */
-  get timeNanos () {
+  get timeNanos() {
     return this.#times[0]
   }
 
-  set timeNanos (value) {
+  set timeNanos(value) {
     this.#times[0] = toInt64(value, 'timeNanos')
   }
 
   /** @returns {T.Numeric} */
-  get durationNanos () {
+  get durationNanos() {
     return this.#times[1]
   }
 
-  set durationNanos (value) {
+  set durationNanos(value) {
     this.#times[1] = toInt64(value, 'durationNanos')
   }
 
-  /** @param {T.Frame} frame @returns {number} */
-  addFrame (frame) {
+  /**
+   * @param {T.Frame} frame
+   * @returns {number}
+   */
+  addFrame(frame) {
     if (typeof frame !== 'object' || frame === null) throw wrongType('frame', '{ name, file, line, column }', frame)
     const { name, file = '', line = 0, column = 0, startLine = 0 } = frame
     return this.#openLog().addFrame(
@@ -73,10 +76,15 @@ class ProfileBuilder {
     )
   }
 
-  /** @param {number | T.Frame} frame @param {number} [parentStack] @returns {number} */
-  addStack (frame, parentStack) {
+  /**
+   * @param {number | T.Frame} frame
+   * @param {number} [parentStack]
+   * @returns {number}
+   */
+  addStack(frame, parentStack) {
     if (typeof frame !== 'number') {
-      if (typeof frame !== 'object' || frame === null) throw wrongType('frame', 'a frame id or { name, file, line, column }', frame)
+      if (typeof frame !== 'object' || frame === null)
+        throw wrongType('frame', 'a frame id or { name, file, line, column }', frame)
       // Checked first, so that a call that fails adds no frame.
       if (parentStack !== undefined) this.#openLog().stackNumber(parentStack, 'parentStack')
       frame = this.addFrame(frame)
@@ -84,8 +92,12 @@ class ProfileBuilder {
     return this.#openLog().addStack(frame, parentStack)
   }
 
-  /** @param {number | ArrayLike<number>} stack @param {ArrayLike<T.Numeric>} values @param {T.Labels} [labels] */
-  addSample (stack, values, labels) {
+  /**
+   * @param {number | ArrayLike<number>} stack
+   * @param {ArrayLike<T.Numeric>} values
+   * @param {T.Labels} [labels]
+   */
+  addSample(stack, values, labels) {
     if (typeof stack !== 'number' && (typeof stack !== 'object' || stack === null)) {
       throw wrongType('stack', 'a stack id or an array of frame ids', stack)
     }
@@ -102,88 +114,125 @@ class ProfileBuilder {
     }
   }
 
-  /** @param {Uint8Array} [buffer] @returns {Uint8Array} */
-  encode (buffer) {
+  /**
+   * @param {Uint8Array} [buffer]
+   * @returns {Uint8Array}
+   */
+  encode(buffer) {
     return deliver(this.#encode(undefined), buffer)
   }
 
-  /** @param {Uint8Array} [buffer] @returns {Promise<Uint8Array>} */
-  async encodeAsync (buffer) {
+  /**
+   * @param {Uint8Array} [buffer]
+   * @returns {Promise<Uint8Array>}
+   */
+  async encodeAsync(buffer) {
     if (buffer !== undefined) checkTarget(buffer)
     return deliver(await this.#encodeAsync(undefined), buffer)
   }
 
-  /** @param {T.GzipOptions} [options] @returns {Uint8Array} */
-  encodeGzip (options) {
+  /**
+   * @param {T.GzipOptions} [options]
+   * @returns {Uint8Array}
+   */
+  encodeGzip(options) {
     return this.#encode(gzipLevel(options))
   }
 
-  /** @param {T.GzipOptions} [options] @returns {Promise<Uint8Array>} */
-  async encodeGzipAsync (options) {
+  /**
+   * @param {T.GzipOptions} [options]
+   * @returns {Promise<Uint8Array>}
+   */
+  async encodeGzipAsync(options) {
     return this.#encodeAsync(gzipLevel(options))
   }
 
-  /** @param {Pick<T.DecodeOptions, 'integers'>} [options] @returns {T.Profile} */
-  toProfile (options) {
+  /**
+   * @param {Pick<T.DecodeOptions, 'integers'>} [options]
+   * @returns {T.Profile}
+   */
+  toProfile(options) {
     const { integers } = checkOptions(options, ['integers'])
     return /** @type {any} */ (Profile).decode(this.#toBytes(undefined), { integers, maxBytes: Infinity })
   }
 
-  reset () {
+  reset() {
     const old = this.#openLog()
     this.#log = this.#newLog(old)
     this.#times.fill(0n)
     old.handle.close()
   }
 
-  close () {
+  close() {
     if (this.#log !== undefined) this.#openLog().handle.close()
     this.#log = undefined
   }
 
-  [dispose] () {
+  [dispose]() {
     this.close()
   }
 
-  /** @param {Log} [previous] @returns {Log} */
-  #newLog (previous) {
+  /**
+   * @param {Log} [previous]
+   * @returns {Log}
+   */
+  #newLog(previous) {
     const { json, valueCount } = this.#header
-    return new Log(new Handle(native(() => binding.builderNew(json)), 'ProfileBuilder'), valueCount, previous)
+    return new Log(
+      new Handle(
+        native(() => binding.builderNew(json)),
+        'ProfileBuilder',
+      ),
+      valueCount,
+      previous,
+    )
   }
 
   /** @returns {Log} */
-  #openLog () {
+  #openLog() {
     if (this.#log === undefined) throw failure('ERR_PPROF_CLOSED', 'this ProfileBuilder is closed')
     if (this.#isAdding) throw failure('ERR_PPROF_INVALID_ARGUMENT', 'a getter used the builder during addSample()')
     return this.#log
   }
 
   /** @returns {number} The handle, once Rust has everything. */
-  #flush () {
+  #flush() {
     const log = this.#openLog()
     log.flush()
     return log.handle.id
   }
 
-  /** @param {number | undefined} level @returns {Uint8Array} */
-  #toBytes (level) {
+  /**
+   * @param {number | undefined} level
+   * @returns {Uint8Array}
+   */
+  #toBytes(level) {
     const id = this.#flush()
     return new Uint8Array(native(() => binding.builderEncode(id, new Float64Array(this.#times.buffer), level)))
   }
 
-  /** @param {number | undefined} level @returns {Uint8Array} */
-  #encode (level) {
+  /**
+   * @param {number | undefined} level
+   * @returns {Uint8Array}
+   */
+  #encode(level) {
     const meter = startMeter(this)
     const bytes = this.#toBytes(level)
     meter?.pause().publish(this.#openLog().sampleCount, bytes)
     return bytes
   }
 
-  /** @param {number | undefined} level @returns {Promise<Uint8Array>} */
-  #encodeAsync (level) {
+  /**
+   * @param {number | undefined} level
+   * @returns {Promise<Uint8Array>}
+   */
+  #encodeAsync(level) {
     const meter = startMeter(this)
     const id = this.#flush()
-    const pending = nativeBytes(() => binding.builderEncodeAsync(id, new Float64Array(this.#times.buffer), level), meter)
+    const pending = nativeBytes(
+      () => binding.builderEncodeAsync(id, new Float64Array(this.#times.buffer), level),
+      meter,
+    )
     return meter ? meter.pause().publishAfter(this.#openLog().sampleCount, pending) : pending
   }
 }

@@ -27,8 +27,12 @@ const STACK_IDS = 2 ** 30
 const MIN_INT64 = -(2n ** 63n)
 const MAX_INT64 = 2n ** 63n - 1n
 
-/** @param {unknown} value @param {string} path @returns {bigint} */
-function toInt64 (value, path) {
+/**
+ * @param {unknown} value
+ * @param {string} path
+ * @returns {bigint}
+ */
+function toInt64(value, path) {
   if (typeof value !== 'number' && typeof value !== 'bigint') throw wrongType(path, 'a number or a bigint', value)
   const exact = typeof value === 'bigint' ? value : Number.isInteger(value) ? BigInt(value) : undefined
   if (exact === undefined || exact < MIN_INT64 || exact > MAX_INT64) {
@@ -43,7 +47,7 @@ class Log {
    * @param {number} valueCount
    * @param {Log} [previous] The log of the period before.
    */
-  constructor (handle, valueCount, previous) {
+  constructor(handle, valueCount, previous) {
     this.handle = handle
     this.valueCount = valueCount
     /** The ids of earlier periods' frames end here. @type {number} */
@@ -74,8 +78,11 @@ class Log {
     this.loss = undefined
   }
 
-  /** @param {string} text @returns {number} */
-  intern (text) {
+  /**
+   * @param {string} text
+   * @returns {number}
+   */
+  intern(text) {
     const key = keyOf(this.strings, text)
     let number = this.strings.get(key)
     if (number === undefined) {
@@ -95,7 +102,7 @@ class Log {
    * @param {number} startLine
    * @returns {number}
    */
-  addFrame (name, file, line, column, startLine) {
+  addFrame(name, file, line, column, startLine) {
     if (this.newText > BATCH_TEXT || this.newFrames.length > BATCH_FRAME_WORDS) this.flush()
     const nameNumber = this.intern(name)
     const fileNumber = this.intern(file)
@@ -109,8 +116,12 @@ class Log {
     return id
   }
 
-  /** @param {unknown} frame @param {unknown} parent @returns {number} */
-  addStack (frame, parent) {
+  /**
+   * @param {unknown} frame
+   * @param {unknown} parent
+   * @returns {number}
+   */
+  addStack(frame, parent) {
     const { frameBase, stacks } = this
     if (!isAmong(frame, frameBase, frameBase + this.frames.size)) throw this.notAFrame(frame, 'frame')
     const parentNumber = parent === undefined ? 0 : this.stackNumber(parent, 'parentStack')
@@ -118,28 +129,44 @@ class Log {
     return this.stackBase + stacks.intern(parentNumber, frame - frameBase)
   }
 
-  /** @param {unknown} id @param {string} path @returns {number} */
-  stackNumber (id, path) {
+  /**
+   * @param {unknown} id
+   * @param {string} path
+   * @returns {number}
+   */
+  stackNumber(id, path) {
     const { stackBase } = this
     if (!isAmong(id, stackBase, stackBase + this.stacks.size)) throw this.notAStack(id, path)
     return id - stackBase
   }
 
-  /** @param {unknown} id @param {string} path */
-  notAFrame (id, path) {
+  /**
+   * @param {unknown} id
+   * @param {string} path
+   */
+  notAFrame(id, path) {
     if (!isAmong(id, this.stackBase, this.stackBase + this.stacks.size)) return unknownId('frame', 'addFrame', id, path)
     return failure('ERR_PPROF_INVALID_ARGUMENT', `expected a frame id, got the stack id ${id}`, { path })
   }
 
-  /** @param {unknown} id @param {string} path */
-  notAStack (id, path) {
+  /**
+   * @param {unknown} id
+   * @param {string} path
+   */
+  notAStack(id, path) {
     if (typeof id !== 'number') return wrongType(path, 'a stack id', id)
     if (!isAmong(id, this.frameBase, this.frameBase + this.frames.size)) return unknownId('stack', 'addStack', id, path)
-    return failure('ERR_PPROF_INVALID_ARGUMENT', `expected a stack id, got the frame id ${id}; pass it to addStack()`, { path })
+    return failure('ERR_PPROF_INVALID_ARGUMENT', `expected a stack id, got the frame id ${id}; pass it to addStack()`, {
+      path,
+    })
   }
 
-  /** @param {number | ArrayLike<unknown>} stack @param {ArrayLike<unknown>} values @param {any} labels */
-  addSample (stack, values, labels) {
+  /**
+   * @param {number | ArrayLike<unknown>} stack
+   * @param {ArrayLike<unknown>} values
+   * @param {any} labels
+   */
+  addSample(stack, values, labels) {
     if (this.at > BATCH_WORDS || this.newText > BATCH_TEXT || this.loss !== undefined) this.flush()
     const wideAt = this.wideAt
     const stringCount = this.newStrings.length
@@ -156,16 +183,24 @@ class Log {
     }
   }
 
-  /** @param {number} at @param {number} id @returns {number} */
-  writeStackId (at, id) {
+  /**
+   * @param {number} at
+   * @param {number} id
+   * @returns {number}
+   */
+  writeStackId(at, id) {
     if (at + this.valueCount + 3 > this.words.length) this.grow(at + this.valueCount + 3)
     this.words[at] = BY_ID
     this.words[at + 1] = this.stackNumber(id, 'stack')
     return at + 2
   }
 
-  /** @param {number} at @param {ArrayLike<unknown>} stack @returns {number} */
-  writeStack (at, stack) {
+  /**
+   * @param {number} at
+   * @param {ArrayLike<unknown>} stack
+   * @returns {number}
+   */
+  writeStack(at, stack) {
     const depth = listLength(stack, 'stack')
     if (at + depth + this.valueCount + 2 > this.words.length) this.grow(at + depth + this.valueCount + 2)
     const { words, frameBase } = this
@@ -182,8 +217,12 @@ class Log {
     return at + depth
   }
 
-  /** @param {number} at @param {ArrayLike<unknown>} values @returns {number} */
-  writeValues (at, values) {
+  /**
+   * @param {number} at
+   * @param {ArrayLike<unknown>} values
+   * @returns {number}
+   */
+  writeValues(at, values) {
     const count = this.valueCount
     if (values.length !== count) {
       const reason = `expected one value per sample type (${count}), got ${listLength(values, 'values')}`
@@ -197,8 +236,12 @@ class Log {
     return at
   }
 
-  /** @param {number} at @param {any} labels @returns {number} */
-  writeLabels (at, labels) {
+  /**
+   * @param {number} at
+   * @param {any} labels
+   * @returns {number}
+   */
+  writeLabels(at, labels) {
     const start = at++
     if (labels !== undefined) {
       let position = 0
@@ -218,8 +261,13 @@ class Log {
     return at
   }
 
-  /** @param {number} at @param {string} key @param {any} item @returns {number} */
-  writeItem (at, key, item) {
+  /**
+   * @param {number} at
+   * @param {string} key
+   * @param {any} item
+   * @returns {number}
+   */
+  writeItem(at, key, item) {
     if (typeof item !== 'object' || item === null) return this.writeLabel(at, key, item, 0, 0)
     const { value, unit } = item
     if (typeof unit !== 'string' || typeof value === 'string') {
@@ -236,7 +284,7 @@ class Log {
    * @param {number} position Among the sample's labels.
    * @returns {number}
    */
-  writeLabel (at, key, value, unit, position) {
+  writeLabel(at, key, value, unit, position) {
     if (at + 4 > this.words.length) this.grow(at + 4)
     const words = this.words
     const { recent, recentNumbers } = this
@@ -253,15 +301,23 @@ class Log {
     return at + 4
   }
 
-  /** @param {number} slot @param {string} text @returns {number} */
-  remember (slot, text) {
+  /**
+   * @param {number} slot
+   * @param {string} text
+   * @returns {number}
+   */
+  remember(slot, text) {
     const number = this.intern(text)
     this.recent[slot] = text
     return (this.recentNumbers[slot] = number)
   }
 
-  /** @param {unknown} value @param {number | string} place A value's index or a label's key. @returns {number} */
-  widen (value, place) {
+  /**
+   * @param {unknown} value
+   * @param {number | string} place A value's index or a label's key.
+   * @returns {number}
+   */
+  widen(value, place) {
     if (this.wideAt === this.wide.length) {
       const larger = new BigInt64Array(2 * this.wideAt)
       larger.set(this.wide)
@@ -278,18 +334,22 @@ class Log {
     return WIDE
   }
 
-  /** Makes room for one very large sample. @param {number} length */
-  grow (length) {
+  /**
+   * Makes room for one very large sample.
+   * @param {number} length
+   */
+  grow(length) {
     const larger = new Uint32Array(length + this.words.length)
     larger.set(this.words)
     this.words = larger
   }
 
-  flush () {
+  flush() {
     const id = this.handle.id
     if (this.loss !== undefined) throw this.loss
     const { newStrings, newFrames } = this
-    if (this.at === 0 && newStrings.length === 0 && newFrames.length === 0 && this.stacksSent === this.stacks.size) return
+    if (this.at === 0 && newStrings.length === 0 && newFrames.length === 0 && this.stacksSent === this.stacks.size)
+      return
     const text = newStrings.join('')
     const lengths = new Uint32Array(newStrings.length)
     for (let index = 0; index < lengths.length; index++) lengths[index] = newStrings[index].length
@@ -311,13 +371,23 @@ class Log {
   }
 }
 
-/** @param {unknown} id @param {number} base @param {number} last @returns {id is number} */
-function isAmong (id, base, last) {
+/**
+ * @param {unknown} id
+ * @param {number} base
+ * @param {number} last
+ * @returns {id is number}
+ */
+function isAmong(id, base, last) {
   return typeof id === 'number' && id > base && id <= last && (id | 0) === id
 }
 
-/** @param {string} kind @param {string} method @param {unknown} id @param {string} path */
-function unknownId (kind, method, id, path) {
+/**
+ * @param {string} kind
+ * @param {string} method
+ * @param {unknown} id
+ * @param {string} path
+ */
+function unknownId(kind, method, id, path) {
   const reason = `unknown ${kind} ${describe(id)}; ids come from ${method}() and hold until reset()`
   return failure('ERR_PPROF_NOT_FOUND', reason, { path })
 }

@@ -4,10 +4,15 @@
 const { failure } = require('../errors.js')
 const { MAX_LIST_LENGTH } = require('../generated/constants.js')
 
-/** @param {Uint32Array} slots @param {number} parent @param {number} frame @returns {number} */
-function firstSlot (slots, parent, frame) {
+/**
+ * @param {Uint32Array} slots
+ * @param {number} parent
+ * @param {number} frame
+ * @returns {number}
+ */
+function firstSlot(slots, parent, frame) {
   const mixed = Math.imul(Math.imul(parent, 0x9e3779b1) ^ frame, 0x85ebca6b)
-  return (mixed ^ mixed >>> 15) & (slots.length - 1)
+  return (mixed ^ (mixed >>> 15)) & (slots.length - 1)
 }
 
 class Stacks {
@@ -17,8 +22,12 @@ class Stacks {
   /** An open-addressed table of stack numbers, at most half full. */
   slots = new Uint32Array(16)
 
-  /** @param {number} parent @param {number} frame @returns {number} */
-  intern (parent, frame) {
+  /**
+   * @param {number} parent
+   * @param {number} frame
+   * @returns {number}
+   */
+  intern(parent, frame) {
     const { pairs, slots } = this
     let slot = firstSlot(slots, parent, frame)
     for (let known = slots[slot]; known !== 0; known = slots[slot]) {
@@ -34,7 +43,7 @@ class Stacks {
     return (slots[slot] = ++this.size)
   }
 
-  grow () {
+  grow() {
     if (this.size >= MAX_LIST_LENGTH) {
       throw failure('ERR_PPROF_TOO_LARGE', `a builder holds at most ${MAX_LIST_LENGTH} stacks; encode it and reset()`)
     }

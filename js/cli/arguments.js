@@ -30,8 +30,13 @@ class UserError extends Error {}
 /** @type {Record<string, Flag>} */
 const HELP = { help: { short: 'h', help: 'show this text' } }
 
-/** @param {string} name @param {Command} command @param {string[]} words @returns {{ files: string[], flags: Flags }} */
-function parse (name, command, words) {
+/**
+ * @param {string} name
+ * @param {Command} command
+ * @param {string[]} words
+ * @returns {{ files: string[], flags: Flags }}
+ */
+function parse(name, command, words) {
   const known = Object.entries({ ...command.flags, ...HELP })
   /** @param {string} problem */
   const misuse = problem => new UserError(`${problem}; see "pprof-format-native ${name} --help"`)
@@ -54,26 +59,32 @@ function parse (name, command, words) {
     const [long, flag] = known.find(([long, { short }]) => spelling === `--${long}` || spelling === `-${short}`) ?? []
     if (long === undefined || flag === undefined) throw misuse(`unknown option ${spelling}`)
     if (!flag.value && attached !== undefined) throw misuse(`--${long} takes no value`)
-    const text = flag.value ? attached ?? words[++at] : ''
+    const text = flag.value ? (attached ?? words[++at]) : ''
     if (flag.value && (!text || (attached === undefined && /^--./.test(text)))) throw misuse(`--${long} needs a value`)
     const key = long.replace(/-(.)/g, (_, letter) => letter.toUpperCase())
     if (key in flags && flag.value && !flag.repeats) throw misuse(`--${long} is given twice`)
     try {
       const value = flag.value ? (flag.read ?? String)(text) : true
-      flags[key] = flag.repeats ? [...flags[key] ?? [], value] : value
+      flags[key] = flag.repeats ? [...(flags[key] ?? []), value] : value
       operands = flag.gathers ? flags[key] : files
     } catch (error) {
       throw misuse(`--${long} ${text}: ${/** @type {Error} */ (error).message}`)
     }
   }
   if (!flags.help && (files.length < command.files[0] || files.length > command.files[1])) {
-    throw misuse(`expected ${command.operands || 'only options'}, got ${files.length} ${files.length === 1 ? 'file' : 'files'}`)
+    throw misuse(
+      `expected ${command.operands || 'only options'}, got ${files.length} ${files.length === 1 ? 'file' : 'files'}`,
+    )
   }
   return { files, flags }
 }
 
-/** The library's advice names options, and here they are flags. @param {unknown} error @returns {Error} */
-function asFlags (error) {
+/**
+ * The library's advice names options, and here they are flags.
+ * @param {unknown} error
+ * @returns {Error}
+ */
+function asFlags(error) {
   /** @param {string} option */
   const flag = option => `--${option.replace(/[A-Z]/g, letter => `-${letter.toLowerCase()}`)}`
   return amend(error, ({ advice }) => ({ advice: advice?.map(({ verb, option }) => ({ verb, option: flag(option) })) }))

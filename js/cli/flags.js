@@ -8,43 +8,61 @@ const { UserError } = require('./arguments.js')
 /** @import { Flag } from './arguments.js' */
 /** @typedef {Record<string, Flag>} Group */
 
-/** @param {readonly string[]} choices @returns {(text: string) => string} */
-function oneOf (choices) {
+/**
+ * @param {readonly string[]} choices
+ * @returns {(text: string) => string}
+ */
+function oneOf(choices) {
   return text => {
     if (!choices.includes(text)) throw new Error(`expected one of ${choices.join(', ')}`)
     return text
   }
 }
 
-/** @param {string} text @returns {number} */
-function readLimit (text) {
+/**
+ * @param {string} text
+ * @returns {number}
+ */
+function readLimit(text) {
   if (!/^(\d+|all|Infinity)$/.test(text)) throw new Error('expected a whole number or "all"')
   return text === 'all' ? Infinity : Number(text)
 }
 
-/** @param {string} text @returns {number} */
-function readSize (text) {
+/**
+ * @param {string} text
+ * @returns {number}
+ */
+function readSize(text) {
   const match = /^(\d+(?:\.\d+)?)(?:([kmg])i?)?b?$/i.exec(text)
   if (match === null) throw new Error('expected a size such as 500M or 4G')
   return Math.floor(Number(match[1]) * 1024 ** ' kmg'.indexOf(match[2]?.toLowerCase() ?? ' '))
 }
 
-/** @param {string} text @returns {string} */
-function readLabel (text) {
+/**
+ * @param {string} text
+ * @returns {string}
+ */
+function readLabel(text) {
   if (!/^.+[=~]/s.test(text)) throw new Error('expected KEY=VALUE, KEY=MIN..MAX or KEY~REGEXP')
   return text
 }
 
-/** @param {string} text @returns {string} */
-function readDuration (text) {
+/**
+ * @param {string} text
+ * @returns {string}
+ */
+function readDuration(text) {
   const quantity = parseQuantity(text)
   const isTime = text === '0' || (quantity?.kind === 'time' && quantity.amount >= 0)
   if (!isTime) throw new Error('expected a time such as 2s or 150ms')
   return text
 }
 
-/** @param {string} text @returns {RegExp} */
-function readPattern (text) {
+/**
+ * @param {string} text
+ * @returns {RegExp}
+ */
+function readPattern(text) {
   try {
     return new RegExp(text)
   } catch (error) {
@@ -52,8 +70,11 @@ function readPattern (text) {
   }
 }
 
-/** A percentage as an exact fraction. @param {string} text */
-function readShare (text) {
+/**
+ * A percentage as an exact fraction.
+ * @param {string} text
+ */
+function readShare(text) {
   const match = /^(\d+)(?:\.(\d+))?%$/.exec(text)
   if (match === null) throw new Error('expected a percentage such as 10% or 2.5%')
   const [, units, decimals = ''] = match
@@ -70,7 +91,7 @@ const ANY_INPUT = {
 const ROOT = {
   root: {
     value: 'FOLDER',
-    help: 'the project\'s folder; no source or source map outside it is shown (default: the working folder)',
+    help: "the project's folder; no source or source map outside it is shown (default: the working folder)",
   },
 }
 
@@ -79,7 +100,11 @@ const INPUT = {
   format: { value: 'NAME', read: oneOf(FORMATS), help: `${FORMATS.join(', ')} (default: by the contents)` },
   ...ROOT,
   ...ANY_INPUT,
-  'max-memory': { value: 'SIZE', read: readSize, help: 'the most memory for a parsed profile or a result (default: 1G)' },
+  'max-memory': {
+    value: 'SIZE',
+    read: readSize,
+    help: 'the most memory for a parsed profile or a result (default: 1G)',
+  },
 }
 
 /** @type {Group} */
@@ -87,15 +112,26 @@ const FILTER = {
   focus: { value: 'REGEXP', read: RegExp, help: 'keep the samples with a matching function in their stack' },
   ignore: { value: 'REGEXP', read: RegExp, help: 'drop the samples with a matching function in their stack' },
   file: { value: 'REGEXP', read: RegExp, help: 'keep the samples with a frame in a matching file' },
-  label: { value: 'KEY=VALUE', read: readLabel, repeats: true, help: 'keep the samples with this label; also KEY~REGEXP and KEY=MIN..MAX; may be repeated' },
+  label: {
+    value: 'KEY=VALUE',
+    read: readLabel,
+    repeats: true,
+    help: 'keep the samples with this label; also KEY~REGEXP and KEY=MIN..MAX; may be repeated',
+  },
   since: { value: 'TIME', read: readDuration, help: 'keep the samples from this long after the start, such as 2s' },
   until: { value: 'TIME', read: readDuration, help: 'keep the samples up to this long after the start' },
-  hide: { value: 'REGEXP', read: RegExp, help: 'drop the frames whose function or file matches, and keep their samples' },
-  prune: { help: 'drop the frames that the profile\'s own dropFrames names' },
+  hide: {
+    value: 'REGEXP',
+    read: RegExp,
+    help: 'drop the frames whose function or file matches, and keep their samples',
+  },
+  prune: { help: "drop the frames that the profile's own dropFrames names" },
 }
 
 /** @type {Group} */
-const SAMPLE_TYPE = { 'sample-type': { short: 's', value: 'NAME', help: 'the value to show (default: the profile\'s own choice)' } }
+const SAMPLE_TYPE = {
+  'sample-type': { short: 's', value: 'NAME', help: "the value to show (default: the profile's own choice)" },
+}
 
 /** @type {Group} */
 const LIMIT = { limit: { short: 'n', value: 'N', read: readLimit, help: 'the most rows, or "all" (default: 20)' } }
@@ -109,7 +145,7 @@ const RANKING = {
 }
 
 /** @type {Group} */
-const NORMALIZE = { normalize: { help: 'scale to the base\'s total first, so that only shares are compared' } }
+const NORMALIZE = { normalize: { help: "scale to the base's total first, so that only shares are compared" } }
 
 /** @type {Group} */
 const OUTPUT = { output: { short: 'o', value: 'FILE', help: 'write to a file instead of standard output' } }
@@ -117,4 +153,18 @@ const OUTPUT = { output: { short: 'o', value: 'FILE', help: 'write to a file ins
 /** @type {Group} */
 const REPORT = { json: { help: 'print JSON' }, ...OUTPUT }
 
-module.exports = { ANY_INPUT, FILTER, INPUT, LIMIT, NORMALIZE, OUTPUT, RANKING, REPORT, ROOT, SAMPLE_TYPE, oneOf, readPattern, readShare }
+module.exports = {
+  ANY_INPUT,
+  FILTER,
+  INPUT,
+  LIMIT,
+  NORMALIZE,
+  OUTPUT,
+  RANKING,
+  REPORT,
+  ROOT,
+  SAMPLE_TYPE,
+  oneOf,
+  readPattern,
+  readShare,
+}

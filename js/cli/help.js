@@ -6,17 +6,26 @@ const { HELP } = require('./arguments.js')
 
 const PROGRAM = 'pprof-format-native'
 
-/** @param {string[][]} pairs @returns {string} */
-function columns (pairs) {
+/**
+ * @param {string[][]} pairs
+ * @returns {string}
+ */
+function columns(pairs) {
   const width = Math.max(...pairs.map(([left]) => left.length))
   return pairs.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join('\n')
 }
 
-/** @param {string[]} examples @returns {string} */
+/**
+ * @param {string[]} examples
+ * @returns {string}
+ */
 const list = examples => examples.map(example => `  ${PROGRAM} ${example}`).join('\n')
 
-/** @param {Array<[string, Command]>} commands @returns {string} */
-function overview (commands) {
+/**
+ * @param {Array<[string, Command]>} commands
+ * @returns {string}
+ */
+function overview(commands) {
   return `Usage: ${PROGRAM} COMMAND [options] FILE...
 
 Commands:
@@ -32,8 +41,12 @@ Run "${PROGRAM} COMMAND --help" for a command's options.
 `
 }
 
-/** @param {string} name @param {Command} command @returns {string} */
-function commandHelp (name, { summary, operands, flags, examples }) {
+/**
+ * @param {string} name
+ * @param {Command} command
+ * @returns {string}
+ */
+function commandHelp(name, { summary, operands, flags, examples }) {
   const options = Object.entries({ ...flags, ...HELP }).map(([long, { short, value, help }]) => {
     return [`${short ? `-${short},` : '   '} --${long}${value ? ` ${value}` : ''}`, help]
   })

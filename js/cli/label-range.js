@@ -12,7 +12,7 @@ const { parseQuantity, parseUnit } = require('../quantities.js')
  * @param {string[]} units Those that the label's numbers have. Empty text stands for none.
  * @returns {NumberRange} In nanoseconds or bytes, where it has a unit.
  */
-function readRange (text, units) {
+function readRange(text, units) {
   const ends = text.split('..')
   if (ends.length !== 2 || text.includes('...')) throw new SyntaxError('expected MIN..MAX, MIN.. or ..MAX')
   const [min, max] = ends.map(end => readEnd(end.trim(), units))
@@ -30,7 +30,7 @@ function readRange (text, units) {
  * @param {string[]} units
  * @returns {Quantity | undefined} Undefined for an open end.
  */
-function readEnd (text, units) {
+function readEnd(text, units) {
   if (text === '') return undefined
   const end = parseQuantity(text)
   if (end === undefined) throw new SyntaxError(`${text} is not a number, a time such as 10ms or a size such as 4mb`)
@@ -43,7 +43,7 @@ function readEnd (text, units) {
  * @param {Quantity} end What the text says.
  * @param {string[]} units
  */
-function checkUnits (text, { kind }, units) {
+function checkUnits(text, { kind }, units) {
   const named = units.filter(name => name !== '')
   if (kind === undefined) {
     // A bare size is in bytes, as anyone expects. A bare time would be in nanoseconds, whatever the label shows.

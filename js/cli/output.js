@@ -13,30 +13,47 @@ const { json, printable } = require('./text.js')
 const CHUNK_LENGTH = 2 ** 16
 
 // Each write reports its own failure, and there is nowhere to report one of stderr.
-const ignoreErrors = () => [process.stdout, process.stderr].forEach(stream => stream.listenerCount('error') || stream.on('error', () => {}))
+const ignoreErrors = () =>
+  [process.stdout, process.stderr].forEach(stream => stream.listenerCount('error') || stream.on('error', () => {}))
 // Making the streams takes a while, so that is done while the first file is parsed.
 setImmediate(ignoreErrors)
 
-/** Node's `ENOSPC: no space left on device, write` without the code and the call. @param {any} error @returns {string} */
-function reasonOf (error) {
+/**
+ * Node's `ENOSPC: no space left on device, write` without the code and the call.
+ * @param {any} error
+ * @returns {string}
+ */
+function reasonOf(error) {
   return /^[A-Z]+: ([^,]+),/.exec(error.message)?.[1] ?? error.message
 }
 
-/** One line on stderr. @param {string} message */
-function note (message) {
+/**
+ * One line on stderr.
+ * @param {string} message
+ */
+function note(message) {
   ignoreErrors()
   progress.stop()
   process.stderr.write(`pprof-format-native: ${printable(message)}\n`)
 }
 
-/** @param {string | undefined} file @returns {file is undefined | '-'} */
+/**
+ * @param {string | undefined} file
+ * @returns {file is undefined | '-'}
+ */
 const isStdout = file => file === undefined || file === '-'
 
-/** @param {string | undefined} file @returns {boolean} */
+/**
+ * @param {string | undefined} file
+ * @returns {boolean}
+ */
 const isTerminal = file => isStdout(file) && process.stdout.isTTY === true
 
-/** @param {Text | Uint8Array} contents @returns {Generator<string | Uint8Array>} */
-function * chunks (contents) {
+/**
+ * @param {Text | Uint8Array} contents
+ * @returns {Generator<string | Uint8Array>}
+ */
+function* chunks(contents) {
   if (contents instanceof Uint8Array) return yield contents
   let chunk = ''
   for (const part of typeof contents === 'string' ? [contents] : contents) {
@@ -49,20 +66,33 @@ function * chunks (contents) {
   yield chunk
 }
 
-/** @param {number} descriptor @param {Text | Uint8Array} contents */
-function writeAll (descriptor, contents) {
+/**
+ * @param {number} descriptor
+ * @param {Text | Uint8Array} contents
+ */
+function writeAll(descriptor, contents) {
   for (const chunk of chunks(contents)) fs.writeFileSync(descriptor, chunk)
 }
 
-/** @param {Text | Uint8Array} contents @returns {Promise<void>} */
-async function writeStdout (contents) {
+/**
+ * @param {Text | Uint8Array} contents
+ * @returns {Promise<void>}
+ */
+async function writeStdout(contents) {
   // The stream would take a short write to a nearly full disk for success.
   if (fs.fstatSync(1).isFile()) return writeAll(1, contents)
-  for (const chunk of chunks(contents)) await new Promise((resolve, reject) => process.stdout.write(chunk, error => error ? reject(error) : resolve(undefined)))
+  for (const chunk of chunks(contents))
+    await new Promise((resolve, reject) =>
+      process.stdout.write(chunk, error => (error ? reject(error) : resolve(undefined))),
+    )
 }
 
-/** Writes beside the file and renames, so that the file is never half written. @param {string} file @param {Text | Uint8Array} contents */
-function writeFile (file, contents) {
+/**
+ * Writes beside the file and renames, so that the file is never half written.
+ * @param {string} file
+ * @param {Text | Uint8Array} contents
+ */
+function writeFile(file, contents) {
   const old = fs.statSync(file, { throwIfNoEntry: false })
   // A device or a pipe must not be replaced.
   if (old && !old.isFile()) return writeAll(fs.openSync(file, 'w'), contents)
@@ -85,8 +115,12 @@ function writeFile (file, contents) {
   }
 }
 
-/** @param {Text | Uint8Array} contents @param {string} [file] @returns {Promise<void>} */
-async function print (contents, file) {
+/**
+ * @param {Text | Uint8Array} contents
+ * @param {string} [file]
+ * @returns {Promise<void>}
+ */
+async function print(contents, file) {
   ignoreErrors()
   progress.stop()
   try {
@@ -98,8 +132,13 @@ async function print (contents, file) {
   }
 }
 
-/** Prints `data` as JSON, or else its text. @param {Flags} flags @param {unknown} data @param {(colour: boolean) => Text} toText */
-function report (flags, data, toText) {
+/**
+ * Prints `data` as JSON, or else its text.
+ * @param {Flags} flags
+ * @param {unknown} data
+ * @param {(colour: boolean) => Text} toText
+ */
+function report(flags, data, toText) {
   const colour = isTerminal(flags.output) && !process.env.NO_COLOR && process.env.TERM !== 'dumb'
   return print(flags.json ? [json(data), '\n'] : toText(colour), flags.output)
 }

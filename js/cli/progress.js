@@ -13,7 +13,7 @@ let ticks = 0
 /** @type {NodeJS.Timeout | undefined} */
 let timer
 
-function show () {
+function show() {
   const { isTTY, columns } = process.stderr
   if (current === shown || (!isTTY && ++ticks % LOG_EVERY !== 0)) return
   process.stderr.write(isTTY ? `\r\x1b[K${current.slice(0, (columns || 80) - 1)}` : `${current}\n`)
@@ -21,13 +21,13 @@ function show () {
 }
 
 /** @param {string} activity */
-function update (activity) {
+function update(activity) {
   current = `${printable(activity)}…`
   timer ??= setInterval(show, INTERVAL_MS).unref()
 }
 
 /** Call it before printing anything else. */
-function stop () {
+function stop() {
   if (shown && process.stderr.isTTY) process.stderr.write('\r\x1b[K')
   current = shown = ''
 }

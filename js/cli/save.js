@@ -11,8 +11,12 @@ const progress = require('./progress.js')
 /** @import { Reader } from './input.js' */
 /** @typedef {{ extension: RegExp, isText?: boolean, encode: (reader: Reader, flags: Flags) => Promise<Uint8Array> }} Writer */
 
-/** @param {Reader} reader @param {Flags} flags @param {'protobuf' | 'json'} encoding */
-function toOtlp (reader, { service, maxMemory }, encoding) {
+/**
+ * @param {Reader} reader
+ * @param {Flags} flags
+ * @param {'protobuf' | 'json'} encoding
+ */
+function toOtlp(reader, { service, maxMemory }, encoding) {
   const { fromPprofToBytesAsync } = require('../otel/index.js')
   const resourceAttributes = { 'service.name': service }
   return fromPprofToBytesAsync(reader, { encoding, resourceAttributes, maxBytes: Infinity, maxMemory })
@@ -22,16 +26,20 @@ function toOtlp (reader, { service, maxMemory }, encoding) {
  * Whether the text starts with a day of the calendar. `Date.parse` alone takes February 30 for a day in March.
  * @param {string} text
  */
-function startsWithDay (text) {
+function startsWithDay(text) {
   const day = /^\d{4}-\d\d-\d\d(?!\d)/.exec(text)?.[0]
   return day !== undefined && new Date(day).toJSON()?.startsWith(day)
 }
 
-/** @param {string} text @returns {bigint} */
-function readTime (text) {
+/**
+ * @param {string} text
+ * @returns {bigint}
+ */
+function readTime(text) {
   if (/^\d{16,19}$/.test(text)) return BigInt(text)
   const milliseconds = text === 'now' ? Date.now() : startsWithDay(text) ? Date.parse(text) : NaN
-  if (!(milliseconds >= 0 && milliseconds < 9e12)) throw new Error('expected "now", a date such as 2026-05-01T12:00:00Z, or nanoseconds since 1970')
+  if (!(milliseconds >= 0 && milliseconds < 9e12))
+    throw new Error('expected "now", a date such as 2026-05-01T12:00:00Z, or nanoseconds since 1970')
   return BigInt(milliseconds) * 1_000_000n
 }
 
@@ -43,7 +51,11 @@ const WRITERS = {
     encode: (reader, { sampleType }) => reader.encodeFoldedAsync({ sampleType }),
   },
   otlp: { extension: /\.otlp(\.pb)?(\.gz)?$/i, encode: (reader, flags) => toOtlp(reader, flags, 'protobuf') },
-  'otlp-json': { extension: /\.otlp\.json(\.gz)?$/i, isText: true, encode: (reader, flags) => toOtlp(reader, flags, 'json') },
+  'otlp-json': {
+    extension: /\.otlp\.json(\.gz)?$/i,
+    isText: true,
+    encode: (reader, flags) => toOtlp(reader, flags, 'json'),
+  },
   pprof: { extension: /\.(pb|pprof|prof|gz)$/i, encode: reader => reader.encodeAsync() },
 }
 
@@ -54,7 +66,7 @@ const NAMES = Object.keys(WRITERS).sort()
 
 const TO = {
   to: { value: 'FORMAT', read: oneOf(NAMES), help: `${NAMES.join(', ')} (default: by the output's name, or pprof)` },
-  lines: { help: 'split a V8 profile\'s samples by the lines that they were taken on' },
+  lines: { help: "split a V8 profile's samples by the lines that they were taken on" },
   service: { value: 'NAME', help: 'the service.name of OTLP output' },
   time: { value: 'TIME', read: readTime, help: 'when the profile began: "now", a date, or nanoseconds since 1970' },
 }
@@ -64,11 +76,13 @@ const TO = {
  * @param {Flags} flags
  * @returns {(reader: Reader) => Promise<void>}
  */
-function saver (flags) {
+function saver(flags) {
   const { output = '-', to } = flags
   const named = to ?? Object.keys(WRITERS).find(name => WRITERS[name].extension.test(output))
   if (to === undefined && named !== 'otlp-json' && MISLEADING.test(output)) {
-    throw new UserError(`cannot write the format that the name ${output} suggests; choose one of ${NAMES.join(', ')} with --to`)
+    throw new UserError(
+      `cannot write the format that the name ${output} suggests; choose one of ${NAMES.join(', ')} with --to`,
+    )
   }
   const format = named ?? 'pprof'
   const { isText, encode } = WRITERS[format]

@@ -17,11 +17,17 @@ const MATCHES_NOTHING = /(?!)/
  * @param {Flags} flags
  * @param {{ baseRuns?: number, nextRuns?: number }} [runs] How many runs each side is the sum of.
  */
-async function subtract (sides, flags, runs) {
+async function subtract(sides, flags, runs) {
   const [own, remaining] = splitFilters(flags)
   const [base, next] = sides.map(side => narrow(side, own))
   progress.update('Comparing')
-  const options = { maxMemory: flags.maxMemory, markBase: true, followRenames: true, normalize: flags.normalize, ...runs }
+  const options = {
+    maxMemory: flags.maxMemory,
+    markBase: true,
+    followRenames: true,
+    normalize: flags.normalize,
+    ...runs,
+  }
   const difference = await diffAsync(base, next, options).catch(error => {
     throw aboutSum(error, 'cannot compare the profiles')
   })
@@ -36,7 +42,7 @@ async function subtract (sides, flags, runs) {
  * @param {{ isQuiet?: boolean }} [options] Whether what matches nothing has been said already.
  * @returns {Promise<Reader[]>}
  */
-async function narrowAll (runs, flags, { isQuiet = false } = {}) {
+async function narrowAll(runs, flags, { isQuiet = false } = {}) {
   const [own, shared] = splitFilters(flags)
   const parts = runs.map(run => narrow(run, own))
   if (filterOptions(parts[0], shared) === undefined) return parts

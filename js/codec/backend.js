@@ -36,17 +36,26 @@ const platform = require('../platform/node.js')
  */
 
 /** @param {MessageType} type */
-function classOf (type) {
-  return type.package === 'otel' ? type.native ??= new binding.OtelMessage(type.name) : binding[/** @type {'Profile'} */ (type.name)]
+function classOf(type) {
+  return type.package === 'otel'
+    ? (type.native ??= new binding.OtelMessage(type.name))
+    : binding[/** @type {'Profile'} */ (type.name)]
 }
 
-/** @param {MessageType} type @param {DecodeSettings} settings */
-function nativeOptions (type, { maxBytes, heapLimit, integers }) {
+/**
+ * @param {MessageType} type
+ * @param {DecodeSettings} settings
+ */
+function nativeOptions(type, { maxBytes, heapLimit, integers }) {
   return { whole: type.whole === true, maxBytes, heapLimit, bigints: integers === 'bigint' }
 }
 
-/** @param {MessageType} type @param {import('../native/types.js').Unpacked} tape @param {DecodeSettings} settings */
-function unpack (type, tape, { integers }) {
+/**
+ * @param {MessageType} type
+ * @param {import('../native/types.js').Unpacked} tape
+ * @param {DecodeSettings} settings
+ */
+function unpack(type, tape, { integers }) {
   return type.unpack(new (require('./unpacker.js').Unpacker)(tape, integers))
 }
 
@@ -58,20 +67,28 @@ const onBinary = {
 
   measure: (type, { spool, words, count }) => native(() => classOf(type).measure(spool, words, count)),
 
-  encode (type, { spool, words, count }, level) {
+  encode(type, { spool, words, count }, level) {
     return new Uint8Array(native(() => classOf(type).encode(spool, words, count, level)))
   },
 
-  encodeAsync (type, { spool, words, count }, level, meter) {
+  encodeAsync(type, { spool, words, count }, level, meter) {
     return nativeBytes(() => classOf(type).encodeAsync(spool, words, count, level), meter)
   },
 
-  decode (type, bytes, settings) {
-    return unpack(type, native(() => classOf(type).decode(bytes, nativeOptions(type, settings))), settings)
+  decode(type, bytes, settings) {
+    return unpack(
+      type,
+      native(() => classOf(type).decode(bytes, nativeOptions(type, settings))),
+      settings,
+    )
   },
 
-  async decodeAsync (type, bytes, settings) {
-    return unpack(type, await nativeAsync(() => classOf(type).decodeAsync(bytes, nativeOptions(type, settings))), settings)
+  async decodeAsync(type, bytes, settings) {
+    return unpack(
+      type,
+      await nativeAsync(() => classOf(type).decodeAsync(bytes, nativeOptions(type, settings))),
+      settings,
+    )
   },
 }
 
@@ -84,8 +101,12 @@ const channel = platform.builtin('diagnostics_channel')?.channel('pprof-format-n
 /** The profiles that the hook saw a profiler make. @type {WeakMap<object, import('./meter.js').Origin>} */
 const origins = new WeakMap()
 
-/** A running meter, if anybody listens. @param {object} profile @returns {Meter | undefined} */
-function startMeter (profile) {
+/**
+ * A running meter, if anybody listens.
+ * @param {object} profile
+ * @returns {Meter | undefined}
+ */
+function startMeter(profile) {
   if (!channel?.hasSubscribers) return undefined
   const { Meter } = require('./meter.js')
   return new Meter(channel, binding ? 'native' : 'js', origins.get(profile))

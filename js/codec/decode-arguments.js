@@ -18,11 +18,14 @@ const TINY = 4096
  * @param {number | undefined} end
  * @returns {{ bytes: Uint8Array, start: number, settings: DecodeSettings }}
  */
-function decodeArguments (type, buffer, startOrOptions, end) {
+function decodeArguments(type, buffer, startOrOptions, end) {
   // `map` passes an index and the list.
   if (Array.isArray(end) && end[Number(startOrOptions)] === buffer) startOrOptions = end = undefined
   const hasStart = typeof startOrOptions === 'number'
-  const options = checkOptions(typeof startOrOptions === 'number' ? undefined : startOrOptions ?? undefined, ['integers', 'maxBytes'])
+  const options = checkOptions(typeof startOrOptions === 'number' ? undefined : (startOrOptions ?? undefined), [
+    'integers',
+    'maxBytes',
+  ])
   const integers = checkIntegers(options.integers)
   const maxBytes = checkMaxBytes(options.maxBytes)
   const all = toBytes(buffer)
@@ -33,8 +36,12 @@ function decodeArguments (type, buffer, startOrOptions, end) {
   return { bytes, start, settings: { integers, maxBytes, heapLimit: limit } }
 }
 
-/** Makes an error's offset count from the start of the caller's buffer. @param {unknown} error @param {number} start */
-function fromStart (error, start) {
+/**
+ * Makes an error's offset count from the start of the caller's buffer.
+ * @param {unknown} error
+ * @param {number} start
+ */
+function fromStart(error, start) {
   return start === 0 ? error : amend(error, ({ offset }) => ({ offset: offset == null ? offset : start + offset }))
 }
 

@@ -17,34 +17,51 @@ const decoding = () => require('./decode-arguments.js')
 /** @type {Map<MessageClass, MessageType>} */
 const types = new Map()
 
-/** Profiles that have no samples yet, and can encode without making them. @type {WeakMap<object, () => Promise<Uint8Array> | undefined>} */
+/**
+ * Profiles that have no samples yet, and can encode without making them.
+ * @type {WeakMap<object, () => Promise<Uint8Array> | undefined>}
+ */
 const shortcuts = new WeakMap()
 
-/** @param {MessageClass} Class @param {MessageType} type */
-function baseOf (Class, type) {
+/**
+ * @param {MessageClass} Class
+ * @param {MessageType} type
+ */
+function baseOf(Class, type) {
   return class Message {
-    get length () {
+    get length() {
       return withTape(type, this, backend.measure)
     }
 
-    /** @param {Uint8Array} [buffer] @returns {Uint8Array} */
-    encode (buffer) {
+    /**
+     * @param {Uint8Array} [buffer]
+     * @returns {Uint8Array}
+     */
+    encode(buffer) {
       return deliver(withTape(type, this, backend.encode), buffer)
     }
 
     // pprof-format calls these two on the messages inside its own, with a context that we do not need.
 
-    _measure () {
+    _measure() {
       return withTape(type, this, backend.measure)
     }
 
-    /** @param {Uint8Array} buffer @param {number} [offset] @returns {number} */
-    _encodeToBuffer (buffer, offset = 0) {
+    /**
+     * @param {Uint8Array} buffer
+     * @param {number} [offset]
+     * @returns {number}
+     */
+    _encodeToBuffer(buffer, offset = 0) {
       return fill(buffer, offset, withTape(type, this, backend.encode))
     }
 
-    /** @param {unknown} buffer @param {number | DecodeOptions} [startOrOptions] @param {number} [end] */
-    static decode (buffer, startOrOptions, end) {
+    /**
+     * @param {unknown} buffer
+     * @param {number | DecodeOptions} [startOrOptions]
+     * @param {number} [end]
+     */
+    static decode(buffer, startOrOptions, end) {
       const { bytes, start, settings } = decoding().decodeArguments(type, buffer, startOrOptions, end)
       try {
         return asSubclass(this, Class, backend.decode(type, bytes, settings))
@@ -61,21 +78,30 @@ function baseOf (Class, type) {
      * @param {number} [end]
      * @param {number} [wireType]
      */
-    static decodeValue (data, field, buffer, start, end, wireType) {
+    static decodeValue(data, field, buffer, start, end, wireType) {
       const range = decoding().decodeArguments(type, buffer, start, end)
       require('../fallback/partial.js').decodeValue(type.schema()[type.name], range, data, field, wireType)
     }
   }
 }
 
-/** @param {unknown} Wanted @param {MessageClass} Class @param {object} message @returns {any} */
-function asSubclass (Wanted, Class, message) {
+/**
+ * @param {unknown} Wanted
+ * @param {MessageClass} Class
+ * @param {object} message
+ * @returns {any}
+ */
+function asSubclass(Wanted, Class, message) {
   const isSubclass = typeof Wanted === 'function' && Wanted.prototype instanceof Class
   return isSubclass ? new /** @type {MessageClass} */ (Wanted)(message) : message
 }
 
-/** @param {MessageType} type @param {any} message @returns {number} */
-function countSamples (type, message) {
+/**
+ * @param {MessageType} type
+ * @param {any} message
+ * @returns {number}
+ */
+function countSamples(type, message) {
   if (type.package === 'pprof') return message.sample?.length ?? 0
   let count = 0
   for (const resource of Array.from(message.resourceProfiles || [])) {
@@ -86,47 +112,76 @@ function countSamples (type, message) {
   return count
 }
 
-/** @param {MessageType} type @param {object} message @param {number} [level] @returns {Uint8Array} */
-function encodeWhole (type, message, level) {
+/**
+ * @param {MessageType} type
+ * @param {object} message
+ * @param {number} [level]
+ * @returns {Uint8Array}
+ */
+function encodeWhole(type, message, level) {
   const meter = startMeter(message)
   const bytes = withTape(type, message, backend.encode, level)
   meter?.pause().publish(countSamples(type, message), bytes)
   return bytes
 }
 
-/** @param {MessageType} type @param {object} message @param {number} [level] @returns {Promise<Uint8Array>} */
-function encodeWholeAsync (type, message, level) {
+/**
+ * @param {MessageType} type
+ * @param {object} message
+ * @param {number} [level]
+ * @returns {Promise<Uint8Array>}
+ */
+function encodeWholeAsync(type, message, level) {
   const meter = startMeter(message)
   const pending = withTape(type, message, backend.encodeAsync, level, meter)
   return meter ? meter.pause().publishAfter(countSamples(type, message), pending) : pending
 }
 
-/** @param {MessageClass} Class @param {MessageType} type */
-function wholeBaseOf (Class, type) {
+/**
+ * @param {MessageClass} Class
+ * @param {MessageType} type
+ */
+function wholeBaseOf(Class, type) {
   return class WholeMessage extends baseOf(Class, type) {
-    /** @param {Uint8Array} [buffer] @returns {Uint8Array} */
-    encode (buffer) {
+    /**
+     * @param {Uint8Array} [buffer]
+     * @returns {Uint8Array}
+     */
+    encode(buffer) {
       return deliver(encodeWhole(type, this), buffer)
     }
 
-    /** @param {Uint8Array} [buffer] @returns {Promise<Uint8Array>} */
-    async encodeAsync (buffer) {
+    /**
+     * @param {Uint8Array} [buffer]
+     * @returns {Promise<Uint8Array>}
+     */
+    async encodeAsync(buffer) {
       if (buffer !== undefined) checkTarget(buffer)
       return deliver(await (shortcuts.get(this)?.() ?? encodeWholeAsync(type, this)), buffer)
     }
 
-    /** @param {GzipOptions} [options] @returns {Uint8Array} */
-    encodeGzip (options) {
+    /**
+     * @param {GzipOptions} [options]
+     * @returns {Uint8Array}
+     */
+    encodeGzip(options) {
       return encodeWhole(type, this, gzipLevel(options))
     }
 
-    /** @param {GzipOptions} [options] @returns {Promise<Uint8Array>} */
-    async encodeGzipAsync (options) {
+    /**
+     * @param {GzipOptions} [options]
+     * @returns {Promise<Uint8Array>}
+     */
+    async encodeGzipAsync(options) {
       return encodeWholeAsync(type, this, gzipLevel(options))
     }
 
-    /** @param {unknown} buffer @param {number | DecodeOptions} [startOrOptions] @param {number} [end] */
-    static async decodeAsync (buffer, startOrOptions, end) {
+    /**
+     * @param {unknown} buffer
+     * @param {number | DecodeOptions} [startOrOptions]
+     * @param {number} [end]
+     */
+    static async decodeAsync(buffer, startOrOptions, end) {
       const { bytes, start, settings } = decoding().decodeArguments(type, buffer, startOrOptions, end)
       try {
         return asSubclass(this, Class, await backend.decodeAsync(type, bytes, settings))
@@ -142,7 +197,7 @@ function wholeBaseOf (Class, type) {
  * @param {object} target
  * @param {Record<string, (this: any, ...args: any[]) => unknown>} methods
  */
-function addMethods (target, methods) {
+function addMethods(target, methods) {
   for (const [name, value] of Object.entries(methods)) {
     Object.defineProperty(target, name, { value, writable: true, configurable: true })
   }
@@ -154,14 +209,14 @@ function addMethods (target, methods) {
  * @param {MessageClass} Class
  * @param {MessageType} type
  */
-function defineMessage (Class, type) {
+function defineMessage(Class, type) {
   const Base = type.whole ? wholeBaseOf(Class, type) : baseOf(Class, type)
   types.set(Class, type)
   Object.setPrototypeOf(Class, Base)
   Object.setPrototypeOf(Class.prototype, Base.prototype)
   if (type.whole || type.name === 'ProfilesDictionary') {
     addMethods(Base.prototype, {
-      async _encodeToBufferAsync (buffer, offset = 0) {
+      async _encodeToBufferAsync(buffer, offset = 0) {
         checkTarget(buffer)
         return fill(buffer, offset, await withTape(type, this, backend.encodeAsync))
       },
@@ -169,7 +224,7 @@ function defineMessage (Class, type) {
   }
   if (type.package === 'otel') {
     addMethods(Base, {
-      decodeInput (buffer, start, end, into = {}) {
+      decodeInput(buffer, start, end, into = {}) {
         const range = decoding().decodeArguments(type, buffer, start, end)
         return require('../fallback/partial.js').decodeInput(type.schema()[type.name], range, into)
       },
@@ -179,11 +234,18 @@ function defineMessage (Class, type) {
   }
 }
 
-/** pprof-format's methods that write one part of a pprof profile. @param {MessageType} type */
-function partWriters (type) {
+/**
+ * pprof-format's methods that write one part of a pprof profile.
+ * @param {MessageType} type
+ */
+function partWriters(type) {
   /** @param {(profile: any) => object} select */
   const writer = select => {
-    /** @this {object} @param {Uint8Array} buffer @param {number} [offset] */
+    /**
+     * @this {object}
+     * @param {Uint8Array} buffer
+     * @param {number} [offset]
+     */
     return function (buffer, offset = 0) {
       return fill(buffer, offset, withTape(type, { ...select(this), stringTable: { strings: [] } }, backend.encode))
     }

@@ -18,32 +18,43 @@ class Meter {
   #total = 0
   #longest = 0
 
-  /** @param {import('diagnostics_channel').Channel} channel @param {'native' | 'js'} backend @param {Origin} [origin] */
-  constructor (channel, backend, origin) {
+  /**
+   * @param {import('diagnostics_channel').Channel} channel
+   * @param {'native' | 'js'} backend
+   * @param {Origin} [origin]
+   */
+  constructor(channel, backend, origin) {
     this.#channel = channel
     this.#backend = backend
     this.#origin = origin
   }
 
-  resume () {
+  resume() {
     this.#since = performance.now()
   }
 
-  pause () {
+  pause() {
     const block = this.#origin?.block
     const isPartOfBlock = block !== undefined && block.ms === undefined
     if (!isPartOfBlock) this.add(performance.now() - this.#since)
     return this
   }
 
-  /** Counts one block. @param {number} ms */
-  add (ms) {
+  /**
+   * Counts one block.
+   * @param {number} ms
+   */
+  add(ms) {
     this.#total += ms
     this.#longest = Math.max(this.#longest, ms)
   }
 
-  /** @param {number} samples @param {Uint8Array} bytes @returns {Uint8Array} */
-  publish (samples, bytes) {
+  /**
+   * @param {number} samples
+   * @param {Uint8Array} bytes
+   * @returns {Uint8Array}
+   */
+  publish(samples, bytes) {
     const { profileType, stopMs, block } = this.#origin ?? {}
     this.add(block?.ms ?? stopMs ?? 0)
     /** @type {EncodeMessage} */
@@ -60,8 +71,12 @@ class Meter {
     return bytes
   }
 
-  /** @param {number} samples @param {Promise<Uint8Array>} pending @returns {Promise<Uint8Array>} */
-  async publishAfter (samples, pending) {
+  /**
+   * @param {number} samples
+   * @param {Promise<Uint8Array>} pending
+   * @returns {Promise<Uint8Array>}
+   */
+  async publishAfter(samples, pending) {
     return this.publish(samples, await pending)
   }
 }

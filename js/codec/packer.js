@@ -27,7 +27,7 @@ const BULK_LENGTH = 12
 const MAX_PENDING = 2 ** 20
 
 class Packer {
-  constructor () {
+  constructor() {
     // The second half holds the exact bits of each value that the first half marks with NaN. It is zero
     // everywhere else, so a caller's own NaN reads as 0.
     this.words = new Float64Array(2 * CHUNK_WORDS)
@@ -48,13 +48,22 @@ class Packer {
     this.spool = undefined
   }
 
-  /** Makes room for `count` words, if a chunk can hold them. @param {number} at @param {number} count @returns {number} */
-  reserve (at, count) {
+  /**
+   * Makes room for `count` words, if a chunk can hold them.
+   * @param {number} at
+   * @param {number} count
+   * @returns {number}
+   */
+  reserve(at, count) {
     return at + count > ROOM ? this.spill(at) : at
   }
 
-  /** Hands over the chunk. @param {number} at @returns {number} */
-  spill (at) {
+  /**
+   * Hands over the chunk.
+   * @param {number} at
+   * @returns {number}
+   */
+  spill(at) {
     this.spool ??= backend.newSpool()
     backend.spill(this.spool, this.words, at, this.text || undefined, this.blobs?.subarray(0, this.blobsLength))
     this.clear(at)
@@ -62,14 +71,14 @@ class Packer {
   }
 
   /** @param {number} at */
-  clear (at) {
+  clear(at) {
     if (this.hasExact) this.exactDoubles.fill(0, 0, at)
     this.hasExact = false
     this.text = ''
     this.blobsLength = 0
   }
 
-  descend () {
+  descend() {
     if (++this.depth > MAX_DEPTH) {
       throw errors().failure('ERR_PPROF_TOO_DEEP', `nested more than ${MAX_DEPTH} levels deep, or in a cycle`)
     }
@@ -81,7 +90,7 @@ class Packer {
    * @param {unknown} value
    * @param {string} path
    */
-  other (at, value, path) {
+  other(at, value, path) {
     if (typeof value === 'bigint') {
       this.words[at] = NaN
       this.exactIntegers[at] = value
@@ -93,21 +102,35 @@ class Packer {
     }
   }
 
-  /** @param {number} at @param {unknown} value @param {string} path @returns {number} */
-  integer (at, value, path) {
+  /**
+   * @param {number} at
+   * @param {unknown} value
+   * @param {string} path
+   * @returns {number}
+   */
+  integer(at, value, path) {
     at = this.reserve(at, 1)
     if (typeof value === 'number') this.words[at] = value
     else this.other(at, value, path)
     return at + 1
   }
 
-  /** @param {number} at @param {unknown} value @returns {number} */
-  bool (at, value) {
+  /**
+   * @param {number} at
+   * @param {unknown} value
+   * @returns {number}
+   */
+  bool(at, value) {
     return this.integer(at, value ? 1 : 0, '')
   }
 
-  /** @param {number} at @param {unknown} value @param {string} path @returns {number} */
-  double (at, value, path) {
+  /**
+   * @param {number} at
+   * @param {unknown} value
+   * @param {string} path
+   * @returns {number}
+   */
+  double(at, value, path) {
     if (typeof value === 'symbol') throw errors().wrongType(path, 'a number', value)
     at = this.integer(at, NaN, path)
     this.hasExact = true
@@ -115,8 +138,13 @@ class Packer {
     return at
   }
 
-  /** @param {number} at @param {ArrayLike<unknown>} list @param {string} path @returns {number} */
-  values (at, list, path) {
+  /**
+   * @param {number} at
+   * @param {ArrayLike<unknown>} list
+   * @param {string} path
+   * @returns {number}
+   */
+  values(at, list, path) {
     let length = list.length
     if ((length & SHORT) !== length || typeof list !== 'object') length = listLength(list, path)
     const words = this.words
@@ -131,8 +159,14 @@ class Packer {
     return at
   }
 
-  /** @param {number} at @param {ArrayLike<unknown>} list @param {number} length @param {string} path @returns {number} */
-  manyValues (at, list, length, path) {
+  /**
+   * @param {number} at
+   * @param {ArrayLike<unknown>} list
+   * @param {number} length
+   * @param {string} path
+   * @returns {number}
+   */
+  manyValues(at, list, length, path) {
     for (let index = 0; index < length; index++) at = this.integer(at, list[index], path)
     return at
   }
@@ -144,9 +178,15 @@ class Packer {
    * @param {string} path
    * @returns {number}
    */
-  ids (at, list, path) {
+  ids(at, list, path) {
     const length = list.length
-    if (length >= BULK_LENGTH && length < ROOM && (length | 0) === length && typeof list === 'object' && this.canCopyInBulk) {
+    if (
+      length >= BULK_LENGTH &&
+      length < ROOM &&
+      (length | 0) === length &&
+      typeof list === 'object' &&
+      this.canCopyInBulk
+    ) {
       at = this.reserve(at, length)
       const numbers = this.numbers
       // `set` asks for the length again. If a proxy then gives a shorter one, this mark stays.
@@ -164,8 +204,13 @@ class Packer {
     return this.values(at, list, path)
   }
 
-  /** @param {number} at @param {unknown} value @param {string} path @returns {number} */
-  string (at, value, path) {
+  /**
+   * @param {number} at
+   * @param {unknown} value
+   * @param {string} path
+   * @returns {number}
+   */
+  string(at, value, path) {
     const text = value || ''
     if (typeof text !== 'string') throw errors().wrongType(path, 'a string', value)
     if (at > ROOM || this.text.length > MAX_PENDING) at = this.spill(at)
@@ -181,7 +226,7 @@ class Packer {
    * @param {Map<number, { text: string, bytes: Uint8Array }>} [originals]
    * @returns {number}
    */
-  strings (at, list, path, originals) {
+  strings(at, list, path, originals) {
     const length = listLength(list, path)
     at = this.integer(at, length, path)
     for (let index = 0; index < length; index++) {
@@ -193,8 +238,13 @@ class Packer {
     return at
   }
 
-  /** @param {number} at @param {unknown} value @param {string} path @returns {number} */
-  bytes (at, value, path) {
+  /**
+   * @param {number} at
+   * @param {unknown} value
+   * @param {string} path
+   * @returns {number}
+   */
+  bytes(at, value, path) {
     if (!value) return this.integer(at, 0, path)
     // An array of byte values works in pprof-format too.
     const isList = !isBinary(value) && Array.isArray(value) && listLength(value, path) >= 0
@@ -226,7 +276,7 @@ let idle
  * @param {Meter} [meter]
  * @returns {T}
  */
-function withTape (type, message, use, gzipLevel, meter) {
+function withTape(type, message, use, gzipLevel, meter) {
   const tape = idle ?? new Packer()
   idle = undefined
   try {

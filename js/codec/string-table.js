@@ -19,8 +19,13 @@ const tableBytes = () => require('./table-bytes.js')
  */
 const originals = new WeakMap()
 
-/** @param {object} table @param {number} index @param {string} text @param {Uint8Array} bytes */
-function keepOriginal (table, index, text, bytes) {
+/**
+ * @param {object} table
+ * @param {number} index
+ * @param {string} text
+ * @param {Uint8Array} bytes
+ */
+function keepOriginal(table, index, text, bytes) {
   originals.set(table, (originals.get(table) ?? new Map()).set(index, { text, bytes }))
 }
 
@@ -49,21 +54,27 @@ class StringTable {
   #objects
 
   /** @param {typeof emptyTableToken} [token] Leaves out the empty string at index 0. */
-  constructor (token) {
+  constructor(token) {
     /** @type {string[]} */
     this.strings = this.#indexed = token === emptyTableToken ? [] : ['']
     originals.set(this, undefined)
   }
 
-  /** @param {string} value @returns {number} */
-  dedup (value) {
+  /**
+   * @param {string} value
+   * @returns {number}
+   */
+  dedup(value) {
     if (typeof value === 'number') return value
     const position = this.#positions.get(value)
     return position !== undefined && this.strings[position] === value ? position : this.#add(value)
   }
 
-  /** @param {string} value @returns {number} */
-  #add (value) {
+  /**
+   * @param {string} value
+   * @returns {number}
+   */
+  #add(value) {
     if (typeof value !== 'string') return this.#addObject(value)
     const strings = this.strings
     if (strings !== this.#indexed || strings.length !== this.#indexedLength) this.#catchUp()
@@ -75,8 +86,12 @@ class StringTable {
     return this.#indexedLength - 1
   }
 
-  /** As in pprof-format, a `String` object or a buffer of UTF-8 equals only itself. @param {any} value @returns {number} */
-  #addObject (value) {
+  /**
+   * As in pprof-format, a `String` object or a buffer of UTF-8 equals only itself.
+   * @param {any} value
+   * @returns {number}
+   */
+  #addObject(value) {
     const isText = Object.prototype.toString.call(value) === '[object String]'
     if (!isText && !isBinary(value)) throw errors().wrongType('value', 'a string, its bytes or a number', value)
     const text = isText ? String(value) : tableBytes().decodeUtf8(toBytes(value, 'value'))
@@ -92,12 +107,12 @@ class StringTable {
   }
 
   /** @param {string} text */
-  #key (text) {
+  #key(text) {
     return text.length < 2 ** 13 ? text : require('../text-keys.js').keyOf(this.#positions, text)
   }
 
   /** Indexes the entries that did not come through `dedup`. Of equal ones, the first counts. */
-  #catchUp () {
+  #catchUp() {
     const strings = this.strings
     if (listLength(strings, 'strings') < this.#indexedLength || strings !== this.#indexed) {
       this.#positions.clear()
@@ -112,51 +127,74 @@ class StringTable {
   }
 
   /** @returns {number} */
-  get encodedLength () {
+  get encodedLength() {
     return withTape(TYPE, this, backend.measure)
   }
 
-  /** @param {Uint8Array} [buffer] @returns {Uint8Array} */
-  encode (buffer) {
+  /**
+   * @param {Uint8Array} [buffer]
+   * @returns {Uint8Array}
+   */
+  encode(buffer) {
     return deliver(withTape(TYPE, this, backend.encode), buffer)
   }
 
-  /** @param {number} [field] @returns {number} */
-  _measure (field = PPROF_FIELD) {
+  /**
+   * @param {number} [field]
+   * @returns {number}
+   */
+  _measure(field = PPROF_FIELD) {
     return this.encodedLength + this.strings.length * (tableBytes().tagOf(field).length - 1)
   }
 
-  /** @param {Uint8Array} buffer @param {number} [offset] @param {number} [field] @returns {number} */
-  _encodeToBuffer (buffer, offset = 0, field = PPROF_FIELD) {
+  /**
+   * @param {Uint8Array} buffer
+   * @param {number} [offset]
+   * @param {number} [field]
+   * @returns {number}
+   */
+  _encodeToBuffer(buffer, offset = 0, field = PPROF_FIELD) {
     const bytes = withTape(TYPE, this, backend.encode)
     return fill(buffer, offset, field === PPROF_FIELD ? bytes : tableBytes().retag(bytes, field))
   }
 
   /** @param {Uint8Array} buffer */
-  _decodeString (buffer) {
+  _decodeString(buffer) {
     const bytes = toBytes(buffer)
     const text = tableBytes().decodeUtf8(bytes)
     const index = this.strings.push(text) - 1
     if (text.includes('\ufffd')) keepOriginal(this, index, text, bytes.slice())
   }
 
-  /** @param {Uint8Array} stringBuffer @returns {Uint8Array} */
-  static _encodeStringFromUtf8 (stringBuffer) {
+  /**
+   * @param {Uint8Array} stringBuffer
+   * @returns {Uint8Array}
+   */
+  static _encodeStringFromUtf8(stringBuffer) {
     const table = new StringTable(emptyTableToken)
     table._decodeString(stringBuffer)
     return table.encode()
   }
 
-  /** @param {string} string @returns {Uint8Array} */
-  static _encodeString (string) {
+  /**
+   * @param {string} string
+   * @returns {Uint8Array}
+   */
+  static _encodeString(string) {
     const table = new StringTable(emptyTableToken)
     table.dedup(typeof string === 'object' ? string : checkString(string, 'string'))
     return table.encode()
   }
 }
 
-/** @param {Packer} tape @param {number} at @param {any} table @param {string} path @returns {number} */
-function packStringTable (tape, at, table, path) {
+/**
+ * @param {Packer} tape
+ * @param {number} at
+ * @param {any} table
+ * @param {string} path
+ * @returns {number}
+ */
+function packStringTable(tape, at, table, path) {
   const strings = table ? table.strings : ['']
   if (!Array.isArray(strings)) throw errors().wrongType(path, 'a StringTable', table)
   listLength(strings, path)
@@ -165,8 +203,11 @@ function packStringTable (tape, at, table, path) {
   return tape.strings(at, strings, path, isForeign ? tableBytes().originalsOf(table, strings) : originals.get(table))
 }
 
-/** @param {Unpacker} tape @returns {StringTable} */
-function unpackStringTable (tape) {
+/**
+ * @param {Unpacker} tape
+ * @returns {StringTable}
+ */
+function unpackStringTable(tape) {
   const table = new StringTable(emptyTableToken)
   table.strings = tape.strings((index, text, bytes) => keepOriginal(table, index, text, bytes))
   return table

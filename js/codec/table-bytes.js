@@ -6,8 +6,12 @@ const { checkInteger } = require('../arguments.js')
 /** @type {InstanceType<typeof TextDecoder> | undefined} */
 let decoder
 
-/** A leading byte order mark is part of the string. @param {Uint8Array} bytes @returns {string} */
-function decodeUtf8 (bytes) {
+/**
+ * A leading byte order mark is part of the string.
+ * @param {Uint8Array} bytes
+ * @returns {string}
+ */
+function decodeUtf8(bytes) {
   decoder ??= new TextDecoder('utf-8', { ignoreBOM: true })
   return decoder.decode(bytes)
 }
@@ -17,7 +21,7 @@ function decodeUtf8 (bytes) {
  * @param {Uint8Array} encoded
  * @returns {Generator<{ prefixed: Uint8Array, contents: Uint8Array }>} Each entry, with and without its length.
  */
-function * entries (encoded) {
+function* entries(encoded) {
   for (let at = 0; at < encoded.length;) {
     const start = ++at
     let length = 0
@@ -30,16 +34,23 @@ function * entries (encoded) {
   }
 }
 
-/** @param {number} field @returns {number[]} */
-function tagOf (field) {
+/**
+ * @param {number} field
+ * @returns {number[]}
+ */
+function tagOf(field) {
   const bytes = []
   let tag = 8 * checkInteger(field, 'field', 1, 2 ** 29 - 1) + 2
-  for (; tag >= 128; tag >>>= 7) bytes.push(tag & 127 | 128)
+  for (; tag >= 128; tag >>>= 7) bytes.push((tag & 127) | 128)
   return [...bytes, tag]
 }
 
-/** @param {Uint8Array} encoded @param {number} field @returns {Uint8Array} */
-function retag (encoded, field) {
+/**
+ * @param {Uint8Array} encoded
+ * @param {number} field
+ * @returns {Uint8Array}
+ */
+function retag(encoded, field) {
   const tag = tagOf(field)
   const parts = [...entries(encoded)]
   const result = new Uint8Array(encoded.length + parts.length * (tag.length - 1))
@@ -52,13 +63,19 @@ function retag (encoded, field) {
   return result
 }
 
-/** A table from pprof-format keeps its bytes private, but will encode them. @param {any} table @param {unknown[]} strings */
-function originalsOf (table, strings) {
+/**
+ * A table from pprof-format keeps its bytes private, but will encode them.
+ * @param {any} table
+ * @param {unknown[]} strings
+ */
+function originalsOf(table, strings) {
   const hasLosses = strings.some(text => typeof text === 'string' && text.includes('\ufffd'))
   if (!hasLosses) return undefined
-  return new Map(Array.from(entries(table.encode()), ({ contents }, index) => {
-    return [index, { text: decodeUtf8(contents), bytes: contents }]
-  }))
+  return new Map(
+    Array.from(entries(table.encode()), ({ contents }, index) => {
+      return [index, { text: decodeUtf8(contents), bytes: contents }]
+    }),
+  )
 }
 
 module.exports = { decodeUtf8, originalsOf, retag, tagOf }

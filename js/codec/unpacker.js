@@ -6,8 +6,11 @@
 
 const MAX_SAFE = BigInt(Number.MAX_SAFE_INTEGER)
 
-/** @param {bigint} value @returns {Numeric} */
-function numberIfExact (value) {
+/**
+ * @param {bigint} value
+ * @returns {Numeric}
+ */
+function numberIfExact(value) {
   return value <= MAX_SAFE && value >= -MAX_SAFE ? Number(value) : value
 }
 
@@ -16,7 +19,7 @@ class Unpacker {
    * @param {{ words: ArrayBuffer, wide: ArrayBuffer, strings: string[], bytes: ArrayBuffer }} tape
    * @param {DecodeSettings['integers']} integers
    */
-  constructor (tape, integers) {
+  constructor(tape, integers) {
     this.words = new Int32Array(tape.words)
     this.at = 0
     this.signed = new BigInt64Array(tape.wide)
@@ -31,61 +34,71 @@ class Unpacker {
     this.least = integers === 'bigint' ? 2 ** 28 : 0
   }
 
-  /** @param {number} word @param {BigInt64Array | BigUint64Array} wide @returns {Numeric} */
-  large (word, wide) {
+  /**
+   * @param {number} word
+   * @param {BigInt64Array | BigUint64Array} wide
+   * @returns {Numeric}
+   */
+  large(word, wide) {
     if (word >= 0) return BigInt(word)
     const value = wide[this.wideAt++]
     return this.integers === 'safe' ? numberIfExact(value) : value
   }
 
-  /** Consumes the next list if it is empty. @returns {boolean} */
-  skipEmpty () {
+  /**
+   * Consumes the next list if it is empty.
+   * @returns {boolean}
+   */
+  skipEmpty() {
     if (this.words[this.at] !== 0) return false
     this.at++
     return true
   }
 
-  bool () {
+  bool() {
     return this.words[this.at++] !== 0
   }
 
-  int32 () {
+  int32() {
     return this.words[this.at++]
   }
 
-  uint32 () {
+  uint32() {
     return this.words[this.at++] >>> 0
   }
 
   /** @returns {Numeric} */
-  int64 () {
+  int64() {
     const word = this.words[this.at++]
     return word >= this.least ? word : this.large(word, this.signed)
   }
 
   /** @returns {Numeric} */
-  uint64 () {
+  uint64() {
     const word = this.words[this.at++]
     return word >= this.least ? word : this.large(word, this.unsigned)
   }
 
-  /** pprof-format gives these as numbers whenever that is exact. @returns {Numeric} */
-  fixed64 () {
+  /**
+   * pprof-format gives these as numbers whenever that is exact.
+   * @returns {Numeric}
+   */
+  fixed64() {
     const value = this.uint64()
     return typeof value === 'bigint' && this.integers === 'compat' ? numberIfExact(value) : value
   }
 
-  double () {
+  double() {
     return new Float64Array(this.signed.buffer, 8 * this.wideAt++, 1)[0]
   }
 
-  bytes () {
+  bytes() {
     const start = this.blobAt
     this.blobAt += this.int32()
     return this.blobs.slice(start, this.blobAt)
   }
 
-  string () {
+  string() {
     this.blobAt += Math.max(this.int32(), 0)
     return this.texts[this.textAt++]
   }
@@ -94,9 +107,9 @@ class Unpacker {
    * @param {(index: number, text: string, bytes: Uint8Array) => void} [onInvalid] Told of entries that are not UTF-8.
    * @returns {string[]}
    */
-  strings (onInvalid) {
+  strings(onInvalid) {
     const length = this.int32()
-    const list = this.texts.slice(this.textAt, this.textAt += length)
+    const list = this.texts.slice(this.textAt, (this.textAt += length))
     for (let index = 0; index < length; index++) {
       if (this.words[this.at] < 0) {
         this.at++
@@ -111,7 +124,7 @@ class Unpacker {
   // One loop for each kind: V8 learns the kind of array that each place makes.
 
   /** @returns {number[]} */
-  int32s () {
+  int32s() {
     const list = new Array(this.int32())
     const { words, at } = this
     for (let index = 0; index < list.length; index++) list[index] = words[at + index]
@@ -120,7 +133,7 @@ class Unpacker {
   }
 
   /** @returns {Numeric[]} */
-  uint64s () {
+  uint64s() {
     const list = new Array(this.int32())
     const { words, at, least } = this
     for (let index = 0; index < list.length; index++) {
@@ -132,14 +145,14 @@ class Unpacker {
   }
 
   /** @returns {Numeric[]} */
-  int64s () {
+  int64s() {
     const list = new Array(this.int32())
     for (let index = 0; index < list.length; index++) list[index] = this.int64()
     return list
   }
 
   /** @returns {Numeric[]} */
-  fixed64s () {
+  fixed64s() {
     const list = new Array(this.int32())
     for (let index = 0; index < list.length; index++) list[index] = this.fixed64()
     return list

@@ -21,7 +21,7 @@ class Decoder extends Reader {
    * @param {DecodeSettings['integers']} integers
    * @param {boolean} plain Whether messages become plain objects that hold only the fields present.
    */
-  constructor (bytes, integers, plain) {
+  constructor(bytes, integers, plain) {
     super(bytes)
     this.integers = integers
     this.plain = plain
@@ -29,8 +29,11 @@ class Decoder extends Reader {
     this.defaults = new WeakSet()
   }
 
-  /** @param {Schema} schema @returns {any} */
-  blank (schema) {
+  /**
+   * @param {Schema} schema
+   * @returns {any}
+   */
+  blank(schema) {
     if (this.plain) return {}
     const message = new schema.Class(BLANK)
     if (this.integers === 'bigint' || schema.hasTables) {
@@ -42,8 +45,13 @@ class Decoder extends Reader {
     return message
   }
 
-  /** Reads fields into `message` up to `end`. @param {Schema} schema @param {any} message @param {number} end */
-  merge (schema, message, end) {
+  /**
+   * Reads fields into `message` up to `end`.
+   * @param {Schema} schema
+   * @param {any} message
+   * @param {number} end
+   */
+  merge(schema, message, end) {
     const outerEnd = this.end
     this.end = end
     if (schema.isOneof) this.descend()
@@ -75,7 +83,7 @@ class Decoder extends Reader {
    * @param {number} wireType
    * @param {boolean} isBare Whether a delimited value lacks its length, and is the rest of the input.
    */
-  field (schema, field, message, wireType, isBare) {
+  field(schema, field, message, wireType, isBare) {
     const name = field.name
     /** @type {any[] | undefined} */
     let list
@@ -89,7 +97,8 @@ class Decoder extends Reader {
       const isPacked = wireType !== field.wireType
       const packedEnd = isPacked ? this.contents(isBare) : 0
       const container = this.container(field, message)
-      if (isPacked && !isBare && !this.plain && container.length === 0 && this.shortVarints(field, message, packedEnd)) return
+      if (isPacked && !isBare && !this.plain && container.length === 0 && this.shortVarints(field, message, packedEnd))
+        return
       list = field.shape === 'table' && field.kind === 'string' ? container.strings : container
       if (isPacked) this.packed(field, container, packedEnd)
       else if (list === container) container.push(this.value(field, isBare, undefined))
@@ -102,20 +111,29 @@ class Decoder extends Reader {
     }
   }
 
-  /** The last member of a oneof wins. @param {Schema} schema @param {any} message */
-  clear (schema, message) {
+  /**
+   * The last member of a oneof wins.
+   * @param {Schema} schema
+   * @param {any} message
+   */
+  clear(schema, message) {
     for (const { name } of schema.fields) {
       if (this.plain) delete message[name]
       else message[name] = undefined
     }
   }
 
-  /** @param {Field} field @param {any} message @returns {any} The array or table that the field's items go in. */
-  container (field, message) {
+  /**
+   * @param {Field} field
+   * @param {any} message
+   * @returns {any} The array or table that the field's items go in.
+   */
+  container(field, message) {
     const existing = message[field.name]
     const isTable = field.shape === 'table'
     if (existing != null && !(isTable && this.defaults.has(existing))) return existing
-    return (message[field.name] = isTable && field.kind === 'string' ? Object.assign(new field.Table(), { strings: [] }) : [])
+    return (message[field.name] =
+      isTable && field.kind === 'string' ? Object.assign(new field.Table(), { strings: [] }) : [])
   }
 
   /**
@@ -125,11 +143,12 @@ class Decoder extends Reader {
    * @param {number} end
    * @returns {boolean} Whether it was of that kind.
    */
-  shortVarints (field, message, end) {
+  shortVarints(field, message, end) {
     const { bytes } = this
     let count = 0
-    for (let at = this.at; at < end; at++) count += ~bytes[at] >> 7 & 1
-    if (field.wireType !== VARINT || this.integers === 'bigint' || bytes[end - 1] > 127 || count > MAX_LIST_LENGTH) return false
+    for (let at = this.at; at < end; at++) count += (~bytes[at] >> 7) & 1
+    if (field.wireType !== VARINT || this.integers === 'bigint' || bytes[end - 1] > 127 || count > MAX_LIST_LENGTH)
+      return false
     const list = new Array(count)
     for (let index = 0, at = this.at; index < count; index++) {
       let byte = bytes[at++]
@@ -146,34 +165,52 @@ class Decoder extends Reader {
     return true
   }
 
-  /** @param {Field} field @param {any[]} list @param {number} end */
-  packed (field, list, end) {
+  /**
+   * @param {Field} field
+   * @param {any[]} list
+   * @param {number} end
+   */
+  packed(field, list, end) {
     const outerEnd = this.end
     this.end = end
     while (this.at < end && list.length <= MAX_LIST_LENGTH) list.push(this.number(field))
     this.end = outerEnd
   }
 
-  /** @param {boolean} isBare @returns {number} Where a delimited value ends. */
-  contents (isBare) {
+  /**
+   * @param {boolean} isBare
+   * @returns {number} Where a delimited value ends.
+   */
+  contents(isBare) {
     return isBare ? this.end : this.delimited()
   }
 
-  /** @param {boolean} isBare @returns {Uint8Array} */
-  blob (isBare) {
+  /**
+   * @param {boolean} isBare
+   * @returns {Uint8Array}
+   */
+  blob(isBare) {
     const end = this.contents(isBare)
-    return this.bytes.subarray(this.at, this.at = end)
+    return this.bytes.subarray(this.at, (this.at = end))
   }
 
-  /** @param {Field} field @param {boolean} isBare @param {unknown} earlier A message to merge into. @returns {unknown} */
-  value (field, isBare, earlier) {
+  /**
+   * @param {Field} field
+   * @param {boolean} isBare
+   * @param {unknown} earlier A message to merge into.
+   * @returns {unknown}
+   */
+  value(field, isBare, earlier) {
     if (field.wireType !== DELIMITED) return this.number(field)
     if (field.message) return this.merge(field.message, earlier ?? this.blank(field.message), this.contents(isBare))
     return field.kind === 'string' ? decodeUtf8(this.blob(isBare)) : this.blob(isBare).slice()
   }
 
-  /** @param {Field} field @returns {number | bigint | boolean} */
-  number ({ kind, wireType }) {
+  /**
+   * @param {Field} field
+   * @returns {number | bigint | boolean}
+   */
+  number({ kind, wireType }) {
     const low = wireType === VARINT ? this.varint() : this.fixed64()
     if (kind === 'int32') return low
     if (kind === 'uint32') return low >>> 0
@@ -185,13 +222,22 @@ class Decoder extends Reader {
   }
 }
 
-/** @param {Field} field @param {number} wireType @returns {boolean} */
-function accepts (field, wireType) {
+/**
+ * @param {Field} field
+ * @param {number} wireType
+ * @returns {boolean}
+ */
+function accepts(field, wireType) {
   return wireType === field.wireType || (field.isList && wireType === DELIMITED)
 }
 
-/** @param {Schema} schema @param {Uint8Array} bytes @param {DecodeSettings['integers']} integers @returns {any} */
-function decode (schema, bytes, integers) {
+/**
+ * @param {Schema} schema
+ * @param {Uint8Array} bytes
+ * @param {DecodeSettings['integers']} integers
+ * @returns {any}
+ */
+function decode(schema, bytes, integers) {
   const decoder = new Decoder(bytes, integers, false)
   try {
     return decoder.merge(schema, decoder.blank(schema), bytes.length)

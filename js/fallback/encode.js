@@ -7,8 +7,12 @@ const { Writer } = require('./writer.js')
 /** @import { Field, Schema } from './schema.js' */
 /** @import { Spool } from './spool.js' */
 
-/** @param {Schema} schema @param {Spool} tape @returns {Uint8Array} */
-function encode (schema, tape) {
+/**
+ * @param {Schema} schema
+ * @param {Spool} tape
+ * @returns {Uint8Array}
+ */
+function encode(schema, tape) {
   const writer = new Writer(tape.size + 16)
   // The root is packed as a list of one.
   tape.next()
@@ -16,8 +20,12 @@ function encode (schema, tape) {
   return writer.finish()
 }
 
-/** @param {Schema} schema @param {Spool} tape @param {Writer} writer */
-function writeFields ({ fields }, tape, writer) {
+/**
+ * @param {Schema} schema
+ * @param {Spool} tape
+ * @param {Writer} writer
+ */
+function writeFields({ fields }, tape, writer) {
   for (let index = 0; index < fields.length; index++) {
     const field = fields[index]
     // A plain value, or else a count.
@@ -34,8 +42,13 @@ function writeFields ({ fields }, tape, writer) {
   }
 }
 
-/** @param {Field} field @param {number} count @param {Spool} tape @param {Writer} writer */
-function writePacked (field, count, tape, writer) {
+/**
+ * @param {Field} field
+ * @param {number} count
+ * @param {Spool} tape
+ * @param {Writer} writer
+ */
+function writePacked(field, count, tape, writer) {
   writer.varint(8 * field.number + DELIMITED, 0)
   const start = writer.open()
   if (field.wireType === VARINT) {
@@ -46,8 +59,12 @@ function writePacked (field, count, tape, writer) {
   writer.close(start)
 }
 
-/** @param {Field} field @param {Spool} tape @param {Writer} writer */
-function writeItem (field, tape, writer) {
+/**
+ * @param {Field} field
+ * @param {Spool} tape
+ * @param {Writer} writer
+ */
+function writeItem(field, tape, writer) {
   writer.varint(8 * field.number + field.wireType, 0)
   if (field.message === undefined) return writeScalar(field, tape.next(), tape, writer)
   const start = writer.open()
@@ -55,8 +72,13 @@ function writeItem (field, tape, writer) {
   writer.close(start)
 }
 
-/** @param {Field} field @param {number} low @param {Spool} tape @param {Writer} writer */
-function writeScalar (field, low, tape, writer) {
+/**
+ * @param {Field} field
+ * @param {number} low
+ * @param {Spool} tape
+ * @param {Writer} writer
+ */
+function writeScalar(field, low, tape, writer) {
   if (field.wireType === VARINT) return writer.varint(low, tape.high)
   if (field.wireType === FIXED64) return writer.fixed64(low, tape.high)
   const start = writer.open()

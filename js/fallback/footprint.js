@@ -18,15 +18,21 @@ const TYPED_ARRAY = 200
 const ORIGINAL = TYPED_ARRAY + 56
 
 class Total extends Reader {
-  /** @param {Uint8Array} bytes @param {DecodeSettings} settings */
-  constructor (bytes, { heapLimit, integers }) {
+  /**
+   * @param {Uint8Array} bytes
+   * @param {DecodeSettings} settings
+   */
+  constructor(bytes, { heapLimit, integers }) {
     super(bytes)
     this.left = heapLimit
     this.boxesAll = integers === 'bigint'
   }
 
-  /** @param {Schema} schema @param {number} end */
-  message (schema, end) {
+  /**
+   * @param {Schema} schema
+   * @param {number} end
+   */
+  message(schema, end) {
     if (schema.isOneof) this.descend()
     this.left -= schema.heapSize
     let listsSeen = 0
@@ -34,7 +40,7 @@ class Total extends Reader {
       this.end = end
       const tag = this.tag()
       const field = schema.byNumber[tag >>> 3]
-      if (field?.isList && !(listsSeen & 1 << field.number)) {
+      if (field?.isList && !(listsSeen & (1 << field.number))) {
         listsSeen |= 1 << field.number
         this.left -= FIRST_SLOTS
       }
@@ -45,8 +51,11 @@ class Total extends Reader {
     if (schema.isOneof) this.depth--
   }
 
-  /** @param {Field} field @param {number} end */
-  contents (field, end) {
+  /**
+   * @param {Field} field
+   * @param {number} end
+   */
+  contents(field, end) {
     this.end = end
     if (field.message) {
       this.left -= SLOT
@@ -63,15 +72,19 @@ class Total extends Reader {
   }
 
   /** @param {Field} field */
-  number ({ isList, wireType }) {
+  number({ isList, wireType }) {
     const low = wireType === VARINT ? this.varint() : this.fixed64()
     if (isList) this.left -= SLOT
     if (this.boxesAll || this.high !== 0 || low >>> 28 !== 0) this.left -= BIGINT
   }
 }
 
-/** @param {Schema} schema @param {Uint8Array} bytes @param {DecodeSettings} settings */
-function checkFootprint (schema, bytes, settings) {
+/**
+ * @param {Schema} schema
+ * @param {Uint8Array} bytes
+ * @param {DecodeSettings} settings
+ */
+function checkFootprint(schema, bytes, settings) {
   if (bytes.length * MAX_EXPANSION < settings.heapLimit) return
   const total = new Total(bytes, settings)
   try {
@@ -80,7 +93,8 @@ function checkFootprint (schema, bytes, settings) {
     // The decoder stops at the same damage, and knows the field path.
   }
   if (total.left < 0) {
-    const reason = `its objects would not fit in the ${Math.floor(settings.heapLimit / 2 ** 20)} MB that the ` +
+    const reason =
+      `its objects would not fit in the ${Math.floor(settings.heapLimit / 2 ** 20)} MB that the ` +
       'JavaScript heap can hold; use ProfileReader, or raise --max-old-space-size'
     throw failure('ERR_PPROF_TOO_LARGE', reason, { path: schema.name })
   }

@@ -14,15 +14,24 @@ const { Spool } = require('./spool.js')
 /** @returns {Promise<void>} */
 const nextTurn = () => new Promise(resolve => (globalThis.setImmediate ?? setTimeout)(resolve))
 
-/** Copies what is left of the tape. @param {MessageType} type @param {Packer} tape @returns {() => Uint8Array} */
-function snapshot (type, tape) {
+/**
+ * Copies what is left of the tape.
+ * @param {MessageType} type
+ * @param {Packer} tape
+ * @returns {() => Uint8Array}
+ */
+function snapshot(type, tape) {
   const spool = /** @type {Spool | undefined} */ (tape.spool) ?? new Spool()
   spool.append(tape.words, tape.count)
   return () => encode(type.schema()[type.name], spool)
 }
 
-/** @param {MessageType} type @param {Uint8Array} bytes @param {DecodeSettings} settings */
-function parse (type, bytes, settings) {
+/**
+ * @param {MessageType} type
+ * @param {Uint8Array} bytes
+ * @param {DecodeSettings} settings
+ */
+function parse(type, bytes, settings) {
   const schema = type.schema()[type.name]
   checkFootprint(schema, bytes, settings)
   try {
@@ -36,16 +45,16 @@ function parse (type, bytes, settings) {
 module.exports = {
   newSpool: () => new Spool(),
   spill: (spool, words, count, text, bytes) => spool.append(words, count, text, bytes),
-  release () {},
+  release() {},
 
   measure: (type, tape) => snapshot(type, tape)().length,
 
-  encode (type, tape, level) {
+  encode(type, tape, level) {
     const bytes = snapshot(type, tape)()
     return level === undefined ? bytes : gzip(bytes, level)
   },
 
-  async encodeAsync (type, tape, level, meter) {
+  async encodeAsync(type, tape, level, meter) {
     const finish = snapshot(type, tape)
     await nextTurn()
     meter?.resume()
@@ -56,7 +65,7 @@ module.exports = {
 
   decode: (type, bytes, settings) => parse(type, type.whole ? unpack(bytes, settings.maxBytes) : bytes, settings),
 
-  async decodeAsync (type, bytes, settings) {
+  async decodeAsync(type, bytes, settings) {
     const copy = bytes.slice()
     await nextTurn()
     return parse(type, await unpackAsync(copy, settings.maxBytes), settings)

@@ -17,7 +17,7 @@ const { DELIMITED, VARINT } = require('./schema.js')
  * @param {any} data
  * @param {(decoder: Decoder, target: any) => void} read
  */
-function readInto (schema, { bytes, start, settings }, data, read) {
+function readInto(schema, { bytes, start, settings }, data, read) {
   if (typeof data !== 'object' || data === null) throw wrongType('data', 'an object', data)
   const decoder = () => new Decoder(bytes, settings.integers, schema.plainInputs)
   try {
@@ -29,8 +29,14 @@ function readInto (schema, { bytes, start, settings }, data, read) {
   }
 }
 
-/** @param {Schema} schema @param {Range} range @param {any} data @param {number} number @param {number} [wireType] */
-function decodeValue (schema, range, data, number, wireType) {
+/**
+ * @param {Schema} schema
+ * @param {Range} range
+ * @param {any} data
+ * @param {number} number
+ * @param {number} [wireType]
+ */
+function decodeValue(schema, range, data, number, wireType) {
   const field = schema.byNumber[number]
   if (field === undefined || (wireType !== undefined && !accepts(field, wireType))) return
   if (field.message) checkFootprint(field.message, range.bytes, range.settings)
@@ -45,8 +51,13 @@ function decodeValue (schema, range, data, number, wireType) {
   })
 }
 
-/** @param {Schema} schema @param {Range} range @param {object} into @returns {object} */
-function decodeInput (schema, range, into) {
+/**
+ * @param {Schema} schema
+ * @param {Range} range
+ * @param {object} into
+ * @returns {object}
+ */
+function decodeInput(schema, range, into) {
   checkFootprint(schema, range.bytes, range.settings)
   readInto(schema, range, into, (decoder, target) => decoder.merge(schema, target, range.bytes.length))
   return into

@@ -16,7 +16,7 @@ const doubles = new Float64Array(halves.buffer)
 
 class Reader {
   /** @param {Uint8Array} bytes */
-  constructor (bytes) {
+  constructor(bytes) {
     this.bytes = bytes
     this.at = 0
     /** The end of the innermost message. */
@@ -26,29 +26,29 @@ class Reader {
     this.high = 0
   }
 
-  descend () {
+  descend() {
     if (++this.depth > MAX_DEPTH) {
       throw failure('ERR_PPROF_TOO_DEEP', `nested more than ${MAX_DEPTH} levels deep`, { offset: this.at })
     }
   }
 
   /** @returns {number} The lower half. */
-  varint () {
+  varint() {
     if (this.at === this.end || this.bytes[this.at] > 127) return this.longVarint()
     this.high = 0
     return this.bytes[this.at++]
   }
 
   /** @returns {number} */
-  longVarint () {
+  longVarint() {
     const { bytes, at, end } = this
     let low = 0
     let high = 0
     for (let size = 0; size < 10; size++) {
       if (at + size === end) throw failure('ERR_PPROF_TRUNCATED', 'varint cut short', { offset: at })
       const byte = bytes[at + size]
-      if (size < 5) low |= (byte & 127) << 7 * size
-      if (size > 3) high |= size === 4 ? (byte & 127) >> 4 : (byte & 127) << 7 * size - 32
+      if (size < 5) low |= (byte & 127) << (7 * size)
+      if (size > 3) high |= size === 4 ? (byte & 127) >> 4 : (byte & 127) << (7 * size - 32)
       if (byte < 128) {
         this.at = at + size + 1
         this.high = high
@@ -59,41 +59,55 @@ class Reader {
   }
 
   /** @returns {number} The lower half. */
-  fixed64 () {
+  fixed64() {
     const at = this.advance(8)
     this.high = this.fixed32At(at + 4)
     return this.fixed32At(at)
   }
 
-  /** @param {number} at @returns {number} */
-  fixed32At (at) {
+  /**
+   * @param {number} at
+   * @returns {number}
+   */
+  fixed32At(at) {
     const bytes = this.bytes
-    return bytes[at] | bytes[at + 1] << 8 | bytes[at + 2] << 16 | bytes[at + 3] << 24
+    return bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24)
   }
 
-  /** @param {number} size @returns {number} Where the value starts. */
-  advance (size) {
+  /**
+   * @param {number} size
+   * @returns {number} Where the value starts.
+   */
+  advance(size) {
     const offset = this.at
     if (offset + size > this.end) throw failure('ERR_PPROF_TRUNCATED', `${size}-byte value cut short`, { offset })
     this.at += size
     return offset
   }
 
-  /** The last number, whole. @param {number} low @param {boolean} isSigned @returns {bigint} */
-  toBigInt (low, isSigned) {
+  /**
+   * The last number, whole.
+   * @param {number} low
+   * @param {boolean} isSigned
+   * @returns {bigint}
+   */
+  toBigInt(low, isSigned) {
     halves[0] = low
     halves[1] = this.high
     return isSigned ? signed[0] : unsigned[0]
   }
 
-  /** @param {number} low @returns {number} */
-  toDouble (low) {
+  /**
+   * @param {number} low
+   * @returns {number}
+   */
+  toDouble(low) {
     this.toBigInt(low, false)
     return doubles[0]
   }
 
   /** @returns {number} The field number times 8, plus the wire type. */
-  tag () {
+  tag() {
     const offset = this.at
     const tag = this.varint()
     if ((tag & 7) > FIXED32) throw failure('ERR_PPROF_MALFORMED', `invalid wire type ${tag & 7}`, { offset })
@@ -103,8 +117,11 @@ class Reader {
     return tag
   }
 
-  /** Reads a length. @returns {number} Where the value ends. */
-  delimited () {
+  /**
+   * Reads a length.
+   * @returns {number} Where the value ends.
+   */
+  delimited() {
     const offset = this.at
     const length = this.varint()
     const left = this.end - this.at
@@ -115,8 +132,11 @@ class Reader {
     return this.at + length
   }
 
-  /** Skips the value of a field whose tag was just read. @param {number} tag */
-  skip (tag) {
+  /**
+   * Skips the value of a field whose tag was just read.
+   * @param {number} tag
+   */
+  skip(tag) {
     const wireType = tag & 7
     if (wireType === VARINT) this.varint()
     else if (wireType === FIXED64) this.advance(8)
@@ -127,7 +147,7 @@ class Reader {
   }
 
   /** @param {number} closingTag */
-  skipGroup (closingTag) {
+  skipGroup(closingTag) {
     this.descend()
     while (this.at < this.end) {
       const tag = this.tag()

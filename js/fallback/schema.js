@@ -36,19 +36,35 @@ const DELIMITED = 2
  * @param {Tables} tables
  * @returns {(classes: object, Table: Field['Table']) => Record<string, Schema>}
  */
-function link ({ plainInputs }, tables) {
+function link({ plainInputs }, tables) {
   const linked = new Map()
-  return (classes, Table) => linked.get(classes) ?? linked.set(classes, build(tables, classes, plainInputs, Table)).get(classes)
+  return (classes, Table) =>
+    linked.get(classes) ?? linked.set(classes, build(tables, classes, plainInputs, Table)).get(classes)
 }
 
-/** @param {Tables} tables @param {any} classes @param {boolean} plainInputs @param {Field['Table']} Table */
-function build (tables, classes, plainInputs, Table) {
+/**
+ * @param {Tables} tables
+ * @param {any} classes
+ * @param {boolean} plainInputs
+ * @param {Field['Table']} Table
+ */
+function build(tables, classes, plainInputs, Table) {
   /** @type {Record<string, Schema>} */
   const schemas = {}
   for (const [name, { heapSize, fields }] of Object.entries(tables)) {
     const isOneof = fields[0][3] === 'member'
     const hasTables = fields.some(field => field[3] === 'table')
-    schemas[name] = { name, Class: classes[name], fields: [], byNumber: [], integerNames: Array(256).fill(''), isOneof, hasTables, plainInputs, heapSize }
+    schemas[name] = {
+      name,
+      Class: classes[name],
+      fields: [],
+      byNumber: [],
+      integerNames: Array(256).fill(''),
+      isOneof,
+      hasTables,
+      plainInputs,
+      heapSize,
+    }
   }
   for (const schema of Object.values(schemas)) {
     for (const [number, name, type, shape] of tables[schema.name].fields) {
@@ -56,9 +72,18 @@ function build (tables, classes, plainInputs, Table) {
       const kind = message ? 'message' : type
       const isDelimited = ['message', 'string', 'bytes'].includes(kind)
       const wireType = isDelimited ? DELIMITED : kind === 'fixed64' || kind === 'double' ? FIXED64 : VARINT
-      const field = { number, name, kind, shape, wireType, isList: shape === 'list' || shape === 'table', message, Table }
+      const field = {
+        number,
+        name,
+        kind,
+        shape,
+        wireType,
+        isList: shape === 'list' || shape === 'table',
+        message,
+        Table,
+      }
       if (shape === 'single' && kind.includes('int') && number < 16) schema.integerNames[8 * number] = name
-      schema.fields.push(schema.byNumber[number] = field)
+      schema.fields.push((schema.byNumber[number] = field))
     }
   }
   return schemas

@@ -10,7 +10,7 @@ const { CHUNK_WORDS, MAX_MESSAGE_BYTES } = require('../generated/constants.js')
 const EMPTY = { numbers: new Float64Array(0), exact: new Int32Array(0), text: '', bytes: new Uint8Array(0) }
 
 class Spool {
-  constructor () {
+  constructor() {
     /** @type {Chunk[]} */
     this.chunks = []
     /** About the size of the encoded message. */
@@ -27,10 +27,15 @@ class Spool {
     this.high = 0
   }
 
-  /** @param {Float64Array} words @param {number} count @param {string} [text] @param {Uint8Array} [bytes] */
-  append (words, count, text = '', bytes = EMPTY.bytes) {
+  /**
+   * @param {Float64Array} words
+   * @param {number} count
+   * @param {string} [text]
+   * @param {Uint8Array} [bytes]
+   */
+  append(words, count, text = '', bytes = EMPTY.bytes) {
     this.size += 2 * count + text.length + bytes.length
-    if (this.size > MAX_MESSAGE_BYTES) throw failure('ERR_PPROF_TOO_LARGE', 'the message\'s fields take more than 2 GiB')
+    if (this.size > MAX_MESSAGE_BYTES) throw failure('ERR_PPROF_TOO_LARGE', "the message's fields take more than 2 GiB")
     let marks = 0
     for (let at = 0; at < count; at++) if (Number.isNaN(words[at])) marks++
     const numbers = this.allocate(count)
@@ -52,15 +57,18 @@ class Spool {
    * @param {number} count
    * @returns {Float64Array}
    */
-  allocate (count) {
+  allocate(count) {
     if (count > this.free.length) this.free = new Float64Array(count + (this.size >>> 2))
     const part = this.free.subarray(0, count)
     this.free = this.free.subarray(count)
     return part
   }
 
-  /** The lower half of the next number, which is wrapped at 64 bits. @returns {number} */
-  next () {
+  /**
+   * The lower half of the next number, which is wrapped at 64 bits.
+   * @returns {number}
+   */
+  next() {
     if (this.at === this.numbers.length) this.nextChunk()
     const number = this.numbers[this.at++]
     if ((number & 0x7fffffff) !== number) return this.split(number)
@@ -68,7 +76,7 @@ class Spool {
     return number | 0
   }
 
-  nextChunk () {
+  nextChunk() {
     do {
       this.chunk = this.chunks[this.chunkAt]
       this.chunks[this.chunkAt++] = EMPTY
@@ -77,8 +85,11 @@ class Spool {
     this.at = this.exactAt = this.textAt = this.bytesAt = 0
   }
 
-  /** @param {number} number @returns {number} */
-  split (number) {
+  /**
+   * @param {number} number
+   * @returns {number}
+   */
+  split(number) {
     if (Number.isNaN(number)) {
       this.high = this.chunk.exact[this.exactAt + 1]
       this.exactAt += 2
@@ -88,14 +99,20 @@ class Spool {
     return number | 0
   }
 
-  /** @param {number} length @returns {string} */
-  text (length) {
-    return this.chunk.text.slice(this.textAt, this.textAt += length)
+  /**
+   * @param {number} length
+   * @returns {string}
+   */
+  text(length) {
+    return this.chunk.text.slice(this.textAt, (this.textAt += length))
   }
 
-  /** @param {number} length @returns {Uint8Array} */
-  bytes (length) {
-    return this.chunk.bytes.subarray(this.bytesAt, this.bytesAt += length)
+  /**
+   * @param {number} length
+   * @returns {Uint8Array}
+   */
+  bytes(length) {
+    return this.chunk.bytes.subarray(this.bytesAt, (this.bytesAt += length))
   }
 }
 

@@ -10,12 +10,18 @@ const { keyOf } = require('../text-keys.js')
 
 const MILLION = 1_000_000
 
-/** @param {readonly MapleSection[]} sections @param {MapleSection['name']} name @returns {any[]} */
-function itemsOf (sections, name) {
-  return sections.filter(section => section.name === name).flatMap(section => {
-    if ('lines' in section) return section.lines
-    return 'blocks' in section ? section.blocks.flatMap(block => /** @type {any[]} */ (block.items)) : []
-  })
+/**
+ * @param {readonly MapleSection[]} sections
+ * @param {MapleSection['name']} name
+ * @returns {any[]}
+ */
+function itemsOf(sections, name) {
+  return sections
+    .filter(section => section.name === name)
+    .flatMap(section => {
+      if ('lines' in section) return section.lines
+      return 'blocks' in section ? section.blocks.flatMap(block => /** @type {any[]} */ (block.items)) : []
+    })
 }
 
 /** A set of lists of strings. Joining each into one key would copy a long name for every item that has it. */
@@ -26,30 +32,34 @@ class NameSet {
   #keys = new Set()
 
   /** @param {string[]} parts */
-  add (parts) {
+  add(parts) {
     for (const key of parts.map(part => keyOf(this, part))) if (!this.#ids.has(key)) this.#ids.set(key, this.#ids.size)
     this.#keys.add(this.#key(parts))
   }
 
   /** @param {string[]} parts */
-  has (parts) {
+  has(parts) {
     return this.#keys.has(this.#key(parts))
   }
 
   /** @param {string[]} parts */
-  #key (parts) {
+  #key(parts) {
     return parts.map(part => this.#ids.get(keyOf(this, part))).join()
   }
 }
 
-/** @param {Array<{ callTimes: number }>} functions @param {HotnessOptions | undefined} options @returns {number} */
-function findThreshold (functions, options) {
+/**
+ * @param {Array<{ callTimes: number }>} functions
+ * @param {HotnessOptions | undefined} options
+ * @returns {number}
+ */
+function findThreshold(functions, options) {
   const { threshold, rate } = checkOptions(options, ['threshold', 'rate'])
   if (threshold !== undefined) {
     if (rate !== undefined) throw failure('ERR_PPROF_INVALID_ARGUMENT', 'give threshold or rate, not both')
     return checkInteger(threshold, 'threshold', 0)
   }
-  const rank = Math.floor(functions.length * checkInteger(rate ?? MILLION / 2, 'rate', 0, MILLION) / MILLION)
+  const rank = Math.floor((functions.length * checkInteger(rate ?? MILLION / 2, 'rate', 0, MILLION)) / MILLION)
   const ascending = Uint32Array.from(functions, item => item.callTimes).sort()
   return ascending[Math.max(0, functions.length - 1 - rank)] ?? 0
 }
@@ -63,8 +73,11 @@ class Hotness {
   #signatures = new NameSet()
   #functions = new NameSet()
 
-  /** @param {readonly MapleSection[]} sections @param {HotnessOptions} [options] */
-  constructor (sections, options) {
+  /**
+   * @param {readonly MapleSection[]} sections
+   * @param {HotnessOptions} [options]
+   */
+  constructor(sections, options) {
     const functions = itemsOf(sections, 'function')
     this.threshold = findThreshold(functions, options)
     for (const item of functions) {
@@ -80,43 +93,58 @@ class Hotness {
   }
 
   /** @param {string} className */
-  isClassHot (className) {
+  isClassHot(className) {
     return isListed(this.#classes, className)
   }
 
   /** @param {string} className */
-  areFieldsHot (className) {
+  areFieldsHot(className) {
     return isListed(this.#fields, className)
   }
 
   /** @param {string} className */
-  areMethodsHot (className) {
+  areMethodsHot(className) {
     return isListed(this.#methods, className)
   }
 
   /** @param {string} text */
-  isReflectionStringHot (text) {
+  isReflectionStringHot(text) {
     return this.#reflectionStrings.has(checkString(text, 'text'))
   }
 
   /** @param {string} symbol */
-  isLiteralHot (symbol) {
+  isLiteralHot(symbol) {
     return this.#literals.has(checkString(symbol, 'symbol'))
   }
 
-  /** @param {string} method @param {string} signature */
-  isSignatureHot (method, signature) {
+  /**
+   * @param {string} method
+   * @param {string} signature
+   */
+  isSignatureHot(method, signature) {
     return this.#signatures.has([checkString(method, 'method'), checkString(signature, 'signature')])
   }
 
-  /** @param {string} className @param {string} method @param {string} signature */
-  isFunctionHot (className, method, signature) {
-    return this.#functions.has([checkString(className, 'className'), checkString(method, 'method'), checkString(signature, 'signature')])
+  /**
+   * @param {string} className
+   * @param {string} method
+   * @param {string} signature
+   */
+  isFunctionHot(className, method, signature) {
+    return this.#functions.has([
+      checkString(className, 'className'),
+      checkString(method, 'method'),
+      checkString(signature, 'signature'),
+    ])
   }
 }
 
-/** An empty list of classes stands for all of them. @param {Set<string>} classes @param {string} className */
-function isListed (classes, className) {
+/**
+ * An empty list of classes stands for all of them.
+ * @param {Set<string>} classes
+ * @param {string} className
+ */
+function isListed(classes, className) {
   return classes.has(checkString(className, 'className')) || classes.size === 0
 }
 

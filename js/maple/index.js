@@ -15,8 +15,12 @@ const { Unpacker } = require('./unpack.js')
 const SYSTEM_SERVER = 0
 const APP = 1
 
-/** @param {unknown} value @param {MapleDecodeOptions | undefined} options @returns {[Parameters<typeof read>[1], Parameters<typeof read>[2]]} */
-function decodeArguments (value, options) {
+/**
+ * @param {unknown} value
+ * @param {MapleDecodeOptions | undefined} options
+ * @returns {[Parameters<typeof read>[1], Parameters<typeof read>[2]]}
+ */
+function decodeArguments(value, options) {
   requireBinding('MapleProfile')
   const { module = '', maxBytes } = checkOptions(options, ['module', 'maxBytes'])
   const settings = { module: checkString(module, 'module'), maxBytes: checkMaxBytes(maxBytes), heapLimit: heapLimit() }
@@ -24,7 +28,7 @@ function decodeArguments (value, options) {
 }
 
 /** @param {ToPprofOptions | undefined} options */
-function pprofOptions (options) {
+function pprofOptions(options) {
   return { integers: checkIntegers(checkOptions(options, ['integers']).integers), maxBytes: Infinity }
 }
 
@@ -33,9 +37,16 @@ class MapleProfile {
   #spellings = new Map()
 
   /** @param {MapleData} [data] */
-  constructor (data) {
+  constructor(data) {
     const names = /** @type {const} */ (['version', 'checksum', 'fileType', 'headerSize', 'strings', 'sections'])
-    const { version = [0, 0, 1], checksum = 0, fileType, headerSize = 0, strings = [], sections = [] } = checkOptions(data, names)
+    const {
+      version = [0, 0, 1],
+      checksum = 0,
+      fileType,
+      headerSize = 0,
+      strings = [],
+      sections = [],
+    } = checkOptions(data, names)
     const isApp = Array.isArray(sections) && sections.slice(0, 255).some(section => section?.name === 'fileDesc')
     this.version = version
     this.checksum = checksum
@@ -47,74 +58,82 @@ class MapleProfile {
   }
 
   /** @param {Tape} tape */
-  static #fromTape (tape) {
+  static #fromTape(tape) {
     const unpacker = new Unpacker(tape)
     const profile = new MapleProfile(unpacker.profile())
     profile.#spellings = unpacker.spellings
     return profile
   }
 
-  /** @param {unknown} buffer @param {MapleDecodeOptions} [options] @returns {MapleProfile} */
-  static decode (buffer, options) {
+  /**
+   * @param {unknown} buffer
+   * @param {MapleDecodeOptions} [options]
+   * @returns {MapleProfile}
+   */
+  static decode(buffer, options) {
     return MapleProfile.#fromTape(read(binding?.mapleDecode, ...decodeArguments(buffer, options)))
   }
 
-  /** @param {unknown} buffer @param {MapleDecodeOptions} [options] @returns {Promise<MapleProfile>} */
-  static async decodeAsync (buffer, options) {
+  /**
+   * @param {unknown} buffer
+   * @param {MapleDecodeOptions} [options]
+   * @returns {Promise<MapleProfile>}
+   */
+  static async decodeAsync(buffer, options) {
     return MapleProfile.#fromTape(await readAsync(binding?.mapleDecodeAsync, ...decodeArguments(buffer, options)))
   }
 
-  get packageName () {
+  get packageName() {
     return this.sections.find(section => section.name === 'fileDesc')?.packageName
   }
 
-  get unknownSections () {
+  get unknownSections() {
     return this.sections.filter(section => section.name === 'unknown')
   }
 
   /** @param {HotnessOptions} [options] */
-  hotness (options) {
+  hotness(options) {
     return new Hotness(this.sections, options)
   }
 
   /** @param {{ asPprof: boolean }} format */
-  #write ({ asPprof }) {
+  #write({ asPprof }) {
     requireBinding('MapleProfile')
     const tape = new Packer(this.#spellings).profile(this)
     return new Uint8Array(native(() => binding.mapleEncode(...tape, asPprof)))
   }
 
   /** @param {{ asPprof: boolean }} format */
-  async #writeAsync ({ asPprof }) {
+  async #writeAsync({ asPprof }) {
     requireBinding('MapleProfile')
     const tape = new Packer(this.#spellings).profile(this)
     return new Uint8Array(await nativeAsync(() => binding.mapleEncodeAsync(...tape, asPprof)))
   }
 
-  encode () {
+  encode() {
     return this.#write({ asPprof: false })
   }
 
-  encodeAsync () {
+  encodeAsync() {
     return this.#writeAsync({ asPprof: false })
   }
 
-  toPprofBytes () {
+  toPprofBytes() {
     return this.#write({ asPprof: true })
   }
 
-  toPprofBytesAsync () {
+  toPprofBytesAsync() {
     return this.#writeAsync({ asPprof: true })
   }
 
   /** @param {ToPprofOptions} [options] */
-  toPprof (options) {
+  toPprof(options) {
     const decoding = pprofOptions(options)
     return Profile.decode(this.toPprofBytes(), decoding)
   }
 
   /** @param {ToPprofOptions} [options] */
-  async toPprofAsync (options) {
+  async toPprofAsync(options) {
     const decoding = pprofOptions(options)
     return Profile.decodeAsync(await this.toPprofBytesAsync(), decoding)
   }

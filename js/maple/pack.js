@@ -14,8 +14,13 @@ const MAX_UINT32 = 2 ** 32 - 1
 const ABSENT = MAX_UINT32
 const NAMES = [...KINDS.map(kind => kind.name), 'unknown']
 
-/** @param {unknown} value @param {string | undefined} path @param {string} terminator @returns {string} */
-function checkText (value, path, terminator) {
+/**
+ * @param {unknown} value
+ * @param {string | undefined} path
+ * @param {string} terminator
+ * @returns {string}
+ */
+function checkText(value, path, terminator) {
   if (typeof value === 'string' && !value.includes(terminator)) return value
   throw wrongType(path, `a string without ${terminator === '\0' ? 'NUL' : 'a line feed'}`, value)
 }
@@ -27,7 +32,7 @@ function checkText (value, path, terminator) {
  * @param {(item: any) => void} visit
  * @param {(length: number) => void} [begin]
  */
-function each (list, name, visit, begin) {
+function each(list, name, visit, begin) {
   if (!Array.isArray(list)) throw wrongType(name, 'an array', list)
   const { length } = list
   begin?.(length)
@@ -51,12 +56,12 @@ class Packer {
   #spellings
 
   /** @param {Map<string, Uint8Array>} spellings The bytes of strings that were not UTF-8. */
-  constructor (spellings) {
+  constructor(spellings) {
     this.#spellings = spellings
   }
 
   /** @param {number} word */
-  word (word) {
+  word(word) {
     if (this.#length === this.#words.length) {
       const words = new Uint32Array(2 * this.#length)
       words.set(this.#words)
@@ -65,18 +70,27 @@ class Packer {
     this.#words[this.#length++] = word
   }
 
-  /** @param {unknown} value @param {string} name */
-  uint8 (value, name) {
+  /**
+   * @param {unknown} value
+   * @param {string} name
+   */
+  uint8(value, name) {
     this.word(checkInteger(value, name, 0, 255))
   }
 
-  /** @param {unknown} value @param {string} [name] */
-  uint32 (value, name = '') {
+  /**
+   * @param {unknown} value
+   * @param {string} [name]
+   */
+  uint32(value, name = '') {
     this.word(checkInteger(value, name, 0, MAX_UINT32))
   }
 
-  /** @param {unknown} value @param {string} path */
-  uint64 (value, path) {
+  /**
+   * @param {unknown} value
+   * @param {string} path
+   */
+  uint64(value, path) {
     const wide = typeof value === 'bigint' ? value : BigInt(checkInteger(value, path, 0))
     if (wide !== BigInt.asUintN(64, wide)) {
       throw failure('ERR_PPROF_OUT_OF_RANGE', `expected an integer from 0 to 2^64 - 1, got ${wide}`, { path })
@@ -85,38 +99,55 @@ class Packer {
     this.word(Number(wide >> 32n))
   }
 
-  /** @param {unknown} value @param {string} [name] */
-  string (value, name) {
+  /**
+   * @param {unknown} value
+   * @param {string} [name]
+   */
+  string(value, name) {
     this.word(this.#positions.get(typeof value === 'string' && keyOf(this, value)) ?? this.#addString(value, name))
   }
 
-  /** @param {unknown} value @returns {any} */
-  object (value) {
+  /**
+   * @param {unknown} value
+   * @returns {any}
+   */
+  object(value) {
     if (typeof value !== 'object' || value === null) throw wrongType(undefined, 'an object', value)
     return value
   }
 
-  /** @param {unknown} value @param {string} [name] @returns {number} */
-  #addString (value, name) {
+  /**
+   * @param {unknown} value
+   * @param {string} [name]
+   * @returns {number}
+   */
+  #addString(value, name) {
     const position = this.#strings.push(checkText(value, name, '\0')) - 1
     const key = keyOf(this, this.#strings[position])
     if (!this.#positions.has(key)) this.#positions.set(key, position)
     return position
   }
 
-  /** @param {unknown} list @param {string} name @param {(item: any) => void} write */
-  #list (list, name, write) {
+  /**
+   * @param {unknown} list
+   * @param {string} name
+   * @param {(item: any) => void} write
+   */
+  #list(list, name, write) {
     each(list, name, write, length => this.word(length))
   }
 
   /** @param {number} size */
-  #size (size) {
+  #size(size) {
     if (size > MAX_UINT32) throw failure('ERR_PPROF_TOO_LARGE', `${size} bytes are more than the format can hold`)
     this.word(size)
   }
 
-  /** @param {string[]} texts @param {string} terminator */
-  #texts (texts, terminator) {
+  /**
+   * @param {string[]} texts
+   * @param {string} terminator
+   */
+  #texts(texts, terminator) {
     const spellings = this.#spellings
     let size = 0
     for (let index = 0; index < texts.length && size <= MAX_UINT32; index++) {
@@ -133,8 +164,11 @@ class Packer {
     this.#blobs.push(blob)
   }
 
-  /** @param {Kind} kind @param {any} block */
-  #block (kind, block) {
+  /**
+   * @param {Kind} kind
+   * @param {any} block
+   */
+  #block(kind, block) {
     const write = /** @type {NonNullable<Kind['write']>} */ (kind.write)
     /** @type {unknown[]} */
     const counterLists = []
@@ -150,7 +184,7 @@ class Packer {
   }
 
   /** @param {any} section */
-  #unknown ({ type, blockCount = 0, bytes }) {
+  #unknown({ type, blockCount = 0, bytes }) {
     const known = KINDS.find(kind => kind.type === type)
     if (known) throw failure('ERR_PPROF_INVALID_ARGUMENT', `${type} is the type of ${known.name}`, { path: 'type' })
     this.uint8(type, 'type')
@@ -162,7 +196,7 @@ class Packer {
   }
 
   /** @param {any} section */
-  #section (section) {
+  #section(section) {
     const name = checkChoice(this.object(section).name, 'name', NAMES)
     const kind = KINDS.find(kind => kind.name === name)
     if (!kind) return this.#unknown(section)
@@ -188,8 +222,11 @@ class Packer {
     each(counts, 'items', count => this.uint64(count, 'count'))
   }
 
-  /** @param {Required<MapleData>} data @returns {[words: Uint32Array, bytes: Uint8Array]} */
-  profile ({ version, checksum, fileType, headerSize, strings, sections }) {
+  /**
+   * @param {Required<MapleData>} data
+   * @returns {[words: Uint32Array, bytes: Uint8Array]}
+   */
+  profile({ version, checksum, fileType, headerSize, strings, sections }) {
     if (!Array.isArray(version) || version.length !== 3) throw wrongType('version', 'three numbers', version)
     for (let part = 0; part < 3; part++) this.uint8(version[part], `version[${part}]`)
     this.uint32(checksum, 'checksum')

@@ -16,7 +16,11 @@ const Form = Object.freeze({ BLOCKS: 0, LITERALS: 1, BLOCK_TEXT: 2, FILE_DESC: 3
  * @property {(tape: Packer, item: any) => void} [write]
  */
 
-/** @param {string} name @param {number} type @returns {Kind} */
+/**
+ * @param {string} name
+ * @param {number} type
+ * @returns {Kind}
+ */
 const classList = (name, type) => ({
   name,
   type,
@@ -25,8 +29,11 @@ const classList = (name, type) => ({
   write: (tape, item) => tape.string(item),
 })
 
-/** @param {Packer} tape @param {any} item */
-function writeFullName (tape, item) {
+/**
+ * @param {Packer} tape
+ * @param {any} item
+ */
+function writeFullName(tape, item) {
   tape.string(item.class, 'class')
   tape.string(item.method, 'method')
   tape.string(item.signature, 'signature')
@@ -45,7 +52,7 @@ const KINDS = [
       callTimes: tape.word(),
       layout: tape.word(),
     }),
-    write (tape, item) {
+    write(tape, item) {
       writeFullName(tape, tape.object(item))
       tape.uint32(item.callTimes, 'callTimes')
       tape.uint8(item.layout, 'layout')
@@ -59,7 +66,7 @@ const KINDS = [
     type: 4,
     form: Form.BLOCKS,
     read: tape => ({ layout: tape.word(), string: tape.string() }),
-    write (tape, item) {
+    write(tape, item) {
       tape.uint8(tape.object(item).layout, 'layout')
       tape.string(item.string, 'string')
     },
@@ -69,7 +76,7 @@ const KINDS = [
     name: 'bbInfo',
     type: 6,
     form: Form.BLOCKS,
-    read (tape) {
+    read(tape) {
       const item = {
         hash: tape.uint64(),
         class: tape.string(),
@@ -82,7 +89,7 @@ const KINDS = [
       tape.word()
       return item
     },
-    write (tape, item) {
+    write(tape, item) {
       tape.uint64(tape.object(item).hash, 'hash')
       writeFullName(tape, item)
       tape.uint32(item.counterStart, 'counterStart')
@@ -91,13 +98,19 @@ const KINDS = [
     },
   },
   { name: 'bbText', type: 6, form: Form.BLOCK_TEXT },
-  { name: 'irCounter', type: 7, form: Form.BLOCKS, read: tape => tape.word(), write: (tape, item) => tape.uint32(item) },
+  {
+    name: 'irCounter',
+    type: 7,
+    form: Form.BLOCKS,
+    read: tape => tape.word(),
+    write: (tape, item) => tape.uint32(item),
+  },
   {
     name: 'methodSig',
     type: 9,
     form: Form.BLOCKS,
     read: tape => ({ method: tape.string(), signature: tape.string() }),
-    write (tape, item) {
+    write(tape, item) {
       tape.string(tape.object(item).method, 'method')
       tape.string(item.signature, 'signature')
     },

@@ -35,17 +35,17 @@ export interface MapleBlock<Item> {
 
 /** `type` is the number in the file. `decode` fills it in, and `name` is enough for writing. */
 export type MapleSection =
-  | { name: 'function', type?: 0, blocks: Array<MapleBlock<MapleFunction>> }
-  | { name: 'classMeta', type?: 1, blocks: Array<MapleBlock<string>> }
-  | { name: 'fieldMeta', type?: 2, blocks: Array<MapleBlock<string>> }
-  | { name: 'methodMeta', type?: 3, blocks: Array<MapleBlock<string>> }
-  | { name: 'reflectionStr', type?: 4, blocks: Array<MapleBlock<{ string: string, layout: number }>> }
-  | { name: 'literal', type?: 5, lines: string[] }
-  | { name: 'bbInfo', type?: 6, blocks: Array<MapleBlock<MapleBlockInfo>> }
-  | { name: 'bbText', type?: 6, items: Array<{ name: string, count: Numeric }> }
-  | { name: 'irCounter', type?: 7, blocks: Array<MapleBlock<number>> }
-  | { name: 'methodSig', type?: 9, blocks: Array<MapleBlock<{ method: string, signature: string }>> }
-  | { name: 'fileDesc', type?: 255, packageName: string }
+  | { name: 'function'; type?: 0; blocks: Array<MapleBlock<MapleFunction>> }
+  | { name: 'classMeta'; type?: 1; blocks: Array<MapleBlock<string>> }
+  | { name: 'fieldMeta'; type?: 2; blocks: Array<MapleBlock<string>> }
+  | { name: 'methodMeta'; type?: 3; blocks: Array<MapleBlock<string>> }
+  | { name: 'reflectionStr'; type?: 4; blocks: Array<MapleBlock<{ string: string; layout: number }>> }
+  | { name: 'literal'; type?: 5; lines: string[] }
+  | { name: 'bbInfo'; type?: 6; blocks: Array<MapleBlock<MapleBlockInfo>> }
+  | { name: 'bbText'; type?: 6; items: Array<{ name: string; count: Numeric }> }
+  | { name: 'irCounter'; type?: 7; blocks: Array<MapleBlock<number>> }
+  | { name: 'methodSig'; type?: 9; blocks: Array<MapleBlock<{ method: string; signature: string }>> }
+  | { name: 'fileDesc'; type?: 255; packageName: string }
   | MapleUnknownSection
 
 export interface MapleUnknownSection {
@@ -87,21 +87,21 @@ export interface HotnessOptions {
 export interface Hotness {
   readonly threshold: number
   /** True for every class when the list is empty, as are the next two. */
-  isClassHot (className: string): boolean
-  areFieldsHot (className: string): boolean
-  areMethodsHot (className: string): boolean
-  isReflectionStringHot (text: string): boolean
-  isLiteralHot (symbol: string): boolean
-  isSignatureHot (method: string, signature: string): boolean
-  isFunctionHot (className: string, method: string, signature: string): boolean
+  isClassHot(className: string): boolean
+  areFieldsHot(className: string): boolean
+  areMethodsHot(className: string): boolean
+  isReflectionStringHot(text: string): boolean
+  isLiteralHot(symbol: string): boolean
+  isSignatureHot(method: string, signature: string): boolean
+  isFunctionHot(className: string, method: string, signature: string): boolean
 }
 
 export class MapleProfile implements Required<MapleData> {
   /** The data is kept by reference, and checked when it is written. */
-  constructor (data?: MapleData)
+  constructor(data?: MapleData)
   /** The bytes may be compressed. */
-  static decode (source: BinaryInput | Path, options?: MapleDecodeOptions): MapleProfile
-  static decodeAsync (source: BinaryInput | Path, options?: MapleDecodeOptions): Promise<MapleProfile>
+  static decode(source: BinaryInput | Path, options?: MapleDecodeOptions): MapleProfile
+  static decodeAsync(source: BinaryInput | Path, options?: MapleDecodeOptions): Promise<MapleProfile>
 
   version: [number, number, number]
   checksum: number
@@ -113,12 +113,12 @@ export class MapleProfile implements Required<MapleData> {
   readonly packageName: string | undefined
   readonly unknownSections: MapleUnknownSection[]
 
-  hotness (options?: HotnessOptions): Hotness
-  encode (): Bytes
-  encodeAsync (): Promise<Bytes>
-  toPprof (options?: ToPprofOptions): Profile
-  toPprofAsync (options?: ToPprofOptions): Promise<Profile>
+  hotness(options?: HotnessOptions): Hotness
+  encode(): Bytes
+  encodeAsync(): Promise<Bytes>
+  toPprof(options?: ToPprofOptions): Profile
+  toPprofAsync(options?: ToPprofOptions): Promise<Profile>
   /** Uncompressed pprof, without making a `Profile`. */
-  toPprofBytes (): Bytes
-  toPprofBytesAsync (): Promise<Bytes>
+  toPprofBytes(): Bytes
+  toPprofBytesAsync(): Promise<Bytes>
 }

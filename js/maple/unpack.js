@@ -22,36 +22,43 @@ class Unpacker {
   #textsBySpelling = new Map()
 
   /** @param {Tape} tape */
-  constructor ({ words, bytes }) {
+  constructor({ words, bytes }) {
     this.#words = new Uint32Array(words)
     this.#bytes = Buffer.from(bytes)
   }
 
-  word () {
+  word() {
     return this.#words[this.#at++]
   }
 
-  uint64 () {
-    return BigInt(this.word()) | BigInt(this.word()) << 32n
+  uint64() {
+    return BigInt(this.word()) | (BigInt(this.word()) << 32n)
   }
 
-  string () {
+  string() {
     return this.#strings[this.word()]
   }
 
-  /** @template T @param {(tape: Unpacker) => T} read @returns {T[]} */
-  #list (read) {
+  /**
+   * @template T
+   * @param {(tape: Unpacker) => T} read
+   * @returns {T[]}
+   */
+  #list(read) {
     const items = new Array(this.word())
     for (let index = 0; index < items.length; index++) items[index] = read(this)
     return items
   }
 
-  #blob () {
-    return this.#bytes.subarray(this.#bytesAt, this.#bytesAt += this.word())
+  #blob() {
+    return this.#bytes.subarray(this.#bytesAt, (this.#bytesAt += this.word()))
   }
 
-  /** @param {number} terminator @returns {string[]} */
-  #texts (terminator) {
+  /**
+   * @param {number} terminator
+   * @returns {string[]}
+   */
+  #texts(terminator) {
     const bytes = this.#bytes
     let start = this.#bytesAt
     const texts = this.#list(() => {
@@ -72,7 +79,7 @@ class Unpacker {
    * @param {Buffer} spelling
    * @returns {string}
    */
-  #keepSpelling (text, spelling) {
+  #keepSpelling(text, spelling) {
     const key = spelling.toString('latin1')
     let unique = this.#textsBySpelling.get(key)
     if (unique !== undefined) return unique
@@ -84,7 +91,7 @@ class Unpacker {
   }
 
   /** @param {Kind} kind */
-  #block ({ name, read }) {
+  #block({ name, read }) {
     const module = this.string()
     const items = this.#list(/** @type {(tape: Unpacker) => any} */ (read))
     if (name === 'bbInfo') {
@@ -93,7 +100,7 @@ class Unpacker {
     return { module, items }
   }
 
-  #section () {
+  #section() {
     const type = this.word()
     const form = this.word()
     const kind = KINDS.find(kind => kind.type === type && kind.form === form)
@@ -110,13 +117,13 @@ class Unpacker {
   }
 
   /** @returns {any} The data of a `MapleProfile`. */
-  profile () {
+  profile() {
     return {
       version: [this.word(), this.word(), this.word()],
       checksum: this.word(),
       fileType: this.word(),
       headerSize: this.word(),
-      strings: this.#strings = this.#texts(NUL),
+      strings: (this.#strings = this.#texts(NUL)),
       sections: this.#list(() => this.#section()),
     }
   }

@@ -10,12 +10,13 @@ const platform = require('../platform/node.js')
 const errors = () => require('../errors.js')
 
 /** @param {Binding} binding */
-function checkLayout (binding) {
-  if (binding.layoutHash() !== LAYOUT_HASH) throw new Error('the binary was built for another version of pprof-format-native')
+function checkLayout(binding) {
+  if (binding.layoutHash() !== LAYOUT_HASH)
+    throw new Error('the binary was built for another version of pprof-format-native')
 }
 
 /** @returns {{ binding?: Binding, loadError?: Error }} */
-function load () {
+function load() {
   const requested = platform.env('PPROF_FORMAT_NATIVE_BACKEND')
   if (requested === 'js') return {}
   try {
@@ -30,11 +31,15 @@ function load () {
 /** `binding` is undefined on the JavaScript back end, where `requireBinding` keeps callers from reaching it. */
 const { binding, loadError } = /** @type {{ binding: Binding, loadError?: Error }} */ (load())
 
-/** The error for a feature that needs the binary. @param {string} feature @param {Error} [cause] */
-function unavailable (feature, cause = loadError) {
+/**
+ * The error for a feature that needs the binary.
+ * @param {string} feature
+ * @param {Error} [cause]
+ */
+function unavailable(feature, cause = loadError) {
   const reason = cause
     ? `it did not load (${String(cause.message).split('\n')[0]}). Install pprof-format-native with its optional ` +
-    'dependencies on the machine that runs it, and keep it out of bundles'
+      'dependencies on the machine that runs it, and keep it out of bundles'
     : 'PPROF_FORMAT_NATIVE_BACKEND=js turned it off. Unset that variable'
   return errors().failure('ERR_PPROF_NATIVE_REQUIRED', `${feature} needs the native binary, but ${reason}`, { cause })
 }
@@ -44,15 +49,20 @@ function unavailable (feature, cause = loadError) {
  * @param {string} feature
  * @returns {Binding}
  */
-function requireBinding (feature) {
+function requireBinding(feature) {
   if (binding === undefined) throw unavailable(feature)
   return binding
 }
 
-/** Makes an error from Rust again in this realm. @param {unknown} error @returns {Error} */
-function fromNative (error) {
+/**
+ * Makes an error from Rust again in this realm.
+ * @param {unknown} error
+ * @returns {Error}
+ */
+function fromNative(error) {
   const { message } = /** @type {Error} */ (error)
-  if (!String(message).startsWith('{"code":"ERR_PPROF_')) return errors().failure('ERR_PPROF_INTERNAL', message, { cause: error })
+  if (!String(message).startsWith('{"code":"ERR_PPROF_'))
+    return errors().failure('ERR_PPROF_INTERNAL', message, { cause: error })
   const { code, reason, ...details } = JSON.parse(message)
   return errors().failure(code, reason, details)
 }
@@ -63,7 +73,7 @@ function fromNative (error) {
  * @param {() => T} call
  * @returns {T}
  */
-function native (call) {
+function native(call) {
   try {
     return call()
   } catch (error) {
@@ -77,7 +87,7 @@ function native (call) {
  * @param {() => Promise<T>} call
  * @returns {Promise<T>}
  */
-async function nativeAsync (call) {
+async function nativeAsync(call) {
   try {
     return await call()
   } catch (error) {
@@ -91,7 +101,7 @@ async function nativeAsync (call) {
  * @param {import('../codec/meter.js').Meter} [meter]
  * @returns {Promise<Uint8Array>}
  */
-async function nativeBytes (call, meter) {
+async function nativeBytes(call, meter) {
   const buffer = await nativeAsync(call)
   meter?.add(binding.lastDeliveryMs())
   return new Uint8Array(buffer)

@@ -23,21 +23,24 @@ class Handle {
    * @param {number} id What the binary returned.
    * @param {string} owner The class that errors name.
    */
-  constructor (id, owner) {
+  constructor(id, owner) {
     this.#id = id
     this.#owner = owner
     forgotten ??= new FinalizationRegistry(id => binding.release(id))
     forgotten.register(this, id, this)
   }
 
-  /** The number to pass to the binary. Read it before `native()`, since it throws once closed. @returns {number} */
-  get id () {
+  /**
+   * The number to pass to the binary. Read it before `native()`, since it throws once closed.
+   * @returns {number}
+   */
+  get id() {
     if (this.#id === undefined) throw failure('ERR_PPROF_CLOSED', `this ${this.#owner} is closed`)
     return this.#id
   }
 
   /** Closing twice is harmless, and tasks that have started still finish. */
-  close () {
+  close() {
     if (this.#id === undefined) return
     forgotten?.unregister(this)
     binding.release(this.#id)

@@ -23,8 +23,11 @@ const UNUSUAL = Symbol('unusual')
 
 // Checks are inline, because this mostly runs cold. `(x | 0) !== x` refuses all but 32-bit integers.
 class TapeWriter {
-  /** @param {object} plain The `Object.prototype` of the profile's realm. @param {number} maxBytes */
-  constructor (plain, maxBytes) {
+  /**
+   * @param {object} plain The `Object.prototype` of the profile's realm.
+   * @param {number} maxBytes
+   */
+  constructor(plain, maxBytes) {
     this.plain = plain
     this.bytesLeft = (Math.min(maxBytes, 2 ** 30) - NODE_BYTES) | 0
     /** @type {any[]} */
@@ -36,32 +39,52 @@ class TapeWriter {
   }
 
   /** @param {number} count */
-  grow (count) {
+  grow(count) {
     const larger = new Int32Array(2 * this.at + count)
     larger.set(this.words)
     this.words = larger
   }
 
-  /** @param {any} frame @returns {number} Its position in `frames`. */
-  frame (frame) {
+  /**
+   * @param {any} frame
+   * @returns {number} Its position in `frames`.
+   */
+  frame(frame) {
     const { functionName, scriptId, url, lineNumber, columnNumber } = frame
     const slot = (lineNumber * 61 + columnNumber * 7 + functionName.length + url.length * 251) & (RECENT_FRAMES - 1)
     // `Object.keys` would make garbage, and a collection now would copy the whole new profile.
     let members = 0
     for (const _ in frame) members++ // eslint-disable-line no-unused-vars
     if (members !== 5 || getPrototypeOf(frame) !== this.plain) throw UNUSUAL
-    if ((this.bytesLeft -= NODE_BYTES + CHARACTER_BYTES * (functionName.length + scriptId.length + url.length)) < 0) throw UNUSUAL
+    if ((this.bytesLeft -= NODE_BYTES + CHARACTER_BYTES * (functionName.length + scriptId.length + url.length)) < 0)
+      throw UNUSUAL
     const position = this.recent[slot]
     const known = this.frames[position]
-    if (known !== undefined && known.lineNumber === lineNumber && known.columnNumber === columnNumber &&
-      known.scriptId === scriptId && known.functionName === functionName && known.url === url) return position
-    if (typeof functionName !== 'string' || typeof scriptId !== 'string' || typeof url !== 'string' ||
-      (lineNumber | 0) !== lineNumber || (columnNumber | 0) !== columnNumber) throw UNUSUAL
+    if (
+      known !== undefined &&
+      known.lineNumber === lineNumber &&
+      known.columnNumber === columnNumber &&
+      known.scriptId === scriptId &&
+      known.functionName === functionName &&
+      known.url === url
+    )
+      return position
+    if (
+      typeof functionName !== 'string' ||
+      typeof scriptId !== 'string' ||
+      typeof url !== 'string' ||
+      (lineNumber | 0) !== lineNumber ||
+      (columnNumber | 0) !== columnNumber
+    )
+      throw UNUSUAL
     return (this.recent[slot] = this.frames.push({ functionName, scriptId, url, lineNumber, columnNumber }) - 1)
   }
 
-  /** Writes a list's length and items. @param {any} list */
-  integers (list) {
+  /**
+   * Writes a list's length and items.
+   * @param {any} list
+   */
+  integers(list) {
     const count = list.length
     if (!isArray(list) || 'toJSON' in list || (this.bytesLeft -= INTEGER_BYTES * count) < 0) throw UNUSUAL
     if (this.at + count >= this.words.length) this.grow(count + 1)
@@ -76,8 +99,11 @@ class TapeWriter {
     this.at = at
   }
 
-  /** Checks a list of objects that hold only integers. @param {any} list */
-  checkRecords (list) {
+  /**
+   * Checks a list of objects that hold only integers.
+   * @param {any} list
+   */
+  checkRecords(list) {
     if (!isArray(list) || 'toJSON' in list) throw UNUSUAL
     for (let index = 0; index < list.length; index++) {
       const record = list[index]
@@ -93,7 +119,7 @@ class TapeWriter {
   }
 
   /** @param {any} node */
-  cpuNode (node) {
+  cpuNode(node) {
     let id, frame, children, ticks
     let hits = 0
     for (const key in node) {
@@ -102,10 +128,12 @@ class TapeWriter {
       else if (key === 'hitCount') hits = node.hitCount
       else if (key === 'children') children = node.children
       else if (key === 'positionTicks') ticks = node.positionTicks
-      else if (key === 'deoptReason' && typeof node.deoptReason === 'string') this.bytesLeft -= CHARACTER_BYTES * node.deoptReason.length
+      else if (key === 'deoptReason' && typeof node.deoptReason === 'string')
+        this.bytesLeft -= CHARACTER_BYTES * node.deoptReason.length
       else if (node[key] !== undefined) throw UNUSUAL
     }
-    if (frame === undefined || (id | 0) !== id || (hits | 0) !== hits || getPrototypeOf(node) !== this.plain) throw UNUSUAL
+    if (frame === undefined || (id | 0) !== id || (hits | 0) !== hits || getPrototypeOf(node) !== this.plain)
+      throw UNUSUAL
     if (children !== undefined) this.integers(children)
     if (ticks !== undefined) this.checkRecords(ticks)
     const count = ticks === undefined ? 0 : ticks.length
@@ -124,8 +152,11 @@ class TapeWriter {
     this.at = at
   }
 
-  /** @param {any} node @param {number} depth */
-  heapNode (node, depth) {
+  /**
+   * @param {any} node
+   * @param {number} depth
+   */
+  heapNode(node, depth) {
     let frame, size, children
     for (const key in node) {
       if (key === 'callFrame') frame = this.frame(node.callFrame)
@@ -146,13 +177,17 @@ class TapeWriter {
     for (let index = 0; index < children.length; index++) this.heapNode(children[index], depth + 1)
   }
 
-  /** @param {any} profile @returns {object} The members that go as JSON. */
-  profile (profile) {
+  /**
+   * @param {any} profile
+   * @returns {object} The members that go as JSON.
+   */
+  profile(profile) {
     if (getPrototypeOf(profile) !== this.plain) throw UNUSUAL
     switch (Object.keys(profile).sort().join()) {
       case 'endTime,nodes,samples,startTime,timeDeltas': {
         const { nodes, startTime, endTime } = profile
-        if (!isArray(nodes) || 'toJSON' in nodes || !Number.isSafeInteger(startTime) || !Number.isSafeInteger(endTime)) throw UNUSUAL
+        if (!isArray(nodes) || 'toJSON' in nodes || !Number.isSafeInteger(startTime) || !Number.isSafeInteger(endTime))
+          throw UNUSUAL
         this.integers(profile.samples)
         this.integers(profile.timeDeltas)
         for (let index = 0; index < nodes.length; index++) this.cpuNode(nodes[index])
@@ -160,7 +195,7 @@ class TapeWriter {
       }
       case 'head,samples':
         this.checkRecords(profile.samples)
-        // falls through
+      // falls through
       case 'head':
         this.heapNode(profile.head, 0)
         return {}
@@ -170,15 +205,23 @@ class TapeWriter {
   }
 }
 
-/** @param {any} source @param {number} maxBytes @returns {import('./types.js').Source | undefined} Nothing if it must go as JSON. */
-function toTape (source, maxBytes) {
+/**
+ * @param {any} source
+ * @param {number} maxBytes
+ * @returns {import('./types.js').Source | undefined} Nothing if it must go as JSON.
+ */
+function toTape(source, maxBytes) {
   try {
     const plain = getPrototypeOf(source)
     if (getPrototypeOf(plain) !== null || Object.keys(plain).length > 0 || 'toJSON' in source) return undefined
     const writer = new TapeWriter(plain, maxBytes)
     const members = writer.profile(Object.keys(source).join() === 'profile' ? source.profile : source)
     if (writer.bytesLeft < 0) return undefined
-    return { kind: 'inspected', bytes: Buffer.from(JSON.stringify({ ...members, frames: writer.frames })), words: writer.words.subarray(0, writer.at) }
+    return {
+      kind: 'inspected',
+      bytes: Buffer.from(JSON.stringify({ ...members, frames: writer.frames })),
+      words: writer.words.subarray(0, writer.at),
+    }
   } catch {
     // An odd member can throw anything. If it is an error, writing JSON meets it again.
     return undefined

@@ -8,7 +8,7 @@ const LONE_SURROGATE = /\p{Surrogate}/gu
  * @param {unknown} value
  * @returns {string}
  */
-function toJson (value) {
+function toJson(value) {
   if (typeof value === 'bigint') return String(value)
   if (typeof value === 'string') return JSON.stringify(value.replace(LONE_SURROGATE, '\ufffd'))
   if (Array.isArray(value)) return `[${value.map(toJson).join(',')}]`

@@ -12,7 +12,7 @@ const CHUNK_LENGTH = 1 << 16
  * @param {number} maxBytes
  * @returns {Uint8Array}
  */
-function serialize (root, name, maxBytes) {
+function serialize(root, name, maxBytes) {
   /** @type {Array<{ container: any, keys: string[] | undefined, next: number, separator: string }>} */
   const path = []
   const ancestors = new Set()
@@ -29,7 +29,10 @@ function serialize (root, name, maxBytes) {
     if (size > maxBytes) throw pastMaxBytes(`as JSON it is larger than ${maxBytes} bytes`, name)
   }
 
-  /** Writes a primitive, or opens a container. @param {any} value */
+  /**
+   * Writes a primitive, or opens a container.
+   * @param {any} value
+   */
   const begin = value => {
     if (typeof value?.toJSON === 'function') value = value.toJSON()
     if (typeof value === 'string' || value === null) {
@@ -37,7 +40,7 @@ function serialize (root, name, maxBytes) {
     } else if (typeof value === 'bigint' || typeof value === 'boolean' || Number.isFinite(value)) {
       text += value
     } else if (typeof value !== 'object') {
-      const steps = path.map(({ keys, next }) => keys ? `.${keys[next - 1]}` : `[${next - 1}]`)
+      const steps = path.map(({ keys, next }) => (keys ? `.${keys[next - 1]}` : `[${next - 1}]`))
       throw wrongType(name + steps.join(''), 'a value that JSON can hold', value)
     } else if (ancestors.has(value)) {
       throw failure('ERR_PPROF_INVALID_PROFILE', 'an object contains itself: the nodes form a cycle', { path: name })

@@ -21,11 +21,18 @@ const { toJson } = require('./json.js')
  * @typedef {{ maxBytes: number, [option: string]: unknown }} Options
  */
 
-/** @param {unknown} value @returns {value is string | URL} */
+/**
+ * @param {unknown} value
+ * @returns {value is string | URL}
+ */
 const isPath = value => typeof value === 'string' || isUrl(value)
 
-/** @param {string | URL} value @param {string} name @returns {string} */
-function toPath (value, name) {
+/**
+ * @param {string | URL} value
+ * @param {string} name
+ * @returns {string}
+ */
+function toPath(value, name) {
   try {
     return typeof value === 'string' && !value.startsWith('file://') ? value : fileURLToPath(value)
   } catch {
@@ -33,35 +40,61 @@ function toPath (value, name) {
   }
 }
 
-/** A folder of another kind of system is kept, since profiles travel. @param {unknown} rootDir @returns {string} */
-function toFolder (rootDir) {
+/**
+ * A folder of another kind of system is kept, since profiles travel.
+ * @param {unknown} rootDir
+ * @returns {string}
+ */
+function toFolder(rootDir) {
   const folder = toPath(isUrl(rootDir) ? rootDir : checkString(rootDir, 'rootDir'), 'rootDir')
   return win32.isAbsolute(folder) ? folder : resolve(folder)
 }
 
-/** A short name for each source: its file's own where that tells it apart. @param {readonly unknown[]} sources @returns {string[]} */
-function threadNames (sources) {
-  const paths = sources.map((source, at) => isPath(source) ? toPath(source, 'source') : `source ${at + 1}`)
+/**
+ * A short name for each source: its file's own where that tells it apart.
+ * @param {readonly unknown[]} sources
+ * @returns {string[]}
+ */
+function threadNames(sources) {
+  const paths = sources.map((source, at) => (isPath(source) ? toPath(source, 'source') : `source ${at + 1}`))
   const names = paths.map(path => win32.basename(path))
   return new Set(names).size === new Set(paths).size ? names : paths
 }
 
-/** A time in nanoseconds. @param {unknown} value @param {string} name @returns {bigint | undefined} */
-function toNanos (value, name) {
+/**
+ * A time in nanoseconds.
+ * @param {unknown} value
+ * @param {string} name
+ * @returns {bigint | undefined}
+ */
+function toNanos(value, name) {
   if (value === undefined) return undefined
-  if (typeof value !== 'bigint' && !(typeof value === 'string' && /^-?\d{1,30}$/.test(value))) throw wrongType(name, 'a bigint or a decimal string', value)
+  if (typeof value !== 'bigint' && !(typeof value === 'string' && /^-?\d{1,30}$/.test(value)))
+    throw wrongType(name, 'a bigint or a decimal string', value)
   const time = BigInt(value)
-  if (time !== BigInt.asIntN(64, time)) throw failure('ERR_PPROF_OUT_OF_RANGE', `${time} does not fit in 64 bits`, { path: name })
+  if (time !== BigInt.asIntN(64, time))
+    throw failure('ERR_PPROF_OUT_OF_RANGE', `${time} does not fit in 64 bits`, { path: name })
   return time
 }
 
-/** As a profile's own `timeNanos`, it may be a number. @param {unknown} value */
-const toTimeNanos = value => toNanos(Number.isInteger(value) ? BigInt(/** @type {number} */ (value)) : value, 'timeNanos')
+/**
+ * As a profile's own `timeNanos`, it may be a number.
+ * @param {unknown} value
+ */
+const toTimeNanos = value =>
+  toNanos(Number.isInteger(value) ? BigInt(/** @type {number} */ (value)) : value, 'timeNanos')
 
-/** Runs any code of the caller's that the value needs. @param {Argument} argument @param {number} maxBytes @returns {Source} */
-function describe ({ value, name, expected, takes }, maxBytes) {
+/**
+ * Runs any code of the caller's that the value needs.
+ * @param {Argument} argument
+ * @param {number} maxBytes
+ * @returns {Source}
+ */
+function describe({ value, name, expected, takes }, maxBytes) {
   if (typeof value === 'string' && /^\s*(\{\s*"|\[\s*[{\]])/.test(value)) {
-    throw failure('ERR_PPROF_INVALID_ARGUMENT', 'a string is a path; pass JSON text as Buffer.from(text)', { path: name })
+    throw failure('ERR_PPROF_INVALID_ARGUMENT', 'a string is a path; pass JSON text as Buffer.from(text)', {
+      path: name,
+    })
   }
   if (isPath(value)) {
     // Made absolute now, since the working folder may change before a task reads it.
@@ -73,19 +106,30 @@ function describe ({ value, name, expected, takes }, maxBytes) {
   const resident = residents.get(value)
   if (resident) return resident()
   if (typeof value?.encode === 'function') return { kind: 'bytes', bytes: toBytes(value.encode(), `${name}.encode()`) }
-  if (typeof value !== 'object' || value === null || 'then' in value || !takes?.(value)) throw wrongType(name, expected, value)
+  if (typeof value !== 'object' || value === null || 'then' in value || !takes?.(value))
+    throw wrongType(name, expected, value)
   const inspected = name === 'source' && require('./inspected.js').toTape(value, maxBytes)
   return inspected || { kind: 'bytes', bytes: require('./serialize.js').serialize(value, name, maxBytes) }
 }
 
-/** Bytes are checked last, so that no getter runs before they are used. @param {Argument[]} all @param {number} maxBytes @returns {Source[]} */
-function describeAll (all, maxBytes) {
-  return all.map(argument => describe(argument, maxBytes))
-    .map((source, at) => source.kind === 'bytes' ? { ...source, bytes: toBytes(source.bytes, all[at].name) } : source)
+/**
+ * Bytes are checked last, so that no getter runs before they are used.
+ * @param {Argument[]} all
+ * @param {number} maxBytes
+ * @returns {Source[]}
+ */
+function describeAll(all, maxBytes) {
+  return all
+    .map(argument => describe(argument, maxBytes))
+    .map((source, at) => (source.kind === 'bytes' ? { ...source, bytes: toBytes(source.bytes, all[at].name) } : source))
 }
 
 /** @param {Source} source */
-const hold = source => new Handle(native(() => binding.hold(source)), 'source')
+const hold = source =>
+  new Handle(
+    native(() => binding.hold(source)),
+    'source',
+  )
 
 /**
  * The value as it is now, in Rust. Our own messages are encoded on the pool; other libraries' `encodeAsync`
@@ -94,10 +138,14 @@ const hold = source => new Handle(native(() => binding.hold(source)), 'source')
  * @param {number} maxBytes
  * @returns {Promise<Handle>}
  */
-async function snapshot (argument, maxBytes) {
+async function snapshot(argument, maxBytes) {
   const { value } = argument
   if (value instanceof Handle) return value
-  return hold(encodesOnPool(value) && !residents.has(value) ? { kind: 'bytes', bytes: await value.encodeAsync() } : describeAll([argument], maxBytes)[0])
+  return hold(
+    encodesOnPool(value) && !residents.has(value)
+      ? { kind: 'bytes', bytes: await value.encodeAsync() }
+      : describeAll([argument], maxBytes)[0],
+  )
 }
 
 /**
@@ -106,15 +154,21 @@ async function snapshot (argument, maxBytes) {
  * @param {any} error
  * @param {Record<string, boolean> | undefined} verdicts
  */
-function decide (error, verdicts) {
+function decide(error, verdicts) {
   /** @type {string[]} */
   const paths = error.code === 'ERR_PPROF_UNDECIDED' ? error.message.split('\0') : []
   if (!verdicts || paths.every(path => path in verdicts)) throw error
   for (const path of paths) verdicts[path] = process.permission.has('fs.read', path)
 }
 
-/** @template T @param {(sources: Source[], options: string) => T} entry @param {Argument[]} all @param {Options} options @returns {T} */
-function read (entry, all, options) {
+/**
+ * @template T
+ * @param {(sources: Source[], options: string) => T} entry
+ * @param {Argument[]} all
+ * @param {Options} options
+ * @returns {T}
+ */
+function read(entry, all, options) {
   const verdicts = process.permission && Object.create(null)
   const sources = describeAll(all, options.maxBytes)
   // A file that is held is read only once.
@@ -122,7 +176,9 @@ function read (entry, all, options) {
   try {
     for (;;) {
       try {
-        return native(() => entry(verdicts ? held.map(({ id }) => ({ kind: 'held', id })) : sources, toJson({ ...options, verdicts })))
+        return native(() =>
+          entry(verdicts ? held.map(({ id }) => ({ kind: 'held', id })) : sources, toJson({ ...options, verdicts })),
+        )
       } catch (error) {
         decide(error, verdicts)
       }
@@ -132,8 +188,14 @@ function read (entry, all, options) {
   }
 }
 
-/** @template T @param {(held: number[], options: string) => Promise<T>} entry @param {Argument[]} all @param {Options} options @returns {Promise<T>} */
-async function readAsync (entry, all, options) {
+/**
+ * @template T
+ * @param {(held: number[], options: string) => Promise<T>} entry
+ * @param {Argument[]} all
+ * @param {Options} options
+ * @returns {Promise<T>}
+ */
+async function readAsync(entry, all, options) {
   const verdicts = process.permission && Object.create(null)
   const snapshots = all.map(argument => snapshot(argument, options.maxBytes))
   try {
@@ -153,6 +215,12 @@ async function readAsync (entry, all, options) {
 }
 
 /** @param {Array<Promise<Handle>>} snapshots */
-const release = snapshots => snapshots.forEach(pending => pending.then(handle => handle.close(), () => {}))
+const release = snapshots =>
+  snapshots.forEach(pending =>
+    pending.then(
+      handle => handle.close(),
+      () => {},
+    ),
+  )
 
 module.exports = { isPath, read, readAsync, release, snapshot, threadNames, toFolder, toNanos, toTimeNanos }

@@ -11,15 +11,18 @@ type Json = string
 export type Tape = [spool: Id | undefined, words: Float64Array, count: number]
 
 /** A function and its `Async` twin. */
-type Twins<Name extends string, Args extends unknown[], Result, Later extends unknown[] = Args> =
-  Record<Name, (...args: Args) => Result> & Record<`${Name}Async`, (...args: Later) => Promise<Result>>
+type Twins<Name extends string, Args extends unknown[], Result, Later extends unknown[] = Args> = Record<
+  Name,
+  (...args: Args) => Result
+> &
+  Record<`${Name}Async`, (...args: Later) => Promise<Result>>
 
 export type Source =
-  | { kind: 'file', path: string }
-  | { kind: 'bytes', bytes: Uint8Array }
-  | { kind: 'inspected', bytes: Uint8Array, words: Int32Array }
-  | { kind: 'reader' | 'held', id: Id }
-  | { kind: 'builder', id: Id, times: Float64Array }
+  | { kind: 'file'; path: string }
+  | { kind: 'bytes'; bytes: Uint8Array }
+  | { kind: 'inspected'; bytes: Uint8Array; words: Int32Array }
+  | { kind: 'reader' | 'held'; id: Id }
+  | { kind: 'builder'; id: Id; times: Float64Array }
 
 /** What takes sources and the `Options` of `src/formats/options.rs`, and what each gives. */
 export interface Entries {
@@ -37,19 +40,22 @@ export interface Entries {
   v8ConvertHeap: ArrayBuffer
   v8Account: AccountTable
   v8Model: NodeTable
-  mapleDecode: { words: ArrayBuffer, bytes: ArrayBuffer }
+  mapleDecode: { words: ArrayBuffer; bytes: ArrayBuffer }
 }
 
-export type Fault = import('../errors.js').Details & { code: ErrorCode, reason: string }
+export type Fault = import('../errors.js').Details & { code: ErrorCode; reason: string }
 
 /** In JSON a bigint is a decimal string, and undefined is null. */
 type Sent<T> = { [K in keyof T]: T[K] extends bigint ? string : undefined extends T[K] ? T[K] | null : T[K] }
 type Column = { sampleType?: string }
 /** `name`, `file` and `script` are positions in `texts`. */
-export type Row = { name: number, file: number, line: number, files?: number, flat: string, cum: string }
-export type Ranking = { count: number, texts: string[], rows: Row[], notes: string[] }
-type Definition = Pick<Row, 'name' | 'file' | 'flat' | 'cum'> & { origin: { line: number, script: number }, lines: Array<[line: number, flat: string, cum: string]> }
-export type Excerpt = { from: string, lines: string[] }
+export type Row = { name: number; file: number; line: number; files?: number; flat: string; cum: string }
+export type Ranking = { count: number; texts: string[]; rows: Row[]; notes: string[] }
+type Definition = Pick<Row, 'name' | 'file' | 'flat' | 'cum'> & {
+  origin: { line: number; script: number }
+  lines: Array<[line: number, flat: string, cum: string]>
+}
+export type Excerpt = { from: string; lines: string[] }
 
 /** The query of each question, and its answer. That is JSON, unless it is an `ArrayBuffer`. */
 export interface Questions {
@@ -61,15 +67,27 @@ export interface Questions {
   totals: [{}, string[]]
   whole: [Column, string]
   sum: [Column & { name: string }, string]
-  top: [Column & { by: string, sort: string, limit: number }, Ranking]
-  callers: [Column & { name: string, limit: number }, Ranking]
+  top: [Column & { by: string; sort: string; limit: number }, Ranking]
+  callers: [Column & { name: string; limit: number }, Ranking]
   callees: Questions['callers']
-  peek: [Column & { by: string, limit: number, chosen: number[] }, { rows: Row[], texts: string[], count: number, matches: number[], calls: Array<[caller: number, callee: number, value: string]> }]
-  listing: [Column & { chosen: number[] }, { definitions: Definition[], texts: string[], notes: string[] }]
-  labels: [Column & { limit: number }, Array<{ key: string, total: string, count: number, values: Array<[string, string]> }>]
+  peek: [
+    Column & { by: string; limit: number; chosen: number[] },
+    {
+      rows: Row[]
+      texts: string[]
+      count: number
+      matches: number[]
+      calls: Array<[caller: number, callee: number, value: string]>
+    },
+  ]
+  listing: [Column & { chosen: number[] }, { definitions: Definition[]; texts: string[]; notes: string[] }]
+  labels: [
+    Column & { limit: number },
+    Array<{ key: string; total: string; count: number; values: Array<[string, string]> }>,
+  ]
   /** The gzip of the JSON of a `Flame`, which only the page reads. */
   flame: [{ level: number }, ArrayBuffer]
-  hint: [{ name: string, candidates: string[] }, string]
+  hint: [{ name: string; candidates: string[] }, string]
   warnings: [{}, string[]]
   frameChoices: [{ by: string }, string[]]
   labelChoices: [{ name: string }, Array<[text: string, unitSize: number | null]>]
@@ -86,7 +104,11 @@ export interface Questions {
 
 /** Doubles by name. An owner is a position in `packages`, or -1 for the project and -2 for the runtime. */
 type Columns<Name extends string> = Record<Name, ArrayBuffer>
-type Texts = { strings: string[], packages: Array<Record<'name' | 'version' | 'label', string>>, warnings: SourceMapWarning[] }
+type Texts = {
+  strings: string[]
+  packages: Array<Record<'name' | 'version' | 'label', string>>
+  warnings: SourceMapWarning[]
+}
 
 export interface AccountTable {
   texts: Texts
@@ -109,20 +131,26 @@ export interface NodeTable {
   samples: Columns<'spans'>
 }
 
-export type Unpacked = { words: ArrayBuffer, wide: ArrayBuffer, strings: string[], bytes: ArrayBuffer }
-export type MessageCodec = { measure(...tape: Tape): number }
-  & Twins<'encode', [...Tape, level?: number], ArrayBuffer>
-  & Twins<'decode', [bytes: Uint8Array, options: { whole: boolean, maxBytes: number, heapLimit: number, bigints: boolean }], Unpacked>
+export type Unpacked = { words: ArrayBuffer; wide: ArrayBuffer; strings: string[]; bytes: ArrayBuffer }
+export type MessageCodec = { measure(...tape: Tape): number } & Twins<
+  'encode',
+  [...Tape, level?: number],
+  ArrayBuffer
+> &
+  Twins<
+    'decode',
+    [bytes: Uint8Array, options: { whole: boolean; maxBytes: number; heapLimit: number; bigints: boolean }],
+    Unpacked
+  >
 
-export type Binding = { [Name in keyof Entries]: (sources: Source[], options: Json) => Entries[Name] }
-  & { [Name in keyof Entries as `${Name}Async`]: (held: Id[], options: Json) => Promise<Entries[Name]> }
-  & Record<'Profile', MessageCodec>
-  & Twins<'builderEncode', [builder: Id, times: Float64Array, level?: number], ArrayBuffer>
-  & Twins<'ask', [reader: Id, question: keyof Questions, query: Json], ArrayBuffer>
-  & Twins<'mergerAdd', [merger: Id, reader: Id], void>
-  & Twins<'mergerFinish', [merger: Id], Id>
-  & Twins<'mapleEncode', [words: Uint32Array, bytes: Uint8Array, asPprof: boolean], ArrayBuffer>
-  & {
+export type Binding = { [Name in keyof Entries]: (sources: Source[], options: Json) => Entries[Name] } & {
+  [Name in keyof Entries as `${Name}Async`]: (held: Id[], options: Json) => Promise<Entries[Name]>
+} & Record<'Profile', MessageCodec> &
+  Twins<'builderEncode', [builder: Id, times: Float64Array, level?: number], ArrayBuffer> &
+  Twins<'ask', [reader: Id, question: keyof Questions, query: Json], ArrayBuffer> &
+  Twins<'mergerAdd', [merger: Id, reader: Id], void> &
+  Twins<'mergerFinish', [merger: Id], Id> &
+  Twins<'mapleEncode', [words: Uint32Array, bytes: Uint8Array, asPprof: boolean], ArrayBuffer> & {
     OtelMessage: new (name: string) => MessageCodec
     layoutHash(): number
     lastDeliveryMs(): number
@@ -133,7 +161,15 @@ export type Binding = { [Name in keyof Entries]: (sources: Source[], options: Js
     encodeWalkAsync(...tape: Tape): Promise<ArrayBuffer>
     spill(spool: Id, words: Float64Array, count: number, text?: string, bytes?: Uint8Array): void
     builderNew(header: Json): Id
-    builderAppend(builder: Id, text: string, lengths: Uint32Array, frames: Uint32Array, stacks: Uint32Array, samples: Uint32Array, wide: Float64Array): number
+    builderAppend(
+      builder: Id,
+      text: string,
+      lengths: Uint32Array,
+      frames: Uint32Array,
+      stacks: Uint32Array,
+      samples: Uint32Array,
+      wide: Float64Array,
+    ): number
     filter(reader: Id, filter: Json): Id
     mergerNew(maxMemory: number): Id
     v8Spread(metrics: Source[], options: Json, startTime: number, spans: Float64Array, nodes: number): ArrayBuffer

@@ -1,7 +1,15 @@
 // Conversion between pprof and OTLP.
 'use strict'
 
-const { checkBoolean, checkChoice, checkIntegers, checkMaxBytes, checkMaxMemory, checkOptions, isBinary } = require('../arguments.js')
+const {
+  checkBoolean,
+  checkChoice,
+  checkIntegers,
+  checkMaxBytes,
+  checkMaxMemory,
+  checkOptions,
+  isBinary,
+} = require('../arguments.js')
 const { wrongType } = require('../errors.js')
 const { heapLimit } = require('../heap.js')
 const { binding, requireBinding } = require('../native/binding.js')
@@ -15,14 +23,17 @@ const { toKeyValues } = require('./attributes.js')
 const otel = /** @type {any} */ (require('../generated/otel.js'))
 const { Profile } = require('../../index.js')
 
-/** Not loaded in a browser, which has the classes alone. @param {string} feature */
+/**
+ * Not loaded in a browser, which has the classes alone.
+ * @param {string} feature
+ */
 const sources = feature => requireBinding(feature) && require('../native/source.js')
 
 /**
  * The profiles to convert, each as the reader would take it.
  * @param {unknown} source One profile or a list of them. A list of a trace's events is one profile.
  */
-function toSources (source) {
+function toSources(source) {
   requireBinding('fromPprof')
   const { argument } = require('../reader/open.js')
   const isList = Array.isArray(source) && !argument(source).takes?.(source)
@@ -37,26 +48,47 @@ function toSources (source) {
 const SHARED = /** @type {const} */ (['datadog', 'maxBytes', 'maxMemory'])
 
 /** @param {T.ToPprofOptions} options */
-function settings ({ datadog = false, maxBytes, maxMemory }) {
-  return { datadog: checkBoolean(datadog, 'datadog'), maxBytes: checkMaxBytes(maxBytes), maxMemory: checkMaxMemory(maxMemory) }
+function settings({ datadog = false, maxBytes, maxMemory }) {
+  return {
+    datadog: checkBoolean(datadog, 'datadog'),
+    maxBytes: checkMaxBytes(maxBytes),
+    maxMemory: checkMaxMemory(maxMemory),
+  }
 }
 
-/** @param {unknown} source @param {T.FromPprofToBytesOptions} options */
-function fromArguments (source, options) {
+/**
+ * @param {unknown} source
+ * @param {T.FromPprofToBytesOptions} options
+ */
+function fromArguments(source, options) {
   const { name, version, attributes = {} } = checkOptions(options.scope, ['name', 'version', 'attributes'])
-  const resource = new otel.Resource({ attributes: toKeyValues(options.resourceAttributes ?? {}, 'resourceAttributes') }).encode()
-  const scope = new otel.InstrumentationScope({ name, version, attributes: toKeyValues(attributes, 'scope.attributes') }).encode()
+  const resource = new otel.Resource({
+    attributes: toKeyValues(options.resourceAttributes ?? {}, 'resourceAttributes'),
+  }).encode()
+  const scope = new otel.InstrumentationScope({
+    name,
+    version,
+    attributes: toKeyValues(attributes, 'scope.attributes'),
+  }).encode()
   const { encoding = 'protobuf', timeNanos } = options
-  return /** @type {const} */ ([toSources(source), {
-    ...settings(options),
-    json: checkChoice(encoding, 'encoding', ['protobuf', 'json']) === 'json',
-    timeNanos: sources('fromPprof').toTimeNanos(timeNanos),
-    resource: [...resource],
-    scope: [...scope],
-  }])
+  return /** @type {const} */ ([
+    toSources(source),
+    {
+      ...settings(options),
+      json: checkChoice(encoding, 'encoding', ['protobuf', 'json']) === 'json',
+      timeNanos: sources('fromPprof').toTimeNanos(timeNanos),
+      resource: [...resource],
+      scope: [...scope],
+    },
+  ])
 }
 
-const { toBytes: fromPprofToBytes, toBytesAsync: fromPprofToBytesAsync, toMessage: fromPprof, toMessageAsync: fromPprofAsync } = conversion(
+const {
+  toBytes: fromPprofToBytes,
+  toBytesAsync: fromPprofToBytesAsync,
+  toMessage: fromPprof,
+  toMessageAsync: fromPprofAsync,
+} = conversion(
   otel.ExportProfilesServiceRequest,
   [...SHARED, 'resourceAttributes', 'scope', 'timeNanos'],
   (source, options) => sources('fromPprof').read(binding.toOtlp, ...fromArguments(source, options)),
@@ -64,12 +96,16 @@ const { toBytes: fromPprofToBytes, toBytesAsync: fromPprofToBytesAsync, toMessag
   ['encoding'],
 )
 
-/** @param {any} request @param {T.ToPprofOptions | undefined} options */
-function toArguments (request, options) {
+/**
+ * @param {any} request
+ * @param {T.ToPprofOptions | undefined} options
+ */
+function toArguments(request, options) {
   const checked = checkOptions(options, [...SHARED, 'integers'])
   const expected = 'a path, OTLP bytes or an ExportProfilesServiceRequest'
   const isMessage = request?.resourceProfiles || Array.isArray(request?.sampleType)
-  if (!isMessage && !isBinary(request) && !sources('toPprof').isPath(request)) throw wrongType('request', expected, request)
+  if (!isMessage && !isBinary(request) && !sources('toPprof').isPath(request))
+    throw wrongType('request', expected, request)
   const { maxMemory, ...rest } = settings(checked)
   return {
     all: [{ value: isMessage ? otel.ProfilesData.create(request) : request, name: 'request', expected }],
@@ -79,16 +115,17 @@ function toArguments (request, options) {
 }
 
 /** @type {typeof T.toPprof} */
-function toPprof (request, options) {
+function toPprof(request, options) {
   const { all, reading, decoding } = toArguments(request, options)
   return Array.from(sources('toPprof').read(binding.fromOtlp, all, reading), bytes => Profile.decode(bytes, decoding))
 }
 
 /** @type {typeof T.toPprofAsync} */
-async function toPprofAsync (request, options) {
+async function toPprofAsync(request, options) {
   const { all, reading, decoding } = toArguments(request, options)
   const profiles = []
-  for (const bytes of await sources('toPprof').readAsync(binding.fromOtlpAsync, all, reading)) profiles.push(await Profile.decodeAsync(bytes, decoding))
+  for (const bytes of await sources('toPprof').readAsync(binding.fromOtlpAsync, all, reading))
+    profiles.push(await Profile.decodeAsync(bytes, decoding))
   return profiles
 }
 

@@ -5,7 +5,7 @@
 module.exports = {
   builtin: () => undefined,
   env: () => undefined,
-  loadBinary () {
+  loadBinary() {
     throw new Error('a browser cannot load the native binary')
   },
   totalMemory: () => Infinity,

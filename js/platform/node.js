@@ -7,7 +7,7 @@
  * @param {() => T} read
  * @returns {T | undefined}
  */
-function ifAllowed (read) {
+function ifAllowed(read) {
   try {
     return read()
   } catch {
@@ -25,23 +25,40 @@ const BUILTINS = {
   zlib: () => require('zlib'),
 }
 
-/** @param {keyof typeof BUILTINS} name @returns {any} Undefined where the host lacks it. */
+/**
+ * @param {keyof typeof BUILTINS} name
+ * @returns {any} Undefined where the host lacks it.
+ */
 const builtin = name => ifAllowed(() => process.getBuiltinModule?.(name) ?? BUILTINS[name]())
 
-/** @param {string} name @returns {string | undefined} */
+/**
+ * @param {string} name
+ * @returns {string | undefined}
+ */
 const env = name => ifAllowed(() => process.env[name])
 
-/** The bytes that the machine, or its container, has. @returns {number} Infinity where the host does not tell. */
-const totalMemory = () => Math.min(
-  ifAllowed(() => process.constrainedMemory()) || Infinity,
-  ifAllowed(() => builtin('os').totalmem()) || Infinity,
-)
+/**
+ * The bytes that the machine, or its container, has.
+ * @returns {number} Infinity where the host does not tell.
+ */
+const totalMemory = () =>
+  Math.min(
+    ifAllowed(() => process.constrainedMemory()) || Infinity,
+    ifAllowed(() => builtin('os').totalmem()) || Infinity,
+  )
 
-/** The permission model throws for a path that it hides. @param {string} file @returns {string | undefined} */
-const ifPresent = file => ifAllowed(() => builtin('fs').existsSync(file)) ? file : undefined
+/**
+ * The permission model throws for a path that it hides.
+ * @param {string} file
+ * @returns {string | undefined}
+ */
+const ifPresent = file => (ifAllowed(() => builtin('fs').existsSync(file)) ? file : undefined)
 
-/** The targets that may fit this machine, the likeliest first. @returns {string[]} */
-function targets () {
+/**
+ * The targets that may fit this machine, the likeliest first.
+ * @returns {string[]}
+ */
+function targets() {
   const machine = `${process.platform}-${process.arch}`
   if (process.platform !== 'linux') return [process.platform === 'win32' ? `${machine}-msvc` : machine]
   // Being sure takes `process.report`, which is slow. A binary for the other libc just fails to load.
@@ -49,8 +66,11 @@ function targets () {
   return musl ? [`${machine}-musl`, `${machine}-gnu`] : [`${machine}-gnu`, `${machine}-musl`]
 }
 
-/** Linux maps a library without checking its size, then kills the process that reads past the end. @param {string} file */
-function refuseTruncated (file) {
+/**
+ * Linux maps a library without checking its size, then kills the process that reads past the end.
+ * @param {string} file
+ */
+function refuseTruncated(file) {
   const fs = builtin('fs')
   const header = new DataView(new ArrayBuffer(64))
   const fd = fs.openSync(file, 'r')
@@ -71,13 +91,15 @@ function refuseTruncated (file) {
  * @param {(binding: any) => void} check Throws for a binary that will not do.
  * @returns {any} Its exports. If none loads, throws why the first that was found did not.
  */
-function loadBinary (check) {
+function loadBinary(check) {
   const root = `${__dirname}/../..`
   const isInstalled = /[\\/]node_modules[\\/][^\\/]+[\\/]js[\\/]platform$/.test(__dirname)
   /** @type {Array<(target: string) => string | false | undefined>} */
   const places = [
     target => ifPresent(`${root}/pprof-format-native.${target}.node`),
-    target => isInstalled && ifPresent([root, '..', `pprof-format-native-${target}`, `pprof-format-native.${target}.node`].join('/')),
+    target =>
+      isInstalled &&
+      ifPresent([root, '..', `pprof-format-native-${target}`, `pprof-format-native.${target}.node`].join('/')),
     target => require('./packages.js').findPackage(target),
   ]
   const candidates = targets()

@@ -16,8 +16,11 @@ const PLATFORM_PACKAGES = {
   'win32-x64-msvc': () => load.resolve('pprof-format-native-win32-x64-msvc'),
 }
 
-/** @param {string} target @returns {string | undefined} The binary's path. */
-function findPackage (target) {
+/**
+ * @param {string} target
+ * @returns {string | undefined} The binary's path.
+ */
+function findPackage(target) {
   try {
     return PLATFORM_PACKAGES[target]?.()
   } catch (error) {
@@ -28,8 +31,11 @@ function findPackage (target) {
   }
 }
 
-/** @param {string} target @returns {string} */
-function whyAbsent (target) {
+/**
+ * @param {string} target
+ * @returns {string}
+ */
+function whyAbsent(target) {
   return PLATFORM_PACKAGES[target]
     ? `the package pprof-format-native-${target} is not installed`
     : `there is no prebuilt binary for ${process.platform} on ${process.arch}`

@@ -5,8 +5,11 @@ const fs = require('fs')
 const path = require('path')
 const { failure } = require('../errors.js')
 
-/** @param {string} file @returns {string | undefined} Undefined if there is no such file. */
-function readText (file) {
+/**
+ * @param {string} file
+ * @returns {string | undefined} Undefined if there is no such file.
+ */
+function readText(file) {
   try {
     return new TextDecoder().decode(fs.readFileSync(file))
   } catch (error) {
@@ -16,8 +19,11 @@ function readText (file) {
   }
 }
 
-/** @param {string} folder @returns {any} Its `package.json`, or undefined. */
-function readManifest (folder) {
+/**
+ * @param {string} folder
+ * @returns {any} Its `package.json`, or undefined.
+ */
+function readManifest(folder) {
   const file = path.join(folder, 'package.json')
   const text = readText(file)
   try {
@@ -27,15 +33,25 @@ function readManifest (folder) {
   }
 }
 
-/** The folder, then each one above it. @param {string} folder @returns {string[]} */
-function ancestors (folder) {
+/**
+ * The folder, then each one above it.
+ * @param {string} folder
+ * @returns {string[]}
+ */
+function ancestors(folder) {
   return path.dirname(folder) === folder ? [folder] : [folder, ...ancestors(path.dirname(folder))]
 }
 
-/** The folders and links in a folder, less the hidden ones. @param {string} folder @returns {fs.Dirent[]} */
-function subfolders (folder) {
+/**
+ * The folders and links in a folder, less the hidden ones.
+ * @param {string} folder
+ * @returns {fs.Dirent[]}
+ */
+function subfolders(folder) {
   try {
-    return fs.readdirSync(folder, { withFileTypes: true }).filter(entry => !entry.isFile() && !entry.name.startsWith('.'))
+    return fs
+      .readdirSync(folder, { withFileTypes: true })
+      .filter(entry => !entry.isFile() && !entry.name.startsWith('.'))
   } catch {
     return []
   }

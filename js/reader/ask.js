@@ -16,37 +16,71 @@ const SMALL = 2 ** 20
 const HEAP_PER_VALUE = 56
 const AS_BYTES = ['string', 'location', 'function', 'samples', 'folded', 'pprof', 'flame']
 
-/** @param {ArrayBuffer} bytes @param {(text: Buffer) => number} [more] The heap for what the text becomes. @returns {string} */
-function toText (bytes, more) {
+/**
+ * @param {ArrayBuffer} bytes
+ * @param {(text: Buffer) => number} [more] The heap for what the text becomes.
+ * @returns {string}
+ */
+function toText(bytes, more) {
   const text = Buffer.from(bytes)
-  if (text.length > SMALL && (text.length > MAX_STRING_LENGTH || 2 * text.length + (more?.(text) ?? 0) > require('../heap.js').heapLimit())) {
-    throw failure('ERR_PPROF_TOO_LARGE', `a result of ${text.length} bytes would not fit in the JavaScript heap; ` +
-      'ask for less, or raise --max-old-space-size')
+  if (
+    text.length > SMALL &&
+    (text.length > MAX_STRING_LENGTH || 2 * text.length + (more?.(text) ?? 0) > require('../heap.js').heapLimit())
+  ) {
+    throw failure(
+      'ERR_PPROF_TOO_LARGE',
+      `a result of ${text.length} bytes would not fit in the JavaScript heap; ` +
+        'ask for less, or raise --max-old-space-size',
+    )
   }
   return text.toString()
 }
 
-/** @param {ArrayBuffer} bytes @returns {any} */
-function fromJson (bytes) {
-  return JSON.parse(toText(bytes, text => text.length + HEAP_PER_VALUE * text.reduce((commas, byte) => commas + Number(byte === 44), 0)))
+/**
+ * @param {ArrayBuffer} bytes
+ * @returns {any}
+ */
+function fromJson(bytes) {
+  return JSON.parse(
+    toText(
+      bytes,
+      text => text.length + HEAP_PER_VALUE * text.reduce((commas, byte) => commas + Number(byte === 44), 0),
+    ),
+  )
 }
 
-/** The number that the binary knows a reader by. It throws once that is closed. @param {object} reader @returns {number} */
-function idOf (reader) {
+/**
+ * The number that the binary knows a reader by. It throws once that is closed.
+ * @param {object} reader
+ * @returns {number}
+ */
+function idOf(reader) {
   const source = residents.get(reader)?.()
   if (source?.kind !== 'reader') throw wrongType('this', 'a ProfileReader', reader)
   return source.id
 }
 
-/** @template {keyof Questions} Q @param {object} reader @param {Q} question @param {Questions[Q][0]} query @returns {Questions[Q][1]} */
-function ask (reader, question, query) {
+/**
+ * @template {keyof Questions} Q
+ * @param {object} reader
+ * @param {Q} question
+ * @param {Questions[Q][0]} query
+ * @returns {Questions[Q][1]}
+ */
+function ask(reader, question, query) {
   const id = idOf(reader)
   const answer = native(() => binding.ask(id, question, toJson(query)))
   return AS_BYTES.includes(question) ? answer : fromJson(answer)
 }
 
-/** @template {keyof Questions} Q @param {object} reader @param {Q} question @param {Questions[Q][0]} query @returns {Promise<Questions[Q][1]>} */
-async function askAsync (reader, question, query) {
+/**
+ * @template {keyof Questions} Q
+ * @param {object} reader
+ * @param {Q} question
+ * @param {Questions[Q][0]} query
+ * @returns {Promise<Questions[Q][1]>}
+ */
+async function askAsync(reader, question, query) {
   const id = idOf(reader)
   const answer = await nativeAsync(() => binding.askAsync(id, question, toJson(query)))
   return AS_BYTES.includes(question) ? answer : fromJson(answer)

@@ -11,27 +11,50 @@ const { chooseFrames, chooseValues, toNanoseconds } = require('./patterns.js')
 /** @import { FilterOptions } from './types.js' */
 /** @typedef {(id: number) => import('./types.js').ProfileReader} Wrap */
 
-const NAMES = /** @type {const} */ (['focus', 'ignore', 'file', 'labels', 'since', 'until', 'hide', 'idle', 'prune', 'strict'])
+const NAMES = /** @type {const} */ ([
+  'focus',
+  'ignore',
+  'file',
+  'labels',
+  'since',
+  'until',
+  'hide',
+  'idle',
+  'prune',
+  'strict',
+])
 const NOTHING_LEFT = 'no sample matches the filters'
 
-/** @param {object} reader @param {object} request @returns {number} */
-function apply (reader, request) {
+/**
+ * @param {object} reader
+ * @param {object} request
+ * @returns {number}
+ */
+function apply(reader, request) {
   const [id, json] = [idOf(reader), toJson(request)]
   return native(() => binding.filter(id, json))
 }
 
-/** @param {FilterOptions} options @returns {[bigint, bigint] | undefined} */
-function toWindow ({ since, until }) {
+/**
+ * @param {FilterOptions} options
+ * @returns {[bigint, bigint] | undefined}
+ */
+function toWindow({ since, until }) {
   if (since === undefined && until === undefined) return undefined
   const [start, end] = [toNanoseconds(since ?? 0, 'since'), toNanoseconds(until ?? Infinity, 'until')]
-  if (start >= end) throw failure('ERR_PPROF_OUT_OF_RANGE', 'the window is empty: it must end after it begins', { path: 'until' })
+  if (start >= end)
+    throw failure('ERR_PPROF_OUT_OF_RANGE', 'the window is empty: it must end after it begins', { path: 'until' })
   return [start, end]
 }
 
-/** @param {object} reader @param {FilterOptions} options */
-function toRequest (reader, options) {
+/**
+ * @param {object} reader
+ * @param {FilterOptions} options
+ */
+function toRequest(reader, options) {
   const { labels = {} } = options
-  if (typeof labels !== 'object' || labels === null || Symbol.iterator in labels) throw wrongType('labels', 'a plain object', labels)
+  if (typeof labels !== 'object' || labels === null || Symbol.iterator in labels)
+    throw wrongType('labels', 'a plain object', labels)
   /** @type {string[]} */
   const warnings = []
   /** @param {import('./patterns.js').Chosen} chosen */
@@ -39,22 +62,33 @@ function toRequest (reader, options) {
     warnings.push(...misses)
     return positions
   }
-  /** @param {'focus' | 'ignore' | 'file' | 'hide'} name @param {Parameters<typeof chooseFrames>[1]} by */
-  const frames = (name, by) => options[name] === undefined ? null : take(chooseFrames(reader, by, options[name], name))
+  /**
+   * @param {'focus' | 'ignore' | 'file' | 'hide'} name
+   * @param {Parameters<typeof chooseFrames>[1]} by
+   */
+  const frames = (name, by) =>
+    options[name] === undefined ? null : take(chooseFrames(reader, by, options[name], name))
   return {
     focus: frames('focus', 'function'),
     ignore: frames('ignore', 'function'),
     file: frames('file', 'file'),
     hide: frames('hide', 'definition'),
-    labels: Object.entries(labels).map(([key, values]) => ({ key, values: take(chooseValues(reader, key, [values].flat())) })),
+    labels: Object.entries(labels).map(([key, values]) => ({
+      key,
+      values: take(chooseValues(reader, key, [values].flat())),
+    })),
     window: toWindow(options),
     dropsIdle: !checkBoolean(options.idle ?? true, 'idle'),
     warnings,
   }
 }
 
-/** @param {object} reader @param {FilterOptions} given @param {Wrap} wrap */
-function filter (reader, given, wrap) {
+/**
+ * @param {object} reader
+ * @param {FilterOptions} given
+ * @param {Wrap} wrap
+ */
+function filter(reader, given, wrap) {
   const options = checkOptions(given, NAMES)
   const isStrict = checkBoolean(options.strict ?? false, 'strict')
   const pruned = checkBoolean(options.prune ?? false, 'prune') ? wrap(apply(reader, { prune: true })) : undefined
@@ -66,7 +100,12 @@ function filter (reader, given, wrap) {
     try {
       if (isStrict) throw failure('ERR_PPROF_NOT_FOUND', NOTHING_LEFT)
       const [first, ...others] = request.warnings
-      return wrap(apply(pruned ?? reader, { ...request, warnings: [first ? `${NOTHING_LEFT}: ${first}` : NOTHING_LEFT, ...others] }))
+      return wrap(
+        apply(pruned ?? reader, {
+          ...request,
+          warnings: [first ? `${NOTHING_LEFT}: ${first}` : NOTHING_LEFT, ...others],
+        }),
+      )
     } finally {
       result.close()
     }

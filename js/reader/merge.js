@@ -11,11 +11,22 @@ const { ProfileReader } = require('./reader.js')
 /** @import * as T from './types.js' */
 /** @import { Settings } from './open.js' */
 
-/** @param {Settings} settings @returns {Handle} */
-const newMerger = settings => new Handle(native(() => binding.mergerNew(settings.maxMemory)), 'merge')
+/**
+ * @param {Settings} settings
+ * @returns {Handle}
+ */
+const newMerger = settings =>
+  new Handle(
+    native(() => binding.mergerNew(settings.maxMemory)),
+    'merge',
+  )
 
-/** @param {Iterable<unknown>} sources @param {Settings} settings @returns {ProfileReader} */
-function sum (sources, settings) {
+/**
+ * @param {Iterable<unknown>} sources
+ * @param {Settings} settings
+ * @returns {ProfileReader}
+ */
+function sum(sources, settings) {
   const merger = newMerger(settings)
   let index = 0
   try {
@@ -23,7 +34,7 @@ function sum (sources, settings) {
       const name = `sources[${index++}]`
       let input
       try {
-        const { id } = input = open(source, settings)
+        const { id } = (input = open(source, settings))
         native(() => binding.mergerAdd(merger.id, id))
       } catch (error) {
         throw within(error, name)
@@ -37,10 +48,16 @@ function sum (sources, settings) {
   }
 }
 
-/** An array is taken as it is at the call. @param {Iterable<unknown> | AsyncIterable<unknown>} sources @param {Settings} settings */
-async function sumAsync (sources, settings) {
+/**
+ * An array is taken as it is at the call.
+ * @param {Iterable<unknown> | AsyncIterable<unknown>} sources
+ * @param {Settings} settings
+ */
+async function sumAsync(sources, settings) {
   const merger = newMerger(settings)
-  const taken = Array.isArray(sources) ? Array.from(sources, source => snapshot(argument(source), settings.maxBytes)) : undefined
+  const taken = Array.isArray(sources)
+    ? Array.from(sources, source => snapshot(argument(source), settings.maxBytes))
+    : undefined
   // Each is awaited in its turn, which may never come.
   taken?.forEach(pending => pending.catch(() => {}))
   let index = 0
@@ -49,7 +66,7 @@ async function sumAsync (sources, settings) {
       const name = `sources[${index}]`
       let input
       try {
-        const { id } = input = await openAsync(taken ? await taken[index] : source, settings)
+        const { id } = (input = await openAsync(taken ? await taken[index] : source, settings))
         await nativeAsync(() => binding.mergerAddAsync(merger.id, id))
       } catch (error) {
         throw within(error, name)
@@ -65,21 +82,31 @@ async function sumAsync (sources, settings) {
   }
 }
 
-/** @param {any} sources @param {symbol[]} protocols */
-function checkList (sources, protocols) {
+/**
+ * @param {any} sources
+ * @param {symbol[]} protocols
+ */
+function checkList(sources, protocols) {
   if (typeof sources !== 'object' || isBinary(sources) || !protocols.some(protocol => sources?.[protocol])) {
     throw wrongType('sources', 'a list of profiles', sources)
   }
 }
 
-/** @param {Iterable<T.Source>} sources @param {T.OpenOptions} [options] @returns {ProfileReader} */
-function merge (sources, options) {
+/**
+ * @param {Iterable<T.Source>} sources
+ * @param {T.OpenOptions} [options]
+ * @returns {ProfileReader}
+ */
+function merge(sources, options) {
   checkList(sources, [Symbol.iterator])
   return sum(sources, toSettings(options))
 }
 
-/** @param {Iterable<T.Source> | AsyncIterable<T.Source>} sources @param {T.OpenOptions} [options] */
-async function mergeAsync (sources, options) {
+/**
+ * @param {Iterable<T.Source> | AsyncIterable<T.Source>} sources
+ * @param {T.OpenOptions} [options]
+ */
+async function mergeAsync(sources, options) {
   checkList(sources, [Symbol.iterator, Symbol.asyncIterator])
   return sumAsync(sources, toSettings(options))
 }

@@ -1,7 +1,14 @@
 // Opening and validating.
 'use strict'
 
-const { checkBoolean, checkChoice, checkMaxBytes, checkMaxMemory, checkOptions, checkString } = require('../arguments.js')
+const {
+  checkBoolean,
+  checkChoice,
+  checkMaxBytes,
+  checkMaxMemory,
+  checkOptions,
+  checkString,
+} = require('../arguments.js')
 const { failure, wrongType } = require('../errors.js')
 const { FORMATS } = require('../generated/constants.js')
 const { binding, requireBinding } = require('../native/binding.js')
@@ -12,13 +19,32 @@ const { fromJson } = require('./ask.js')
 /** @import * as T from './types.js' */
 /** @typedef {ReturnType<typeof toSettings>} Settings */
 
-const OPEN_OPTIONS = /** @type {const} */ (['format', 'rootDir', 'sourceMaps', 'lines', 'labels', 'timeNanos', 'maxBytes', 'maxMemory'])
+const OPEN_OPTIONS = /** @type {const} */ ([
+  'format',
+  'rootDir',
+  'sourceMaps',
+  'lines',
+  'labels',
+  'timeNanos',
+  'maxBytes',
+  'maxMemory',
+])
 
 /** @param {T.OpenOptions | undefined} options */
-function toSettings (options) {
+function toSettings(options) {
   requireBinding('pprof-format-native/reader')
-  const { format, rootDir, sourceMaps = true, lines = false, labels = {}, timeNanos, maxBytes, maxMemory } = checkOptions(options, OPEN_OPTIONS)
-  if (typeof labels !== 'object' || labels === null || Symbol.iterator in labels) throw wrongType('labels', 'a plain object', labels)
+  const {
+    format,
+    rootDir,
+    sourceMaps = true,
+    lines = false,
+    labels = {},
+    timeNanos,
+    maxBytes,
+    maxMemory,
+  } = checkOptions(options, OPEN_OPTIONS)
+  if (typeof labels !== 'object' || labels === null || Symbol.iterator in labels)
+    throw wrongType('labels', 'a plain object', labels)
   return {
     format: format === undefined ? undefined : checkChoice(format, 'format', FORMATS),
     rootDir: rootDir === undefined ? undefined : toFolder(rootDir),
@@ -33,35 +59,70 @@ function toSettings (options) {
 
 const JSON_KEYS = ['nodes', 'head', 'profile', 'traceEvents', 'shared']
 
-/** @param {unknown} value @returns {import('../native/source.js').Argument} */
-function argument (value) {
-  const expected = 'a path, bytes, a Profile, a ProfileBuilder, a ProfileReader or an inspector\'s profile'
-  return { value, name: 'source', expected, takes: object => JSON_KEYS.some(key => key in object) || object[0]?.ph !== undefined }
+/**
+ * @param {unknown} value
+ * @returns {import('../native/source.js').Argument}
+ */
+function argument(value) {
+  const expected = "a path, bytes, a Profile, a ProfileBuilder, a ProfileReader or an inspector's profile"
+  return {
+    value,
+    name: 'source',
+    expected,
+    takes: object => JSON_KEYS.some(key => key in object) || object[0]?.ph !== undefined,
+  }
 }
 
-/** @param {number} id @returns {Handle} */
+/**
+ * @param {number} id
+ * @returns {Handle}
+ */
 const hold = id => new Handle(id, 'ProfileReader')
 
-/** The caller closes the result. @param {unknown} source @param {Settings} settings */
+/**
+ * The caller closes the result.
+ * @param {unknown} source
+ * @param {Settings} settings
+ */
 const open = (source, settings) => hold(read(binding.open, [argument(source)], settings))
 
-/** @param {unknown} source @param {Settings} settings */
+/**
+ * @param {unknown} source
+ * @param {Settings} settings
+ */
 const openAsync = async (source, settings) => hold(await readAsync(binding.openAsync, [argument(source)], settings))
 
-/** @param {import('../types/common.js').ProfileError} error @returns {T.Problem} */
+/**
+ * @param {import('../types/common.js').ProfileError} error
+ * @returns {T.Problem}
+ */
 const toProblem = error => ({ code: error.code, message: error.message, .../** @type {object} */ (error) })
 
-/** @param {ArrayBuffer} json @returns {T.Problem[]} */
-const toProblems = json => fromJson(json).map((/** @type {import('../native/types.js').Fault} */ fault) => toProblem(failure(fault.code, fault.reason, fault)))
+/**
+ * @param {ArrayBuffer} json
+ * @returns {T.Problem[]}
+ */
+const toProblems = json =>
+  fromJson(json).map((/** @type {import('../native/types.js').Fault} */ fault) =>
+    toProblem(failure(fault.code, fault.reason, fault)),
+  )
 
-/** An object that cannot even be encoded has a problem too. Its path starts with its class. @param {any} error @returns {T.Problem[]} */
-function problemOfSource (error) {
+/**
+ * An object that cannot even be encoded has a problem too. Its path starts with its class.
+ * @param {any} error
+ * @returns {T.Problem[]}
+ */
+function problemOfSource(error) {
   if (error?.code !== 'ERR_PPROF_IO' && !/^[A-Z]/.test(error?.path ?? '')) throw error
   return [toProblem(error)]
 }
 
-/** @param {T.Source} source @param {T.OpenOptions} [options] @returns {T.Problem[]} */
-function validate (source, options) {
+/**
+ * @param {T.Source} source
+ * @param {T.OpenOptions} [options]
+ * @returns {T.Problem[]}
+ */
+function validate(source, options) {
   try {
     return toProblems(read(binding?.validate, [argument(source)], toSettings(options)))
   } catch (error) {
@@ -69,8 +130,12 @@ function validate (source, options) {
   }
 }
 
-/** @param {T.Source} source @param {T.OpenOptions} [options] @returns {Promise<T.Problem[]>} */
-async function validateAsync (source, options) {
+/**
+ * @param {T.Source} source
+ * @param {T.OpenOptions} [options]
+ * @returns {Promise<T.Problem[]>}
+ */
+async function validateAsync(source, options) {
   return readAsync(binding?.validateAsync, [argument(source)], toSettings(options)).then(toProblems, problemOfSource)
 }
 

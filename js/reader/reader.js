@@ -11,26 +11,39 @@ const { callQuery, column, labelsQuery, toCalls, toLabels, toRanking, topQuery }
 /** @import * as P from '../../index.js' */
 /** @import * as T from './types.js' */
 
-/** Loaded at first use, since most commands need no message classes. @returns {typeof P} */
+/**
+ * Loaded at first use, since most commands need no message classes.
+ * @returns {typeof P}
+ */
 const pprof = () => /** @type {any} */ (require('../generated/pprof.js'))
 
 const SAFE = /** @type {const} */ ({ integers: 'safe' })
 
-/** @param {unknown} id @param {string} name @returns {bigint} */
-function checkId (id, name) {
+/**
+ * @param {unknown} id
+ * @param {string} name
+ * @returns {bigint}
+ */
+function checkId(id, name) {
   if (typeof id !== 'bigint') return BigInt(checkInteger(id, name, 0))
   if (id === BigInt.asUintN(64, id)) return id
   throw failure('ERR_PPROF_OUT_OF_RANGE', `expected an unsigned 64-bit integer, got ${id}`, { path: name })
 }
 
-/** @param {unknown} path @returns {unknown} */
-function checkPath (path) {
+/**
+ * @param {unknown} path
+ * @returns {unknown}
+ */
+function checkPath(path) {
   if (!isPath(path)) throw wrongType('path', 'a string or a file URL (for bytes, use ProfileReader.from)', path)
   return path
 }
 
-/** @param {unknown} source @returns {unknown} */
-function checkNotPath (source) {
+/**
+ * @param {unknown} source
+ * @returns {unknown}
+ */
+function checkNotPath(source) {
   if (isPath(source)) throw wrongType('source', 'bytes or a profile (for a file, use ProfileReader.open)', source)
   return source
 }
@@ -44,7 +57,7 @@ class ProfileReader {
   #handle
 
   /** @param {Handle} handle */
-  constructor (handle) {
+  constructor(handle) {
     if (!(handle instanceof Handle)) {
       throw failure('ERR_PPROF_INVALID_ARGUMENT', 'use ProfileReader.open(path) or ProfileReader.from(bytes)')
     }
@@ -52,239 +65,366 @@ class ProfileReader {
     residents.set(this, () => ({ kind: 'reader', id: handle.id }))
   }
 
-  /** @param {string | URL} path @param {T.OpenOptions} [options] */
-  static open (path, options) {
+  /**
+   * @param {string | URL} path
+   * @param {T.OpenOptions} [options]
+   */
+  static open(path, options) {
     return new ProfileReader(open(checkPath(path), toSettings(options)))
   }
 
-  /** @param {string | URL} path @param {T.OpenOptions} [options] */
-  static async openAsync (path, options) {
+  /**
+   * @param {string | URL} path
+   * @param {T.OpenOptions} [options]
+   */
+  static async openAsync(path, options) {
     return new ProfileReader(await openAsync(checkPath(path), toSettings(options)))
   }
 
-  /** @param {T.ProfileData} source @param {T.OpenOptions} [options] */
-  static from (source, options) {
+  /**
+   * @param {T.ProfileData} source
+   * @param {T.OpenOptions} [options]
+   */
+  static from(source, options) {
     return new ProfileReader(open(checkNotPath(source), toSettings(options)))
   }
 
-  /** @param {T.ProfileData} source @param {T.OpenOptions} [options] */
-  static async fromAsync (source, options) {
+  /**
+   * @param {T.ProfileData} source
+   * @param {T.OpenOptions} [options]
+   */
+  static async fromAsync(source, options) {
     return new ProfileReader(await openAsync(checkNotPath(source), toSettings(options)))
   }
 
   /** @returns {T.SampleType[]} */
-  get sampleTypes () {
+  get sampleTypes() {
     return ask(this, 'sampleTypes', {})
   }
 
   /** @returns {string | undefined} */
-  get defaultSampleType () {
+  get defaultSampleType() {
     const types = this.sampleTypes
     return types.length === 0 ? undefined : types[ask(this, 'column', {})].type
   }
 
   /** @returns {string[]} */
-  get warnings () {
+  get warnings() {
     return ask(this, 'warnings', {})
   }
 
   /** @returns {T.ProfileInfo} */
-  info () {
+  info() {
     const info = ask(this, 'info', {})
     const [timeNanos, durationNanos, period] = [info.timeNanos, info.durationNanos, info.period].map(BigInt)
-    return { ...info, compression: info.compression ?? undefined, periodType: info.periodType ?? undefined, timeNanos, durationNanos, period }
+    return {
+      ...info,
+      compression: info.compression ?? undefined,
+      periodType: info.periodType ?? undefined,
+      timeNanos,
+      durationNanos,
+      period,
+    }
   }
 
-  /** @param {string} [sampleType] @returns {bigint} */
-  total (sampleType) {
+  /**
+   * @param {string} [sampleType]
+   * @returns {bigint}
+   */
+  total(sampleType) {
     return BigInt(ask(this, 'total', column(sampleType)))
   }
 
   /** @returns {bigint[]} */
-  totals () {
+  totals() {
     return ask(this, 'totals', {}).map(BigInt)
   }
 
-  /** @param {string} [sampleType] @returns {bigint} */
-  whole (sampleType) {
+  /**
+   * @param {string} [sampleType]
+   * @returns {bigint}
+   */
+  whole(sampleType) {
     return BigInt(ask(this, 'whole', column(sampleType)))
   }
 
-  /** @param {T.TopOptions} [options] @returns {T.Ranking} */
-  rank (options) {
+  /**
+   * @param {T.TopOptions} [options]
+   * @returns {T.Ranking}
+   */
+  rank(options) {
     const query = topQuery(options)
     return toRanking(ask(this, 'top', query), query)
   }
 
-  /** @param {T.TopOptions} [options] @returns {Promise<T.Ranking>} */
-  async rankAsync (options) {
+  /**
+   * @param {T.TopOptions} [options]
+   * @returns {Promise<T.Ranking>}
+   */
+  async rankAsync(options) {
     const query = topQuery(options)
     return toRanking(await askAsync(this, 'top', query), query)
   }
 
-  /** @param {T.TopOptions} [options] @returns {T.TopRow[]} */
-  top (options) {
+  /**
+   * @param {T.TopOptions} [options]
+   * @returns {T.TopRow[]}
+   */
+  top(options) {
     return this.rank(options).rows
   }
 
-  /** @param {T.TopOptions} [options] @returns {Promise<T.TopRow[]>} */
-  async topAsync (options) {
+  /**
+   * @param {T.TopOptions} [options]
+   * @returns {Promise<T.TopRow[]>}
+   */
+  async topAsync(options) {
     return (await this.rankAsync(options)).rows
   }
 
-  /** @param {string} name @param {T.CallOptions} [options] @returns {T.Call[]} */
-  callers (name, options) {
+  /**
+   * @param {string} name
+   * @param {T.CallOptions} [options]
+   * @returns {T.Call[]}
+   */
+  callers(name, options) {
     return toCalls(ask(this, 'callers', callQuery(name, options)))
   }
 
-  /** @param {string} name @param {T.CallOptions} [options] @returns {T.Call[]} */
-  callees (name, options) {
+  /**
+   * @param {string} name
+   * @param {T.CallOptions} [options]
+   * @returns {T.Call[]}
+   */
+  callees(name, options) {
     return toCalls(ask(this, 'callees', callQuery(name, options)))
   }
 
-  /** @param {RegExp | string} pattern @param {T.PeekOptions} [options] @returns {T.Peeks} */
-  peek (pattern, options) {
+  /**
+   * @param {RegExp | string} pattern
+   * @param {T.PeekOptions} [options]
+   * @returns {T.Peeks}
+   */
+  peek(pattern, options) {
     return functions().toPeeks(ask(this, 'peek', functions().peekQuery(this, pattern, options)))
   }
 
-  /** @param {RegExp | string} pattern @param {T.PeekOptions} [options] @returns {Promise<T.Peeks>} */
-  async peekAsync (pattern, options) {
+  /**
+   * @param {RegExp | string} pattern
+   * @param {T.PeekOptions} [options]
+   * @returns {Promise<T.Peeks>}
+   */
+  async peekAsync(pattern, options) {
     return functions().toPeeks(await askAsync(this, 'peek', functions().peekQuery(this, pattern, options)))
   }
 
-  /** @param {RegExp | string} pattern @param {T.ListOptions} [options] @returns {T.Listing} */
-  list (pattern, options) {
+  /**
+   * @param {RegExp | string} pattern
+   * @param {T.ListOptions} [options]
+   * @returns {T.Listing}
+   */
+  list(pattern, options) {
     return functions().list(this, pattern, options)
   }
 
-  /** @param {RegExp | string} pattern @param {T.ListOptions} [options] @returns {Promise<T.Listing>} */
-  listAsync (pattern, options) {
+  /**
+   * @param {RegExp | string} pattern
+   * @param {T.ListOptions} [options]
+   * @returns {Promise<T.Listing>}
+   */
+  listAsync(pattern, options) {
     return functions().listAsync(this, pattern, options)
   }
 
-  /** @param {T.CallOptions} [options] @returns {T.LabelKey[]} */
-  labels (options) {
+  /**
+   * @param {T.CallOptions} [options]
+   * @returns {T.LabelKey[]}
+   */
+  labels(options) {
     return toLabels(ask(this, 'labels', labelsQuery(options)))
   }
 
-  /** @param {T.CallOptions} [options] @returns {Promise<T.LabelKey[]>} */
-  async labelsAsync (options) {
+  /**
+   * @param {T.CallOptions} [options]
+   * @returns {Promise<T.LabelKey[]>}
+   */
+  async labelsAsync(options) {
     return toLabels(await askAsync(this, 'labels', labelsQuery(options)))
   }
 
-  /** @param {T.FlameGraphOptions} [options] @returns {Promise<string>} */
-  flameGraphAsync (options) {
+  /**
+   * @param {T.FlameGraphOptions} [options]
+   * @returns {Promise<string>}
+   */
+  flameGraphAsync(options) {
     return require('../flamegraph/page.js').page(/** @type {any} */ (this), options)
   }
 
-  /** @param {T.FoldedOptions} [options] @returns {string} */
-  folded (options) {
+  /**
+   * @param {T.FoldedOptions} [options]
+   * @returns {string}
+   */
+  folded(options) {
     return toText(ask(this, 'folded', foldedQuery(options)))
   }
 
-  /** @param {T.FoldedOptions} [options] @returns {Promise<string>} */
-  async foldedAsync (options) {
+  /**
+   * @param {T.FoldedOptions} [options]
+   * @returns {Promise<string>}
+   */
+  async foldedAsync(options) {
     return toText(await askAsync(this, 'folded', foldedQuery(options)))
   }
 
-  /** @param {T.FoldedOptions} [options] @returns {Promise<Uint8Array>} */
-  async encodeFoldedAsync (options) {
+  /**
+   * @param {T.FoldedOptions} [options]
+   * @returns {Promise<Uint8Array>}
+   */
+  async encodeFoldedAsync(options) {
     return new Uint8Array(await askAsync(this, 'folded', foldedQuery(options)))
   }
 
-  /** @param {T.FilterOptions} options @returns {ProfileReader} */
-  filter (options) {
-    return /** @type {any} */ (require('./filter.js').filter(this, options, id => /** @type {any} */ (new ProfileReader(hold(id)))))
+  /**
+   * @param {T.FilterOptions} options
+   * @returns {ProfileReader}
+   */
+  filter(options) {
+    return /** @type {any} */ (
+      require('./filter.js').filter(this, options, id => /** @type {any} */ (new ProfileReader(hold(id))))
+    )
   }
 
   /** @returns {number} */
-  getSampleCount () {
+  getSampleCount() {
     return ask(this, 'sampleCount', {})
   }
 
-  /** @param {P.Numeric} index @returns {string} */
-  getStringByIndex (index) {
+  /**
+   * @param {P.Numeric} index
+   * @returns {string}
+   */
+  getStringByIndex(index) {
     return toText(ask(this, 'string', { id: checkId(index, 'index') }))
   }
 
-  /** @param {string} text @returns {number} */
-  getStringIndex (text) {
+  /**
+   * @param {string} text
+   * @returns {number}
+   */
+  getStringIndex(text) {
     return ask(this, 'stringIndex', { name: checkString(text, 'text') })
   }
 
-  /** @param {P.Numeric} id @returns {P.Location} */
-  findLocation (id) {
+  /**
+   * @param {P.Numeric} id
+   * @returns {P.Location}
+   */
+  findLocation(id) {
     return pprof().Location.decode(ask(this, 'location', { id: checkId(id, 'id') }), SAFE)
   }
 
-  /** @param {P.Numeric} id @returns {P.Function} */
-  findFunction (id) {
+  /**
+   * @param {P.Numeric} id
+   * @returns {P.Function}
+   */
+  findFunction(id) {
     return pprof().Function.decode(ask(this, 'function', { id: checkId(id, 'id') }), SAFE)
   }
 
-  /** @param {string} name @returns {P.Numeric} */
-  findLocationId (name) {
+  /**
+   * @param {string} name
+   * @returns {P.Numeric}
+   */
+  findLocationId(name) {
     const id = ask(this, 'locationId', { name: checkString(name, 'name') })
     return Number.isSafeInteger(Number(id)) ? Number(id) : BigInt(id)
   }
 
-  /** @param {{ locationId: readonly P.Numeric[] }} sample @returns {string[]} */
-  getSampleFunctionNames (sample) {
+  /**
+   * @param {{ locationId: readonly P.Numeric[] }} sample
+   * @returns {string[]}
+   */
+  getSampleFunctionNames(sample) {
     const stack = sample?.locationId
     if (!Array.isArray(stack)) throw wrongType('sample', 'a Sample', sample)
     return ask(this, 'functionNames', { ids: Array.from(stack, id => checkId(id, 'sample.locationId')) })
   }
 
-  /** @param {string} name @returns {P.Sample[]} */
-  getSamples (name) {
+  /**
+   * @param {string} name
+   * @returns {P.Sample[]}
+   */
+  getSamples(name) {
     const bytes = ask(this, 'samples', { name: checkString(name, 'name') })
     const samples = pprof().Profile.decode(bytes, { ...SAFE, maxBytes: Infinity }).sample
     for (const sample of samples) sample.value = sample.value.map(BigInt)
     return samples
   }
 
-  /** @param {string} sampleType @returns {number} */
-  getSampleValueIndex (sampleType) {
+  /**
+   * @param {string} sampleType
+   * @returns {number}
+   */
+  getSampleValueIndex(sampleType) {
     return ask(this, 'column', { sampleType: checkString(sampleType, 'sampleType') })
   }
 
-  /** @param {string} name @param {string} [sampleType] @returns {bigint} */
-  getSamplesValueSum (name, sampleType) {
+  /**
+   * @param {string} name
+   * @param {string} [sampleType]
+   * @returns {bigint}
+   */
+  getSamplesValueSum(name, sampleType) {
     return BigInt(ask(this, 'sum', { name: checkString(name, 'name'), ...column(sampleType) }))
   }
 
-  /** @param {Pick<P.DecodeOptions, 'integers'>} [options] @returns {P.Profile} */
-  toProfile (options) {
+  /**
+   * @param {Pick<P.DecodeOptions, 'integers'>} [options]
+   * @returns {P.Profile}
+   */
+  toProfile(options) {
     const { integers } = checkOptions(options, ['integers'])
     return pprof().Profile.decode(this.encode(), { integers, maxBytes: Infinity })
   }
 
-  /** @param {Uint8Array} [buffer] @returns {Uint8Array} */
-  encode (buffer) {
+  /**
+   * @param {Uint8Array} [buffer]
+   * @returns {Uint8Array}
+   */
+  encode(buffer) {
     return deliver(new Uint8Array(ask(this, 'pprof', {})), buffer)
   }
 
-  /** @param {Uint8Array} [buffer] @returns {Promise<Uint8Array>} */
-  async encodeAsync (buffer) {
+  /**
+   * @param {Uint8Array} [buffer]
+   * @returns {Promise<Uint8Array>}
+   */
+  async encodeAsync(buffer) {
     if (buffer !== undefined) checkTarget(buffer)
     return deliver(new Uint8Array(await askAsync(this, 'pprof', {})), buffer)
   }
 
-  /** @param {P.GzipOptions} [options] @returns {Uint8Array} */
-  encodeGzip (options) {
+  /**
+   * @param {P.GzipOptions} [options]
+   * @returns {Uint8Array}
+   */
+  encodeGzip(options) {
     return new Uint8Array(ask(this, 'pprof', { level: gzipLevel(options) }))
   }
 
-  /** @param {P.GzipOptions} [options] @returns {Promise<Uint8Array>} */
-  async encodeGzipAsync (options) {
+  /**
+   * @param {P.GzipOptions} [options]
+   * @returns {Promise<Uint8Array>}
+   */
+  async encodeGzipAsync(options) {
     return new Uint8Array(await askAsync(this, 'pprof', { level: gzipLevel(options) }))
   }
 
-  close () {
+  close() {
     this.#handle.close()
   }
 
-  [dispose] () {
+  [dispose]() {
     this.close()
   }
 }

@@ -2,24 +2,36 @@ import type { Function, Location, Profile, Sample } from '../../index.js'
 import type { Trace, V8CpuProfile, V8HeapProfile } from '../v8/types.js'
 import type { BinaryInput, Bytes, DecodeOptions, ErrorCode, GzipOptions, Numeric } from '../types/common.js'
 
-export type Format = 'pprof' | 'otlp' | 'folded' | 'cpuprofile' | 'heapprofile' | 'maple' | 'trace' | 'v8log' | 'perf' | 'speedscope'
+export type Format =
+  'pprof' | 'otlp' | 'folded' | 'cpuprofile' | 'heapprofile' | 'maple' | 'trace' | 'v8log' | 'perf' | 'speedscope'
 
 /** A file's bytes, compressed or not, a `Profile`, a builder, a reader, or what an inspector returned. */
-export type ProfileData = BinaryInput | { encode(): Uint8Array } | V8CpuProfile | V8HeapProfile | { profile: V8CpuProfile | V8HeapProfile } | Trace
+export type ProfileData =
+  | BinaryInput
+  | { encode(): Uint8Array }
+  | V8CpuProfile
+  | V8HeapProfile
+  | { profile: V8CpuProfile | V8HeapProfile }
+  | Trace
 
 /** A path or a `file:` URL. */
-export type Path = string | { href: string, protocol: string }
+export type Path = string | { href: string; protocol: string }
 
 export type Source = Path | ProfileData
 
 export interface OpenOptions {
   /** By default the contents decide. */
   format?: Format | undefined
-  /** The folder whose source maps may be read. By default, the projects of the working folder and of the profile's file. */
-  rootDir?: string | { href: string, protocol: string } | undefined
+  /**
+   * The folder whose source maps may be read. By default, the projects of the working folder and of the profile's file.
+   */
+  rootDir?: string | { href: string; protocol: string } | undefined
   /** Whether a V8 profile is placed through its project's source maps. `true` by default. */
   sourceMaps?: boolean | undefined
-  /** Whether a V8 profile's samples are split by the lines that they were taken on, also in what is saved. False by default. */
+  /**
+   * Whether a V8 profile's samples are split by the lines that they were taken on, also in what is saved. False by
+   * default.
+   */
   lines?: boolean | undefined
   /** Labels for every sample, such as `{ thread: 'worker' }`. A key that the profile has is left as it is. */
   labels?: { readonly [key: string]: string } | undefined
@@ -72,7 +84,7 @@ export interface Place {
 
 export interface Comparison {
   sampleType: SampleType
-  runs: { base: number, next: number }
+  runs: { base: number; next: number }
   /** Whether the total or any row has. */
   regressed: boolean
   total: Change
@@ -81,7 +93,7 @@ export interface Comparison {
   /** If the total has regressed: the innermost functions whose callees hold the growth that no row shows. */
   callers: Array<Place & Pick<Change, 'base' | 'next' | 'change'>>
   /** The functions that were taken for one although their name or file differs. */
-  paired: Array<{ base: Place, next: Place, reason: 'renamed' | 'moved' | 'rehashed' }>
+  paired: Array<{ base: Place; next: Place; reason: 'renamed' | 'moved' | 'rehashed' }>
   /** The mean length of a run in nanoseconds, idle time included, if the profiles tell. */
   elapsed?: Pick<Change, 'base' | 'next' | 'change'>
   /** The share of intervals that hold the true change: 0.9, or more where many rows could reach the limit by chance. */
@@ -100,7 +112,7 @@ export interface SampleType {
 export interface ProfileInfo {
   format: Format
   compression: 'gzip' | 'zstd' | 'lz4' | undefined
-  counts: { samples: number, locations: number, functions: number, mappings: number, strings: number }
+  counts: { samples: number; locations: number; functions: number; mappings: number; strings: number }
   timeNanos: bigint
   durationNanos: bigint
   periodType: SampleType | undefined
@@ -108,7 +120,7 @@ export interface ProfileInfo {
   comments: string[]
   labelKeys: string[]
   /** The sections of a Maple file, the threads of a trace, or the profiles of an OTLP or speedscope file. */
-  sections: Array<{ name: string, entries: number }>
+  sections: Array<{ name: string; entries: number }>
 }
 
 export interface FoldedOptions {
@@ -205,7 +217,7 @@ export interface LabelKey {
   total: bigint
   /** The number of values before the limit. */
   count: number
-  values: Array<{ name: string, value: bigint }>
+  values: Array<{ name: string; value: bigint }>
 }
 
 export interface FlameGraphOptions extends FoldedOptions {
@@ -254,7 +266,10 @@ export interface FilterOptions {
   idle?: boolean | undefined
   /** Applies the profile's own `dropFrames` and `keepFrames` first. */
   prune?: boolean | undefined
-  /** Throws `ERR_PPROF_NOT_FOUND` if a pattern matches nothing or no sample is left. Otherwise that is one of the result's `warnings`. */
+  /**
+   * Throws `ERR_PPROF_NOT_FOUND` if a pattern matches nothing or no sample is left. Otherwise that is one of the
+   * result's `warnings`.
+   */
   strict?: boolean | undefined
 }
 
@@ -294,7 +309,10 @@ export declare class ProfileReader {
   callers(name: string, options?: CallOptions): Call[]
   /** The functions that `name` calls directly, heaviest first. */
   callees(name: string, options?: CallOptions): Call[]
-  /** The functions that match, heaviest first, with their callers and callees. A string matches the names that contain it. */
+  /**
+   * The functions that match, heaviest first, with their callers and callees. A string matches the names that contain
+   * it.
+   */
   peek(pattern: RegExp | string, options?: PeekOptions): Peeks
   peekAsync(pattern: RegExp | string, options?: PeekOptions): Promise<Peeks>
   /** The functions that match, heaviest first, line by line. */
@@ -347,7 +365,10 @@ export declare class ProfileReader {
 /** Adds profiles up, opening one at a time. */
 export declare function merge(sources: Iterable<Source>, options?: OpenOptions): ProfileReader
 /** An array is taken as it is at the call. Any other iterable is read one source at a time. */
-export declare function mergeAsync(sources: Iterable<Source> | AsyncIterable<Source>, options?: OpenOptions): Promise<ProfileReader>
+export declare function mergeAsync(
+  sources: Iterable<Source> | AsyncIterable<Source>,
+  options?: OpenOptions,
+): Promise<ProfileReader>
 
 /** `next` minus `base`: what grew is positive. */
 export declare function diff(base: Source, next: Source, options?: DiffOptions): ProfileReader
@@ -355,7 +376,11 @@ export declare function diffAsync(base: Source, next: Source, options?: DiffOpti
 
 /** Whether the `next` runs are heavier than the `base` runs, beyond their noise. Each source is one run. */
 export declare function compare(base: Iterable<Source>, next: Iterable<Source>, options?: CompareOptions): Comparison
-export declare function compareAsync(base: Iterable<Source>, next: Iterable<Source>, options?: CompareOptions): Promise<Comparison>
+export declare function compareAsync(
+  base: Iterable<Source>,
+  next: Iterable<Source>,
+  options?: CompareOptions,
+): Promise<Comparison>
 
 /** The first 100 reasons why the source would not open. Empty for a valid profile. */
 export declare function validate(source: Source, options?: OpenOptions): Problem[]

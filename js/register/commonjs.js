@@ -5,10 +5,14 @@ const Module = /** @type {any} */ (require('module'))
 const { ENTRIES, VENDORED, main } = require('./entries.js')
 
 /** @param {(redirection: import('./types.js').Redirection) => void} record */
-function redirectCommonJs (record) {
+function redirectCommonJs(record) {
   // Private, but the only hook that every supported version of Node.js has.
   const resolveFilename = Module._resolveFilename
-  /** @param {string} specifier @param {NodeJS.Module | undefined} parent @param {unknown[]} rest */
+  /**
+   * @param {string} specifier
+   * @param {NodeJS.Module | undefined} parent
+   * @param {unknown[]} rest
+   */
   Module._resolveFilename = function (specifier, parent, ...rest) {
     let entry = ENTRIES.get(specifier)
     if (!entry) {

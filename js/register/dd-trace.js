@@ -21,14 +21,20 @@ const IN_PROFILING = /^(.*)[\\/][^\\/]+[\\/]dd-trace[\\/]src[\\/]profiling[\\/]/
 const EVENTS = /[\\/]events\.js$/
 const SERIALIZER = /[\\/]@datadog[\\/]pprof[\\/]out[\\/]src[\\/]profile-serializer\.js$/
 
-/** @param {RegExp} pattern @returns {boolean} */
+/**
+ * @param {RegExp} pattern
+ * @returns {boolean}
+ */
 const isLoaded = pattern => Object.keys(requiredModules()).some(file => pattern.test(file))
 
-/** @param {string} folder @param {string} file */
+/**
+ * @param {string} folder
+ * @param {string} file
+ */
 const exportsOf = (folder, file) => requiredModules()[path.join(folder, file)]?.exports
 
 /** @param {string} reason */
-function warnOfSteppingAside (reason) {
+function warnOfSteppingAside(reason) {
   const detail = 'dd-trace uploads its profiles as it does without the hook, and its exports stall the event loop.'
   require('./warn.js').warnOnce('PPROF_SERIALIZER_UNSUPPORTED', `steps aside: ${reason}`, detail)
 }
@@ -39,14 +45,14 @@ function warnOfSteppingAside (reason) {
  * @param {string} pprofFolder
  * @returns {SerializerReport & { revision?: import('../serializer/revisions.js').Revision, knowsLabels?: boolean }}
  */
-function assess (tracerFolder, pprofFolder) {
+function assess(tracerFolder, pprofFolder) {
   if (process.env.PPROF_FORMAT_NATIVE_SERIALIZER === 'off') return OFF
   if (!require('../native/binding.js').binding) return NO_BINARY
   const { findRevision, hasTestedLabels } = require('../serializer/releases.js')
   const found = findRevision(pprofFolder)
   if (found.revision === undefined) return { state: 'unsupported', reason: found.reason }
   const knowsLabels = hasTestedLabels(tracerFolder)
-  const caveat = knowsLabels ? '' : ', but dd-trace\'s label callback is not, so it still runs in the stall'
+  const caveat = knowsLabels ? '' : ", but dd-trace's label callback is not, so it still runs in the stall"
   return { state: 'active', reason: `its source is one that we have tested${caveat}`, ...found, knowsLabels }
 }
 
@@ -60,8 +66,13 @@ const MET_VIEWS = { state: 'unsupported', reason: '@datadog/pprof passed a tree 
 /** By the folder of `@datadog/pprof`, whose serializers are replaced only once. @type {Map<string, Takeover>} */
 const takeovers = new Map()
 
-/** @param {string} tracerFolder @param {string} pprofFolder @param {Pprof} pprof @returns {Link} */
-function link (tracerFolder, pprofFolder, pprof) {
+/**
+ * @param {string} tracerFolder
+ * @param {string} pprofFolder
+ * @param {Pprof} pprof
+ * @returns {Link}
+ */
+function link(tracerFolder, pprofFolder, pprof) {
   const assessment = assess(tracerFolder, pprofFolder)
   const { state, reason, revision, knowsLabels } = assessment
   if (revision && !takeovers.has(pprofFolder)) {
@@ -78,19 +89,23 @@ function link (tracerFolder, pprofFolder, pprof) {
   }
   return {
     view: require('./pprof-view.js').viewOfPprof(pprof, takeover, findEndpointOf),
-    report: () => takeover?.hasMetViews ? MET_VIEWS : { state, reason },
+    report: () => (takeover?.hasMetViews ? MET_VIEWS : { state, reason }),
   }
 }
 
-/** @param {Pprof} pprof @param {unknown} error @returns {Link} */
-function failedLink (pprof, error) {
+/**
+ * @param {Pprof} pprof
+ * @param {unknown} error
+ * @returns {Link}
+ */
+function failedLink(pprof, error) {
   const reason = `it could not take over @datadog/pprof (${String(/** @type {Error} */ (error)?.message).split('\n')[0]})`
   warnOfSteppingAside(`${reason}; update pprof-format-native`)
   return { view: pprof, report: () => ({ state: 'unsupported', reason }) }
 }
 
 /** @returns {() => SerializerReport} */
-function watchDdTrace () {
+function watchDdTrace() {
   if (process.env.PPROF_FORMAT_NATIVE_SERIALIZER === 'off') return () => ({ ...OFF })
   // dd-trace may then hold the package already, and would ask for it again only during an export.
   if (isLoaded(PROFILER) && isLoaded(SERIALIZER)) {
@@ -100,8 +115,12 @@ function watchDdTrace () {
   /** By the folder of dd-trace. @type {Map<string, Link>} */
   const links = new Map()
 
-  /** @param {string} tracerFolder @param {NodeJS.Module} parent @param {Pprof} pprof */
-  function linkOf (tracerFolder, parent, pprof) {
+  /**
+   * @param {string} tracerFolder
+   * @param {NodeJS.Module} parent
+   * @param {Pprof} pprof
+   */
+  function linkOf(tracerFolder, parent, pprof) {
     let found = links.get(tracerFolder)
     if (found === undefined) {
       try {
@@ -116,7 +135,10 @@ function watchDdTrace () {
   }
 
   const load = Module._load
-  /** @param {string} specifier @param {NodeJS.Module} parent */
+  /**
+   * @param {string} specifier
+   * @param {NodeJS.Module} parent
+   */
   Module._load = function (specifier, parent) {
     const exported = load.apply(this, arguments)
     const tracerFolder = /pprof/.test(specifier) ? IN_PROFILING.exec(parent?.filename ?? '')?.[1] : undefined
@@ -129,7 +151,10 @@ function watchDdTrace () {
     const latest = [...links.values()].at(-1)
     if (latest) return { ...latest.report() }
     if (!isLoaded(SERIALIZER)) return { state: 'not loaded', reason: 'nothing has loaded @datadog/pprof' }
-    return { state: 'unsupported', reason: 'only dd-trace\'s calls are taken over, and another profiler loaded @datadog/pprof' }
+    return {
+      state: 'unsupported',
+      reason: "only dd-trace's calls are taken over, and another profiler loaded @datadog/pprof",
+    }
   }
 }
 

@@ -15,7 +15,10 @@ const ENTRIES = new Map([
 /** The copy that dd-trace bundles for its events profiler, and requires by path. */
 const VENDORED = /[\\/]vendor[\\/]dist[\\/]pprof-format[\\/]index\.js$/
 
-/** `require.cache`, which a module lacks when a loader supplied its source. @returns {NodeJS.Dict<NodeJS.Module>} */
+/**
+ * `require.cache`, which a module lacks when a loader supplied its source.
+ * @returns {NodeJS.Dict<NodeJS.Module>}
+ */
 const requiredModules = () => /** @type {any} */ (require('module'))._cache
 
 module.exports = { ENTRIES, VENDORED, main, requiredModules }

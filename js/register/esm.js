@@ -12,21 +12,34 @@ const { resolver } = require('./resolver.js')
 const OUR_THREAD = 'pprof-format-native/register started the hooks thread'
 
 /** Node.js runs every `-r` again on the hooks thread, where dd-trace would start a second profiler. */
-function skipLaterPreloads () {
+function skipLaterPreloads() {
   const internals = /** @type {any} */ (Module)
   const load = internals._load
-  /** @param {string} specifier @param {NodeJS.Module | undefined} parent @param {unknown[]} rest */
+  /**
+   * @param {string} specifier
+   * @param {NodeJS.Module | undefined} parent
+   * @param {unknown[]} rest
+   */
   internals._load = function (specifier, parent, ...rest) {
     return parent?.id === 'internal/preload' ? {} : load.call(this, specifier, parent, ...rest)
   }
 }
 
-/** @param {(redirection: Redirection) => void} record @returns {() => void} */
-function registerOnHooksThread (record) {
+/**
+ * @param {(redirection: Redirection) => void} record
+ * @returns {() => void}
+ */
+function registerOnHooksThread(record) {
   const { port1: inbox, port2: outbox } = new threads.MessageChannel()
   // With --loader the thread would have run anyway, and that loader may rely on the preloads.
-  threads.setEnvironmentData(OUR_THREAD, !/--(experimental[-_])?loader\b/.test([process.env.NODE_OPTIONS, ...process.execArgv].join(' ')))
-  Module.register(pathToFileURL(path.join(__dirname, 'hooks-thread.mjs')).href, { data: outbox, transferList: [outbox] })
+  threads.setEnvironmentData(
+    OUR_THREAD,
+    !/--(experimental[-_])?loader\b/.test([process.env.NODE_OPTIONS, ...process.execArgv].join(' ')),
+  )
+  Module.register(pathToFileURL(path.join(__dirname, 'hooks-thread.mjs')).href, {
+    data: outbox,
+    transferList: [outbox],
+  })
   inbox.on('message', record).unref()
   return () => {
     for (let received; (received = threads.receiveMessageOnPort(inbox));) record(received.message)
@@ -39,7 +52,7 @@ function registerOnHooksThread (record) {
  * @returns {(() => void) | undefined} Records the redirections that another thread has made so far. Undefined
  * if `import` is not redirected.
  */
-function redirectEsm (record, late) {
+function redirectEsm(record, late) {
   if (!threads.isMainThread && threads.parentPort === null) {
     // This is the hooks thread. A synchronous hook here would break every loader that runs on it.
     if (threads.getEnvironmentData(OUR_THREAD)) skipLaterPreloads()

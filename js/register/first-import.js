@@ -7,7 +7,8 @@ const path = require('path')
 const { requiredModules } = require('./entries.js')
 
 /** Flags with which Node.js may run an ES module, or code that is in no file. */
-const IMPORTING_FLAGS = /(^|[\s"'])(-[eip]|-pe|--(import|loader|eval|print|test|input|entry|experimental[-_](loader|default)))\b/
+const IMPORTING_FLAGS =
+  /(^|[\s"'])(-[eip]|-pe|--(import|loader|eval|print|test|input|entry|experimental[-_](loader|default)))\b/
 
 /** `import(`, also with a comment in between. Both patterns match in comments and strings too. */
 const IMPORT_CALL = /\bimport\s*(?:\(|\/[*/])/g
@@ -21,8 +22,11 @@ const IN_COMMENT = /^\s*\/\/|(^\s*\*(?!\/)|\/\*\*)((?!\*\/).)*$/
 /** Longer lines are minified code, which has no such comments. */
 const LONGEST_COMMENT = 500
 
-/** @param {string} source @param {RegExp} pattern */
-function matchesOutsideComments (source, pattern) {
+/**
+ * @param {string} source
+ * @param {RegExp} pattern
+ */
+function matchesOutsideComments(source, pattern) {
   for (const { index } of source.matchAll(pattern)) {
     const lineStart = source.lastIndexOf('\n', index) + 1
     if (index - lineStart > LONGEST_COMMENT || !IN_COMMENT.test(source.slice(lineStart, index))) return true
@@ -30,13 +34,19 @@ function matchesOutsideComments (source, pattern) {
   return false
 }
 
-/** @param {string} source @param {boolean} countsStatements Whether more than `import()` counts. */
-function mayImport (source, countsStatements) {
-  return matchesOutsideComments(source, IMPORT_CALL) || (countsStatements && matchesOutsideComments(source, IMPORT_STATEMENT))
+/**
+ * @param {string} source
+ * @param {boolean} countsStatements Whether more than `import()` counts.
+ */
+function mayImport(source, countsStatements) {
+  return (
+    matchesOutsideComments(source, IMPORT_CALL) ||
+    (countsStatements && matchesOutsideComments(source, IMPORT_STATEMENT))
+  )
 }
 
 /** Whether the main script is sure to be given to `require`. */
-function mainIsRequired () {
+function mainIsRequired() {
   if (IMPORTING_FLAGS.test([process.env.NODE_OPTIONS, ...process.execArgv].join(' '))) return false
   const main = process.argv[1] && Module._findPath(path.resolve(process.argv[1]), null, true)
   if (!main || !/\.c?js$/.test(main)) return false
@@ -49,8 +59,11 @@ function mainIsRequired () {
   return true
 }
 
-/** Whether we will see the source of all the code that could import something. @param {boolean} isPreloaded */
-function canWait (isPreloaded) {
+/**
+ * Whether we will see the source of all the code that could import something.
+ * @param {boolean} isPreloaded
+ */
+function canWait(isPreloaded) {
   const ownFolder = path.join(__dirname, '..')
   try {
     return isPreloaded && Object.keys(requiredModules()).every(file => file.startsWith(ownFolder)) && mainIsRequired()
@@ -64,12 +77,15 @@ function canWait (isPreloaded) {
  * @param {boolean} isPreloaded Whether the hook was loaded by `-r`.
  * @param {() => void} callback
  */
-function beforeFirstImport (isPreloaded, callback) {
+function beforeFirstImport(isPreloaded, callback) {
   if (!canWait(isPreloaded)) return callback()
   const ownFolder = path.join(__dirname, '..', path.sep)
   const compile = Module.prototype._compile
   let isWaiting = true
-  /** @param {string} source @param {string} file */
+  /**
+   * @param {string} source
+   * @param {string} file
+   */
   Module.prototype._compile = function (source, file) {
     // A hooks thread is never asked about the statements of an ES module that is required.
     const countsStatements = Module.registerHooks !== undefined || this.id === '.'

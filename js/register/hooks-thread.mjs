@@ -9,7 +9,7 @@ const { resolver } = createRequire(import.meta.url)('./resolver.js')
 let outbox
 
 /** @param {import('worker_threads').MessagePort} port */
-export function initialize (port) {
+export function initialize(port) {
   outbox = port
 }
 

@@ -8,7 +8,7 @@
 const redirected = new Map()
 
 /** @param {Redirection} redirection */
-function record (redirection) {
+function record(redirection) {
   redirected.set(`${redirection.specifier}\0${redirection.importer}`, redirection)
 }
 
@@ -21,7 +21,7 @@ const failures = []
  * @param {() => T} run
  * @returns {T | undefined}
  */
-function attempt (step, run) {
+function attempt(step, run) {
   try {
     return run()
   } catch (error) {
@@ -30,7 +30,7 @@ function attempt (step, run) {
   }
 }
 
-function warnOfFailures () {
+function warnOfFailures() {
   const detail = 'The service runs as it would without that part of the hook.'
   if (failures.length > 0) require('./warn.js').warnOnce('PPROF_HOOK_FAILED', failures.join(', and '), detail)
 }
@@ -46,7 +46,7 @@ let seesEveryImport = isPreloaded
 /** @type {(() => void) | undefined} */
 let collectImports
 
-function redirectImports () {
+function redirectImports() {
   collectImports = attempt('redirect import', () => require('./esm.js').redirectEsm(record, early.length > 0))
   seesEveryImport &&= collectImports !== undefined
   attempt('warn', warnOfFailures)
@@ -57,19 +57,22 @@ attempt('redirect import', () => require('./first-import.js').beforeFirstImport(
 attempt('warn', () => {
   warnOfFailures()
   if (failures.length === 0 && early.length > 0) {
-    const cure = 'Put it first, and use -r: node -r pprof-format-native/register -r dd-trace/init app.js. ' +
+    const cure =
+      'Put it first, and use -r: node -r pprof-format-native/register -r dd-trace/init app.js. ' +
       'Every -r runs before any --import, and NODE_OPTIONS comes before the command line.'
     require('./warn.js').warnOnce('PPROF_REGISTERED_LATE', `ran too late to replace ${early.join(' and ')}`, cure)
   }
 })
 
 /** @returns {Report} */
-function report () {
+function report() {
   collectImports?.()
   return {
     redirected: [...redirected.values()].map(entry => ({ ...entry })),
     missed: missed?.loadedCopies(seesEveryImport) ?? [],
-    serializer: serializer?.() ?? /** @type {SerializerReport} */ ({ state: 'unsupported', reason: `the hook ${failures.at(-1)}` }),
+    serializer:
+      serializer?.() ??
+      /** @type {SerializerReport} */ ({ state: 'unsupported', reason: `the hook ${failures.at(-1)}` }),
   }
 }
 

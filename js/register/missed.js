@@ -9,12 +9,15 @@ const { VENDORED, requiredModules } = require('./entries.js')
 const PUBLISHED = /[\\/]pprof-format[\\/]dist[\\/].*\.js$/
 
 /** @returns {string[]} */
-function requiredCopies () {
+function requiredCopies() {
   return Object.keys(requiredModules()).filter(file => PUBLISHED.test(file) || VENDORED.test(file))
 }
 
-/** Node.js does not list the ES modules that it has loaded, but V8's debugger does. @returns {string[]} */
-function importedCopies () {
+/**
+ * Node.js does not list the ES modules that it has loaded, but V8's debugger does.
+ * @returns {string[]}
+ */
+function importedCopies() {
   /** @type {string[]} */
   const urls = []
   try {
@@ -29,10 +32,14 @@ function importedCopies () {
   return urls.filter(url => url.startsWith('file:') && PUBLISHED.test(url)).map(url => fileURLToPath(url))
 }
 
-/** @param {boolean} seesEveryImport Leaving aside those of an ES module that was required. @returns {string[]} */
-function loadedCopies (seesEveryImport) {
-  const isSure = seesEveryImport && !Object.values(requiredModules()).some(entry => isModuleNamespaceObject(entry?.exports))
-  return [...new Set([...requiredCopies(), ...isSure ? [] : importedCopies()])]
+/**
+ * @param {boolean} seesEveryImport Leaving aside those of an ES module that was required.
+ * @returns {string[]}
+ */
+function loadedCopies(seesEveryImport) {
+  const isSure =
+    seesEveryImport && !Object.values(requiredModules()).some(entry => isModuleNamespaceObject(entry?.exports))
+  return [...new Set([...requiredCopies(), ...(isSure ? [] : importedCopies())])]
 }
 
 module.exports = { loadedCopies, requiredCopies }

@@ -18,7 +18,7 @@ const { origins } = require('../codec/backend.js')
 let openBlock
 
 /** dd-trace stops all its profilers without a break, and a microtask runs as soon as that is over. */
-function currentBlock () {
+function currentBlock() {
   if (openBlock === undefined) {
     const block = (openBlock = { ms: /** @type {number | undefined} */ (undefined) })
     const start = performance.now()
@@ -36,9 +36,12 @@ function currentBlock () {
  * @param {() => EndpointOf | undefined} findEndpointOf
  * @returns {Pprof}
  */
-function viewOfPprof (pprof, takeover, findEndpointOf) {
-  /** @param {ProfileType} profileType @param {() => object} call */
-  function collect (profileType, call) {
+function viewOfPprof(pprof, takeover, findEndpointOf) {
+  /**
+   * @param {ProfileType} profileType
+   * @param {() => object} call
+   */
+  function collect(profileType, call) {
     const block = currentBlock()
     const start = performance.now()
     const profile = takeover ? takeover.during(profileType, call, findEndpointOf()) : call()
@@ -48,7 +51,7 @@ function viewOfPprof (pprof, takeover, findEndpointOf) {
 
   /** @type {Pprof['time']} */
   const time = {
-    stop (...args) {
+    stop(...args) {
       const [restart] = args
       try {
         return collect('wall', () => pprof.time.stop(...args))
@@ -60,7 +63,7 @@ function viewOfPprof (pprof, takeover, findEndpointOf) {
   /** @type {Pprof['heap']} */
   const heap = {
     profile: (...args) => collect('space', () => pprof.heap.profile(...args)),
-    stop (...args) {
+    stop(...args) {
       takeover?.hurry()
       return pprof.heap.stop(...args)
     },
@@ -73,10 +76,10 @@ function viewOfPprof (pprof, takeover, findEndpointOf) {
  * profilers, which is long enough already. pprof-format also waits before it reads a profile's samples.
  * @param {typeof import('../../index.js')} entry
  */
-function viewForEvents (entry) {
+function viewForEvents(entry) {
   class Profile extends entry.Profile {
     /** @param {Uint8Array} [buffer] */
-    async encodeAsync (buffer) {
+    async encodeAsync(buffer) {
       origins.set(this, { profileType: 'events' })
       await nextTimers()
       return super.encodeAsync(buffer)
@@ -92,13 +95,15 @@ function viewForEvents (entry) {
  * @param {object} own
  * @returns {Target}
  */
-function overlay (target, own) {
+function overlay(target, own) {
   const view = Object.create(target)
   for (const key of Object.keys(target)) {
     const holder = Object.hasOwn(own, key) ? own : target
     Object.defineProperty(view, key, {
       get: () => Reflect.get(holder, key),
-      set: value => { Reflect.set(holder, key, value) },
+      set: value => {
+        Reflect.set(holder, key, value)
+      },
       enumerable: true,
       configurable: true,
     })

@@ -8,7 +8,7 @@ const { ENTRIES } = require('./entries.js')
  * @param {(redirection: import('./types.js').Redirection) => void} record
  * @returns {import('module').ResolveHookSync}
  */
-function resolver (record) {
+function resolver(record) {
   return (specifier, context, next) => {
     const entry = ENTRIES.get(specifier)
     if (!entry || ![...context.conditions].includes('import')) return next(specifier, context)

@@ -1,8 +1,12 @@
 // The hook's warnings.
 'use strict'
 
-/** @param {string} code @param {string} message @param {string} detail */
-function warnOnce (code, message, detail) {
+/**
+ * @param {string} code
+ * @param {string} message
+ * @param {string} detail
+ */
+function warnOnce(code, message, detail) {
   // Workers inherit this, along with the flags that would make each of them warn again.
   const { getEnvironmentData, setEnvironmentData } = require('worker_threads')
   if (getEnvironmentData(code)) return

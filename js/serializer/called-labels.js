@@ -17,8 +17,11 @@ class CalledLabels {
   /** @type {Map<WallNode, object>} */
   #ofLeftovers = new Map()
 
-  /** @param {WallNode[]} children The nodes at the top. @param {LabelCallback | undefined} labelsOf */
-  constructor (children, labelsOf) {
+  /**
+   * @param {WallNode[]} children The nodes at the top.
+   * @param {LabelCallback | undefined} labelsOf
+   */
+  constructor(children, labelsOf) {
     const pending = [...children]
     for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
       this.hits += node.hitCount
@@ -27,12 +30,15 @@ class CalledLabels {
     }
   }
 
-  /** @param {WallNode} node @param {LabelCallback | undefined} labelsOf */
-  #take (node, labelsOf) {
+  /**
+   * @param {WallNode} node
+   * @param {LabelCallback | undefined} labelsOf
+   */
+  #take(node, labelsOf) {
     const ticks = node.contexts || []
     let labelled = 0
     for (const tick of ticks) {
-      const labels = { ...labelsOf ? labelsOf({ node, context: tick }) : tick.context }
+      const labels = { ...(labelsOf ? labelsOf({ node, context: tick }) : tick.context) }
       this.#ofTicks.push(labels)
       if (Object.values(labels).some(isLabelValue)) labelled++
     }
@@ -41,18 +47,24 @@ class CalledLabels {
   }
 
   /** @param {WalkLog} log */
-  writeTick (log) {
+  writeTick(log) {
     return log.labels(this.#ofTicks[this.#tickAt++], true) > 0
   }
 
-  /** @param {WalkLog} log @param {WallNode} node */
-  writeLeftover (log, node) {
+  /**
+   * @param {WalkLog} log
+   * @param {WallNode} node
+   */
+  writeLeftover(log, node) {
     log.labels(this.#ofLeftovers.get(node) ?? {}, false)
   }
 }
 
-/** Values of other types make no label. @param {unknown} value */
-function isLabelValue (value) {
+/**
+ * Values of other types make no label.
+ * @param {unknown} value
+ */
+function isLabelValue(value) {
   return typeof value === 'string' || typeof value === 'number' || typeof value === 'bigint'
 }
 

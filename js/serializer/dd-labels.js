@@ -38,8 +38,12 @@ class DdLabels {
   /** The thread's labels as string indexes, from their first use on. @type {number[] | undefined} */
   #threadIndexes
 
-  /** @param {WallNode[]} children The nodes at the top. @param {LabelCallback} labelsOf @param {EndpointOf} endpointOf */
-  constructor (children, labelsOf, endpointOf) {
+  /**
+   * @param {WallNode[]} children The nodes at the top.
+   * @param {LabelCallback} labelsOf
+   * @param {EndpointOf} endpointOf
+   */
+  constructor(children, labelsOf, endpointOf) {
     // The profiler's settings are private, but they show in the labels of a made-up tick.
     const probed = labelsOf({ node: ORDINARY_NODE, context: { timestamp: 1n, context: { ref: { spanId: 1n } } } })
     const { taken, hits } = takeSpans(children, SPAN_ID in probed, labelsOf, endpointOf)
@@ -49,8 +53,11 @@ class DdLabels {
     this.hits = hits
   }
 
-  /** @param {WalkLog} log @param {Tick} tick */
-  writeTick (log, tick) {
+  /**
+   * @param {WalkLog} log
+   * @param {Tick} tick
+   */
+  writeTick(log, tick) {
     const at = this.#takenAt
     this.#takenAt = at + 2
     const endpoint = this.#taken[at + 1]
@@ -67,13 +74,17 @@ class DdLabels {
     return log.closeLabels(true) > 0
   }
 
-  /** Without a tick, the callback gives only the thread's labels, which never change. @param {WalkLog} log @param {WallNode} node */
-  writeLeftover (log, node) {
+  /**
+   * Without a tick, the callback gives only the thread's labels, which never change.
+   * @param {WalkLog} log
+   * @param {WallNode} node
+   */
+  writeLeftover(log, node) {
     log.labels(this.#labelsOf({ node }), false)
   }
 
   /** @param {WalkLog} log */
-  #indexThreadLabels (log) {
+  #indexThreadLabels(log) {
     const texts = Object.entries(this.#labelsOf({ node: ORDINARY_NODE })).flat()
     return (this.#threadIndexes = texts.map(text => log.strings.dedup(text)))
   }
@@ -87,7 +98,7 @@ class DdLabels {
  * @param {LabelCallback} labelsOf
  * @param {EndpointOf} endpointOf
  */
-function takeSpans (children, hasHolders, labelsOf, endpointOf) {
+function takeSpans(children, hasHolders, labelsOf, endpointOf) {
   /** @type {unknown[]} */
   const taken = []
   let hits = 0
@@ -114,8 +125,11 @@ function takeSpans (children, hasHolders, labelsOf, endpointOf) {
   return { taken, hits }
 }
 
-/** dd-trace turns an id into a bigint in place, at a time of its choosing. @param {SpanContext['spanId']} id */
-function numberOf (id) {
+/**
+ * dd-trace turns an id into a bigint in place, at a time of its choosing.
+ * @param {SpanContext['spanId']} id
+ */
+function numberOf(id) {
   return typeof id === 'object' && id !== null ? id.toBigInt() : id
 }
 

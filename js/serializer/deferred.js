@@ -46,7 +46,7 @@ class Deferred {
   #isUrgent = false
 
   /** @param {Plan} plan */
-  constructor (plan) {
+  constructor(plan) {
     this.#plan = plan
     this.profile = new Profile(plan.tree.times)
     this.#fields = new LazyFields(this.profile, LAZY, name => this.#need(name))
@@ -54,13 +54,13 @@ class Deferred {
   }
 
   /** Ends a walk that is under way, and lets one that starts later run without slices. */
-  hurry () {
+  hurry() {
     this.#isUrgent = true
     if (this.#request) this.#run(Infinity)
   }
 
   /** @returns {Promise<Uint8Array> | undefined} */
-  #encodeAsync () {
+  #encodeAsync() {
     shortcuts.delete(this.profile)
     const plan = this.#plan
     if (plan === undefined || !this.#fields.areUntouched) return undefined
@@ -74,7 +74,7 @@ class Deferred {
   }
 
   /** @param {string} name */
-  #need (name) {
+  #need(name) {
     this.#run(Infinity)
     if (this.#records && name === 'sample') {
       this.#fields.fill({ sample: toSamples(this.#records) }, ['sample'])
@@ -84,8 +84,11 @@ class Deferred {
     }
   }
 
-  /** @param {number} ms @returns {boolean} Whether the walk has ended. */
-  #run (ms) {
+  /**
+   * @param {number} ms
+   * @returns {boolean} Whether the walk has ended.
+   */
+  #run(ms) {
     const plan = this.#plan
     if (plan === undefined) return true
     const meter = this.#request?.meter
@@ -102,8 +105,12 @@ class Deferred {
     return true
   }
 
-  /** @param {Plan} plan @param {number} ms @returns {boolean} */
-  #step ({ tree, revision }, ms) {
+  /**
+   * @param {Plan} plan
+   * @param {number} ms
+   * @returns {boolean}
+   */
+  #step({ tree, revision }, ms) {
     const clock = this.#walk?.clock ?? new Clock()
     clock.allow(ms)
     const log = this.#walk?.log ?? new WalkLog()
@@ -121,8 +128,11 @@ class Deferred {
     return true
   }
 
-  /** @param {Plan} plan @param {unknown} cause */
-  #fallBack (plan, cause) {
+  /**
+   * @param {Plan} plan
+   * @param {unknown} cause
+   */
+  #fallBack(plan, cause) {
     const request = this.#request
     try {
       const theirs = plan.original()

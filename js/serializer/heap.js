@@ -16,8 +16,11 @@ class HeapTree {
   #countsFreed
   #prefixes
 
-  /** @param {HeapArguments} args @param {Revision} revision */
-  constructor (args, revision) {
+  /**
+   * @param {HeapArguments} args
+   * @param {Revision} revision
+   */
+  constructor(args, revision) {
     const [root, timeNanos, intervalBytes, ignoredPath, mapper, labelsOf, countsFreed, columns] = args
     this.#intervalBytes = expectNumber(intervalBytes)
     this.#labels = labelsOf && takeLabels(root, labelsOf)
@@ -29,7 +32,7 @@ class HeapTree {
   }
 
   /** @param {WalkLog} log */
-  begin (log) {
+  begin(log) {
     const sampleType = [
       ...this.#prefixes.map(prefix => log.valueType(`${prefix}objects`, 'count')),
       ...this.#prefixes.map(prefix => log.valueType(`${prefix}space`, 'bytes')),
@@ -37,15 +40,22 @@ class HeapTree {
     return { sampleType, periodType: sampleType.at(-1), period: this.#intervalBytes }
   }
 
-  /** @param {WalkLog} log @param {HeapNode} node */
-  enter (log, node) {
+  /**
+   * @param {WalkLog} log
+   * @param {HeapNode} node
+   */
+  enter(log, node) {
     const labels = this.#labels?.get(node)
     if (labels) log.labels(labels, false)
     return node.allocations.length
   }
 
-  /** @param {WalkLog} log @param {HeapNode} node @param {number} index */
-  item (log, node, index) {
+  /**
+   * @param {WalkLog} log
+   * @param {HeapNode} node
+   * @param {number} index
+   */
+  item(log, node, index) {
     const sizes = node.allocations[index]
     if (this.#countsFreed) {
       const values = [sizes.inuseObjects, sizes.allocObjects, sizes.inuseSpaceBytes, sizes.allocSpaceBytes]
@@ -56,7 +66,7 @@ class HeapTree {
     }
   }
 
-  leave () {}
+  leave() {}
 }
 
 /**
@@ -65,7 +75,7 @@ class HeapTree {
  * @param {LabelCallback} labelsOf
  * @returns {Map<HeapNode, object>}
  */
-function takeLabels (root, labelsOf) {
+function takeLabels(root, labelsOf) {
   const labels = new Map()
   const pending = [...root.children]
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {

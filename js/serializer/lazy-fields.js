@@ -11,8 +11,12 @@ class LazyFields {
   #object
   #count
 
-  /** @param {object} object @param {string[]} names @param {(name: string) => void} need Must call `fill`, or throw. */
-  constructor (object, names, need) {
+  /**
+   * @param {object} object
+   * @param {string[]} names
+   * @param {(name: string) => void} need Must call `fill`, or throw.
+   */
+  constructor(object, names, need) {
     this.#object = object
     this.#count = names.length
     const values = this.#values
@@ -21,7 +25,10 @@ class LazyFields {
         if (!values.has(name)) need(name)
         return values.get(name)
       }
-      /** @this {object} @param {unknown} value */
+      /**
+       * @this {object}
+       * @param {unknown} value
+       */
       const set = function (value) {
         get()
         // A frozen or sealed object keeps its accessors.
@@ -41,12 +48,16 @@ class LazyFields {
   }
 
   /** Whether no field has been filled, deleted or defined anew. */
-  get areUntouched () {
+  get areUntouched() {
     return [...this.#getters.keys()].filter(name => this.#isOurs(name)).length === this.#count
   }
 
-  /** Makes plain fields of `names`. @param {any} source @param {string[]} names */
-  fill (source, names) {
+  /**
+   * Makes plain fields of `names`.
+   * @param {any} source
+   * @param {string[]} names
+   */
+  fill(source, names) {
     for (const name of names) {
       this.#values.set(name, source[name])
       if (this.#isOurs(name)) Reflect.defineProperty(this.#object, name, { value: source[name], writable: true })
@@ -56,7 +67,7 @@ class LazyFields {
   }
 
   /** @param {string} name */
-  #isOurs (name) {
+  #isOurs(name) {
     return Object.getOwnPropertyDescriptor(this.#object, name)?.get === this.#getters.get(name)
   }
 }

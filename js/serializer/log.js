@@ -5,7 +5,14 @@ const { backend } = require('../codec/backend.js')
 const { types } = require('../codec/message.js')
 const { Packer, ROOM } = require('../codec/packer.js')
 const { StringTable } = require('../codec/string-table.js')
-const { WALK_END, WALK_LABELS, WALK_NODE, WALK_PART, WALK_SAMPLE, WALK_SHARED_LABELS } = require('../generated/constants.js')
+const {
+  WALK_END,
+  WALK_LABELS,
+  WALK_NODE,
+  WALK_PART,
+  WALK_SAMPLE,
+  WALK_SHARED_LABELS,
+} = require('../generated/constants.js')
 const { Profile, ValueType } = require('../generated/pprof.js')
 
 /** @import { MessageType } from '../codec/backend.js' */
@@ -44,13 +51,19 @@ class WalkLog {
   /** @type {number[]} */
   #recentIndexes = []
 
-  /** @param {string} type @param {string} unit */
-  valueType (type, unit) {
+  /**
+   * @param {string} type
+   * @param {string} unit
+   */
+  valueType(type, unit) {
     return new ValueType({ type: this.strings.dedup(type), unit: this.strings.dedup(unit) })
   }
 
-  /** @param {number} depth @param {number} locationId */
-  node (depth, locationId) {
+  /**
+   * @param {number} depth
+   * @param {number} locationId
+   */
+  node(depth, locationId) {
     const words = this.#words
     const at = this.#at > ROOM ? this.#spill() : this.#at
     words[at] = WALK_NODE
@@ -65,7 +78,7 @@ class WalkLog {
    * @param {boolean} isShared Whether `sharedKeys` apply.
    * @returns {number} How many are strings or numbers.
    */
-  labels (labels, isShared) {
+  labels(labels, isShared) {
     const entries = Object.entries(labels)
     this.openLabels(NO_INDEXES, entries.length)
     for (let slot = 0; slot < entries.length; slot++) this.label(slot, entries[slot][0], entries[slot][1])
@@ -77,7 +90,7 @@ class WalkLog {
    * @param {number[]} indexes The key and the text of each of the first ones, as string indexes.
    * @param {number} [most] How many more may follow.
    */
-  openLabels (indexes, most = 8) {
+  openLabels(indexes, most = 8) {
     const size = 3 * (indexes.length / 2 + most)
     if (size > ROOM) throw new RangeError('a sample has too many labels for the log')
     const words = this.#words
@@ -97,7 +110,7 @@ class WalkLog {
    * @param {string} key
    * @param {unknown} value
    */
-  label (slot, key, value) {
+  label(slot, key, value) {
     const words = this.#words
     const recent = this.#recent
     const at = this.#at
@@ -119,22 +132,34 @@ class WalkLog {
     this.#at = at + 3
   }
 
-  /** @param {boolean} isShared Whether `sharedKeys` apply. @returns {number} How many labels the list has. */
-  closeLabels (isShared) {
+  /**
+   * @param {boolean} isShared Whether `sharedKeys` apply.
+   * @returns {number} How many labels the list has.
+   */
+  closeLabels(isShared) {
     const count = (this.#at - this.#labelsAt - 2) / 3
     this.#words[this.#labelsAt] = isShared ? WALK_SHARED_LABELS : WALK_LABELS
     this.#words[this.#labelsAt + 1] = count
     return count
   }
 
-  /** @param {number} slot @param {string} text @returns {number} */
-  #remember (slot, text) {
+  /**
+   * @param {number} slot
+   * @param {string} text
+   * @returns {number}
+   */
+  #remember(slot, text) {
     this.#recent[slot] = text
     return (this.#recentIndexes[slot] = this.strings.dedup(text))
   }
 
-  /** Logs a sample of the first `count` values. @param {number} count @param {number} a @param {number} b */
-  sample (count, a, b, c = 0, d = 0) {
+  /**
+   * Logs a sample of the first `count` values.
+   * @param {number} count
+   * @param {number} a
+   * @param {number} b
+   */
+  sample(count, a, b, c = 0, d = 0) {
     const words = this.#words
     const at = this.#at > ROOM ? this.#spill() : this.#at
     words[at] = WALK_SAMPLE
@@ -147,11 +172,20 @@ class WalkLog {
     this.records.samples++
   }
 
-  /** Logs the fields that come next on the wire. @param {object} fields */
-  part (fields) {
+  /**
+   * Logs the fields that come next on the wire.
+   * @param {object} fields
+   */
+  part(fields) {
     const tape = this.#tape
     this.#keep()
-    const at = PROFILE.pack(tape, tape.integer(this.#at, WALK_PART, ''), [{ stringTable: NO_STRINGS, ...fields }], 'Profile', false)
+    const at = PROFILE.pack(
+      tape,
+      tape.integer(this.#at, WALK_PART, ''),
+      [{ stringTable: NO_STRINGS, ...fields }],
+      'Profile',
+      false,
+    )
     // Text crosses only in a spill.
     this.#keptAt = this.#at = tape.text === '' ? at : tape.spill(at)
   }
@@ -163,24 +197,24 @@ class WalkLog {
    * @param {(spool: number | undefined, words: Float64Array, count: number) => Result} encode
    * @returns {Result}
    */
-  handOver (fields, encode) {
+  handOver(fields, encode) {
     this.part({ ...fields, sampleType: [], location: [], function: [], stringTable: NO_STRINGS })
     const count = this.#tape.integer(this.#at, WALK_END, '')
     return encode(this.#tape.spool, this.#words, count)
   }
 
   /** Frees what Rust holds. */
-  close () {
+  close() {
     if (this.#tape.spool !== undefined) backend.release(this.#tape.spool)
     this.#tape.spool = undefined
   }
 
-  #keep () {
+  #keep() {
     if (this.#at > this.#keptAt) this.records.chunks.push(this.#words.slice(this.#keptAt, this.#at))
   }
 
   /** @returns {number} */
-  #spill () {
+  #spill() {
     this.#keep()
     return (this.#keptAt = this.#tape.spill(this.#at))
   }

@@ -8,7 +8,7 @@
  * @param {SourceMapper | undefined} mapper
  * @returns {SourceMapper | undefined} Undefined if it would change no frame.
  */
-function snapshotMapper (mapper) {
+function snapshotMapper(mapper) {
   if (!mapper?.infoMap) return mapper
   const infoMap = new Map(mapper.infoMap)
   const declaredMissingMap = new Set(mapper.declaredMissingMap)

@@ -36,7 +36,7 @@ const SOURCE_FILES = {
  * @param {string} folder Where the package is installed.
  * @returns {string | undefined} Undefined if one of its files cannot be read.
  */
-function hashOf (name, folder) {
+function hashOf(name, folder) {
   const hash = createHash('sha256')
   try {
     for (const file of SOURCE_FILES[name]) hash.update(readFileSync(path.join(folder, file))).update('\0')
@@ -46,8 +46,11 @@ function hashOf (name, folder) {
   return hash.digest('hex')
 }
 
-/** @param {keyof typeof SOURCE_FILES} name @param {string} folder */
-function findRelease (name, folder) {
+/**
+ * @param {keyof typeof SOURCE_FILES} name
+ * @param {string} folder
+ */
+function findRelease(name, folder) {
   const hash = hashOf(name, folder)
   return Object.values(RELEASES[name]).find(release => release.hash === hash)
 }
@@ -57,7 +60,7 @@ function findRelease (name, folder) {
  * @param {string} folder
  * @returns {{ revision: Revision } | { revision?: undefined, reason: string }}
  */
-function findRevision (folder) {
+function findRevision(folder) {
   const release = findRelease('@datadog/pprof', folder)
   if (release?.revision) return { revision: REVISIONS[release.revision] }
   if (release) {
@@ -69,8 +72,11 @@ function findRevision (folder) {
   return { reason: `the source of the installed @datadog/pprof is not one that we have tested (${tested}); ${cure}` }
 }
 
-/** Whether `dd-labels.js` has been tested against this dd-trace's label callback. @param {string} folder */
-function hasTestedLabels (folder) {
+/**
+ * Whether `dd-labels.js` has been tested against this dd-trace's label callback.
+ * @param {string} folder
+ */
+function hasTestedLabels(folder) {
   return findRelease('dd-trace', folder) !== undefined
 }
 

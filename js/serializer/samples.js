@@ -4,8 +4,11 @@
 const { WALK_NODE, WALK_SAMPLE, WALK_SHARED_LABELS } = require('../generated/constants.js')
 const { Label, Sample } = require('../generated/pprof.js')
 
-/** @param {import('./log.js').Records} records @returns {Sample[]} */
-function toSamples ({ chunks, bigints, sharedKeys }) {
+/**
+ * @param {import('./log.js').Records} records
+ * @returns {Sample[]}
+ */
+function toSamples({ chunks, bigints, sharedKeys }) {
   /** By key, the first label with each string. */
   const firsts = new Map(sharedKeys.map(key => [key, /** @type {Map<number, Label>} */ (new Map())]))
   const samples = []
@@ -26,7 +29,7 @@ function toSamples ({ chunks, bigints, sharedKeys }) {
         locationId = undefined
       } else if (kind === WALK_SAMPLE) {
         locationId ??= [...path].reverse()
-        samples.push(new Sample({ locationId, value: [...words.subarray(at, at += count)], label }))
+        samples.push(new Sample({ locationId, value: [...words.subarray(at, (at += count))], label }))
       } else {
         for (label = []; label.length < count; at += 3) {
           const [key, str, num] = [words[at], words[at + 1], words[at + 2]]

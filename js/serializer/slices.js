@@ -17,11 +17,11 @@ class Clock {
   #end = Infinity
 
   /** @param {number} ms */
-  allow (ms) {
+  allow(ms) {
     this.#end = performance.now() + ms
   }
 
-  isUp () {
+  isUp() {
     return performance.now() >= this.#end
   }
 }
@@ -37,18 +37,18 @@ const queue = []
 let waitingSince = 0
 
 /** @param {Job} job */
-function inSlices (job) {
+function inSlices(job) {
   queue.push(job)
   // The turn that stopped the profilers is long enough already.
   if (queue.length === 1) setImmediate(awaitTurn)
 }
 
-function awaitTurn () {
+function awaitTurn() {
   waitingSince = performance.now()
   setImmediate(slice)
 }
 
-function slice () {
+function slice() {
   const start = performance.now()
   const end = start + Math.max(SLICE_MS, SHARE_OF_TURN * (start - waitingSince))
   // What one job leaves of the slice goes to the next, which would otherwise wait for a whole turn.

@@ -13,8 +13,11 @@ const { WallTree } = require('./wall.js')
 
 /** @typedef {'wall' | 'space'} ProfileType dd-trace's names for the two profiles. */
 
-/** A view of native memory has a class of its own, and is freed before a later walk could read it. @param {TreeNode} root */
-function isView (root) {
+/**
+ * A view of native memory has a class of its own, and is freed before a later walk could read it.
+ * @param {TreeNode} root
+ */
+function isView(root) {
   const isPlain = (/** @type {object} */ node) => Object.getPrototypeOf(node) === Object.prototype
   // The root may be a copy, made to hold one more child.
   return !isPlain(root) || !root.children.every(isPlain)
@@ -31,8 +34,11 @@ class Takeover {
   /** Weak, so that a finished profile is not kept for a whole period. @type {Map<ProfileType, WeakRef<Deferred>>} */
   #latest = new Map()
 
-  /** @param {SerializerModule} serializer The module's exports, which are replaced. @param {Revision} revision */
-  constructor (serializer, revision) {
+  /**
+   * @param {SerializerModule} serializer The module's exports, which are replaced.
+   * @param {Revision} revision
+   */
+  constructor(serializer, revision) {
     const { serializeTimeProfile, serializeHeapProfile } = serializer
     this.#revision = revision
     serializer.serializeTimeProfile = (/** @type {WallArguments} */ ...args) => {
@@ -40,7 +46,12 @@ class Takeover {
       return this.#serialize('wall', args[0]?.topDownRoot, makeTree, () => serializeTimeProfile(...args))
     }
     serializer.serializeHeapProfile = (/** @type {HeapArguments} */ ...args) => {
-      return this.#serialize('space', args[0], () => new HeapTree(args, revision), () => serializeHeapProfile(...args))
+      return this.#serialize(
+        'space',
+        args[0],
+        () => new HeapTree(args, revision),
+        () => serializeHeapProfile(...args),
+      )
     }
   }
 
@@ -52,7 +63,7 @@ class Takeover {
    * @param {EndpointOf} [endpointOf] Given only if dd-trace's label callback is one that we have tested.
    * @returns {Result}
    */
-  during (type, call, endpointOf) {
+  during(type, call, endpointOf) {
     this.#expected = type
     this.#endpointOf = endpointOf
     try {
@@ -63,7 +74,7 @@ class Takeover {
   }
 
   /** Keeps the profiles made so far from waiting on slices, since the process may be about to exit. */
-  hurry () {
+  hurry() {
     for (const latest of this.#latest.values()) latest.deref()?.hurry()
   }
 
@@ -74,7 +85,7 @@ class Takeover {
    * @param {() => Profile} original
    * @returns {Profile}
    */
-  #serialize (type, root, makeTree, original) {
+  #serialize(type, root, makeTree, original) {
     if (this.#expected !== type) return original()
     this.#expected = undefined
     let deferred

@@ -63,7 +63,7 @@ export interface SourceMapper {
   declaredMissingMap?: Set<string>
 }
 
-export type LabelCallback = (args: { node: TreeNode, context?: Tick }) => object
+export type LabelCallback = (args: { node: TreeNode; context?: Tick }) => object
 
 export type WallArguments = [
   profile: WallProfile,

@@ -40,8 +40,12 @@ class Walker {
   #itemAt = 0
   #itemCount = 0
 
-  /** @param {Tree} tree @param {Frames} frames @param {WalkLog} log */
-  constructor (tree, frames, log) {
+  /**
+   * @param {Tree} tree
+   * @param {Frames} frames
+   * @param {WalkLog} log
+   */
+  constructor(tree, frames, log) {
     this.#tree = tree
     this.#frames = frames
     this.#log = log
@@ -49,8 +53,11 @@ class Walker {
     this.#depths = tree.children.map(() => 0)
   }
 
-  /** Takes a few steps, and stops early after a frame that may have been slow to map. @returns {boolean} Whether any are left. */
-  advance () {
+  /**
+   * Takes a few steps, and stops early after a frame that may have been slow to map.
+   * @returns {boolean} Whether any are left.
+   */
+  advance() {
     const mapped = this.#frames.mappedCount
     for (let step = 0; step < STEPS_PER_LOOK && this.#frames.mappedCount === mapped; step++) {
       if (this.#itemAt < this.#itemCount) {
@@ -65,7 +72,7 @@ class Walker {
     return true
   }
 
-  #enterNext () {
+  #enterNext() {
     const node = /** @type {TreeNode} */ (this.#pending.pop())
     const depth = /** @type {number} */ (this.#depths.pop())
     const locationId = this.#frames.locate(node)
@@ -90,7 +97,7 @@ class Walker {
  * @param {Clock} clock
  * @returns {Generator<void, T.ProfileInput>}
  */
-function * walk (tree, revision, log, clock) {
+function* walk(tree, revision, log, clock) {
   const { strings } = log
   const frames = new Frames(strings, revision, tree.frameOptions)
   const fields = tree.begin(log)
@@ -100,14 +107,19 @@ function * walk (tree, revision, log, clock) {
   while (walker.advance()) if (clock.isUp()) yield
 
   const comment = frames.lacksMaps ? [strings.dedup('dd:has-missing-map-files')] : []
-  yield * inParts(frames.locations, clock, location => log.part({ location }))
-  yield * inParts(frames.functions, clock, list => log.part({ function: list }))
-  yield * inParts(strings.strings, clock, list => log.part({ stringTable: { strings: list } }))
+  yield* inParts(frames.locations, clock, location => log.part({ location }))
+  yield* inParts(frames.functions, clock, list => log.part({ function: list }))
+  yield* inParts(strings.strings, clock, list => log.part({ stringTable: { strings: list } }))
   return { ...fields, location: frames.locations, function: frames.functions, stringTable: strings, comment }
 }
 
-/** @template Item @param {Item[]} items @param {Clock} clock @param {(part: Item[]) => void} use */
-function * inParts (items, clock, use) {
+/**
+ * @template Item
+ * @param {Item[]} items
+ * @param {Clock} clock
+ * @param {(part: Item[]) => void} use
+ */
+function* inParts(items, clock, use) {
   for (let start = 0; start < items.length; start += PART_LENGTH) {
     use(items.slice(start, start + PART_LENGTH))
     if (clock.isUp()) yield
@@ -119,7 +131,7 @@ function * inParts (items, clock, use) {
  * @param {unknown} value
  * @returns {number}
  */
-function expectNumber (value) {
+function expectNumber(value) {
   if (typeof value !== 'number') throw new TypeError('a value of the tree is not a number')
   return value
 }

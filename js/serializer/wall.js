@@ -31,8 +31,12 @@ class WallTree {
   #hitsLeft = 0
   #cpuLeft = 0
 
-  /** @param {WallArguments} args @param {Revision} revision @param {EndpointOf} [endpointOf] See `Takeover.during`. */
-  constructor (args, revision, endpointOf) {
+  /**
+   * @param {WallArguments} args
+   * @param {Revision} revision
+   * @param {EndpointOf} [endpointOf] See `Takeover.during`.
+   */
+  constructor(args, revision, endpointOf) {
     const [profile, intervalMicros, mapper, recomputesInterval, labelsOf, sharedKeys = [], columns] = args
     const root = profile.topDownRoot
     const micros = profile.endTime - profile.startTime
@@ -42,9 +46,10 @@ class WallTree {
     this.frameOptions = { mapper: snapshotMapper(mapper), columns }
     this.times = { timeNanos: Date.now() * 1000 * 1000, durationNanos: micros * 1000 }
 
-    this.#labels = labelsOf && endpointOf
-      ? new DdLabels(this.children, labelsOf, endpointOf)
-      : new CalledLabels(this.children, labelsOf)
+    this.#labels =
+      labelsOf && endpointOf
+        ? new DdLabels(this.children, labelsOf, endpointOf)
+        : new CalledLabels(this.children, labelsOf)
     const countedHits = this.#labels.hits + root.hitCount + countHits(root.children.filter(isDropped))
     const hits = (revision.takesTotalHitCount ? profile.totalHitCount : undefined) ?? countedHits
     // V8 samples less often than it is asked to.
@@ -53,45 +58,62 @@ class WallTree {
   }
 
   /** @param {WalkLog} log */
-  begin (log) {
+  begin(log) {
     log.records.sharedKeys = this.#sharedKeys.map(key => log.strings.dedup(key))
     const sampleType = [log.valueType('sample', 'count'), log.valueType('wall', 'nanoseconds')]
     if (this.#hasCpu) sampleType.push(log.valueType('cpu', 'nanoseconds'))
     return { sampleType, periodType: sampleType[1], period: this.#nanosPerHit }
   }
 
-  /** @param {WalkLog} _ @param {WallNode} node */
-  enter (_, node) {
+  /**
+   * @param {WalkLog} _
+   * @param {WallNode} node
+   */
+  enter(_, node) {
     this.#isIdle = node.name === '(idle)'
     this.#hitsLeft = expectNumber(node.hitCount)
     this.#cpuLeft = 0
     return node.contexts ? node.contexts.length : 0
   }
 
-  /** @param {WalkLog} log @param {WallNode} node @param {number} index */
-  item (log, node, index) {
+  /**
+   * @param {WalkLog} log
+   * @param {WallNode} node
+   * @param {number} index
+   */
+  item(log, node, index) {
     const tick = /** @type {Tick[]} */ (node.contexts)[index]
     const cpu = this.#hasCpu ? expectNumber(tick.cpuTime ?? 0) : 0
     if (this.#labels.writeTick(log, tick)) this.#sample(log, this.#hitsLeft-- > 0 ? 1 : 0, cpu)
     else this.#cpuLeft += cpu
   }
 
-  /** @param {WalkLog} log @param {WallNode} node */
-  leave (log, node) {
+  /**
+   * @param {WalkLog} log
+   * @param {WallNode} node
+   */
+  leave(log, node) {
     const hits = this.#hitsLeft > 0 ? this.#hitsLeft : 0
     if (!(this.#cpuLeft > 0) && (hits === 0 || this.#isIdle)) return
     this.#labels.writeLeftover(log, node)
     this.#sample(log, hits, this.#cpuLeft)
   }
 
-  /** @param {WalkLog} log @param {number} hits @param {number} cpu */
-  #sample (log, hits, cpu) {
+  /**
+   * @param {WalkLog} log
+   * @param {number} hits
+   * @param {number} cpu
+   */
+  #sample(log, hits, cpu) {
     log.sample(this.#hasCpu ? 3 : 2, hits, this.#isIdle ? 0 : hits * this.#nanosPerHit, cpu)
   }
 }
 
-/** The hits of some nodes and of all below them. @param {WallNode[]} nodes */
-function countHits (nodes) {
+/**
+ * The hits of some nodes and of all below them.
+ * @param {WallNode[]} nodes
+ */
+function countHits(nodes) {
   let hits = 0
   const pending = [...nodes]
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
@@ -101,8 +123,11 @@ function countHits (nodes) {
   return hits
 }
 
-/** Whether a child of the root says nothing, and is left out. @param {WallNode} child */
-function isDropped ({ name, contexts }) {
+/**
+ * Whether a child of the root says nothing, and is left out.
+ * @param {WallNode} child
+ */
+function isDropped({ name, contexts }) {
   return name === '(program)' || (name === '(idle)' && contexts?.length === 0)
 }
 
@@ -112,7 +137,7 @@ function isDropped ({ name, contexts }) {
  * @param {number | undefined} otherThreadsCpu
  * @returns {WallNode[]}
  */
-function topLevel (children, otherThreadsCpu) {
+function topLevel(children, otherThreadsCpu) {
   const runtime = madeUp('Node.js')
   /** @type {WallNode[]} */
   const kept = []
@@ -132,8 +157,11 @@ function topLevel (children, otherThreadsCpu) {
   return kept
 }
 
-/** @param {string} name @returns {WallNode} */
-function madeUp (name) {
+/**
+ * @param {string} name
+ * @returns {WallNode}
+ */
+function madeUp(name) {
   return { name, scriptName: '', scriptId: 0, lineNumber: 0, columnNumber: 0, children: [], hitCount: 0 }
 }
 

@@ -3,10 +3,10 @@ import type { Bytes, DecodeOptions, GzipOptions, Numeric } from './common.js'
 
 export interface ProfileBuilderOptions {
   /** What each value of a sample measures, such as `{ type: 'wall', unit: 'nanoseconds' }`. At least one. */
-  sampleTypes: ReadonlyArray<{ type: string, unit: string }>
+  sampleTypes: ReadonlyArray<{ type: string; unit: string }>
   /** The sample type that viewers show first. The last by default. */
   defaultSampleType?: string | undefined
-  periodType?: { type: string, unit: string } | undefined
+  periodType?: { type: string; unit: string } | undefined
   /** The distance between samples, in `periodType`. */
   period?: Numeric | undefined
   timeNanos?: Numeric | undefined
@@ -27,7 +27,7 @@ export interface Frame {
 }
 
 /** A string, an integer, or an integer with its unit. */
-export type LabelValue = string | Numeric | { value: Numeric, unit: string }
+export type LabelValue = string | Numeric | { value: Numeric; unit: string }
 
 /** An array gives a key several values. A key whose value is `undefined` or `null` is left out. */
 export type Labels = { readonly [key: string]: LabelValue | readonly LabelValue[] | null | undefined }

@@ -12,7 +12,7 @@ export type BinaryInput = ArrayBufferView | ArrayBufferLike
 export type Bytes = ReturnType<Uint8Array['slice']>
 
 /** pprof-format's record of measured lengths. It is accepted and not used. */
-export type EncodeContext = { lengths: number[], cursor: number }
+export type EncodeContext = { lengths: number[]; cursor: number }
 
 export interface DecodeOptions {
   /**

@@ -29,7 +29,7 @@ export interface FromPprofOptions extends ToPprofOptions {
   datadog?: boolean | undefined
   /** Such as `{ 'service.name': 'checkout' }`. */
   resourceAttributes?: Attributes | undefined
-  scope?: { name?: string | undefined, version?: string | undefined, attributes?: Attributes | undefined } | undefined
+  scope?: { name?: string | undefined; version?: string | undefined; attributes?: Attributes | undefined } | undefined
   /** When each profile began, in place of its own time. The times of its samples move with it. */
   timeNanos?: bigint | number | undefined
 }
@@ -43,15 +43,24 @@ type Sources = PprofSource | readonly PprofSource[]
 
 /** One request, with one dictionary, for one or several profiles. */
 export declare function fromPprof(source: Sources, options?: FromPprofOptions): ExportProfilesServiceRequest
-export declare function fromPprofAsync(source: Sources, options?: FromPprofOptions): Promise<ExportProfilesServiceRequest>
+export declare function fromPprofAsync(
+  source: Sources,
+  options?: FromPprofOptions,
+): Promise<ExportProfilesServiceRequest>
 
 /** The encoded request, without making its JavaScript objects. */
 export declare function fromPprofToBytes(source: Sources, options?: FromPprofToBytesOptions): Bytes
 export declare function fromPprofToBytesAsync(source: Sources, options?: FromPprofToBytesOptions): Promise<Bytes>
 
 /** The profiles in a request. Each profile that went into `fromPprof` comes back as one. */
-export declare function toPprof(request: ProfilesDataInput | BinaryInput | Path, options?: ToPprofOptions): PprofProfile[]
-export declare function toPprofAsync(request: ProfilesDataInput | BinaryInput | Path, options?: ToPprofOptions): Promise<PprofProfile[]>
+export declare function toPprof(
+  request: ProfilesDataInput | BinaryInput | Path,
+  options?: ToPprofOptions,
+): PprofProfile[]
+export declare function toPprofAsync(
+  request: ProfilesDataInput | BinaryInput | Path,
+  options?: ToPprofOptions,
+): Promise<PprofProfile[]>
 
 // Keeps the helper type above private.
 export {}

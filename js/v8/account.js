@@ -9,8 +9,12 @@ const { ACCOUNT_OPTIONS, kindOf, toArguments, view } = require('./request.js')
 
 const LINK_KINDS = /** @type {const} */ (['intern', 'extern', 'langInternal'])
 
-/** @param {Record<keyof Usage, Float64Array>} columns @param {number} at @returns {Usage} */
-function usage (columns, at) {
+/**
+ * @param {Record<keyof Usage, Float64Array>} columns
+ * @param {number} at
+ * @returns {Usage}
+ */
+function usage(columns, at) {
   return {
     profilerHits: columns.profilerHits[at],
     selfCPUTime: columns.selfCPUTime[at],
@@ -22,23 +26,41 @@ function usage (columns, at) {
   }
 }
 
-/** @template T @param {Float64Array} column @param {(at: number) => T} make @returns {T[]} */
-function rows (column, make) {
+/**
+ * @template T
+ * @param {Float64Array} column
+ * @param {(at: number) => T} make
+ * @returns {T[]}
+ */
+function rows(column, make) {
   const list = []
   for (let at = 0; at < column.length; at++) list.push(make(at))
   return list
 }
 
-/** @param {import('../native/types.js').AccountTable} table @returns {Accounts} */
-function readAccounts ({ texts: { strings, packages, warnings }, ...table }) {
-  const [owners, reports, record, link] = [view(table.owners), view(table.reports), view(table.records), view(table.links)]
-  /** @param {Record<string, ArrayBuffer>} columns @returns {any} */
+/**
+ * @param {import('../native/types.js').AccountTable} table
+ * @returns {Accounts}
+ */
+function readAccounts({ texts: { strings, packages, warnings }, ...table }) {
+  const [owners, reports, record, link] = [
+    view(table.owners),
+    view(table.reports),
+    view(table.records),
+    view(table.links),
+  ]
+  /**
+   * @param {Record<string, ArrayBuffer>} columns
+   * @returns {any}
+   */
   const onlyRow = columns => Object.fromEntries(Object.entries(view(columns)).map(([name, [number]]) => [name, number]))
 
   // Frozen, because the records of a report share its list.
   /** @type {Array<readonly string[]>} */
   const chains = [Object.freeze([])]
-  reports.parent.forEach((parent, at) => chains.push(Object.freeze(chains[parent].concat(packages[reports.package[at]].label))))
+  reports.parent.forEach((parent, at) =>
+    chains.push(Object.freeze(chains[parent].concat(packages[reports.package[at]].label))),
+  )
 
   const records = rows(record.owner, at => ({
     id: `f${at + 1}`,
@@ -73,20 +95,35 @@ function readAccounts ({ texts: { strings, packages, warnings }, ...table }) {
       return { kind, name, version, ...usage(owners, at) }
     }),
     records,
-    links: rows(link.kind, at => ({ caller: records[link.caller[at]].id, callee: records[link.callee[at]].id, kind: LINK_KINDS[link.kind[at]], ...usage(link, at) })),
+    links: rows(link.kind, at => ({
+      caller: records[link.caller[at]].id,
+      callee: records[link.callee[at]].id,
+      kind: LINK_KINDS[link.kind[at]],
+      ...usage(link, at),
+    })),
     headless: onlyRow(table.headless),
     warnings,
   }
 }
 
-/** @param {CpuProfileSource} source @param {AccountOptions} [options] @returns {Accounts} */
-function account (source, options) {
+/**
+ * @param {CpuProfileSource} source
+ * @param {AccountOptions} [options]
+ * @returns {Accounts}
+ */
+function account(source, options) {
   return readAccounts(read(binding?.v8Account, ...toArguments(source, checkOptions(options, ACCOUNT_OPTIONS))))
 }
 
-/** @param {CpuProfileSource} source @param {AccountOptions} [options] @returns {Promise<Accounts>} */
-async function accountAsync (source, options) {
-  return readAccounts(await readAsync(binding?.v8AccountAsync, ...toArguments(source, checkOptions(options, ACCOUNT_OPTIONS))))
+/**
+ * @param {CpuProfileSource} source
+ * @param {AccountOptions} [options]
+ * @returns {Promise<Accounts>}
+ */
+async function accountAsync(source, options) {
+  return readAccounts(
+    await readAsync(binding?.v8AccountAsync, ...toArguments(source, checkOptions(options, ACCOUNT_OPTIONS))),
+  )
 }
 
 module.exports = { account, accountAsync }

@@ -10,8 +10,11 @@ const { ACCOUNT_OPTIONS, toArguments } = require('./request.js')
 
 /** @import { AccountOptions, CpuProfileSource, EnergyValues, Metrics } from './types.js' */
 
-/** @param {Float64Array} energies @returns {Array<[number, number]>} */
-function toPairs (energies) {
+/**
+ * @param {Float64Array} energies
+ * @returns {Array<[number, number]>}
+ */
+function toPairs(energies) {
   return Array.from({ length: energies.length / 2 }, (_, node) => [energies[2 * node], energies[2 * node + 1]])
 }
 
@@ -30,10 +33,14 @@ class CpuModel {
   /** @type {readonly EnergyValues[] | undefined} */
   #energies
 
-  /** @param {CpuProfileSource | CallTree} source @param {AccountOptions} [options] */
-  constructor (source, options) {
+  /**
+   * @param {CpuProfileSource | CallTree} source
+   * @param {AccountOptions} [options]
+   */
+  constructor(source, options) {
     const checked = checkOptions(options, ACCOUNT_OPTIONS)
-    this.#tree = source instanceof CallTree ? source : new CallTree(read(binding?.v8Model, ...toArguments(source, checked)))
+    this.#tree =
+      source instanceof CallTree ? source : new CallTree(read(binding?.v8Model, ...toArguments(source, checked)))
     const { beginTimeNs, allowPartialMetrics, maxBytes } = checked
     this.#clock = { beginTimeNs, allowPartialMetrics, maxBytes }
     this.#nodes = new Array(this.#tree.size)
@@ -43,49 +50,61 @@ class CpuModel {
     this.warnings = this.#tree.table.texts.warnings
   }
 
-  /** @param {CpuProfileSource} source @param {AccountOptions} [options] @returns {Promise<CpuModel>} */
-  static async createAsync (source, options) {
+  /**
+   * @param {CpuProfileSource} source
+   * @param {AccountOptions} [options]
+   * @returns {Promise<CpuModel>}
+   */
+  static async createAsync(source, options) {
     const checked = checkOptions(options, ACCOUNT_OPTIONS)
     return new CpuModel(new CallTree(await readAsync(binding?.v8ModelAsync, ...toArguments(source, checked))), checked)
   }
 
   /** @type {(index: number) => CpuNode} */
-  #node = index => this.#nodes[index] ??= new CpuNode(this.#tree, index, this.#node)
+  #node = index => (this.#nodes[index] ??= new CpuNode(this.#tree, index, this.#node))
 
-  /** @param {number} index @returns {CpuNode} */
-  getNode (index) {
+  /**
+   * @param {number} index
+   * @returns {CpuNode}
+   */
+  getNode(index) {
     return this.#node(checkInteger(index, 'index', 0, this.#tree.size - 1))
   }
 
   /** @param {(spans: Float64Array, at: number) => number} pick */
-  #eachSample (pick) {
+  #eachSample(pick) {
     const { spans } = this.#tree.samples
     return Array.from({ length: spans.length / 4 }, (_, index) => pick(spans, 4 * index))
   }
 
-  get samples () {
-    return this.#samples ??= Object.freeze(this.#eachSample((spans, at) => spans[at]))
+  get samples() {
+    return (this.#samples ??= Object.freeze(this.#eachSample((spans, at) => spans[at])))
   }
 
-  get timeDeltas () {
-    return this.#timeDeltas ??= Object.freeze(this.#eachSample((spans, at) => spans[at + 1] - (spans[at - 3] ?? 0)))
+  get timeDeltas() {
+    return (this.#timeDeltas ??= Object.freeze(this.#eachSample((spans, at) => spans[at + 1] - (spans[at - 3] ?? 0))))
   }
 
-  get profilerHitsPerNode () {
-    return this.#hits ??= Object.freeze(Array.from(this.#tree.nodes.hits))
+  get profilerHitsPerNode() {
+    return (this.#hits ??= Object.freeze(Array.from(this.#tree.nodes.hits)))
   }
 
-  /** Frozen, since a change in place would not reach the nodes. @returns {readonly EnergyValues[]} */
-  get energyValuesPerNode () {
-    return this.#energies ??= Object.freeze(toPairs(this.#tree.selfEnergies).map(pair => Object.freeze(pair)))
+  /**
+   * Frozen, since a change in place would not reach the nodes.
+   * @returns {readonly EnergyValues[]}
+   */
+  get energyValuesPerNode() {
+    return (this.#energies ??= Object.freeze(toPairs(this.#tree.selfEnergies).map(pair => Object.freeze(pair))))
   }
 
-  set energyValuesPerNode (values) {
+  set energyValuesPerNode(values) {
     const path = 'energyValuesPerNode'
     const { size } = this.#tree
     if (!Array.isArray(values)) throw wrongType(path, 'an array', values)
     if (values.length !== size) {
-      throw failure('ERR_PPROF_OUT_OF_RANGE', `expected a pair for each of ${size} nodes, got ${values.length}`, { path })
+      throw failure('ERR_PPROF_OUT_OF_RANGE', `expected a pair for each of ${size} nodes, got ${values.length}`, {
+        path,
+      })
     }
     const energies = new Float64Array(2 * size)
     for (let node = 0; node < size; node++) {
@@ -101,12 +120,19 @@ class CpuModel {
     this.#energies = undefined
   }
 
-  /** @param {Metrics} metrics @returns {Array<[number, number]>} */
-  energyValuesPerNodeByMetricsData (metrics) {
+  /**
+   * @param {Metrics} metrics
+   * @returns {Array<[number, number]>}
+   */
+  energyValuesPerNodeByMetricsData(metrics) {
     if (metrics === undefined) throw wrongType('metrics', 'a path, bytes or an object', metrics)
     const { table, samples, size } = this.#tree
     const [[, measured], options] = toArguments(undefined, { ...this.#clock, metrics })
-    return toPairs(new Float64Array(read((...given) => binding.v8Spread(...given, table.startTime, samples.spans, size), [measured], options)))
+    return toPairs(
+      new Float64Array(
+        read((...given) => binding.v8Spread(...given, table.startTime, samples.spans, size), [measured], options),
+      ),
+    )
   }
 }
 

@@ -7,8 +7,12 @@ class CpuNode {
   #tree
   #getNode
 
-  /** @param {CallTree} tree @param {number} index @param {(index: number) => CpuNode} getNode */
-  constructor (tree, index, getNode) {
+  /**
+   * @param {CallTree} tree
+   * @param {number} index
+   * @param {(index: number) => CpuNode} getNode
+   */
+  constructor(tree, index, getNode) {
     this.#tree = tree
     this.#getNode = getNode
     this.index = index
@@ -21,27 +25,27 @@ class CpuNode {
   }
 
   /** @returns {CpuNode | undefined} */
-  get parent () {
+  get parent() {
     return this.index === 0 ? undefined : this.#getNode(this.#tree.nodes.parent[this.index])
   }
 
-  get children () {
+  get children() {
     return this.#tree.children(this.index).map(this.#getNode)
   }
 
-  get selfCPUEnergyConsumption () {
+  get selfCPUEnergyConsumption() {
     return this.#tree.selfEnergies[2 * this.index]
   }
 
-  get selfRAMEnergyConsumption () {
+  get selfRAMEnergyConsumption() {
     return this.#tree.selfEnergies[2 * this.index + 1]
   }
 
-  get aggregatedCPUEnergyConsumption () {
+  get aggregatedCPUEnergyConsumption() {
     return this.#tree.aggregatedEnergies[2 * this.index]
   }
 
-  get aggregatedRAMEnergyConsumption () {
+  get aggregatedRAMEnergyConsumption() {
     return this.#tree.aggregatedEnergies[2 * this.index + 1]
   }
 }

@@ -8,13 +8,17 @@ const { account, accountAsync } = require('./account.js')
 const { CpuModel } = require('./cpu-model.js')
 const { ENERGY_OPTIONS, SOURCE_OPTIONS, toArguments } = require('./request.js')
 
-/** @param {'v8ConvertCpu' | 'v8ConvertHeap'} entry @param {string[]} names */
-const convert = (entry, names) => conversion(
-  Profile,
-  names,
-  (source, options) => read(binding?.[entry], ...toArguments(source, options)),
-  (source, options) => readAsync(binding?.[`${entry}Async`], ...toArguments(source, options)),
-)
+/**
+ * @param {'v8ConvertCpu' | 'v8ConvertHeap'} entry
+ * @param {string[]} names
+ */
+const convert = (entry, names) =>
+  conversion(
+    Profile,
+    names,
+    (source, options) => read(binding?.[entry], ...toArguments(source, options)),
+    (source, options) => readAsync(binding?.[`${entry}Async`], ...toArguments(source, options)),
+  )
 
 const cpu = convert('v8ConvertCpu', [...SOURCE_OPTIONS, ...ENERGY_OPTIONS, 'timeNanos', 'lines'])
 const heap = convert('v8ConvertHeap', [...SOURCE_OPTIONS, 'timeNanos'])

@@ -4,7 +4,7 @@ import type { Profile } from '../../index.js'
 import type { BinaryInput, Bytes, DecodeOptions } from '../types/common.js'
 
 /** A path, a `file:` URL, or the bytes of a file. The file may be compressed. */
-export type FileSource = string | { href: string, protocol: string } | BinaryInput
+export type FileSource = string | { href: string; protocol: string } | BinaryInput
 
 export interface CallFrame {
   functionName: string
@@ -16,7 +16,13 @@ export interface CallFrame {
 
 /** What `Profiler.stop` returns as `profile`. */
 export interface V8CpuProfile {
-  nodes: ReadonlyArray<{ id: number, callFrame: CallFrame, children?: readonly number[] | undefined, parent?: number | undefined, hitCount?: number | undefined }>
+  nodes: ReadonlyArray<{
+    id: number
+    callFrame: CallFrame
+    children?: readonly number[] | undefined
+    parent?: number | undefined
+    hitCount?: number | undefined
+  }>
   startTime: number
   endTime: number
   samples?: readonly number[] | undefined
@@ -39,7 +45,8 @@ export interface V8HeapProfile {
 export type Trace = { traceEvents: readonly object[] } | ReadonlyArray<{ ph: string }>
 
 /** A list stands for the threads of one run. */
-export type CpuProfileSource = FileSource | V8CpuProfile | { profile: V8CpuProfile } | Trace | readonly CpuProfileSource[]
+export type CpuProfileSource =
+  FileSource | V8CpuProfile | { profile: V8CpuProfile } | Trace | readonly CpuProfileSource[]
 export type HeapProfileSource = FileSource | V8HeapProfile | { profile: V8HeapProfile }
 
 /** One of a list of measurements that follow each other without gaps. */
@@ -65,7 +72,7 @@ export type Metrics = FileSource | MetricsCollection | readonly EnergyInterval[]
 
 export interface SourceOptions {
   /** The project's folder, as the profile spells it. The working directory by default. */
-  rootDir?: string | { href: string, protocol: string } | undefined
+  rootDir?: string | { href: string; protocol: string } | undefined
   /** Whether to follow the source maps of the project's scripts. `true` by default. */
   sourceMaps?: boolean | undefined
   /** The most bytes that an input may unpack to. 1 GiB by default. */
@@ -93,23 +100,32 @@ export interface CpuConvertOptions extends ConvertOptions, EnergyOptions {
 export type IntegerOptions = Pick<DecodeOptions, 'integers'>
 
 export interface AccountOptions extends SourceOptions, EnergyOptions {
-  /** Packages by folder, such as `node_modules/tiny` or `packages/core`. Any other in `node_modules` is read from its `package.json`. */
-  packages?: Record<string, { name?: string | undefined, version?: string | undefined }> | undefined
+  /**
+   * Packages by folder, such as `node_modules/tiny` or `packages/core`. Any other in `node_modules` is read from its
+   * `package.json`.
+   */
+  packages?: Record<string, { name?: string | undefined; version?: string | undefined }> | undefined
   /** Whether the workspaces of the project in `rootDir` count as packages. False by default. */
   workspaces?: boolean | undefined
 }
 
-export function fromCpuProfile (source: CpuProfileSource, options?: CpuConvertOptions & IntegerOptions): Profile
-export function fromCpuProfileAsync (source: CpuProfileSource, options?: CpuConvertOptions & IntegerOptions): Promise<Profile>
+export function fromCpuProfile(source: CpuProfileSource, options?: CpuConvertOptions & IntegerOptions): Profile
+export function fromCpuProfileAsync(
+  source: CpuProfileSource,
+  options?: CpuConvertOptions & IntegerOptions,
+): Promise<Profile>
 /** Uncompressed pprof, without making a `Profile`. */
-export function fromCpuProfileToBytes (source: CpuProfileSource, options?: CpuConvertOptions): Bytes
-export function fromCpuProfileToBytesAsync (source: CpuProfileSource, options?: CpuConvertOptions): Promise<Bytes>
+export function fromCpuProfileToBytes(source: CpuProfileSource, options?: CpuConvertOptions): Bytes
+export function fromCpuProfileToBytesAsync(source: CpuProfileSource, options?: CpuConvertOptions): Promise<Bytes>
 
-export function fromHeapProfile (source: HeapProfileSource, options?: ConvertOptions & IntegerOptions): Profile
-export function fromHeapProfileAsync (source: HeapProfileSource, options?: ConvertOptions & IntegerOptions): Promise<Profile>
+export function fromHeapProfile(source: HeapProfileSource, options?: ConvertOptions & IntegerOptions): Profile
+export function fromHeapProfileAsync(
+  source: HeapProfileSource,
+  options?: ConvertOptions & IntegerOptions,
+): Promise<Profile>
 /** Uncompressed pprof, without making a `Profile`. */
-export function fromHeapProfileToBytes (source: HeapProfileSource, options?: ConvertOptions): Bytes
-export function fromHeapProfileToBytesAsync (source: HeapProfileSource, options?: ConvertOptions): Promise<Bytes>
+export function fromHeapProfileToBytes(source: HeapProfileSource, options?: ConvertOptions): Bytes
+export function fromHeapProfileToBytesAsync(source: HeapProfileSource, options?: ConvertOptions): Promise<Bytes>
 
 /** `self` is spent in the thing itself. `aggregated` adds what it calls, counted once under recursion. */
 export interface Usage {
@@ -180,7 +196,10 @@ export interface AccountTotals {
   unattributedRamEnergy: number
 }
 
-/** A script whose source map could not be used, so its functions keep their generated positions. Without a file, something that was skipped or assumed. */
+/**
+ * A script whose source map could not be used, so its functions keep their generated positions. Without a file,
+ * something that was skipped or assumed.
+ */
 export interface SourceMapWarning {
   file: string
   message: string
@@ -197,8 +216,8 @@ export interface Accounts {
   warnings: SourceMapWarning[]
 }
 
-export function account (source: CpuProfileSource, options?: AccountOptions): Accounts
-export function accountAsync (source: CpuProfileSource, options?: AccountOptions): Promise<Accounts>
+export function account(source: CpuProfileSource, options?: AccountOptions): Accounts
+export function accountAsync(source: CpuProfileSource, options?: AccountOptions): Promise<Accounts>
 
 export interface CpuLocation extends Readonly<Pick<AccountRecord, 'file' | 'name' | 'line' | 'column'>> {
   readonly kind: OwnerKind
@@ -222,8 +241,8 @@ export type EnergyValues = readonly [cpu: number, ram: number]
 
 /** A CPU profile's call tree, with the time and energy of each node. */
 export class CpuModel {
-  constructor (source: CpuProfileSource, options?: AccountOptions)
-  static createAsync (source: CpuProfileSource, options?: AccountOptions): Promise<CpuModel>
+  constructor(source: CpuProfileSource, options?: AccountOptions)
+  static createAsync(source: CpuProfileSource, options?: AccountOptions): Promise<CpuModel>
 
   readonly nodeCount: number
   readonly startTime: number
@@ -238,7 +257,7 @@ export class CpuModel {
   energyValuesPerNode: readonly EnergyValues[]
 
   /** The root is at 0. */
-  getNode (index: number): CpuNode
+  getNode(index: number): CpuNode
   /** Spreads other measurements over the nodes, without changing the model. */
-  energyValuesPerNodeByMetricsData (metrics: Metrics): Array<[cpu: number, ram: number]>
+  energyValuesPerNodeByMetricsData(metrics: Metrics): Array<[cpu: number, ram: number]>
 }

@@ -10,13 +10,16 @@ const { runCompat } = require('./compat.js')
 const { checkHeaders } = require('./headers.js')
 const { NODE_FOR } = require('./hosts.js')
 
-async function run (target) {
+async function run(target) {
   if (NODE_FOR[target.name]) await check(`${target.name} runs`, () => runCompat(target, NODE_FOR[target.name]()))
   else console.log(`--    ${target.name}: built, not run`)
 }
 
 main(async () => {
-  const { values, positionals } = parseArgs({ allowPositionals: true, options: { 'headers-only': { type: 'boolean' } } })
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: { 'headers-only': { type: 'boolean' } },
+  })
   await writePackages()
   const targets = chooseTargets(positionals)
   for (const target of targets) await check(`${target.name} headers`, () => checkHeaders(target))

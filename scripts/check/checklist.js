@@ -2,7 +2,7 @@
 'use strict'
 
 /** `body` may return a note to print. */
-async function check (name, body) {
+async function check(name, body) {
   try {
     const note = await body()
     console.log(`ok    ${name}${note ? `: ${note}` : ''}`)

@@ -14,7 +14,7 @@ const ENTRY = 'napi_register_module_v1'
 const all = (text, pattern) => [...text.matchAll(pattern)].map(match => match[1])
 const later = (a, b) => a.localeCompare(b, 'en', { numeric: true }) > 0
 
-function assertOnly (names, allowed, problem) {
+function assertOnly(names, allowed, problem) {
   const others = names.filter(name => !allowed.test(name))
   assert.ok(others.length === 0, `${problem} ${others.slice(0, 5).join(', ')}`)
 }
@@ -23,9 +23,13 @@ function assertOnly (names, allowed, problem) {
 const SYSTEMS = {
   linux: {
     format: 'elf64',
-    inspect ({ read, symbols, manifest }) {
+    inspect({ read, symbols, manifest }) {
       const needed = all(read('--needed-libs'), /^ {2}(\S+\.so\S*)$/gm)
-      assert.deepEqual(manifest.libc, [needed.includes('libc.so.6') ? 'glibc' : 'musl'], 'the manifest names another libc')
+      assert.deepEqual(
+        manifest.libc,
+        [needed.includes('libc.so.6') ? 'glibc' : 'musl'],
+        'the manifest names another libc',
+      )
       assertOnly(needed, /^(libc|libm|libdl|libpthread|ld-linux[\w-]*)\.so/, 'it needs')
       const tooNew = all(read('--version-info'), /GLIBC_([\d.]+)/g).filter(version => later(version, GLIBC_FLOOR))
       assert.ok(tooNew.length === 0, `it needs glibc ${tooNew[0]}`)
@@ -40,10 +44,14 @@ const SYSTEMS = {
   },
   darwin: {
     format: 'Mach-O',
-    inspect ({ read, symbols, manifest, bytes }) {
+    inspect({ read, symbols, manifest, bytes }) {
       const [minimum] = all(read('--macho-version-min'), /Version: ([\d.]+)/g)
       assert.ok(!later(minimum, MACOS_FLOOR), `it needs macOS ${minimum}`)
-      assertOnly(all(read('--needed-libs'), /^ {2}(\S+)$/gm), /^\/usr\/lib\/|^@rpath\/pprof-format-native\.node$/, 'it needs')
+      assertOnly(
+        all(read('--needed-libs'), /^ {2}(\S+)$/gm),
+        /^\/usr\/lib\/|^@rpath\/pprof-format-native\.node$/,
+        'it needs',
+      )
       if (manifest.cpu[0] === 'arm64') assert.ok(bytes.includes('fade0cc0', 0, 'hex'), 'it is not signed')
       assert.ok(symbols().length < 10, 'it is not stripped')
       return symbols('--extern-only').map(name => name.replace(/^_/, ''))
@@ -51,7 +59,7 @@ const SYSTEMS = {
   },
   win32: {
     format: 'COFF',
-    inspect ({ read }) {
+    inspect({ read }) {
       const system = /^(api-ms-win-[\w-]+|advapi32|bcrypt|bcryptprimitives|kernel32|ntdll|userenv|ws2_32)\.dll$/i
       assertOnly(all(read('--coff-imports'), /Name: (\S+)/g), system, 'it needs')
       assert.ok(/SymbolCount: 0$/m.test(read('--file-headers')), 'it is not stripped')
@@ -60,7 +68,7 @@ const SYSTEMS = {
   },
 }
 
-function checkHeaders ({ folder, binary }) {
+function checkHeaders({ folder, binary }) {
   const manifest = JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8'))
   assert.equal(manifest.main, path.basename(binary), 'the manifest names another file')
   const bytes = fs.readFileSync(binary)
@@ -71,12 +79,18 @@ function checkHeaders ({ folder, binary }) {
   const { format, inspect } = SYSTEMS[manifest.os[0]]
   const header = read('--file-headers')
   assert.ok(header.includes(`Format: ${format}`), 'the manifest names another system')
-  assert.deepEqual(manifest.cpu, [{ x86_64: 'x64', aarch64: 'arm64' }[all(header, /^Arch: (\w+)/gm)[0]]], 'the manifest names another CPU')
+  assert.deepEqual(
+    manifest.cpu,
+    [{ x86_64: 'x64', aarch64: 'arm64' }[all(header, /^Arch: (\w+)/gm)[0]]],
+    'the manifest names another CPU',
+  )
 
   assert.ok(inspect({ read, symbols, manifest, bytes }).includes(ENTRY), `it does not export ${ENTRY}`)
 
   const text = bytes.toString('latin1')
-  const leaked = [root, cache].find(folder => text.includes(`${folder}/`)) ?? /(\/(home|root|Users)\/|[A-Z]:\\(Users|a)\\)[\w.-]+/.exec(text)?.[0]
+  const leaked =
+    [root, cache].find(folder => text.includes(`${folder}/`)) ??
+    /(\/(home|root|Users)\/|[A-Z]:\\(Users|a)\\)[\w.-]+/.exec(text)?.[0]
   assert.ok(!leaked, `it holds the path ${leaked}`)
   assert.ok(bytes.length <= MAX_BYTES, `it has ${bytes.length} bytes, over the limit of ${MAX_BYTES}`)
   return `${bytes.length} bytes`

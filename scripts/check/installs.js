@@ -14,8 +14,12 @@ const { check } = require('./checklist.js')
 // Each install builds in a new clone. This way the dependencies compile once.
 process.env.CARGO_TARGET_DIR = path.join(cache, 'target-installs')
 
-async function checkOverride (name, source) {
-  const manifest = { private: true, dependencies: { 'dd-trace': PEERS.ddTrace5 }, overrides: { 'pprof-format': source } }
+async function checkOverride(name, source) {
+  const manifest = {
+    private: true,
+    dependencies: { 'dd-trace': PEERS.ddTrace5 },
+    overrides: { 'pprof-format': source },
+  }
   const app = scratch({ ...serviceFiles(), 'package.json': JSON.stringify(manifest) })
   for (const command of ['install', 'ci']) {
     await check(`${name}, npm ${command}`, async () => {
@@ -30,6 +34,12 @@ main(async () => {
   const clone = scratch()
   run('git', ['clone', '--quiet', root, clone])
   npm('pack', clone)
-  await checkOverride('tarball', `file:${path.join(clone, fs.readdirSync(clone).find(name => name.endsWith('.tgz')))}`)
+  await checkOverride(
+    'tarball',
+    `file:${path.join(
+      clone,
+      fs.readdirSync(clone).find(name => name.endsWith('.tgz')),
+    )}`,
+  )
   await checkOverride('git URL', `git+${pathToFileURL(clone)}`)
 })

@@ -18,12 +18,17 @@ const { fromNpm, node } = require('./hosts.js')
 const overrides = { 'pprof-format': `npm:pprof-format-native@${version}` }
 
 /** A registry with no link to any other. */
-async function startRegistry () {
+async function startRegistry() {
   const probe = net.createServer().listen(0, '127.0.0.1')
   await once(probe, 'listening')
   const url = `http://127.0.0.1:${probe.address().port}/`
   await once(probe.close(), 'close')
-  const config = { storage: './storage', web: { enable: false }, packages: { '**': { access: '$all', publish: '$all' } }, max_body_size: '50mb' }
+  const config = {
+    storage: './storage',
+    web: { enable: false },
+    packages: { '**': { access: '$all', publish: '$all' } },
+    max_body_size: '50mb',
+  }
   const cwd = scratch({ 'config.yaml': JSON.stringify({ ...config, log: { type: 'stdout', level: 'info' } }) })
   const log = path.join(cwd, 'log')
   const args = [fromNpm('verdaccio', '6.10.4', 'bin/verdaccio'), '--config', 'config.yaml', '--listen', url]
@@ -35,13 +40,17 @@ async function startRegistry () {
   return { url, stop: () => child.kill() }
 }
 
-function runIsolated (url, cwd, [program, ...args]) {
+function runIsolated(url, cwd, [program, ...args]) {
   return run(program, args, { cwd, env: isolated(url), stdio: 'pipe' })
 }
 
-function publish (url) {
+function publish(url) {
   const dist = path.join(root, 'dist')
-  const tarballs = folder => fs.readdirSync(folder).filter(name => name.endsWith('.tgz')).map(name => path.join(folder, name))
+  const tarballs = folder =>
+    fs
+      .readdirSync(folder)
+      .filter(name => name.endsWith('.tgz'))
+      .map(name => path.join(folder, name))
   // Stands in for a profiler: it reaches us only through the override.
   const profiler = scratch({
     'package.json': JSON.stringify({ name: 'profiler', version: '1.0.0', dependencies: { 'pprof-format': '^2.2.1' } }),
@@ -52,28 +61,50 @@ function publish (url) {
   }
 }
 
-function managers () {
+function managers() {
   const pnpm = program => ({
     files: { 'pnpm-workspace.yaml': JSON.stringify({ overrides, minimumReleaseAge: 0, updateNotifier: false }) },
-    installs: [[...program, 'install'], [...program, 'install', '--frozen-lockfile']],
+    installs: [
+      [...program, 'install'],
+      [...program, 'install', '--frozen-lockfile'],
+    ],
   })
   const yarn1 = [node(22), fromNpm('yarn', '1.22.22', 'bin/yarn.js')]
   const yarn4 = [node(22), fromNpm('@yarnpkg/cli-dist', '4.18.1', 'bin/yarn.js')]
   return {
-    npm: { manifest: { overrides }, installs: [['npm', 'install', '--strict-allow-scripts'], ['npm', 'ci']] },
-    'npm --omit=optional': { manifest: { overrides }, installs: [['npm', 'install', '--omit=optional']], fallsBack: true },
+    npm: {
+      manifest: { overrides },
+      installs: [
+        ['npm', 'install', '--strict-allow-scripts'],
+        ['npm', 'ci'],
+      ],
+    },
+    'npm --omit=optional': {
+      manifest: { overrides },
+      installs: [['npm', 'install', '--omit=optional']],
+      fallsBack: true,
+    },
     'pnpm 10': pnpm([node(22), fromNpm('pnpm', '10.34.10', 'bin/pnpm.cjs')]),
     'pnpm 12': pnpm([fromNpm('@pnpm/exe.linux-x64', '12.30.1', 'pnpm')]),
-    'Yarn 1': { manifest: { resolutions: overrides }, installs: [[...yarn1, 'install'], [...yarn1, 'install', '--frozen-lockfile']] },
-    'Yarn 4 with Plug\'n\'Play': {
+    'Yarn 1': {
       manifest: { resolutions: overrides },
-      installs: [[...yarn4, 'install'], [...yarn4, 'install', '--immutable']],
+      installs: [
+        [...yarn1, 'install'],
+        [...yarn1, 'install', '--frozen-lockfile'],
+      ],
+    },
+    "Yarn 4 with Plug'n'Play": {
+      manifest: { resolutions: overrides },
+      installs: [
+        [...yarn4, 'install'],
+        [...yarn4, 'install', '--immutable'],
+      ],
       start: [...yarn4, 'node'],
     },
   }
 }
 
-function install (url, { manifest, files, installs, start = [process.execPath], fallsBack }) {
+function install(url, { manifest, files, installs, start = [process.execPath], fallsBack }) {
   const app = scratch({
     ...roundTripScripts('profiler'),
     ...files,
@@ -82,7 +113,9 @@ function install (url, { manifest, files, installs, start = [process.execPath], 
   for (const command of installs) {
     fs.rmSync(path.join(app, 'node_modules'), { recursive: true, force: true })
     runIsolated(url, app, command)
-    const expected = fallsBack ? { ...ON_FALLBACK, loadError: 'the package pprof-format-native-linux-x64-gnu is not installed' } : ON_NATIVE
+    const expected = fallsBack
+      ? { ...ON_FALLBACK, loadError: 'the package pprof-format-native-linux-x64-gnu is not installed' }
+      : ON_NATIVE
     assert.deepEqual(JSON.parse(runIsolated(url, app, [...start, 'round-trip.js'])), expected)
   }
 }

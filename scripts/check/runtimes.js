@@ -18,7 +18,10 @@ const OFFLINE = { DENO_NO_UPDATE_CHECK: '1', DO_NOT_TRACK: '1' }
 
 /** How each runtime runs a script, and a test file. */
 const RUNTIMES = [
-  ...Object.entries(NODE).map(([major, version]) => [`Node.js ${version}`, () => ({ script: [node(major)], test: [node(major)] })]),
+  ...Object.entries(NODE).map(([major, version]) => [
+    `Node.js ${version}`,
+    () => ({ script: [node(major)], test: [node(major)] }),
+  ]),
   ['Bun', () => ({ script: [bun(), '--no-install'], test: [bun(), 'test', '--timeout=120000'] })],
   ['Deno', () => ({ script: [deno(), 'run', '-A'], test: [deno(), 'test', '-A', '--no-check'] })],
 ]
@@ -28,7 +31,7 @@ main(async () => {
   for (const [name, text] of Object.entries(roundTripScripts('./index.js'))) {
     fs.writeFileSync(path.join(cwd, name), name.endsWith('.mjs') ? text.replace('index.js', 'index.mjs') : text)
   }
-  function roundTrip ([program, ...args], script, backend) {
+  function roundTrip([program, ...args], script, backend) {
     const env = { ...process.env, ...OFFLINE, PPROF_FORMAT_NATIVE_BACKEND: backend }
     return JSON.parse(run(program, [...args, script], { cwd, env, stdio: 'pipe' }))
   }

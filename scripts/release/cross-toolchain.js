@@ -11,14 +11,20 @@ const ZIGBUILD = '0.24.1'
 
 const installRust = () => fromConda(`rust-${RUST}`, [`rust=${RUST}`, `rust-src=${RUST}`])
 
-/** One of the LLVM programs that come with Rust, which read every target's binaries. @param {string} name */
-function llvmTool (name) {
+/**
+ * One of the LLVM programs that come with Rust, which read every target's binaries.
+ * @param {string} name
+ */
+function llvmTool(name) {
   const libraries = run(path.join(installRust(), 'rustc'), ['--print', 'target-libdir'], { stdio: 'pipe' }).trim()
   return path.join(libraries, '..', 'bin', name)
 }
 
-/** The environment in which cargo-zigbuild works. Installs what is missing. @returns {NodeJS.ProcessEnv} */
-function crossEnvironment () {
+/**
+ * The environment in which cargo-zigbuild works. Installs what is missing.
+ * @returns {NodeJS.ProcessEnv}
+ */
+function crossEnvironment() {
   const zig = fromPyPi(`zig-${ZIG}`, [`ziglang==${ZIG}`, `cargo-zigbuild==${ZIGBUILD}`])
   // napi-build asks for these with a GNU toolchain. They can be empty: the addon finds Node-API when it loads.
   const libnode = cached('libnode', folder => {

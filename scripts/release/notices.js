@@ -23,11 +23,17 @@ const read = file => fs.readFileSync(file, 'utf8').replace(/\r\n/g, '\n').trim()
 /** @param {string[]} args */
 const cargo = (...args) => run('cargo', [...args, '--locked', '--features', 'node'], { cwd: root, stdio: 'pipe' })
 
-/** For a work that names the MIT licence and ships no copy of it. @param {string} holders */
+/**
+ * For a work that names the MIT licence and ships no copy of it.
+ * @param {string} holders
+ */
 const mit = holders => read(path.join(root, 'LICENSE')).replace(/^Copyright.*/m, `Copyright (c) ${holders}`)
 
-/** Macros and build scripts leave nothing of their own in the binary. @returns {any[]} */
-function linkedCrates () {
+/**
+ * Macros and build scripts leave nothing of their own in the binary.
+ * @returns {any[]}
+ */
+function linkedCrates() {
   const targets = TARGETS.flatMap(({ triple }) => ['--target', triple])
   const tree = cargo('tree', '--edges', 'normal,no-proc-macro', '--prefix', 'none', ...targets)
   const linked = new Set(tree.split('\n').map(line => line.split(' ', 2).join(' ')))
@@ -35,34 +41,47 @@ function linkedCrates () {
   return packages.filter(({ name, version, source }) => source && linked.has(`${name} v${version}`))
 }
 
-/** @param {any} crate @returns {string} */
-function licenceOf ({ name, license, authors, manifest_path: manifest }) {
+/**
+ * @param {any} crate
+ * @returns {string}
+ */
+function licenceOf({ name, license, authors, manifest_path: manifest }) {
   const folder = path.dirname(manifest)
-  const files = fs.readdirSync(folder).filter(file => LICENCE_FILE.test(file) && fs.statSync(path.join(folder, file)).isFile()).sort()
+  const files = fs
+    .readdirSync(folder)
+    .filter(file => LICENCE_FILE.test(file) && fs.statSync(path.join(folder, file)).isFile())
+    .sort()
   const offersMit = license.split(/ OR |\//).includes('MIT')
-  const chosen = offersMit && files.some(file => /mit/i.test(file)) ? files.filter(file => /mit|notice/i.test(file)) : files
+  const chosen =
+    offersMit && files.some(file => /mit/i.test(file)) ? files.filter(file => /mit|notice/i.test(file)) : files
   if (chosen.length > 0) return chosen.map(file => read(path.join(folder, file))).join('\n\n')
   if (!offersMit) throw new Error(`The crate ${name} ships no text for its licence, ${license}.`)
   return mit(authors.join(', ').replace(/ <.*?>/g, '') || `the authors of ${name}`)
 }
 
 /** @returns {string[][]} A title and a text for each. */
-function vendored () {
+function vendored() {
   const files = fs.existsSync(VENDOR) ? fs.readdirSync(VENDOR, { recursive: true, encoding: 'utf8' }) : []
-  return files.filter(file => LICENCE_FILE.test(path.basename(file))).sort()
+  return files
+    .filter(file => LICENCE_FILE.test(path.basename(file)))
+    .sort()
     .map(file => [`js/cli/vendor/${file.replaceAll(path.sep, '/')}`, read(path.join(VENDOR, file))])
 }
 
 /** @returns {string} */
-function notices () {
+function notices() {
   /** The titles that share each text. @type {Map<string, string[]>} */
   const sections = new Map()
   for (const [title, text] of [
     ['The Rust standard library', mit('The Rust Project Contributors')],
     ...linkedCrates().map(crate => [`${crate.name} ${crate.version}`, licenceOf(crate)]),
     ...vendored(),
-  ]) sections.set(text, [...sections.get(text) ?? [], title])
-  return [INTRODUCTION, ...[...sections].map(([text, titles]) => `## ${titles.join(', ')}\n\n\`\`\`\`text\n${text}\n\`\`\`\`\n`)].join('\n')
+  ])
+    sections.set(text, [...(sections.get(text) ?? []), title])
+  return [
+    INTRODUCTION,
+    ...[...sections].map(([text, titles]) => `## ${titles.join(', ')}\n\n\`\`\`\`text\n${text}\n\`\`\`\`\n`),
+  ].join('\n')
 }
 
 if (require.main === module) main(() => fs.writeFileSync(path.join(root, NOTICES), notices()))

@@ -11,7 +11,10 @@ const { main, root, run } = require('./tools.js')
 const dist = path.join(root, 'dist')
 const work = path.join(dist, 'work')
 
-/** @param {string} folder @returns {any} */
+/**
+ * @param {string} folder
+ * @returns {any}
+ */
 const manifestOf = folder => JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8'))
 
 /**
@@ -19,9 +22,11 @@ const manifestOf = folder => JSON.parse(fs.readFileSync(path.join(folder, 'packa
  * @param {{ source: string, manifest: object, destination: string, without?: RegExp }} options
  * @param {Record<string, string>} extras
  */
-function pack ({ source, manifest, destination, without }, extras) {
+function pack({ source, manifest, destination, without }, extras) {
   fs.rmSync(work, { recursive: true, force: true })
-  const [{ files }] = JSON.parse(run('npm', ['pack', '--dry-run', '--json', '--ignore-scripts'], { cwd: source, stdio: 'pipe' }))
+  const [{ files }] = JSON.parse(
+    run('npm', ['pack', '--dry-run', '--json', '--ignore-scripts'], { cwd: source, stdio: 'pipe' }),
+  )
   for (const { path: name } of files) {
     if (!without?.test(name)) fs.cpSync(path.join(source, name), path.join(work, name))
   }
@@ -51,7 +56,15 @@ main(async () => {
     const completed = { ...own, files: [...own.files, NOTICES], preferUnplugged: true }
     pack({ source: folder, manifest: completed, destination: path.join(dist, 'platforms') }, extras)
   }
-  const optionalDependencies = Object.fromEntries(targets.map(({ folder }) => [manifestOf(folder).name, manifest.version]))
-  const published = { ...manifest, scripts: undefined, devDependencies: undefined, napi: undefined, optionalDependencies }
+  const optionalDependencies = Object.fromEntries(
+    targets.map(({ folder }) => [manifestOf(folder).name, manifest.version]),
+  )
+  const published = {
+    ...manifest,
+    scripts: undefined,
+    devDependencies: undefined,
+    napi: undefined,
+    optionalDependencies,
+  }
   pack({ source: root, manifest: published, destination: dist, without: /\.node$/ }, extras)
 })

@@ -37,12 +37,17 @@ const TARGETS = napi.targets.map(triple => {
 /** Writes the manifest of each platform package, beside any binary that is there. */
 const writePackages = () => new NapiCli().createNpmDirs({ cwd: root })
 
-/** The targets with these names or, given none, all that build from Linux. @param {string[]} names @returns {Target[]} */
-function chooseTargets (names) {
+/**
+ * The targets with these names or, given none, all that build from Linux.
+ * @param {string[]} names
+ * @returns {Target[]}
+ */
+function chooseTargets(names) {
   if (names.length === 0) return TARGETS.filter(target => target.crossTriple)
   return names.map(name => {
     const target = TARGETS.find(target => target.name === name)
-    if (!target) throw new Error(`There is no target ${name}. Choose from ${TARGETS.map(({ name }) => name).join(', ')}.`)
+    if (!target)
+      throw new Error(`There is no target ${name}. Choose from ${TARGETS.map(({ name }) => name).join(', ')}.`)
     return target
   })
 }

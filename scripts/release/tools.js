@@ -16,10 +16,16 @@ const cache = path.resolve(process.env.PPROF_BUILD_CACHE || path.join(root, '.ca
  * @param {import('node:child_process').SpawnSyncOptions} [options]
  * @returns {string} Its output, if `stdio` pipes it.
  */
-function run (command, args, options) {
-  const { error, status, signal, stdout, stderr } = spawnSync(command, args, { stdio: 'inherit', maxBuffer: Infinity, ...options })
-  if (error) throw new Error(`Could not run ${command} (${error.message}). docs/platforms.md lists what must be installed.`)
-  if (status !== 0) throw new Error(`${command} ${args.join(' ')} ended with ${signal ?? status}\n${stdout ?? ''}${stderr ?? ''}`)
+function run(command, args, options) {
+  const { error, status, signal, stdout, stderr } = spawnSync(command, args, {
+    stdio: 'inherit',
+    maxBuffer: Infinity,
+    ...options,
+  })
+  if (error)
+    throw new Error(`Could not run ${command} (${error.message}). docs/platforms.md lists what must be installed.`)
+  if (status !== 0)
+    throw new Error(`${command} ${args.join(' ')} ended with ${signal ?? status}\n${stdout ?? ''}${stderr ?? ''}`)
   return String(stdout ?? '')
 }
 
@@ -29,7 +35,7 @@ function run (command, args, options) {
  * @param {(folder: string) => void} fill
  * @returns {string}
  */
-function cached (name, fill) {
+function cached(name, fill) {
   const folder = path.join(cache, name)
   const stamp = path.join(folder, '.complete')
   if (!fs.existsSync(stamp)) {
@@ -42,18 +48,33 @@ function cached (name, fill) {
   return folder
 }
 
-/** Programs from conda-forge. @param {string} name @param {string[]} packages @returns {string} Their `bin` folder. */
-function fromConda (name, packages) {
-  return path.join(cached(name, folder => {
-    // micromamba insists on making the folder itself.
-    fs.rmdirSync(folder)
-    run('micromamba', ['create', '--yes', '--quiet', '--prefix', folder, '--channel', 'conda-forge', ...packages])
-  }), 'bin')
+/**
+ * Programs from conda-forge.
+ * @param {string} name
+ * @param {string[]} packages
+ * @returns {string} Their `bin` folder.
+ */
+function fromConda(name, packages) {
+  return path.join(
+    cached(name, folder => {
+      // micromamba insists on making the folder itself.
+      fs.rmdirSync(folder)
+      run('micromamba', ['create', '--yes', '--quiet', '--prefix', folder, '--channel', 'conda-forge', ...packages])
+    }),
+    'bin',
+  )
 }
 
-/** Wheels from PyPI, unpacked. @param {string} name @param {string[]} args @returns {string} */
-function fromPyPi (name, args) {
-  return cached(name, folder => run('python3', ['-m', 'pip', 'install', '--quiet', '--only-binary=:all:', '--target', folder, ...args]))
+/**
+ * Wheels from PyPI, unpacked.
+ * @param {string} name
+ * @param {string[]} args
+ * @returns {string}
+ */
+function fromPyPi(name, args) {
+  return cached(name, folder =>
+    run('python3', ['-m', 'pip', 'install', '--quiet', '--only-binary=:all:', '--target', folder, ...args]),
+  )
 }
 
 /**
@@ -62,15 +83,20 @@ function fromPyPi (name, args) {
  * @param {T[]} items
  * @param {(item: T) => Promise<void>} work
  */
-async function inParallel (items, work) {
+async function inParallel(items, work) {
   const queue = items.values()
-  await Promise.all(Array.from({ length: os.availableParallelism() }, async () => {
-    for (const item of queue) await work(item)
-  }))
+  await Promise.all(
+    Array.from({ length: os.availableParallelism() }, async () => {
+      for (const item of queue) await work(item)
+    }),
+  )
 }
 
-/** Runs a script's body, and reports a failure without a stack. @param {() => unknown} body */
-async function main (body) {
+/**
+ * Runs a script's body, and reports a failure without a stack.
+ * @param {() => unknown} body
+ */
+async function main(body) {
   try {
     await body()
   } catch (error) {

@@ -5,7 +5,7 @@ const fs = require('node:fs')
 const pprof = require('@datadog/pprof')
 const { fibonacci, remember } = require('./workload.js')
 
-async function main () {
+async function main() {
   pprof.heap.start(64 * 1024, 64)
   pprof.time.start({ intervalMicros: 1000 })
   for (let round = 0; round < 64; round++) remember(fibonacci(27) + round)

@@ -9,13 +9,20 @@ const EXTENSION = 16 * 2 ** 20
 const leaked = []
 
 pprof.heap.start(64 * 1024, 64)
-pprof.heap.monitorOutOfMemory(EXTENSION, 4, false, [], profile => {
-  fs.writeFileSync(file, pprof.encodeSync(profile))
-  fs.writeSync(1, require('pprof-format').backend)
-  process.exit()
-}, pprof.heap.CallbackMode[mode])
+pprof.heap.monitorOutOfMemory(
+  EXTENSION,
+  4,
+  false,
+  [],
+  profile => {
+    fs.writeFileSync(file, pprof.encodeSync(profile))
+    fs.writeSync(1, require('pprof-format').backend)
+    process.exit()
+  },
+  pprof.heap.CallbackMode[mode],
+)
 
-function leak () {
+function leak() {
   for (let count = 0; count < 50; count++) leaked.push(new Array(2000).fill(count))
   setImmediate(leak)
 }

@@ -10,7 +10,7 @@ const entry = require.resolve('@pyroscope/nodejs')
 const pprof = createRequire(entry)('@datadog/pprof')
 const { PyroscopeApiExporter } = require(path.join(entry, '..', 'pyroscope-api-exporter.js'))
 
-async function main () {
+async function main() {
   pprof.time.start({ intervalMicros: 1000 })
   fibonacci(36)
   const profile = pprof.time.stop()

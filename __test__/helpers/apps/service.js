@@ -4,5 +4,7 @@
 const { serve } = require('./workload.js')
 
 let closed = false
-process.stdin.resume().on('end', () => { closed = true })
+process.stdin.resume().on('end', () => {
+  closed = true
+})
 serve(() => closed)

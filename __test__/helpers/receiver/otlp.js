@@ -43,9 +43,9 @@ const WIDE_FIELDS = new Set([
  * @param {BufferEncoding} idEncoding
  * @returns {otel.ProfilesDataInput}
  */
-function parseJson (body, idEncoding) {
+function parseJson(body, idEncoding) {
   /** @param {unknown} item */
-  const widen = item => typeof item === 'string' ? BigInt(item) : item
+  const widen = item => (typeof item === 'string' ? BigInt(item) : item)
   return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(body), (key, value) => {
     if (WIDE_FIELDS.has(key)) return Array.isArray(value) ? value.map(widen) : widen(value)
     if (['traceId', 'spanId', 'profileId'].includes(key)) return Buffer.from(value, idEncoding)
@@ -65,7 +65,7 @@ function parseJson (body, idEncoding) {
  * @param {{ asPyroscope: boolean, requestBytes: number }} settings
  * @returns {Message}
  */
-function readOtlp (headers, body, { asPyroscope, requestBytes }) {
+function readOtlp(headers, body, { asPyroscope, requestBytes }) {
   const declared = headers['content-type'] ?? ''
   const type = asPyroscope ? declared : declared.split(';')[0].trim()
   refuseUnless(type === PROTOBUF || type === JSON_TYPE, 415, `unsupported content type "${declared}"`)
@@ -79,9 +79,11 @@ function readOtlp (headers, body, { asPyroscope, requestBytes }) {
   refuseUnless(bytes.length <= requestBytes, 413, `the request has ${bytes.length} bytes`)
 
   // Pyroscope's JSON decoder is the generic one, which takes ids in hex for base64.
-  const fields = decodeOr(400, () => type === JSON_TYPE
-    ? parseJson(bytes, asPyroscope ? 'base64' : 'hex')
-    : otel.ExportProfilesServiceRequest.decodeInput(bytes))
+  const fields = decodeOr(400, () =>
+    type === JSON_TYPE
+      ? parseJson(bytes, asPyroscope ? 'base64' : 'hex')
+      : otel.ExportProfilesServiceRequest.decodeInput(bytes),
+  )
   // Checked before the message is made, since that adds the zero entry of a table that was left out.
   const { dictionary } = fields
   const hasTables = dictionary?.stringTable && TABLES.every(name => dictionary[name]?.length)
@@ -95,29 +97,43 @@ function readOtlp (headers, body, { asPyroscope, requestBytes }) {
   return message
 }
 
-/** Each profile, with what it is inside. @param {Message} message */
-function profilesOf (message) {
+/**
+ * Each profile, with what it is inside.
+ * @param {Message} message
+ */
+function profilesOf(message) {
   return message.resourceProfiles.flatMap(({ resource, scopeProfiles }) => {
     return scopeProfiles.flatMap(({ scope, profiles }) => profiles.map(profile => ({ resource, scope, profile })))
   })
 }
 
-/** @param {number[]} indexes @param {unknown[]} table @param {string} name */
-function checkIndexes (indexes, table, name) {
+/**
+ * @param {number[]} indexes
+ * @param {unknown[]} table
+ * @param {string} name
+ */
+function checkIndexes(indexes, table, name) {
   for (const index of indexes) {
     refuseUnless(index >= 0 && index < table.length, 400, `index ${index} is outside the ${name} table`)
   }
 }
 
-/** A value, and all that it holds. @param {otel.AnyValue | undefined} value @returns {otel.AnyValue[]} */
-function flatten (value) {
+/**
+ * A value, and all that it holds.
+ * @param {otel.AnyValue | undefined} value
+ * @returns {otel.AnyValue[]}
+ */
+function flatten(value) {
   if (value === undefined) return []
   const inner = value.arrayValue?.values ?? value.kvlistValue?.values.map(pair => pair.value) ?? []
   return [value, ...inner.flatMap(flatten)]
 }
 
-/** @param {otel.ProfilesDictionary} dictionary @param {Buffer} bytes */
-function checkDictionary (dictionary, bytes) {
+/**
+ * @param {otel.ProfilesDictionary} dictionary
+ * @param {Buffer} bytes
+ */
+function checkDictionary(dictionary, bytes) {
   const { mappingTable, locationTable, functionTable, attributeTable, stackTable } = dictionary
   const { strings } = dictionary.stringTable
   const startsWithZeros = strings[0] === '' && TABLES.every(name => dictionary[name][0].encode().length === 0)
@@ -127,24 +143,35 @@ function checkDictionary (dictionary, bytes) {
   const texts = [...strings, ...values.map(value => value.stringValue ?? '')]
   refuseUnless(wereUtf8(texts, bytes), 400, 'a string is not UTF-8')
 
-  checkIndexes([
-    ...mappingTable.map(mapping => mapping.filenameStrindex),
-    ...functionTable.flatMap(entry => [entry.nameStrindex, entry.systemNameStrindex, entry.filenameStrindex]),
-    ...attributeTable.flatMap(entry => [entry.keyStrindex, entry.unitStrindex]),
-    ...values.map(value => value.stringValueStrindex ?? 0),
-  ], strings, 'string')
+  checkIndexes(
+    [
+      ...mappingTable.map(mapping => mapping.filenameStrindex),
+      ...functionTable.flatMap(entry => [entry.nameStrindex, entry.systemNameStrindex, entry.filenameStrindex]),
+      ...attributeTable.flatMap(entry => [entry.keyStrindex, entry.unitStrindex]),
+      ...values.map(value => value.stringValueStrindex ?? 0),
+    ],
+    strings,
+    'string',
+  )
   for (const item of [...mappingTable, ...locationTable]) {
     checkIndexes(item.attributeIndices, attributeTable, 'attribute')
   }
   for (const { mappingIndex, lines } of locationTable) {
     checkIndexes([mappingIndex], mappingTable, 'mapping')
-    checkIndexes(lines.map(line => line.functionIndex), functionTable, 'function')
+    checkIndexes(
+      lines.map(line => line.functionIndex),
+      functionTable,
+      'function',
+    )
   }
   for (const stack of stackTable) checkIndexes(stack.locationIndices, locationTable, 'location')
 }
 
-/** @param {otel.Profile} profile @param {otel.ProfilesDictionary} dictionary */
-function checkProfile (profile, { stringTable, attributeTable, stackTable, linkTable }) {
+/**
+ * @param {otel.Profile} profile
+ * @param {otel.ProfilesDictionary} dictionary
+ */
+function checkProfile(profile, { stringTable, attributeTable, stackTable, linkTable }) {
   for (const kind of [profile.sampleType, profile.periodType]) {
     if (kind) checkIndexes([kind.typeStrindex, kind.unitStrindex], stringTable.strings, 'string')
   }
@@ -158,12 +185,19 @@ function checkProfile (profile, { stringTable, attributeTable, stackTable, linkT
     refuseUnless(values.length > 0 || times.length > 0, 400, 'a sample has neither values nor timestamps')
     const areEquallyMany = values.length === 0 || times.length === 0 || values.length === times.length
     refuseUnless(areEquallyMany, 400, 'a sample has unequally many values and timestamps')
-    refuseUnless(times.every(time => time >= start && time < end), 400, 'a timestamp is outside its profile')
+    refuseUnless(
+      times.every(time => time >= start && time < end),
+      400,
+      'a timestamp is outside its profile',
+    )
   }
 }
 
-/** What collector-contrib's translator asks, which makes one pprof profile of a request. @param {Message} message */
-function checkAsContrib (message) {
+/**
+ * What collector-contrib's translator asks, which makes one pprof profile of a request.
+ * @param {Message} message
+ */
+function checkAsContrib(message) {
   const [first, ...others] = message.resourceProfiles
   refuseUnless(first?.scopeProfiles.length === 1 && others.length === 0, 400, 'expected one resource with one scope')
 
@@ -175,12 +209,16 @@ function checkAsContrib (message) {
     const shapes = samples.map(sample => `${sample.values.length > 0} ${sample.timestampsUnixNano.length > 0}`)
     refuseUnless(new Set(shapes).size <= 1, 400, 'the samples of a profile have different shapes')
     // Its later versions take several values with as many timestamps, and its earlier ones do not.
-    refuseUnless(samples.every(sample => sample.values.length <= 1), 400, 'a sample has several values')
+    refuseUnless(
+      samples.every(sample => sample.values.length <= 1),
+      400,
+      'a sample has several values',
+    )
   }
 }
 
 /** @param {Message} message */
-function checkAsParca (message) {
+function checkAsParca(message) {
   for (const { resource, scope, profile } of profilesOf(message)) {
     refuseUnless(resource && scope, 400, 'a profile has no resource or no scope')
     refuseUnless(profile.sampleType && profile.periodType, 400, 'a profile has no sample type or no period type')
@@ -204,7 +242,7 @@ const sumOf = values => values.map(BigInt).reduce((sum, value) => sum + value, 0
  * @param {otel.ProfilesDictionary} dictionary
  * @returns {import('../mock-receiver.js').Stored}
  */
-function describeProfile (profile, dictionary) {
+function describeProfile(profile, dictionary) {
   const { strings } = dictionary.stringTable
   /** @param {otel.ValueType | undefined} kind */
   const spell = kind => `${strings[kind?.typeStrindex ?? 0]}:${strings[kind?.unitStrindex ?? 0]}`

@@ -22,23 +22,41 @@ const { decodeOr, isGzip, refuseUnless, wereUtf8 } = require('./refusal.js')
 const ZSTD_MAGIC = Buffer.from([0x28, 0xb5, 0x2f, 0xfd])
 const END_OF_1970 = BigInt(Date.UTC(1971, 0)) * 1_000_000n
 
-/** Reads `app{key=value,key=value}`. @param {string} name @returns {Labels} */
-function parseName (name) {
+/**
+ * Reads `app{key=value,key=value}`.
+ * @param {string} name
+ * @returns {Labels}
+ */
+function parseName(name) {
   const [, app, list = ''] = /^([\w./-]+)(?:\{([^}]*)\})?$/.exec(name) ?? []
   refuseUnless(app, 400, `ill-formed name "${name}"`)
-  const pairs = list.split(',').filter(Boolean).map(pair => /^([\w.]+)=(.*)$/s.exec(pair.trim())?.slice(1) ?? [])
-  refuseUnless(pairs.every(pair => pair.length === 2), 400, `ill-formed labels in "${name}"`)
+  const pairs = list
+    .split(',')
+    .filter(Boolean)
+    .map(pair => /^([\w.]+)=(.*)$/s.exec(pair.trim())?.slice(1) ?? [])
+  refuseUnless(
+    pairs.every(pair => pair.length === 2),
+    400,
+    `ill-formed labels in "${name}"`,
+  )
   return { service_name: app, ...Object.fromEntries(pairs) }
 }
 
-/** Unix time, whose unit is told by its number of digits. @param {string} text @returns {bigint | undefined} */
-function parseTime (text) {
+/**
+ * Unix time, whose unit is told by its number of digits.
+ * @param {string} text
+ * @returns {bigint | undefined}
+ */
+function parseTime(text) {
   const isTime = /^\d+$/.test(text) && [10, 13, 16, 19].includes(text.length)
   return isTime ? BigInt(text.padEnd(19, '0')) : undefined
 }
 
-/** @param {Request} request @returns {Promise<Buffer>} */
-async function profileBytes ({ query, headers, body }) {
+/**
+ * @param {Request} request
+ * @returns {Promise<Buffer>}
+ */
+async function profileBytes({ query, headers, body }) {
   const type = headers['content-type'] ?? ''
   if (!type.startsWith('multipart/form-data')) {
     refuseUnless(query.format === 'pprof', 422, 'without format=pprof the body is read as folded text')
@@ -53,7 +71,7 @@ async function profileBytes ({ query, headers, body }) {
 }
 
 /** @param {string[]} types The names of a profile's sample types. */
-function nameOfTypes (types) {
+function nameOfTypes(types) {
   if (types.includes('wall')) return 'wall'
   for (const type of types) {
     if (type.includes('cpu')) return 'process_cpu'
@@ -62,8 +80,12 @@ function nameOfTypes (types) {
   return 'unknown'
 }
 
-/** @param {Request} request @param {bigint} now @returns {Promise<Push[]>} */
-async function fromIngest (request, now) {
+/**
+ * @param {Request} request
+ * @param {bigint} now
+ * @returns {Promise<Push[]>}
+ */
+async function fromIngest(request, now) {
   const labels = { ...parseName(request.query.name ?? ''), pyroscope_spy: request.query.spyName ?? 'unknown' }
   if (request.body.length === 0) return []
   const stored = await profileBytes(request)
@@ -92,12 +114,12 @@ class Converter {
   #dictionary
 
   /** @param {otel.ProfilesDictionary} dictionary */
-  constructor (dictionary) {
+  constructor(dictionary) {
     this.#dictionary = dictionary
   }
 
   /** @param {number} index */
-  #string (index) {
+  #string(index) {
     return this.stringTable.dedup(this.#dictionary.stringTable.strings[index])
   }
 
@@ -108,13 +130,13 @@ class Converter {
    * @param {number} index
    * @param {() => T} make
    */
-  #idOf (table, index, make) {
+  #idOf(table, index, make) {
     if (!table.has(index)) table.set(index, { ...make(), id: table.size + 1 })
     return table.get(index)?.id ?? 0
   }
 
   /** @param {number} index */
-  #location (index) {
+  #location(index) {
     return this.#idOf(this.#locations, index, () => {
       const { address, mappingIndex, lines } = this.#dictionary.locationTable[index]
       const line = lines.map(({ functionIndex, line }) => ({ functionId: this.#function(functionIndex), line }))
@@ -123,7 +145,7 @@ class Converter {
   }
 
   /** @param {number} index */
-  #function (index) {
+  #function(index) {
     return this.#idOf(this.#functions, index, () => {
       const { nameStrindex, systemNameStrindex, filenameStrindex, startLine } = this.#dictionary.functionTable[index]
       return {
@@ -136,28 +158,36 @@ class Converter {
   }
 
   /** @param {number} index */
-  #mapping (index) {
+  #mapping(index) {
     return this.#idOf(this.#mappings, index, () => {
       const { memoryStart, memoryLimit, fileOffset, filenameStrindex } = this.#dictionary.mappingTable[index]
       return { memoryStart, memoryLimit, fileOffset, filename: this.#string(filenameStrindex), hasFunctions: true }
     })
   }
 
-  /** @param {number} stackIndex @param {bigint} value @param {Array<[string, string | bigint]>} labels */
-  addSample (stackIndex, value, labels) {
+  /**
+   * @param {number} stackIndex
+   * @param {bigint} value
+   * @param {Array<[string, string | bigint]>} labels
+   */
+  addSample(stackIndex, value, labels) {
     const { stringTable } = this
     this.#samples.push({
       locationId: this.#dictionary.stackTable[stackIndex].locationIndices.map(index => this.#location(index)),
       value: [value],
       label: labels.map(([key, item]) => ({
         key: stringTable.dedup(key),
-        ...typeof item === 'string' ? { str: stringTable.dedup(item) } : { num: item },
+        ...(typeof item === 'string' ? { str: stringTable.dedup(item) } : { num: item }),
       })),
     })
   }
 
-  /** @param {string[]} sampleType @param {string[]} periodType @param {pprof.ProfileInput} header */
-  finish (sampleType, periodType, header) {
+  /**
+   * @param {string[]} sampleType
+   * @param {string[]} periodType
+   * @param {pprof.ProfileInput} header
+   */
+  finish(sampleType, periodType, header) {
     const { stringTable } = this
     /** @param {string[]} kind */
     const valueType = ([type, unit]) => ({ type: stringTable.dedup(type), unit: stringTable.dedup(unit) })
@@ -174,7 +204,10 @@ class Converter {
   }
 }
 
-/** @param {otel.AnyValue | undefined} value @param {string[]} strings */
+/**
+ * @param {otel.AnyValue | undefined} value
+ * @param {string[]} strings
+ */
 const textOf = (value, strings) => value?.stringValue ?? strings[value?.stringValueStrindex ?? 0]
 
 /**
@@ -182,7 +215,7 @@ const textOf = (value, strings) => value?.stringValue ?? strings[value?.stringVa
  * @param {otel.Sample} sample
  * @param {otel.ProfilesDictionary} dictionary
  */
-function labelsOf ({ attributeIndices, linkIndex }, { attributeTable, linkTable, stringTable: { strings } }) {
+function labelsOf({ attributeIndices, linkIndex }, { attributeTable, linkTable, stringTable: { strings } }) {
   /** @type {Map<string, string | bigint>} */
   const labels = new Map()
   for (const { keyStrindex, value } of attributeIndices.map(index => attributeTable[index])) {
@@ -203,7 +236,7 @@ function labelsOf ({ attributeIndices, linkIndex }, { attributeTable, linkTable,
  * @param {bigint} now
  * @returns {Push[]}
  */
-function convertProfile ({ resource, scope, profile }, dictionary, now) {
+function convertProfile({ resource, scope, profile }, dictionary, now) {
   const { strings } = dictionary.stringTable
   /** @param {otel.ValueType | undefined} kind */
   const spell = kind => [strings[kind?.typeStrindex ?? 0], strings[kind?.unitStrindex ?? 0]]
@@ -213,7 +246,7 @@ function convertProfile ({ resource, scope, profile }, dictionary, now) {
   const isCpu = [...sampleType, ...periodType].join(':') === 'samples:count:cpu:nanoseconds'
   const name = isCpu ? 'process_cpu' : sampleType[0] === 'off_cpu' ? 'off_cpu' : periodType[0]
 
-  const attributes = [...scope?.attributes ?? [], ...resource?.attributes ?? []]
+  const attributes = [...(scope?.attributes ?? []), ...(resource?.attributes ?? [])]
   const pairs = attributes.map(({ key, keyStrindex, value }) => [key || strings[keyStrindex], textOf(value, strings)])
   /** @type {Labels} */
   const shared = Object.fromEntries(pairs.filter(([, text]) => text))
@@ -247,11 +280,11 @@ function convertProfile ({ resource, scope, profile }, dictionary, now) {
  * @param {bigint} now
  * @returns {Iterable<Push>}
  */
-function * fromOtlp (message, now) {
+function* fromOtlp(message, now) {
   const { dictionary, resourceProfiles } = message
   refuseUnless(dictionary && resourceProfiles.length > 0, 400, 'the dictionary or the resource is missing')
   for (const placed of profilesOf(message)) {
-    yield * convertProfile(placed, /** @type {otel.ProfilesDictionary} */ (dictionary), now)
+    yield* convertProfile(placed, /** @type {otel.ProfilesDictionary} */ (dictionary), now)
   }
 }
 
@@ -264,7 +297,7 @@ class Tenant {
   #refilledAt = performance.now()
 
   /** @param {Limits} limits */
-  constructor (limits) {
+  constructor(limits) {
     this.#limits = limits
     this.#allowance = limits.burstBytes
   }
@@ -275,9 +308,12 @@ class Tenant {
    * @param {number} status The answer to an invalid profile.
    * @returns {Stored}
    */
-  store (push, now, status) {
+  store(push, now, status) {
     const { profile, name } = push
-    /** @param {unknown} condition @param {string} message */
+    /**
+     * @param {unknown} condition
+     * @param {string} message
+     */
     const expect = (condition, message) => refuseUnless(condition, status, message)
     /** @param {number | bigint | undefined} index */
     const text = index => {
@@ -310,7 +346,7 @@ class Tenant {
    * @param {(condition: unknown, message: string) => void} expect
    * @param {(index: number | bigint) => string} text
    */
-  #checkProfile ({ profile, name, bytes }, now, expect, text) {
+  #checkProfile({ profile, name, bytes }, now, expect, text) {
     const limits = this.#limits
     expect(/^[a-z_:][\w:]*$/i.test(name), `invalid metric name "${name}"; is there a period type, and a period?`)
     const ageMs = Number(now - BigInt(profile.timeNanos)) / 1e6
@@ -318,12 +354,21 @@ class Tenant {
     expect(-ageMs <= limits.aheadMs, 'the profile is too far in the future')
     expect(bytes <= limits.profileBytes, `the profile has ${bytes} bytes`)
     expect(profile.sample.length <= limits.samples, `the profile has ${profile.sample.length} samples`)
-    expect(profile.sampleType.every(kind => !text(kind.type).includes('-')), 'a sample type contains "-"')
-    expect([...profile.location, ...profile.function].every(item => item.id), 'a location or function has the id 0')
+    expect(
+      profile.sampleType.every(kind => !text(kind.type).includes('-')),
+      'a sample type contains "-"',
+    )
+    expect(
+      [...profile.location, ...profile.function].every(item => item.id),
+      'a location or function has the id 0',
+    )
     const locations = new Set(profile.location.map(location => location.id))
     for (const { locationId, value, label } of profile.sample) {
       expect(value.length === profile.sampleType.length, 'a sample has the wrong number of values')
-      expect(locationId.every(id => locations.has(id)), 'a sample has an unknown location')
+      expect(
+        locationId.every(id => locations.has(id)),
+        'a sample has an unknown location',
+      )
       expect(label.length <= limits.sampleLabels, `a sample has ${label.length} labels`)
     }
   }
@@ -335,7 +380,7 @@ class Tenant {
    * @param {(index: number | bigint) => string} text
    * @returns {Labels[]}
    */
-  #seriesOf ({ profile, name, labels: shared }, expect, text) {
+  #seriesOf({ profile, name, labels: shared }, expect, text) {
     const limits = this.#limits
     /** @type {Map<string, Labels>} */
     const series = new Map()
@@ -343,7 +388,7 @@ class Tenant {
       const own = label.map(({ key, str }) => [text(key), text(str)])
       for (const [key, value] of [...own, ...Object.entries(shared)]) {
         expect(/^[a-z_.][\w.]*$/i.test(key), `invalid label name "${key}"`)
-        expect(Buffer.byteLength(key) <= limits.keyBytes, 'a label\'s name is too long')
+        expect(Buffer.byteLength(key) <= limits.keyBytes, "a label's name is too long")
         expect(Buffer.byteLength(value) <= limits.valueBytes, `the value of the label "${key}" is too long`)
       }
       // Numbers and span ids stay with their samples, and make no series.
@@ -356,8 +401,11 @@ class Tenant {
     return [...series.values()]
   }
 
-  /** @param {number} bytes @param {Labels[]} series */
-  #admit (bytes, series) {
+  /**
+   * @param {number} bytes
+   * @param {Labels[]} series
+   */
+  #admit(bytes, series) {
     const { burstBytes, bytesPerSecond } = this.#limits
     const seconds = (performance.now() - this.#refilledAt) / 1000
     const refill = bytesPerSecond === Infinity ? Infinity : seconds * bytesPerSecond

@@ -2,15 +2,22 @@
 
 /** A request that a receiver does not take. */
 class Refusal extends Error {
-  /** @param {number} status @param {string} message */
-  constructor (status, message) {
+  /**
+   * @param {number} status
+   * @param {string} message
+   */
+  constructor(status, message) {
     super(message)
     this.status = status
   }
 }
 
-/** @param {unknown} condition @param {number} status @param {string} message */
-function refuseUnless (condition, status, message) {
+/**
+ * @param {unknown} condition
+ * @param {number} status
+ * @param {string} message
+ */
+function refuseUnless(condition, status, message) {
   if (!condition) throw new Refusal(status, message)
 }
 
@@ -21,7 +28,7 @@ function refuseUnless (condition, status, message) {
  * @param {() => T} decode
  * @returns {T}
  */
-function decodeOr (status, decode) {
+function decodeOr(status, decode) {
   try {
     return decode()
   } catch (error) {
@@ -35,7 +42,7 @@ function decodeOr (status, decode) {
  * @param {string[]} strings
  * @param {Buffer} bytes
  */
-function wereUtf8 (strings, bytes) {
+function wereUtf8(strings, bytes) {
   const inStrings = strings.join('').split('\ufffd').length
   const inBytes = bytes.toString('latin1').split('\xef\xbf\xbd').length
   return inStrings <= inBytes

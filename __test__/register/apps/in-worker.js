@@ -8,6 +8,8 @@ if (isMainThread) {
   process.stdin.resume().on('end', () => worker.postMessage('close'))
 } else {
   let closed = false
-  parentPort.once('message', () => { closed = true })
+  parentPort.once('message', () => {
+    closed = true
+  })
   require('./workload.js').serve(() => closed)
 }

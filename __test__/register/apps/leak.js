@@ -6,10 +6,13 @@ const { getHeapStatistics } = require('node:v8')
 const limit = getHeapStatistics().heap_size_limit
 const leaked = []
 
-function leak () {
+function leak() {
   for (let count = 0; count < 50; count++) leaked.push(new Array(2000).fill(count))
   if (getHeapStatistics().heap_size_limit === limit) setImmediate(leak)
-  else setTimeout(() => { leaked.length = 0 }, 100)
+  else
+    setTimeout(() => {
+      leaked.length = 0
+    }, 100)
 }
 
 process.stdin.resume()

@@ -2,6 +2,8 @@
 'use strict'
 
 const messages = {}
-require('node:diagnostics_channel').subscribe('pprof-format-native:encode', message => { messages[message.profileType] ??= message })
+require('node:diagnostics_channel').subscribe('pprof-format-native:encode', message => {
+  messages[message.profileType] ??= message
+})
 process.on('exit', () => console.log(JSON.stringify({ ...require('pprof-format-native/register').report(), messages })))
 require(process.env.SERVICE ?? './service.js')

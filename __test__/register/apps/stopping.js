@@ -11,7 +11,7 @@ const { fibonacci } = require('./workload.js')
 
 const config = require('dd-trace')._tracer._config
 
-function spin (ms) {
+function spin(ms) {
   for (const end = performance.now() + ms; performance.now() < end;);
 }
 
@@ -29,14 +29,18 @@ WalkLog.prototype.handOver = function (...args) {
 let submitted = 0
 channel('datadog:profiling:profile-submitted').subscribe(() => submitted++)
 
-const update = settings => channel('datadog:config:update').publish(Object.create(config, Object.getOwnPropertyDescriptors(settings)))
+const update = settings =>
+  channel('datadog:config:update').publish(Object.create(config, Object.getOwnPropertyDescriptors(settings)))
 
 /** Each returns how many exports it has caused. */
 const WAYS = {
   call: () => (control.stop(), 1),
   disable: () => (update({ profiling: { DD_PROFILING_ENABLED: 'false' } }), 1),
-  beforeExit: () => (globalThis[Symbol.for('dd-trace')].beforeExitHandlers.forEach(handler => handler === control.stop && handler()), 1),
-  async duringExport () {
+  beforeExit: () => (
+    globalThis[Symbol.for('dd-trace')].beforeExitHandlers.forEach(handler => handler === control.stop && handler()),
+    1
+  ),
+  async duringExport() {
     profiler._collect('periodic')
     for (let turns = 0; turns < 3; turns++) await turn()
     fibonacci(32)
@@ -45,7 +49,7 @@ const WAYS = {
   },
 }
 
-async function main (way, walksPerExport) {
+async function main(way, walksPerExport) {
   const turnsTaken = []
   for (const turnMs of [0, 10, 60, 500]) {
     control.start(config)

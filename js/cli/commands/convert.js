@@ -13,7 +13,10 @@ module.exports = {
   flags: {
     ...OUTPUT,
     ...TO,
-    'sample-type': { ...SAMPLE_TYPE['sample-type'], help: 'the value that folded text holds; other formats hold them all' },
+    'sample-type': {
+      ...SAMPLE_TYPE['sample-type'],
+      help: 'the value that folded text holds; other formats hold them all',
+    },
     ...FILTER,
     ...INPUT,
   },
@@ -22,7 +25,7 @@ module.exports = {
     'convert profile.pb.gz --service checkout -o request.otlp',
     'convert --to folded profile.pb.gz',
   ],
-  async run ([file], flags) {
+  async run([file], flags) {
     const save = saver(flags)
     return save(narrow(noteIfEmpty(await openFile(file, flags), file), flags))
   },

@@ -16,8 +16,12 @@ const { formatValue } = require('../../units.js')
 /** @import { Reader } from '../input.js' */
 /** @import { Cell } from '../text.js' */
 
-/** Filters again, where the report has said all that there is to say of the filters. @param {Reader} reader @param {Flags} flags */
-function narrowQuietly (reader, flags) {
+/**
+ * Filters again, where the report has said all that there is to say of the filters.
+ * @param {Reader} reader
+ * @param {Flags} flags
+ */
+function narrowQuietly(reader, flags) {
   const options = filterOptions(reader, flags)
   return options ? reader.filter({ ...options, strict: false }) : reader
 }
@@ -29,7 +33,7 @@ function narrowQuietly (reader, flags) {
  * @param {number} limit In the sample type's unit.
  * @returns {Promise<string[]>}
  */
-async function explain (sides, flags, limit) {
+async function explain(sides, flags, limit) {
   const { sampleType, normalize, maxMemory } = flags
   const [base, next] = sides.map(side => side.filter({ idle: false }))
   if (base.total(sampleType) <= 0n || next.total(sampleType) === 0n) return []
@@ -45,13 +49,20 @@ module.exports = {
   operands: 'BASE NEXT',
   files: [2, 2],
   flags: {
-    'fail-above': { value: 'PERCENT', read: readShare, help: 'exit with 1 if the total or a row grew by this share of the base total' },
+    'fail-above': {
+      value: 'PERCENT',
+      read: readShare,
+      help: 'exit with 1 if the total or a row grew by this share of the base total',
+    },
     ...NORMALIZE,
     ...RANKING,
     by: { ...RANKING.by, help: 'definition (default), function, line, file, package, or a label key' },
     ...FILTER,
     ...REPORT,
-    output: { ...REPORT.output, help: 'write the report to a file; a name such as diff.pb.gz saves the difference as a profile' },
+    output: {
+      ...REPORT.output,
+      help: 'write the report to a file; a name such as diff.pb.gz saves the difference as a profile',
+    },
     ...INPUT,
   },
   examples: [
@@ -59,7 +70,7 @@ module.exports = {
     'diff --fail-above 10% before.pb.gz after.pb.gz',
     'diff before.pb.gz after.pb.gz -o diff.pb.gz',
   ],
-  async run (files, flags) {
+  async run(files, flags) {
     const save = /\.(pb|pprof|prof|otlp|otlp\.json|gz)$/i.test(flags.output ?? '') ? saver(flags) : undefined
     const sides = []
     for (const file of files) sides.push(noteIfEmpty(await openFile(file, flags), file))
@@ -72,38 +83,68 @@ module.exports = {
     const [before, after] = [base, next].map(side => side.info().durationNanos)
     const elapsed = before > 0n && after > 0n ? { base: before, next: after, change: after - before } : undefined
 
-    /** @param {bigint} value @returns {string[]} */
-    const amount = value => [formatValue(value, sampleType.unit), percent(value, baseTotal)]
-      .map(text => value > 0n && text !== '-' ? `+${text}` : text)
-    /** @param {bigint} value @returns {Cell[]} */
-    const cells = value => amount(value).map(text => ({ text, style: value > 0n ? 'red' : value < 0n ? 'blue' : undefined }))
+    /**
+     * @param {bigint} value
+     * @returns {string[]}
+     */
+    const amount = value =>
+      [formatValue(value, sampleType.unit), percent(value, baseTotal)].map(text =>
+        value > 0n && text !== '-' ? `+${text}` : text,
+      )
+    /**
+     * @param {bigint} value
+     * @returns {Cell[]}
+     */
+    const cells = value =>
+      amount(value).map(text => ({ text, style: value > 0n ? 'red' : value < 0n ? 'blue' : undefined }))
 
     const share = flags.failAbove
     const sort = flags.sort === 'cum' ? 'cum' : 'flat'
     /** @param {bigint} growth */
-    const isTooMuch = growth => share !== undefined && growth > 0n && growth * share.denominator >= share.numerator * baseTotal
+    const isTooMuch = growth =>
+      share !== undefined && growth > 0n && growth * share.denominator >= share.numerator * baseTotal
     const regressions = ranking.rows.filter(row => isTooMuch(row[sort]))
 
     if (save) await save(narrowQuietly(difference, remaining))
-    const data = { sampleType, baseTotal, change: total, elapsed, rows, ...share && { regressions } }
+    const data = { sampleType, baseTotal, change: total, elapsed, rows, ...(share && { regressions }) }
     await report(save ? { ...flags, output: undefined } : flags, data, colour => {
       const [change, part] = amount(total)
       const summary = [
         `Base ${printable(sampleType.type)}: ${formatValue(baseTotal, sampleType.unit)}, change: ${change} (${part})\n`,
         elapsed ? `${describeElapsed(elapsed)}\n\n` : '\n',
       ]
-      if (count === 0) return [summary, busy.getSampleCount() < difference.getSampleCount() ? 'Nothing changed, idle time aside.\n' : 'Nothing changed.\n']
-      const toCells = (/** @type {typeof rows[number]} */ row) => [...cells(row.flat), ...cells(row.cum), row.name, placeCell(row, by)]
-      return [summary, table(['flat', 'flat%', 'cum', 'cum%', by], rows, toCells, 'rrrrll', colour), remainder(rows.length, count)]
+      if (count === 0)
+        return [
+          summary,
+          busy.getSampleCount() < difference.getSampleCount()
+            ? 'Nothing changed, idle time aside.\n'
+            : 'Nothing changed.\n',
+        ]
+      const toCells = (/** @type {typeof rows[number]} */ row) => [
+        ...cells(row.flat),
+        ...cells(row.cum),
+        row.name,
+        placeCell(row, by),
+      ]
+      return [
+        summary,
+        table(['flat', 'flat%', 'cum', 'cum%', by], rows, toCells, 'rrrrll', colour),
+        remainder(rows.length, count),
+      ]
     })
     if (share === undefined || (regressions.length === 0 && !isTooMuch(total))) return 0
 
     const [worst = { name: 'the total', flat: total, cum: total }, ...others] = regressions
     const [grown, part] = amount(worst[sort])
     const more = others.length > 0 ? `, and ${others.length} more reached the limit` : ''
-    const limit = Number(share.numerator) * Number(baseTotal) / Number(share.denominator)
+    const limit = (Number(share.numerator) * Number(baseTotal)) / Number(share.denominator)
     const reasons = await explain(await narrowAll([base, next], remaining, { isQuiet: true }), flags, limit)
-    note([`${worst.name} grew by ${grown} (${part} of the base total; the limit is ${share.text})${more}`, ...reasons].join('; '))
+    note(
+      [
+        `${worst.name} grew by ${grown} (${part} of the base total; the limit is ${share.text})${more}`,
+        ...reasons,
+      ].join('; '),
+    )
     return 1
   },
 }

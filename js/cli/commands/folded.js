@@ -12,7 +12,7 @@ module.exports = {
   files: [1, Infinity],
   flags: { ...SAMPLE_TYPE, ...FILTER, ...OUTPUT, ...INPUT },
   examples: ['folded profile.pb.gz', 'folded --sample-type samples profile.pb.gz -o stacks.folded'],
-  async run (files, flags) {
+  async run(files, flags) {
     const save = saver({ ...flags, to: 'folded' })
     return save(narrow(noteIfEmpty(await openFiles(files, flags)), flags))
   },

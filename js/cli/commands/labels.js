@@ -13,9 +13,15 @@ module.exports = {
   summary: 'List every label key with its heaviest values',
   operands: 'FILE...',
   files: [1, Infinity],
-  flags: { ...SAMPLE_TYPE, limit: { ...LIMIT.limit, help: `the most values of a key, or "all" (default: ${DEFAULT_VALUES})` }, ...FILTER, ...REPORT, ...INPUT },
+  flags: {
+    ...SAMPLE_TYPE,
+    limit: { ...LIMIT.limit, help: `the most values of a key, or "all" (default: ${DEFAULT_VALUES})` },
+    ...FILTER,
+    ...REPORT,
+    ...INPUT,
+  },
   examples: ['labels profile.pb.gz', 'labels -n 3 --focus render profile.pb.gz'],
-  async run (files, flags) {
+  async run(files, flags) {
     const { reader, sampleType, total, heading, amount } = examine(await openFiles(files, flags), flags)
     const labels = await reader.labelsAsync({ sampleType: flags.sampleType, limit: flags.limit ?? DEFAULT_VALUES })
     return report(flags, { sampleType, total, labels }, colour => [

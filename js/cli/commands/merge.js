@@ -9,7 +9,7 @@ const { narrow } = require('../narrow.js')
 const { TO, saver } = require('../save.js')
 
 /** @param {string} file */
-const realPath = file => fs.existsSync(file) ? fs.realpathSync(file) : undefined
+const realPath = file => (fs.existsSync(file) ? fs.realpathSync(file) : undefined)
 
 /**
  * A merge keeps only the sample types that every input has, so it must not replace an input that has more.
@@ -17,7 +17,7 @@ const realPath = file => fs.existsSync(file) ? fs.realpathSync(file) : undefined
  * @param {import('../arguments.js').Flags} flags
  * @param {import('../input.js').Reader} merged
  */
-async function refuseLoss (files, flags, merged) {
+async function refuseLoss(files, flags, merged) {
   const output = flags.output && flags.output !== '-' ? realPath(flags.output) : undefined
   if (output === undefined || !files.some(file => realPath(file) === output)) return
   const replaced = await ProfileReader.openAsync(output, openOptions(flags))
@@ -33,9 +33,15 @@ module.exports = {
   summary: 'Add profiles up into one',
   operands: 'FILE...',
   files: [1, Infinity],
-  flags: { ...OUTPUT, ...TO, 'no-threads': { help: 'do not label each V8 file\'s samples with its name, as "thread"' }, ...FILTER, ...INPUT },
+  flags: {
+    ...OUTPUT,
+    ...TO,
+    'no-threads': { help: 'do not label each V8 file\'s samples with its name, as "thread"' },
+    ...FILTER,
+    ...INPUT,
+  },
   examples: ['merge profiles/*.pb.gz -o day.pb.gz', 'merge day.pb.gz latest.pb.gz -o day.pb.gz'],
-  async run (files, flags) {
+  async run(files, flags) {
     const save = saver(flags)
     const merged = await mergeFiles(files, flags)
     await refuseLoss(files, flags, merged)

@@ -10,18 +10,29 @@ const { note, reasonOf } = require('../output.js')
 const { recordOnce } = require('../record/run.js')
 const { saver } = require('../save.js')
 
-/** @param {string} text @returns {number} */
-function readRuns (text) {
+/**
+ * @param {string} text
+ * @returns {number}
+ */
+function readRuns(text) {
   if (!/^[1-9]\d{0,3}$/.test(text)) throw new Error('expected a number from 1 to 9999')
   return Number(text)
 }
 
-/** `base.pb.gz` becomes `base-1.pb.gz`. @param {string} file @param {number} run @returns {string} */
+/**
+ * `base.pb.gz` becomes `base-1.pb.gz`.
+ * @param {string} file
+ * @param {number} run
+ * @returns {string}
+ */
 const numbered = (file, run) => file.replace(/((\.otlp)?\.[a-z]+)?(\.gz)?$/i, ending => `-${run}${ending}`)
 
-/** Fails now rather than after a long run. @param {string | undefined} file */
-function checkOutput (file) {
-  if (file === undefined || file === '-') throw new UserError('give -o FILE, since standard output is the command\'s')
+/**
+ * Fails now rather than after a long run.
+ * @param {string | undefined} file
+ */
+function checkOutput(file) {
+  if (file === undefined || file === '-') throw new UserError("give -o FILE, since standard output is the command's")
   try {
     fs.accessSync(path.dirname(file), fs.constants.W_OK)
     if (fs.statSync(file, { throwIfNoEntry: false })?.isDirectory()) throw new Error('it is a folder')
@@ -39,12 +50,12 @@ module.exports = {
   flags: {
     output: { short: 'o', value: 'FILE', help: 'where to write the profile, such as app.pb.gz' },
     heap: { help: 'record allocations instead of time' },
-    'no-inlining': { help: 'keep V8 from inlining, which can book a function\'s time to its caller' },
+    'no-inlining': { help: "keep V8 from inlining, which can book a function's time to its caller" },
     runs: { value: 'N', read: readRuns, help: 'run it N times, and write app-1.pb.gz, app-2.pb.gz and so on' },
     'no-source-maps': ANY_INPUT['no-source-maps'],
   },
   examples: ['record -o app.pb.gz -- node app.js', 'record --runs 5 -o base.pb.gz -- npm run bench'],
-  async run (words, flags) {
+  async run(words, flags) {
     checkOutput(flags.output)
     // So does the lack of a binary, which reading anything shows.
     validate(new Uint8Array(0))

@@ -8,8 +8,13 @@ const { printable, table } = require('../text.js')
 
 /** @import { Reader } from '../input.js' */
 
-/** @param {Reader} reader @param {Reader} kept What the filters left. @param {string} type @returns {string} */
-function whyNoRows (reader, kept, type) {
+/**
+ * @param {Reader} reader
+ * @param {Reader} kept What the filters left.
+ * @param {string} type
+ * @returns {string}
+ */
+function whyNoRows(reader, kept, type) {
   const others = reader.sampleTypes.map(kind => kind.type).filter(other => other !== type)
   const hint = others.length > 0 ? `; try --sample-type with ${others.join(', ')}` : ''
   if (kept.getSampleCount() === 0) return emptiness(reader) ?? 'the filters leave no sample'
@@ -22,15 +27,25 @@ module.exports = {
   operands: 'FILE...',
   files: [1, Infinity],
   flags: { ...RANKING, ...FILTER, ...REPORT, ...INPUT },
-  examples: ['top profile.pb.gz', 'top --by package --sort cum profile.pb.gz', 'top --focus "^render" -n 5 --json *.pb.gz'],
-  async run (files, flags) {
+  examples: [
+    'top profile.pb.gz',
+    'top --by package --sort cum profile.pb.gz',
+    'top --focus "^render" -n 5 --json *.pb.gz',
+  ],
+  async run(files, flags) {
     const reader = await openFiles(files, flags)
     const { reader: kept, by, sampleType, total, heading, amount, count, rows } = await rank(reader, flags)
     return report(flags, { sampleType, total, rows }, colour => {
       if (count === 0) return `Nothing to show: ${printable(whyNoRows(reader, kept, sampleType.type))}.\n`
       return [
         `${heading}\n`,
-        table(['flat', 'flat%', 'cum', 'cum%', by], rows, row => [...amount(row.flat), ...amount(row.cum), row.name, placeCell(row, by)], 'rrrrll', colour),
+        table(
+          ['flat', 'flat%', 'cum', 'cum%', by],
+          rows,
+          row => [...amount(row.flat), ...amount(row.cum), row.name, placeCell(row, by)],
+          'rrrrll',
+          colour,
+        ),
         remainder(rows.length, count),
       ]
     })

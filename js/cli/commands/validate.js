@@ -8,11 +8,18 @@ const { report } = require('../output.js')
 const progress = require('../progress.js')
 const { printable } = require('../text.js')
 
-/** @param {string} file @returns {Promise<boolean>} */
-const isFile = file => fs.promises.stat(file).then(status => status.isFile(), () => false)
+/**
+ * @param {string} file
+ * @returns {Promise<boolean>}
+ */
+const isFile = file =>
+  fs.promises.stat(file).then(
+    status => status.isFile(),
+    () => false,
+  )
 
 /** @param {import('../input.js').Reader} reader */
-function close (reader) {
+function close(reader) {
   reader.close()
   return true
 }
@@ -24,20 +31,26 @@ module.exports = {
   files: [1, Infinity],
   flags: { ...REPORT, ...INPUT },
   examples: ['validate profile.pb.gz', 'validate --json uploads/*'],
-  async run (files, flags) {
+  async run(files, flags) {
     /** @type {Array<{ file: string, problems: import('../../reader/types.js').Problem[] }>} */
     const results = []
     for (const file of files) {
       progress.update(`Checking ${nameOf(file)}`)
       const given = await sourceOf(file, flags)
       // Opening prints the warnings. A pipe can be read only once, so it goes without.
-      const isValid = (typeof given !== 'string' || await isFile(given)) && await openSource(given, file, flags).then(close, () => false)
+      const isValid =
+        (typeof given !== 'string' || (await isFile(given))) &&
+        (await openSource(given, file, flags).then(close, () => false))
       results.push({ file, problems: isValid ? [] : await validateAsync(given, openOptions(flags)) })
     }
-    await report(flags, results, () => results.flatMap(({ file, problems }) => {
-      const findings = problems.length === 0 ? ['valid'] : problems.map(problem => problem.message)
-      return findings.map(finding => `${printable(`${nameOf(file)}: ${finding}`)}\n`)
-    }).join(''))
+    await report(flags, results, () =>
+      results
+        .flatMap(({ file, problems }) => {
+          const findings = problems.length === 0 ? ['valid'] : problems.map(problem => problem.message)
+          return findings.map(finding => `${printable(`${nameOf(file)}: ${finding}`)}\n`)
+        })
+        .join(''),
+    )
     return results.some(({ problems }) => problems.length > 0) ? 2 : 0
   },
 }

@@ -9,8 +9,11 @@ const { readManifest } = require('../../project/manifest.js')
 const ALIAS = 'npm:pprof-format-native@^1'
 const OVERRIDE = { 'pprof-format': ALIAS }
 
-/** @param {Project} project @returns {Cure} */
-function overrideCure ({ root, manager, isOldPnpm, members }) {
+/**
+ * @param {Project} project
+ * @returns {Cure}
+ */
+function overrideCure({ root, manager, isOldPnpm, members }) {
   const manifest = path.join(root, 'package.json')
   const override = {
     npm: { file: manifest, add: { overrides: OVERRIDE } },
@@ -22,7 +25,9 @@ function overrideCure ({ root, manager, isOldPnpm, members }) {
   }[manager]
   // npm refuses an override that disagrees with a direct dependency.
   const agreeing = (manager === 'npm' ? [...new Set([root, ...members])] : []).flatMap(member => {
-    const fields = Object.entries(readManifest(member) ?? {}).filter(([field, list]) => /dependencies$/i.test(field) && list?.['pprof-format'])
+    const fields = Object.entries(readManifest(member) ?? {}).filter(
+      ([field, list]) => /dependencies$/i.test(field) && list?.['pprof-format'],
+    )
     return fields.map(([field]) => ({ file: path.join(member, 'package.json'), add: { [field]: OVERRIDE } }))
   })
   // Where a workspace owns the dependency, `npm install` says "up to date" and keeps the locked package.
@@ -30,8 +35,13 @@ function overrideCure ({ root, manager, isOldPnpm, members }) {
   return { title: 'Override pprof-format', edits: [override, ...agreeing], folder: root, commands }
 }
 
-/** @param {Project} project @param {string} member @param {boolean} isInstalled @returns {Cure} */
-function hookCure ({ manager, root, members }, member, isInstalled) {
+/**
+ * @param {Project} project
+ * @param {string} member
+ * @param {boolean} isInstalled
+ * @returns {Cure}
+ */
+function hookCure({ manager, root, members }, member, isInstalled) {
   const atRoot = member === root && members.length > 1 && manager === 'pnpm' ? ' -w' : ''
   return {
     title: 'Load the hook before anything else',
@@ -42,14 +52,25 @@ function hookCure ({ manager, root, members }, member, isInstalled) {
   }
 }
 
-/** @param {Project} project @param {string} reason Why the binary is not in use. @returns {Cure} */
-function backendCure ({ root, manager }, reason) {
+/**
+ * @param {Project} project
+ * @param {string} reason Why the binary is not in use.
+ * @returns {Cure}
+ */
+function backendCure({ root, manager }, reason) {
   const cure = { edits: [], folder: root, commands: [] }
   if (/PPROF_FORMAT_NATIVE_BACKEND is js/.test(reason)) return { ...cure, title: 'Unset PPROF_FORMAT_NATIVE_BACKEND' }
   if (/addons is disabled/.test(reason)) return { ...cure, title: 'Remove --no-addons' }
-  if (/no prebuilt binary/.test(reason)) return { ...cure, title: 'Install pprof-format-native from its git URL, on a machine with Rust' }
-  const again = { npm: 'npm ci --include=optional', pnpm: 'pnpm install --force', yarn: 'yarn install', bun: 'bun install' }[manager]
-  const title = 'Delete node_modules and install again, with optional dependencies, where the service runs; if that does not help, delete the lockfile too'
+  if (/no prebuilt binary/.test(reason))
+    return { ...cure, title: 'Install pprof-format-native from its git URL, on a machine with Rust' }
+  const again = {
+    npm: 'npm ci --include=optional',
+    pnpm: 'pnpm install --force',
+    yarn: 'yarn install',
+    bun: 'bun install',
+  }[manager]
+  const title =
+    'Delete node_modules and install again, with optional dependencies, where the service runs; if that does not help, delete the lockfile too'
   return { ...cure, title, commands: [again] }
 }
 

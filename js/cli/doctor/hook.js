@@ -19,7 +19,7 @@ const isHook = ({ name }) => HOOK.test(name)
  * @param {boolean} isDeclared Whether the user said so.
  * @returns {Hook | undefined}
  */
-function findHook (member, ours, isDeclared) {
+function findHook(member, ours, isDeclared) {
   const script = readCommand(String(readManifest(member)?.scripts?.start ?? ''))
   // A script that sets NODE_OPTIONS replaces the one that it inherits.
   const settings = {
@@ -34,8 +34,13 @@ function findHook (member, ours, isDeclared) {
   return { source: 'scripts.start', problem: 'it is an argument of the program and not of Node.js, so it does nothing' }
 }
 
-/** @param {string} source @param {Preload[]} preloads @param {Survey['ours']} ours @returns {Hook} */
-function checkHook (source, preloads, ours) {
+/**
+ * @param {string} source
+ * @param {Preload[]} preloads
+ * @param {Survey['ours']} ours
+ * @returns {Hook}
+ */
+function checkHook(source, preloads, ours) {
   // Every `-r` runs before any `--import`.
   const order = [...preloads.filter(({ isImport }) => !isImport), ...preloads.filter(({ isImport }) => isImport)]
   const position = order.findIndex(isHook)

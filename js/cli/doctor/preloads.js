@@ -12,47 +12,55 @@ const TOKEN = /&&|\|\||[;|]|(?:"[^"]*"|'[^']*'|[^\s"';|&]|&(?!&))+/g
 const RUNNER = /^(node|nodejs|nodemon|tsx|ts-node|ts-node-dev|babel-node)(\.exe)?$/
 
 /** The flags of those programs whose value may be the next word. */
-const TAKES_VALUE = new RegExp(`^(-[rCPew]|--(${[
-  'require',
-  'import',
-  'loader',
-  'experimental-loader',
-  'conditions',
-  'title',
-  'env-file(-if-exists)?',
-  'watch-path',
-  'inspect-port',
-  'disable-warning',
-  'disable-proto',
-  'unhandled-rejections',
-  'dns-result-order',
-  'input-type',
-  'max-http-header-size',
-  'icu-data-dir',
-  'openssl-config',
-  'redirect-warnings',
-  'diagnostic-dir',
-  'allow-fs-\\w+',
-  'report-(dir|directory|filename|signal)',
-  'heapsnapshot-[\\w-]+',
-  '(cpu|heap)-prof-\\w+',
-  'tls-keylog',
-  'project',
-  'tsconfig',
-  'ext',
-  'ignore',
-  'delay',
-  'signal',
-].join('|')}))$`)
+const TAKES_VALUE = new RegExp(
+  `^(-[rCPew]|--(${[
+    'require',
+    'import',
+    'loader',
+    'experimental-loader',
+    'conditions',
+    'title',
+    'env-file(-if-exists)?',
+    'watch-path',
+    'inspect-port',
+    'disable-warning',
+    'disable-proto',
+    'unhandled-rejections',
+    'dns-result-order',
+    'input-type',
+    'max-http-header-size',
+    'icu-data-dir',
+    'openssl-config',
+    'redirect-warnings',
+    'diagnostic-dir',
+    'allow-fs-\\w+',
+    'report-(dir|directory|filename|signal)',
+    'heapsnapshot-[\\w-]+',
+    '(cpu|heap)-prof-\\w+',
+    'tls-keylog',
+    'project',
+    'tsconfig',
+    'ext',
+    'ignore',
+    'delay',
+    'signal',
+  ].join('|')}))$`,
+)
 
 /** @param {string} word */
 const unquoted = word => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2')
 
-/** @param {string} text @returns {string[]} */
+/**
+ * @param {string} text
+ * @returns {string[]}
+ */
 const wordsOf = text => (text.match(TOKEN) ?? []).map(unquoted)
 
-/** @param {string[]} words @returns {Preload[]} */
-function preloadsAmong (words) {
+/**
+ * @param {string[]} words
+ * @returns {Preload[]}
+ */
+function preloadsAmong(words) {
   return words.flatMap((word, index) => {
     const [, flag, joined] = /^(-r|--require|--import)(?:=(.*))?$/.exec(word) ?? []
     return flag ? { name: joined ?? words[index + 1] ?? '', isImport: flag === '--import' } : []
@@ -62,8 +70,11 @@ function preloadsAmong (words) {
 /** @param {string} text The value of NODE_OPTIONS. */
 const readNodeOptions = text => preloadsAmong(wordsOf(text))
 
-/** @param {string[]} words One command. @returns {string[]} The words that Node.js gets as its flags. */
-function nodeFlags (words) {
+/**
+ * @param {string[]} words One command.
+ * @returns {string[]} The words that Node.js gets as its flags.
+ */
+function nodeFlags(words) {
   const passedOn = words.flatMap(word => /^--node-args=(.*)/.exec(word)?.slice(1).flatMap(wordsOf) ?? [])
   const runnerAt = words.findIndex(word => RUNNER.test(path.basename(word)))
   if (runnerAt < 0) return passedOn
@@ -82,7 +93,7 @@ function nodeFlags (words) {
  * @returns {{ preloads: Preload[], ignored: Preload[], setsNodeOptions: boolean }} `ignored` look like preloads, but
  * do not reach the service's Node.js.
  */
-function readCommand (script) {
+function readCommand(script) {
   /** @type {string[][]} */
   const commands = [[]]
   for (const token of script.match(TOKEN) ?? []) {

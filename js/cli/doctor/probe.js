@@ -8,15 +8,24 @@ const QUESTIONS = {
   survey: members => require('./survey.js').survey(members),
 
   /** @param {string} copy This package's folder. */
-  backend (copy) {
+  backend(copy) {
     const { backend, loadError } = require(path.join(copy, 'index.js'))
-    return { backend, reason: loadError?.message ?? (backend === 'js' ? 'PPROF_FORMAT_NATIVE_BACKEND is js' : 'the binary loads') }
+    return {
+      backend,
+      reason: loadError?.message ?? (backend === 'js' ? 'PPROF_FORMAT_NATIVE_BACKEND is js' : 'the binary loads'),
+    }
   },
 
-  /** Reads the profiler's source, and runs none of it. @param {{ copy: string, tracer: string, profiler: string }} folders */
-  serializer ({ copy, tracer, profiler }) {
+  /**
+   * Reads the profiler's source, and runs none of it.
+   * @param {{ copy: string, tracer: string, profiler: string }} folders
+   */
+  serializer({ copy, tracer, profiler }) {
     const { assess } = require(path.join(copy, 'js', 'register', 'dd-trace.js'))
-    const { state, reason } = assess?.(tracer, profiler) ?? { state: 'unsupported', reason: 'the installed pprof-format-native is too old' }
+    const { state, reason } = assess?.(tracer, profiler) ?? {
+      state: 'unsupported',
+      reason: 'the installed pprof-format-native is too old',
+    }
     return { state, reason }
   },
 }

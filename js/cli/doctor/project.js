@@ -8,7 +8,10 @@ const { findWorkspaces } = require('../../project/workspaces.js')
 
 /** @import { Manager, Project } from './types.js' */
 
-/** What an install leaves comes first, since a project may keep another manager's lockfile. @type {Array<[string, Manager]>} */
+/**
+ * What an install leaves comes first, since a project may keep another manager's lockfile.
+ * @type {Array<[string, Manager]>}
+ */
 const MARKS = [
   ['.pnp.cjs', 'yarn'],
   ['.pnp.js', 'yarn'],
@@ -23,10 +26,19 @@ const MARKS = [
   ['package-lock.json', 'npm'],
 ]
 
-/** @param {string} folder A real path. @returns {Project} */
-function findProject (folder) {
-  const own = ancestors(folder).find(candidate => readManifest(candidate) || fs.existsSync(path.join(candidate, 'node_modules'))) ?? folder
-  const root = ancestors(own).slice(1).find(candidate => findWorkspaces(candidate).includes(own)) ?? own
+/**
+ * @param {string} folder A real path.
+ * @returns {Project}
+ */
+function findProject(folder) {
+  const own =
+    ancestors(folder).find(
+      candidate => readManifest(candidate) || fs.existsSync(path.join(candidate, 'node_modules')),
+    ) ?? folder
+  const root =
+    ancestors(own)
+      .slice(1)
+      .find(candidate => findWorkspaces(candidate).includes(own)) ?? own
   const [mark = '', manager = 'npm'] = MARKS.find(([name]) => fs.existsSync(path.join(root, name))) ?? []
   const state = manager === 'pnpm' ? readText(path.join(root, 'node_modules', '.modules.yaml')) : undefined
   const [, major, minor] = /pnpm@(\d+)\.(\d+)/.exec(state ?? '')?.map(Number) ?? []

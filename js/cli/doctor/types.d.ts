@@ -21,11 +21,11 @@ export interface Installed {
 
 export interface Survey {
   consumers: Array<Installed & { resolvesTo?: Installed }>
-  tracers: Array<Installed & { ownCopy?: string, profiler?: Installed }>
+  tracers: Array<Installed & { ownCopy?: string; profiler?: Installed }>
   /** Profilers that do not use pprof-format. */
   unreached: Installed[]
   /** The copies of this package that members can require, and by which name. */
-  ours: Array<{ member: string, as: string, path: string }>
+  ours: Array<{ member: string; as: string; path: string }>
   installed: number
 }
 
@@ -45,12 +45,12 @@ export type Consumer = Survey['consumers'][number] & {
 export type Tracer = Survey['tracers'][number] & {
   hooked: boolean
   /** What the hook does, or would do, with the installed serializer. */
-  serializer: { state: string, reason: string }
+  serializer: { state: string; reason: string }
 }
 
 export interface Cure {
   title: string
-  edits: Array<{ file: string, add: object }>
+  edits: Array<{ file: string; add: object }>
   /** Where to run the commands. */
   folder: string
   commands: string[]
@@ -61,7 +61,7 @@ export interface Cure {
 export interface Diagnosis extends Pick<Project, 'folder' | 'root' | 'manager'> {
   ok: boolean
   plugAndPlay: boolean
-  hooks: Array<{ folder: string, source: string, problem?: string }>
+  hooks: Array<{ folder: string; source: string; problem?: string }>
   consumers: Consumer[]
   tracers: Tracer[]
   unreached: Installed[]

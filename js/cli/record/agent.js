@@ -14,18 +14,23 @@ const { folder, heap, noInlining } = JSON.parse(process.env[SETTINGS] ?? '{}')
 const { Worker } = threads
 const session = new inspector.Session()
 
-function sampleAllocations () {
+function sampleAllocations() {
   const collected = { includeObjectsCollectedByMajorGC: true, includeObjectsCollectedByMinorGC: true }
   session.post('HeapProfiler.startSampling', { samplingInterval: HEAP_INTERVAL, ...collected })
 }
 
 /** A worker that is terminated runs no more code, so only Node's own flags can save its profile. */
-function profileWorkers () {
+function profileWorkers() {
   const flags = heap ? ['--heap-prof', `--heap-prof-dir=${folder}`] : ['--cpu-prof', `--cpu-prof-dir=${folder}`]
   threads.Worker = new Proxy(Worker, {
-    construct (target, [file, options], subclass) {
+    construct(target, [file, options], subclass) {
       /** @param {string[]} words */
-      const start = words => Reflect.construct(target, [file, { ...options, execArgv: [...words.filter(word => !flags.includes(word)), ...flags] }], subclass)
+      const start = words =>
+        Reflect.construct(
+          target,
+          [file, { ...options, execArgv: [...words.filter(word => !flags.includes(word)), ...flags] }],
+          subclass,
+        )
       try {
         return start(options?.execArgv ?? process.execArgv)
       } catch (error) {
@@ -41,14 +46,14 @@ function profileWorkers () {
 }
 
 /** V8 complains of a flag that it does not know, and Maglev's came with Node.js 20. */
-function stopInlining () {
+function stopInlining() {
   const compilers = parseInt(process.versions.node) >= 20 ? ['turbo', 'maglev'] : ['turbo']
   for (const compiler of compilers) require('v8').setFlagsFromString(`--no-${compiler}-inlining`)
 }
 
 let isSaved = false
 
-function save () {
+function save() {
   if (isSaved) return
   isSaved = true
   session.post(heap ? 'HeapProfiler.stopSampling' : 'Profiler.stop', (error, result) => {
@@ -64,20 +69,23 @@ function save () {
   session.disconnect()
 }
 
-/** As the signal would, this runs no exit handler. Unlike it, it lets Node save the workers' profiles. @param {NodeJS.Signals} signal */
-function leave (signal) {
+/**
+ * As the signal would, this runs no exit handler. Unlike it, it lets Node save the workers' profiles.
+ * @param {NodeJS.Signals} signal
+ */
+function leave(signal) {
   save()
   ;/** @type {any} */ (process).reallyExit(128 + constants.signals[signal])
 }
 
 /** Ends the process on a signal only if it would have ended without us. */
-function watchSignals () {
+function watchSignals() {
   /** @type {Set<string>} */
   const seen = new Set()
   /** @param {NodeJS.Signals} signal */
   const isUnhandled = signal => process.listeners(signal).every(listener => listener === listen)
   /** @param {NodeJS.Signals} signal */
-  function listen (signal) {
+  function listen(signal) {
     seen.add(signal)
     if (isUnhandled(signal)) return leave(signal)
     // Libraries such as signal-exit count the listeners, and must not see ours.
@@ -101,10 +109,12 @@ function watchSignals () {
     setTimeout(() => seen.has(signal) || kill.call(process, process.pid, signal), 20).unref()
   }
   Object.defineProperty(globalThis, Symbol.for(SETTINGS), { value: relay })
-  new Worker(path.join(__dirname, 'watcher.js'), { execArgv: [], env: {}, workerData: path.join(folder, SIGNAL_FILE) }).on('error', () => {}).unref()
+  new Worker(path.join(__dirname, 'watcher.js'), { execArgv: [], env: {}, workerData: path.join(folder, SIGNAL_FILE) })
+    .on('error', () => {})
+    .unref()
 }
 
-function start () {
+function start() {
   profileWorkers()
   if (threads.isMainThread) {
     fs.writeFileSync(path.join(folder, `${process.pid}.name`), path.basename(process.argv[1] ?? 'node'))

@@ -19,27 +19,52 @@ const { SETTINGS, SIGNALS, SIGNAL_FILE } = require('./protocol.js')
 /** How long processes that outlive the command get to write their profiles. */
 const GRACE_MS = 3000
 
-/** The process and thread are in the name, as Node's own flags write it. @param {string} folder */
-function profilesIn (folder) {
-  return fs.readdirSync(folder).flatMap(name => {
-    const [, pid, thread] = /^\w+\.\d+\.\d+\.(\d+)\.(\d+)\.\d+\.(?:cpu|heap)profile$/.exec(name) ?? []
-    return pid ? [{ file: path.join(folder, name), pid: Number(pid), thread: Number(thread) }] : []
-  }).sort((a, b) => a.pid - b.pid || a.thread - b.thread)
+/**
+ * The process and thread are in the name, as Node's own flags write it.
+ * @param {string} folder
+ */
+function profilesIn(folder) {
+  return fs
+    .readdirSync(folder)
+    .flatMap(name => {
+      const [, pid, thread] = /^\w+\.\d+\.\d+\.(\d+)\.(\d+)\.\d+\.(?:cpu|heap)profile$/.exec(name) ?? []
+      return pid ? [{ file: path.join(folder, name), pid: Number(pid), thread: Number(thread) }] : []
+    })
+    .sort((a, b) => a.pid - b.pid || a.thread - b.thread)
 }
 
-/** The script of each process that has started. @param {string} folder @returns {Map<number, string>} */
-function processesIn (folder) {
-  return new Map(fs.readdirSync(folder).filter(name => name.endsWith('.name')).map(name => [parseInt(name), fs.readFileSync(path.join(folder, name), 'utf8')]))
+/**
+ * The script of each process that has started.
+ * @param {string} folder
+ * @returns {Map<number, string>}
+ */
+function processesIn(folder) {
+  return new Map(
+    fs
+      .readdirSync(folder)
+      .filter(name => name.endsWith('.name'))
+      .map(name => [parseInt(name), fs.readFileSync(path.join(folder, name), 'utf8')]),
+  )
 }
 
-/** @param {string} folder @returns {number[]} */
-function unfinished (folder) {
-  const finished = new Set(profilesIn(folder).filter(({ thread }) => thread === 0).map(({ pid }) => pid))
+/**
+ * @param {string} folder
+ * @returns {number[]}
+ */
+function unfinished(folder) {
+  const finished = new Set(
+    profilesIn(folder)
+      .filter(({ thread }) => thread === 0)
+      .map(({ pid }) => pid),
+  )
   return [...processesIn(folder).keys()].filter(pid => !finished.has(pid))
 }
 
-/** @param {number} pid @returns {boolean} */
-function isAlive (pid) {
+/**
+ * @param {number} pid
+ * @returns {boolean}
+ */
+function isAlive(pid) {
   try {
     return process.kill(pid, 0)
   } catch {
@@ -47,23 +72,41 @@ function isAlive (pid) {
   }
 }
 
-/** @param {string[]} words @param {string} folder @param {Flags} flags @returns {Promise<{ code: number, signal: NodeJS.Signals | undefined }>} */
-async function execute ([command, ...args], folder, { heap, noInlining }) {
+/**
+ * @param {string[]} words
+ * @param {string} folder
+ * @param {Flags} flags
+ * @returns {Promise<{ code: number, signal: NodeJS.Signals | undefined }>}
+ */
+async function execute([command, ...args], folder, { heap, noInlining }) {
   const preload = `--require "${path.join(__dirname, 'agent.js').replace(/["\\]/g, '\\$&')}"`
-  const env = { ...process.env, NODE_OPTIONS: `${preload} ${process.env.NODE_OPTIONS ?? ''}`.trim(), [SETTINGS]: JSON.stringify({ folder, heap, noInlining }) }
+  const env = {
+    ...process.env,
+    NODE_OPTIONS: `${preload} ${process.env.NODE_OPTIONS ?? ''}`.trim(),
+    [SETTINGS]: JSON.stringify({ folder, heap, noInlining }),
+  }
   const child = spawn(command, args, { stdio: 'inherit', env })
   /** @type {NodeJS.Signals | undefined} */
   let received
-  /** A terminal signals every process itself, and none must get it twice. @param {NodeJS.Signals} signal */
+  /**
+   * A terminal signals every process itself, and none must get it twice.
+   * @param {NodeJS.Signals} signal
+   */
   const relay = signal => {
     const isRepeat = received !== undefined
-    fs.writeFileSync(path.join(folder, SIGNAL_FILE), received ??= signal)
+    fs.writeFileSync(path.join(folder, SIGNAL_FILE), (received ??= signal))
     if (isRepeat || !processesIn(folder).has(child.pid ?? 0)) setTimeout(() => child.kill(signal), 1000).unref()
   }
   SIGNALS.forEach(signal => process.on(signal, relay))
   try {
     const code = await new Promise((resolve, reject) => {
-      child.on('error', error => reject(new UserError(`cannot run ${command}: ${/ENOENT/.test(error.message) ? 'there is no such program' : reasonOf(error)}`)))
+      child.on('error', error =>
+        reject(
+          new UserError(
+            `cannot run ${command}: ${/ENOENT/.test(error.message) ? 'there is no such program' : reasonOf(error)}`,
+          ),
+        ),
+      )
       child.on('exit', (code, signal) => resolve(signal ? 128 + os.constants.signals[signal] : code))
     })
     for (const start = Date.now(); Date.now() - start < GRACE_MS && unfinished(folder).some(isAlive);) await sleep(50)
@@ -79,21 +122,31 @@ async function execute ([command, ...args], folder, { heap, noInlining }) {
  * @param {import('../../reader/types.js').OpenOptions} options
  * @param {string[]} comments
  */
-async function openOwn (file, options, comments) {
+async function openOwn(file, options, comments) {
   const settings = { ...toSettings(options), isOwnRecording: true, comments }
   return new ProfileReader(await openAsync(file, settings))
 }
 
-/** @param {string} folder @param {bigint} timeNanos @param {Flags} flags */
-async function gather (folder, timeNanos, flags) {
+/**
+ * @param {string} folder
+ * @param {bigint} timeNanos
+ * @param {Flags} flags
+ */
+async function gather(folder, timeNanos, flags) {
   const [profiles, scripts] = [profilesIn(folder), processesIn(folder)]
-  noteWarnings(unfinished(folder).map(pid => `process ${pid} (${scripts.get(pid)}) left no profile: it was killed, or is still running`))
-  async function * readers () {
+  noteWarnings(
+    unfinished(folder).map(
+      pid => `process ${pid} (${scripts.get(pid)}) left no profile: it was killed, or is still running`,
+    ),
+  )
+  async function* readers() {
     for (const { file, pid, thread } of profiles) {
       const name = `${scripts.get(pid) ?? 'node'} ${pid}`
       const labels = { process: name, thread: thread === 0 ? `${name} main` : `${name} worker ${thread}` }
       const options = { labels, timeNanos, lines: true, sourceMaps: !flags.noSourceMaps }
-      const reader = await openOwn(file, options, flags.noInlining ? [NO_INLINING] : []).catch(error => note(`left out ${labels.thread}: ${error.message}`))
+      const reader = await openOwn(file, options, flags.noInlining ? [NO_INLINING] : []).catch(error =>
+        note(`left out ${labels.thread}: ${error.message}`),
+      )
       if (reader) yield reader
       reader?.close()
     }
@@ -101,8 +154,12 @@ async function gather (folder, timeNanos, flags) {
   return profiles.length > 0 ? mergeAsync(readers()) : undefined
 }
 
-/** The reader is undefined if no process left a profile. @param {string[]} words @param {Flags} flags */
-async function recordOnce (words, flags) {
+/**
+ * The reader is undefined if no process left a profile.
+ * @param {string[]} words
+ * @param {Flags} flags
+ */
+async function recordOnce(words, flags) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'pprof-record-'))
   try {
     const start = BigInt(Date.now()) * 1_000_000n

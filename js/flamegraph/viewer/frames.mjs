@@ -22,19 +22,40 @@ import { definitionOf, depthOf, endOf, nodeCount, parentOf } from './profile.mjs
 
 const NOTHING = { before: 0, after: 0 }
 
-/** @param {Measures} measures @param {Frame} parent @returns {Frame[]} */
-function calleesOf ({ widths, total, own }, parent) {
+/**
+ * @param {Measures} measures
+ * @param {Frame} parent
+ * @returns {Frame[]}
+ */
+function calleesOf({ widths, total, own }, parent) {
   const children = []
-  for (let node = parent.node + 1, { left } = parent; node < endOf[parent.node]; left += widths[node], node = endOf[node]) {
+  for (
+    let node = parent.node + 1, { left } = parent;
+    node < endOf[parent.node];
+    left += widths[node], node = endOf[node]
+  ) {
     if (widths[node] === 0) continue
     const amounts = { total: amountAt(total, node), own: amountAt(own, node) }
-    children.push({ id: String(node), definition: definitionOf[node], parent, depth: parent.depth + 1, left, width: widths[node], node, ...amounts })
+    children.push({
+      id: String(node),
+      definition: definitionOf[node],
+      parent,
+      depth: parent.depth + 1,
+      left,
+      width: widths[node],
+      node,
+      ...amounts,
+    })
   }
   return children
 }
 
-/** @param {Measures} measures @param {Frame} parent @returns {Frame[]} */
-function callersOf ({ own }, parent) {
+/**
+ * @param {Measures} measures
+ * @param {Frame} parent
+ * @returns {Frame[]}
+ */
+function callersOf({ own }, parent) {
   /** @type {Map<number, Required<Omit<Frame, 'children'>>>} */
   const groups = new Map()
   const { members = [], depth } = parent
@@ -45,7 +66,19 @@ function callersOf ({ own }, parent) {
     let frame = groups.get(definition)
     if (frame === undefined) {
       const total = { ...NOTHING }
-      frame = { id: `${leaf}.${depth}`, definition, parent, depth: depth + 1, left: 0, width: 0, node, total, own: depth === 0 ? total : NOTHING, members: [], reach: 0 }
+      frame = {
+        id: `${leaf}.${depth}`,
+        definition,
+        parent,
+        depth: depth + 1,
+        left: 0,
+        width: 0,
+        node,
+        total,
+        own: depth === 0 ? total : NOTHING,
+        members: [],
+        reach: 0,
+      }
       groups.set(definition, frame)
     }
     frame.members.push(leaf, node)
@@ -60,8 +93,11 @@ function callersOf ({ own }, parent) {
 }
 
 export class Frames {
-  /** @param {Measures} measures @param {boolean} inverted */
-  constructor (measures, inverted) {
+  /**
+   * @param {Measures} measures
+   * @param {boolean} inverted
+   */
+  constructor(measures, inverted) {
     this.measures = measures
     this.inverted = inverted
     const { own, total, widths } = measures
@@ -71,16 +107,34 @@ export class Frames {
       if (own.before[node] !== 0 || own.after[node] !== 0) members.push(node, node)
     }
     /** @type {Frame} */
-    this.root = { id: '', definition: -1, parent: undefined, depth: 0, left: 0, width: widths[0], node: 0, total: amountAt(total, 0), own: NOTHING, members }
+    this.root = {
+      id: '',
+      definition: -1,
+      parent: undefined,
+      depth: 0,
+      left: 0,
+      width: widths[0],
+      node: 0,
+      total: amountAt(total, 0),
+      own: NOTHING,
+      members,
+    }
   }
 
-  /** @param {Frame} frame @returns {Frame[]} */
-  childrenOf (frame) {
-    return frame.children ??= (this.inverted ? callersOf : calleesOf)(this.measures, frame)
+  /**
+   * @param {Frame} frame
+   * @returns {Frame[]}
+   */
+  childrenOf(frame) {
+    return (frame.children ??= (this.inverted ? callersOf : calleesOf)(this.measures, frame))
   }
 
-  /** The frame with this id, or as near to it as the filters leave. @param {string} id @returns {Frame} */
-  nearest (id) {
+  /**
+   * The frame with this id, or as near to it as the filters leave.
+   * @param {string} id
+   * @returns {Frame}
+   */
+  nearest(id) {
     const [start, callers = 0] = id.split('.').map(Number)
     const path = []
     for (let node = start; node > 0 && node in parentOf; node = parentOf[node]) path.push(definitionOf[node])
@@ -93,8 +147,12 @@ export class Frames {
     return frame
   }
 
-  /** The id of a frame that shows a node, which must have a value. @param {number} node @returns {string} */
-  idOf (node) {
+  /**
+   * The id of a frame that shows a node, which must have a value.
+   * @param {number} node
+   * @returns {string}
+   */
+  idOf(node) {
     if (!this.inverted) return String(node)
     let leaf = node
     while (sizeOf(amountAt(this.measures.own, leaf)) === 0 && leaf + 1 < endOf[node]) leaf++

@@ -21,7 +21,7 @@ import { drawTimeline, listenToTimeline } from './timeline.mjs'
 /** @type {View} */
 let latest
 
-function render () {
+function render() {
   const [state, old] = [currentState(), latest]
   /** @param {Array<keyof typeof state>} names */
   const keeps = (...names) => old !== undefined && names.every(name => String(old.state[name]) === String(state[name]))
@@ -29,7 +29,14 @@ function render () {
   const frames = measures === old?.measures && keeps('inverted') ? old.frames : new Frames(measures, state.inverted)
   const matches = frames === old?.frames && keeps('search', 'regexp') ? old.matches : search(measures, state)
   const selected = state.frame === '' ? undefined : frames.nearest(state.frame)
-  const view = latest = { state, measures, frames, matches, zoomed: frames.nearest(state.zoom), selected: selected?.definition === state.definition ? selected : undefined }
+  const view = (latest = {
+    state,
+    measures,
+    frames,
+    matches,
+    zoomed: frames.nearest(state.zoom),
+    selected: selected?.definition === state.definition ? selected : undefined,
+  })
   for (const draw of [drawControls, drawTimeline, drawLegend, describeFrame]) draw(view)
   if (frames === old?.frames && keeps('zoom') && (keeps('frame') || !view.selected)) drawGraph(view)
   else scrollToFrame(view, view.selected ?? view.zoomed)

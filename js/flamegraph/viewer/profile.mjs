@@ -6,7 +6,7 @@ import { find } from './dom.mjs'
 /** @type {{ title: string, notes: string[], column: number, sampleTypes: Array<{ type: string, unit: string, whole: number }>, sources: Array<[string, Array<[number, string]>]> | null }} */
 export const settings = JSON.parse(find('#settings').textContent)
 
-function unpack () {
+function unpack() {
   const binary = atob(find('#data').textContent)
   const bytes = new Uint8Array(binary.length)
   for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at)
@@ -30,7 +30,7 @@ export const parentOf = new Uint32Array(nodeCount)
 /** The node after its last descendant. */
 export const endOf = new Uint32Array(nodeCount).fill(1)
 
-function link () {
+function link() {
   const path = [0]
   for (let node = 1; node < nodeCount; node++) {
     definitionOf[node] = data.frames[node - 1]

@@ -6,8 +6,11 @@ import { definitionOf, definitions, endOf, nodeCount } from './profile.mjs'
 /** @import { State } from './state.mjs' */
 /** @typedef {ReturnType<typeof search>} Matches */
 
-/** @param {State} state @returns {((text: string) => boolean) | undefined} Undefined for a pattern that is not valid. */
-function searchTest ({ search: text, regexp }) {
+/**
+ * @param {State} state
+ * @returns {((text: string) => boolean) | undefined} Undefined for a pattern that is not valid.
+ */
+function searchTest({ search: text, regexp }) {
   const lower = text.toLowerCase()
   try {
     const pattern = regexp && new RegExp(text, 'i')
@@ -17,8 +20,13 @@ function searchTest ({ search: text, regexp }) {
   }
 }
 
-/** The heaviest node of each definition. @param {Measures} measures @param {number[]} nodes Heaviest first. @returns {number[]} */
-function oneEach ({ own }, nodes) {
+/**
+ * The heaviest node of each definition.
+ * @param {Measures} measures
+ * @param {number[]} nodes Heaviest first.
+ * @returns {number[]}
+ */
+function oneEach({ own }, nodes) {
   /** @type {Map<number, number>} */
   const chosen = new Map()
   // Where it has a value of its own, it is in the inverted graph's first row.
@@ -27,8 +35,13 @@ function oneEach ({ own }, nodes) {
   return [...chosen.values()]
 }
 
-/** @param {Measures} measures @param {(definition: number) => boolean} isWanted @param {boolean} inverted @returns {number[]} Heaviest first. */
-export function nodesOf (measures, isWanted, inverted) {
+/**
+ * @param {Measures} measures
+ * @param {(definition: number) => boolean} isWanted
+ * @param {boolean} inverted
+ * @returns {number[]} Heaviest first.
+ */
+export function nodesOf(measures, isWanted, inverted) {
   const nodes = []
   for (let node = 1; node < nodeCount; node++) {
     if (measures.widths[node] > 0 && isWanted(definitionOf[node])) nodes.push(node)
@@ -37,12 +50,19 @@ export function nodesOf (measures, isWanted, inverted) {
   return inverted ? oneEach(measures, nodes) : nodes
 }
 
-/** Undefined without a search. @param {Measures} measures @param {State} state */
-export function search (measures, state) {
+/**
+ * Undefined without a search.
+ * @param {Measures} measures
+ * @param {State} state
+ */
+export function search(measures, state) {
   if (state.search === '') return undefined
   const test = searchTest(state)
   const isMatch = definitions.map(({ name, file }) => test !== undefined && (test(name) || (file !== '' && test(file))))
-  const [own, total] = [{ before: 0, after: 0 }, { before: 0, after: 0 }]
+  const [own, total] = [
+    { before: 0, after: 0 },
+    { before: 0, after: 0 },
+  ]
   for (let node = 1, openUntil = 0; node < nodeCount; node++) {
     if (!isMatch[definitionOf[node]]) continue
     add(own, amountAt(measures.own, node))
@@ -50,5 +70,11 @@ export function search (measures, state) {
     if (node >= openUntil) add(total, amountAt(measures.total, node))
     openUntil = Math.max(openUntil, endOf[node])
   }
-  return { isValid: test !== undefined, isMatch, own, total, nodes: nodesOf(measures, definition => isMatch[definition], state.inverted) }
+  return {
+    isValid: test !== undefined,
+    isMatch,
+    own,
+    total,
+    nodes: nodesOf(measures, definition => isMatch[definition], state.inverted),
+  }
 }

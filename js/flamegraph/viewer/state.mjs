@@ -16,14 +16,16 @@ import { data, labelKeys, settings, stepCount } from './profile.mjs'
  */
 
 /** @returns {State} */
-export function currentState () {
+export function currentState() {
   const given = new URLSearchParams(location.hash.slice(1))
   const column = settings.sampleTypes.findIndex(({ type }) => type === given.get('type'))
   const [since, until] = (given.get('window') ?? '').split('-').map(Number)
   const definition = Number(given.get('function') ?? -1)
   return {
     column: column < 0 ? settings.column : column,
-    labels: labelKeys.map(key => data.labels.findIndex(label => label[0] === key && label[1] === given.get(`label.${key}`))).filter(at => at >= 0),
+    labels: labelKeys
+      .map(key => data.labels.findIndex(label => label[0] === key && label[1] === given.get(`label.${key}`)))
+      .filter(at => at >= 0),
     window: since >= 0 && since < until && until <= stepCount ? [since, until] : undefined,
     inverted: given.has('inverted'),
     zoom: given.get('zoom') ?? '',
@@ -35,9 +37,24 @@ export function currentState () {
   }
 }
 
-/** Small steps, such as a letter or an arrow key, leave no entry in the history. @param {Partial<State>} changes @param {boolean} [isSmall] */
-export function change (changes, isSmall = false) {
-  const { column, labels, window: steps, inverted, zoom, frame, definition, search, regexp, sort } = { ...currentState(), ...changes }
+/**
+ * Small steps, such as a letter or an arrow key, leave no entry in the history.
+ * @param {Partial<State>} changes
+ * @param {boolean} [isSmall]
+ */
+export function change(changes, isSmall = false) {
+  const {
+    column,
+    labels,
+    window: steps,
+    inverted,
+    zoom,
+    frame,
+    definition,
+    search,
+    regexp,
+    sort,
+  } = { ...currentState(), ...changes }
   const pairs = [
     ['type', column === settings.column ? '' : settings.sampleTypes[column].type],
     ...labels.map(at => [`label.${data.labels[at][0]}`, data.labels[at][1]]),

@@ -11,26 +11,30 @@ const bars = Array.from({ length: stepCount }, () => make('i'))
 const bounds = ['#since', '#until'].map(find)
 
 /** @param {number[]} steps */
-function showWindow (steps) {
+function showWindow(steps) {
   bars.forEach((bar, step) => bar.classList.toggle('inside', step >= steps[0] && step < steps[1]))
-  bounds.forEach((input, end) => { input.value = String(steps[end] * data.step / TIME_SIZE) })
+  bounds.forEach((input, end) => {
+    input.value = String((steps[end] * data.step) / TIME_SIZE)
+  })
 }
 
 /** @param {View} view */
-export function drawTimeline ({ state, measures: { timeline } }) {
+export function drawTimeline({ state, measures: { timeline } }) {
   const highest = timeline.reduce((most, value) => Math.max(most, value), 0) || 1
-  bars.forEach((bar, step) => { bar.style.height = `${100 * Math.max(0, timeline[step]) / highest}%` })
+  bars.forEach((bar, step) => {
+    bar.style.height = `${(100 * Math.max(0, timeline[step])) / highest}%`
+  })
   showWindow(state.window ?? [0, stepCount])
   find('#whole-time').disabled = state.window === undefined
 }
 
 /** @param {number[]} steps */
-function chooseWindow (steps) {
+function chooseWindow(steps) {
   const [since, until] = steps.map(step => Math.min(stepCount, Math.max(0, step)))
   change({ window: since < until && until - since < stepCount ? [since, until] : undefined })
 }
 
-export function listenToTimeline () {
+export function listenToTimeline() {
   /** @type {HTMLElement} */
   const strip = find('#bars')
   strip.append(...bars)
@@ -39,12 +43,25 @@ export function listenToTimeline () {
   find('#whole-time').addEventListener('click', () => change({ window: undefined }))
   for (const input of bounds) {
     input.step = String(data.step / TIME_SIZE)
-    input.addEventListener('change', () => chooseWindow(bounds.map(({ value }, end) => value === '' ? end * stepCount : Math.round(Number(value) * TIME_SIZE / data.step))))
+    input.addEventListener('change', () =>
+      chooseWindow(
+        bounds.map(({ value }, end) =>
+          value === '' ? end * stepCount : Math.round((Number(value) * TIME_SIZE) / data.step),
+        ),
+      ),
+    )
   }
   /** @type {number | undefined} */
   let anchor
-  /** @param {PointerEvent} event @returns {number} */
-  const stepAt = ({ clientX }) => Math.min(stepCount, Math.max(0, Math.round((clientX - strip.getBoundingClientRect().left) / strip.clientWidth * stepCount)))
+  /**
+   * @param {PointerEvent} event
+   * @returns {number}
+   */
+  const stepAt = ({ clientX }) =>
+    Math.min(
+      stepCount,
+      Math.max(0, Math.round(((clientX - strip.getBoundingClientRect().left) / strip.clientWidth) * stepCount)),
+    )
   /** @param {PointerEvent} event */
   const dragged = event => [anchor ?? 0, stepAt(event)].sort((a, b) => a - b)
   strip.addEventListener('pointerdown', event => {
@@ -53,5 +70,7 @@ export function listenToTimeline () {
   })
   strip.addEventListener('pointermove', event => anchor !== undefined && showWindow(dragged(event)))
   strip.addEventListener('pointerup', event => anchor !== undefined && chooseWindow(dragged(event)))
-  strip.addEventListener('lostpointercapture', () => { anchor = undefined })
+  strip.addEventListener('lostpointercapture', () => {
+    anchor = undefined
+  })
 }
