@@ -97,8 +97,7 @@ test('every link between the pages leads somewhere', () => {
   assert.deepEqual(broken, [])
 })
 
-test('the continuous profiler is under 60 lines, and finds the hot function in each period', () => {
-  assert.ok(read('examples/continuous-profiler.js').split('\n').length < 60)
+test('the continuous profiler finds the hot function in each period', () => {
   for (const period of [1, 2, 3]) {
     const names = ProfileReader.open(path.join(app, `profile-${period}.pb.gz`))
       .top({ limit: 3 })

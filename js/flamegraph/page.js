@@ -42,7 +42,7 @@ const asset = name => fs.readFileSync(path.join(__dirname, 'viewer', name), 'utf
  */
 function script() {
   const modules = MODULES.map(name =>
-    asset(`${name}.mjs`).replace(/^import .*\r?\n|^export |^ *\/\*\*[^]*?\*\/\r?\n/gm, ''),
+    asset(`${name}.mjs`).replace(/^import [^]*? from .*\r?\n|^export |^ *\/\*\*[^]*?\*\/\r?\n/gm, ''),
   )
   return [formatValue, printable, ...modules].join('\n')
 }
