@@ -6,8 +6,6 @@ pub mod memory;
 
 pub mod pages;
 
-mod sort;
-
 pub mod wire;
 
 pub mod schema;

@@ -9,6 +9,7 @@ pub const DEFAULT_MAX_MEMORY: usize = 1 << 30;
 
 /// Hash containers with a fast hash that is seeded per process.
 pub type HashMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
+pub type IndexMap<K, V> = indexmap::IndexMap<K, V, foldhash::fast::RandomState>;
 pub type IndexSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
 
 #[cold]
@@ -17,6 +18,8 @@ pub fn out_of_memory(bytes: usize) -> Error {
     Error::new(Code::OutOfMemory, format!("could not allocate {bytes} bytes"))
 }
 
+/// The error for a result that would fill the JavaScript heap. `alternative` is empty, or is advice that ends in
+/// "or ".
 #[cold]
 pub fn past_heap(what: &str, limit: usize, alternative: &str) -> Error {
     let cause = format!(
@@ -33,6 +36,7 @@ pub fn reserve<T>(list: &mut Vec<T>, additional: usize) -> Result {
         .map_err(|_| out_of_memory(list.len().saturating_add(additional).saturating_mul(size_of::<T>())))
 }
 
+/// An empty list with room for `capacity` items.
 pub fn with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
     let mut list = Vec::new();
     reserve(&mut list, capacity)?;
@@ -45,6 +49,7 @@ pub fn copy<T: Copy>(items: &[T]) -> Result<Vec<T>> {
     Ok(list)
 }
 
+/// A list that holds `value` `length` times.
 pub fn filled<T: Clone>(value: T, length: usize) -> Result<Vec<T>> {
     let mut list = with_capacity(length)?;
     list.resize(length, value);
@@ -63,6 +68,7 @@ pub fn intern<T: Hash + Eq>(set: &mut IndexSet<T>, item: T) -> Result<u32> {
     Ok(set.insert_full(item).0 as u32)
 }
 
+/// The same as [`intern`], but the text is copied only if it is new.
 pub fn intern_text(set: &mut IndexSet<String>, text: &str) -> Result<u32> {
     if let Some(known) = set.get_index_of(text) {
         return Ok(known as u32);
@@ -77,7 +83,13 @@ pub fn intern_text(set: &mut IndexSet<String>, text: &str) -> Result<u32> {
 /// small allocations. It touches no page, so it costs two system calls at most.
 pub fn ensure_available(bytes: usize) -> Result {
     // Without `black_box` the optimiser removes an allocation that nobody uses.
-    with_capacity::<u8>(bytes).map(|probe| drop(std::hint::black_box(probe)))
+    std::hint::black_box(with_capacity::<u8>(bytes)?);
+    Ok(())
+}
+
+/// Call it before a stable sort of a long list. That allocates a buffer, and aborts if it cannot.
+pub fn ensure_room_to_sort<T>(items: &[T]) -> Result {
+    ensure_available(size_of_val(items))
 }
 
 #[inline]
@@ -89,15 +101,16 @@ pub fn push<T>(list: &mut Vec<T>, item: T) -> Result {
     Ok(())
 }
 
-/// What a hash table adds to each item: its hash, and a slot in a table that is half empty.
+/// The bytes that a hash table adds to each item: its hash, and a slot in a table that is half empty.
 pub const INDEX_ENTRY: usize = 3 * size_of::<usize>();
 
-/// A running limit on what some containers hold. They grow through its methods, which charge for the items.
+/// A limit on the memory that some containers hold together. They grow through its methods, which count the bytes
+/// of each new item and fail once the limit is passed.
 #[derive(Clone, Debug)]
 pub struct Budget {
     pub limit: usize,
     used: usize,
-    /// Up to here the memory is known to be available.
+    /// The value of `used` up to which the system is known to have the memory.
     probed: usize,
 }
 
@@ -106,7 +119,7 @@ impl Budget {
         Self { limit, used: 0, probed: limit.min(4 << 20) }
     }
 
-    /// For containers whose room has been paid for and reserved.
+    /// A budget that checks nothing, for containers whose room was counted and reserved beforehand.
     pub fn prepaid() -> Self {
         Self { limit: usize::MAX, used: 0, probed: usize::MAX }
     }
@@ -121,43 +134,63 @@ impl Budget {
         reserve(list, additional)
     }
 
+    /// An empty list with room for `capacity` items.
     pub fn list<T>(&mut self, capacity: usize) -> Result<Vec<T>> {
         let mut list = Vec::new();
-        self.reserve(&mut list, capacity).map(|()| list)
+        self.reserve(&mut list, capacity)?;
+        Ok(list)
     }
 
     #[inline]
     pub fn push<T>(&mut self, list: &mut Vec<T>, item: T) -> Result {
-        self.reserve(list, 1).map(|()| list.push(item))
+        self.reserve(list, 1)?;
+        list.push(item);
+        Ok(())
     }
 
     #[inline]
     pub fn extend<T: Clone>(&mut self, list: &mut Vec<T>, items: &[T]) -> Result {
-        self.reserve(list, items.len()).map(|()| list.extend_from_slice(items))
+        self.reserve(list, items.len())?;
+        list.extend_from_slice(items);
+        Ok(())
     }
 
-    /// `owned` is what the item holds outside its struct.
-    pub fn intern<T: Hash + Eq>(&mut self, set: &mut IndexSet<T>, item: T, owned: usize) -> Result<u32> {
-        let count = set.len();
+    /// The position of `item` in `set`, which gains it if it is new. `owned_bytes` is what the item holds outside
+    /// its struct.
+    pub fn intern<T: Hash + Eq>(
+        &mut self,
+        set: &mut IndexSet<T>,
+        item: T,
+        owned_bytes: usize,
+    ) -> Result<u32> {
+        let count_before = set.len();
         let position = intern(set, item)?;
-        self.charge((set.len() - count) * (size_of::<T>() + INDEX_ENTRY + owned)).map(|()| position)
+        if set.len() > count_before {
+            self.charge(size_of::<T>() + INDEX_ENTRY + owned_bytes)?;
+        }
+        Ok(position)
     }
 
     pub fn insert<K: Hash + Eq, V>(&mut self, map: &mut HashMap<K, V>, key: K, value: V) -> Result {
-        self.charge(2 * size_of::<(K, V)>()).map(|()| drop(map.insert(key, value)))
+        // A hash table may be half empty.
+        self.charge(2 * size_of::<(K, V)>())?;
+        map.insert(key, value);
+        Ok(())
     }
 
-    /// Fails if `bytes` more would be past the limit.
+    /// Fails if `bytes` more would be past the limit. It counts nothing.
     pub fn allows(&self, bytes: usize) -> Result {
         Self { probed: self.limit, ..*self }.charge(bytes)
     }
 
+    /// Counts `bytes` as used. It fails past the limit, or if the system is running out of memory.
     #[inline]
     pub fn charge(&mut self, bytes: usize) -> Result {
         self.used = self.used.saturating_add(bytes);
         if self.used > self.probed { self.probe(bytes) } else { Ok(()) }
     }
 
+    /// Checks the limit, and that the system has the memory for the next quarter of growth.
     #[cold]
     fn probe(&mut self, bytes: usize) -> Result {
         if self.used > self.limit {

@@ -13,12 +13,14 @@ const HUGE: usize = 32 << 20;
 #[inline]
 pub fn reserve<T>(list: &mut Vec<T>, additional: usize) -> Result {
     memory::reserve(list, additional)?;
-    let [from, to] =
-        [list.len(), list.len() + additional].map(|count| (count * size_of::<T>()).next_multiple_of(STEP));
+    // Pages are asked for a step at a time, whenever the list is about to enter a new step.
+    let from = (list.len() * size_of::<T>()).next_multiple_of(STEP);
+    let to = ((list.len() + additional) * size_of::<T>()).next_multiple_of(STEP);
     if 0 < from && from < to {
-        let (start, size) = (list.as_ptr().cast::<u8>(), list.capacity() * size_of::<T>());
+        let start = list.as_ptr().cast::<u8>();
+        let size = list.capacity() * size_of::<T>();
         prefer_huge(start, size);
-        advise(start.wrapping_add(from), to.min(size).saturating_sub(from), Advice::PopulateWrite);
+        advise(start.wrapping_add(from), to.min(size).saturating_sub(from), PageAdvice::PopulateWrite);
     }
     Ok(())
 }
@@ -35,27 +37,28 @@ pub fn list<T>(capacity: usize) -> Result<Vec<T>> {
 /// Asks for all of a new buffer's pages.
 pub fn populate(start: *const u8, size: usize) {
     prefer_huge(start, size);
-    advise(start, size, Advice::PopulateWrite);
+    advise(start, size, PageAdvice::PopulateWrite);
 }
 
 fn prefer_huge(start: *const u8, size: usize) {
     if size >= HUGE {
-        advise(start, size, Advice::HugePage);
+        advise(start, size, PageAdvice::HugePage);
     }
 }
 
-enum Advice {
+enum PageAdvice {
     HugePage,
     PopulateWrite,
 }
 
-/// Covers whole pages. Advice about part of a mapping would split it, and `realloc` could no longer move it.
+/// Calls `madvise` on the whole pages that hold the range. Advice about part of a mapping would split it, and
+/// `realloc` could no longer move it.
 #[cfg(target_os = "linux")]
-fn advise(start: *const u8, size: usize, advice: Advice) {
+fn advise(start: *const u8, size: usize, advice: PageAdvice) {
     const PAGE: usize = 4096;
     let advice = match advice {
-        Advice::HugePage => libc::MADV_HUGEPAGE,
-        Advice::PopulateWrite => libc::MADV_POPULATE_WRITE,
+        PageAdvice::HugePage => libc::MADV_HUGEPAGE,
+        PageAdvice::PopulateWrite => libc::MADV_POPULATE_WRITE,
     };
     let before = start.addr() % PAGE;
     // SAFETY: neither advice changes a byte. An old kernel, or one with larger pages, just refuses it.
@@ -63,4 +66,4 @@ fn advise(start: *const u8, size: usize, advice: Advice) {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn advise(_: *const u8, _: usize, _: Advice) {}
+fn advise(_: *const u8, _: usize, _: PageAdvice) {}

@@ -8,7 +8,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(unpacked) = unpack(bytes.into(), MAX_BYTES) {
         assert!(unpacked.len() <= MAX_BYTES);
         looks_like(&unpacked);
-        decode_text(&unpacked).unwrap();
+        let _ = decode_text(&unpacked);
     }
     if Compression::detect(bytes).is_none() && bytes.len().is_multiple_of(16) {
         assert_eq!(

@@ -1,3 +1,5 @@
+//! gzip, the one compression that we write.
+
 use std::thread;
 
 use flate2::{Compress, Compression, Crc, FlushCompress, Status};
@@ -10,26 +12,43 @@ pub const DEFAULT_GZIP_LEVEL: u32 = 4;
 /// From this size, far above a profiler's, a second thread compresses the second half.
 const WORTH_A_THREAD: usize = 16 << 20;
 
+/// deflate's largest window, of 32 KB.
+const WINDOW_BITS: u8 = 15;
+
 pub fn gzip(bytes: &[u8], level: u32) -> Result<Vec<u8>> {
     let level = Compression::new(level.min(9));
     if bytes.len() < WORTH_A_THREAD {
-        return deflate(Compress::new_gzip(level, 15), bytes, FlushCompress::Finish);
+        return deflate(Compress::new_gzip(level, WINDOW_BITS), bytes, FlushCompress::Finish);
     }
-    let (first, second) = bytes.split_at(bytes.len() / 2);
-    let finish = || deflate(Compress::new(level, false), second, FlushCompress::Finish);
+    gzip_in_halves(bytes, level)
+}
+
+/// Makes one gzip stream of two halves that are compressed at the same time.
+fn gzip_in_halves(bytes: &[u8], level: Compression) -> Result<Vec<u8>> {
+    let (first_half, second_half) = bytes.split_at(bytes.len() / 2);
+    let compress_second_half = || deflate(Compress::new(level, false), second_half, FlushCompress::Finish);
     let (start, end) = thread::scope(|scope| {
-        let helper = thread::Builder::new().spawn_scoped(scope, finish);
+        let helper = thread::Builder::new().spawn_scoped(scope, compress_second_half);
         // A flush ends on a whole byte, so the other half's blocks can follow.
-        let start = deflate(Compress::new_gzip(level, 15), first, FlushCompress::Sync);
-        (start, helper.ok().and_then(|helper| helper.join().ok()).unwrap_or_else(finish))
+        let start = deflate(Compress::new_gzip(level, WINDOW_BITS), first_half, FlushCompress::Sync);
+        // Where no thread can be started, this one does both halves.
+        let end = helper.ok().and_then(|helper| helper.join().ok()).unwrap_or_else(compress_second_half);
+        (start, end)
     });
-    let (mut output, end, mut crc) = (start?, end?, Crc::new());
-    crc.update(bytes);
+    let mut output = start?;
+    let end = end?;
+
+    // gzip ends with the checksum and the size of all the input, which neither compressor has seen.
+    let mut checksum = Crc::new();
+    checksum.update(bytes);
     memory::reserve(&mut output, end.len() + 8)?;
-    output.extend(end.into_iter().chain(crc.sum().to_le_bytes()).chain((bytes.len() as u32).to_le_bytes()));
+    output.extend(end);
+    output.extend(checksum.sum().to_le_bytes());
+    output.extend((bytes.len() as u32).to_le_bytes());
     Ok(output)
 }
 
+/// Runs all of `bytes` through the compressor.
 fn deflate(mut compressor: Compress, bytes: &[u8], flush: FlushCompress) -> Result<Vec<u8>> {
     let mut output = Vec::new();
     loop {

@@ -1,30 +1,36 @@
-//! Says what bytes look like once they have failed to parse. `\n{` is a legal start of pprof, so this is
-//! never asked first. The JavaScript back end gets the same table.
+//! Names the kind of file that some bytes look like, for the error when they have failed to parse. `\n{` is a legal
+//! start of pprof, so this is never asked first. The JavaScript back end gets the same table.
 
 use crate::{Code, Error};
 
+/// How many bytes at the start of a file are looked at.
 pub const HEAD_BYTES: usize = 1024;
 
-/// A kind of file. It starts with `magic`, or else it is text that has `start` and each part of `within`,
-/// which `|` divides.
+/// A kind of file that may be given in place of a profile.
 pub struct Lookalike {
+    /// The bytes that it starts with. Empty if it is text, which is known by the next two fields.
     pub magic: &'static [u8],
+    /// What its text starts with, after any white space.
     pub start: &'static str,
+    /// What the start of its text contains. Where there are several such parts, `|` divides them.
     pub within: &'static str,
-    /// Completes "this looks like ...".
+    /// Its name and what to do with it. It completes "this looks like ...".
     pub what: &'static str,
     /// Whether it is a format that the reader does not open.
     pub is_foreign: bool,
 }
 
+/// A binary file that the reader does not open.
 const fn binary(magic: &'static [u8], what: &'static str) -> Lookalike {
     Lookalike { magic, start: "", within: "", what, is_foreign: true }
 }
 
+/// A text file that the reader does not open.
 const fn text(start: &'static str, within: &'static str, what: &'static str) -> Lookalike {
     Lookalike { magic: &[], start, within, what, is_foreign: true }
 }
 
+/// A text file that is not protobuf, but that the reader may open.
 const fn familiar(start: &'static str, within: &'static str, what: &'static str) -> Lookalike {
     Lookalike { is_foreign: false, ..text(start, within, what) }
 }
@@ -44,7 +50,7 @@ const SAFARI: &str = "a Safari timeline recording; open it in speedscope and exp
 const CALLGRIND: &str =
     "a callgrind profile, which has no stacks; read it with KCachegrind or callgrind_annotate";
 
-/// The first that matches counts.
+/// Every kind of file that we can name. The first that matches counts.
 pub const LOOKALIKES: &[Lookalike] = &[
     binary(b"maple.profile\0", "a Maple profile; read it with MapleProfile.decode()"),
     binary(b"PK\x03\x04", "a zip archive; extract the profile first"),
@@ -104,15 +110,20 @@ fn ascii_head(bytes: &[u8]) -> Option<String> {
     letters.map(|&byte| (byte >= b' ' || byte.is_ascii_whitespace()).then_some(char::from(byte))).collect()
 }
 
+impl Lookalike {
+    /// `head` is the [`ascii_head`] of `bytes`.
+    fn matches(&self, bytes: &[u8], head: &str) -> bool {
+        if !self.magic.is_empty() {
+            return bytes.starts_with(self.magic);
+        }
+        head.trim_ascii_start().starts_with(self.start)
+            && self.within.split('|').all(|part| head.contains(part))
+    }
+}
+
 pub fn lookalike(bytes: &[u8]) -> Option<&'static Lookalike> {
     let head = ascii_head(bytes).unwrap_or_default();
-    LOOKALIKES.iter().find(|kind| match kind.magic {
-        [] => {
-            head.trim_ascii_start().starts_with(kind.start)
-                && kind.within.split('|').all(|it| head.contains(it))
-        }
-        magic => bytes.starts_with(magic),
-    })
+    LOOKALIKES.iter().find(|kind| kind.matches(bytes, &head))
 }
 
 pub fn looks_like(bytes: &[u8]) -> Option<&'static str> {
@@ -121,6 +132,10 @@ pub fn looks_like(bytes: &[u8]) -> Option<&'static str> {
 
 /// Replaces a parse error with one that names the input's format, if that can be told.
 pub fn explain(error: Error, bytes: &[u8]) -> Error {
-    let what = looks_like(bytes).filter(|_| error.code() != Code::OutOfMemory);
-    what.map_or(error, |what| Error::new(Code::WrongFormat, format!("not protobuf: this looks like {what}")))
+    match looks_like(bytes) {
+        Some(what) if error.code() != Code::OutOfMemory => {
+            Error::new(Code::WrongFormat, format!("not protobuf: this looks like {what}"))
+        }
+        _ => error,
+    }
 }

@@ -69,6 +69,9 @@ impl<'a> Look<'a> {
 
     /// Why no format takes it. `None` for a damaged pprof file, whose parser knows more.
     pub fn refusal(&self) -> Option<Error> {
+        if let Err(error) = container::refuse_unmarked_utf16(self.bytes) {
+            return Some(error);
+        }
         if is_from_firefox(&self.text) {
             let cause = format!("cannot be read: this looks like {}", container::FIREFOX);
             return Some(Error::new(Code::WrongFormat, cause));

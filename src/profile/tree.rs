@@ -60,9 +60,9 @@ impl Model {
             });
         }
         let mut sorted = memory::collect(0..frames.groups.len() as u32)?;
-        crate::sort::by(&mut sorted, |&a, &b| {
+        sorted.sort_unstable_by(|&a, &b| {
             frames.names.compare(frames.groups[a as usize], frames.groups[b as usize])
-        })?;
+        });
         let mut ranks = memory::filled(0, sorted.len())?;
         (0..).zip(&sorted).for_each(|(rank, &group)| ranks[group as usize] = rank);
         let edges = (1..).zip(edges).map(|(child, (parent, group))| [parent, ranks[group as usize], child]);

@@ -23,7 +23,7 @@ impl<'a> Clock<'a> {
         let mut clock =
             Self { model, origins: memory::filled(0, tracks.len())?, labels, start: 0, length: 0 };
         let mut order = memory::collect(tracks.iter().map(|track| track.start).zip(0..tracks.len()))?;
-        crate::sort::by_key(&mut order, |it| *it)?;
+        order.sort_unstable();
         let (mut origin, mut reached) = (0, i64::MIN);
         for (start, at) in order {
             origin = if start < reached { origin } else { start };

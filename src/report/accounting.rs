@@ -155,11 +155,11 @@ pub fn account(tree: &Tree, costs: &Costs, places: &Places) -> Result<Accounts> 
     accounts
         .owners
         .retain(|owner| !matches!(owner.class, Class::Module(_)) || is_used[owner_index(owner.class)]);
-    crate::sort::by_key(&mut accounts.owners, |owner| match owner.class {
+    accounts.owners.sort_unstable_by_key(|owner| match owner.class {
         Class::Project => (i64::MIN, 0),
         Class::Module(package) => (-owner.summary.own.time, package),
         Class::LangInternal => (i64::MAX, 0),
-    })?;
+    });
     Ok(accounts)
 }
 

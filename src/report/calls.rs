@@ -63,11 +63,11 @@ pub fn peek<'a>(model: &'a Model, column: usize, by: By, chosen: &[u32], limit: 
     let has_value = |row: &Row| row.flat.0 != 0 || row.cum.0 != 0;
     let found = (0..).zip(&rows).filter(|(at, row)| is_match[*at as usize] && has_value(row));
     let mut matches: Vec<u32> = found.map(|it| it.0).collect();
-    crate::sort::by(&mut matches, |&a, &b| {
+    matches.sort_unstable_by(|&a, &b| {
         let (a, b) = (a as usize, b as usize);
         let by_name = || frames.names.compare(frames.groups[a], frames.groups[b]);
         rows[b].cum.0.abs().cmp(&rows[a].cum.0.abs()).then_with(by_name)
-    })?;
+    });
     let count = matches.len();
     matches.drain(limit.min(count)..).for_each(|at| is_match[at as usize] = false);
 

@@ -65,9 +65,8 @@ impl<'a> Ranking<'a> {
         rows.retain(|row| row.flat.0 != 0 || row.cum.0 != 0);
         let weight = |row: &Row| if sort == Sort::Flat { row.flat.0.abs() } else { row.cum.0.abs() };
         let group = |&Row { name, file, line, .. }: &Row| Group { name, file, line };
-        crate::sort::by(&mut rows, |a, b| {
-            weight(b).cmp(&weight(a)).then_with(|| names.compare(group(a), group(b)))
-        })?;
+        memory::ensure_room_to_sort(&rows)?;
+        rows.sort_by(|a, b| weight(b).cmp(&weight(a)).then_with(|| names.compare(group(a), group(b))));
         let (count, mut used) = (rows.len(), IndexSet::default());
         rows.truncate(limit);
         for row in &mut rows {

@@ -157,7 +157,7 @@ fn time_covered(models: &[Model]) -> Result<i64> {
         undated.extend((time == 0).then_some((default_type(model), start + duration)));
         windows.push((start, start + duration));
     }
-    crate::sort::by_key(&mut windows, |it| *it)?;
+    windows.sort_unstable();
     let add = |(sum, reached): (i128, i128), &(start, end): &(i128, i128)| {
         (sum + (end - start.max(reached)).max(0), end.max(reached))
     };

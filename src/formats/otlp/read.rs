@@ -200,7 +200,7 @@ impl Lookup<'_> {
         };
         let mut numbered =
             Vec::from_iter(attributes.iter().filter_map(|&(key, value)| Some((number(key)?, value))));
-        crate::sort::by_key(&mut numbered, |(number, _)| *number)?;
+        numbered.sort_by_key(|(number, _)| *number);
         let comments = items(names::COMMENT).iter().chain(numbered.into_iter().map(|(_, value)| value));
         self.builder.header.comment =
             comments.map(|item| self.string_of(Some(item))).collect::<Result<_>>()?;

@@ -113,7 +113,8 @@ impl CpuProfile {
                 Span { node: node as u32, start, end: start + moment.amount, is_idle }
             }));
         }
-        crate::sort::by_key(&mut spans, |span| span.start)?;
+        memory::ensure_room_to_sort(&spans)?;
+        spans.sort_by_key(|span| span.start);
         Ok(spans)
     }
 

@@ -8,9 +8,7 @@ const REACH: usize = 2000;
 pub fn columns_of_names(script: &str, functions: &[((u32, u32), &str)]) -> Vec<Option<u32>> {
     let mut order = Vec::from_iter(functions.iter().map(|(position, _)| *position).zip(0..));
     let (mut columns, mut lines) = (vec![None; functions.len()], (0..).zip(script.split('\n')));
-    if crate::sort::by_key(&mut order, |it| *it).is_err() {
-        return columns;
-    }
+    order.sort_unstable();
     for on_one_line in order.chunk_by(|a, b| a.0.0 == b.0.0) {
         let Some((_, line)) = lines.find(|(number, _)| *number == on_one_line[0].0.0) else { break };
         let units = Vec::from_iter(line.encode_utf16().take(on_one_line[on_one_line.len() - 1].0.1 as usize));

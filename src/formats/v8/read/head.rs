@@ -92,8 +92,9 @@ impl<'a> Head<'a> {
     }
 
     pub fn into_nodes(mut self) -> Result<Nodes> {
-        crate::sort::by_key(&mut self.line_ticks, |(position, _)| *position)?;
-        crate::sort::by_key(&mut self.edges, |it| *it)?;
+        memory::ensure_room_to_sort(&self.line_ticks)?;
+        self.line_ticks.sort_by_key(|(position, _)| *position);
+        self.edges.sort_unstable();
         let (mut ticks, mut edges) =
             (self.line_ticks.into_iter().peekable(), self.edges.into_iter().peekable());
         let mut nodes = Nodes::default();

@@ -253,7 +253,8 @@ fn read_events<'a>(
 fn group<'e, 'a>(events: &'e [Event<'a>]) -> Result<(Vec<Vec<&'e Event<'a>>>, usize)> {
     let mut sorted = memory::collect(events.iter())?;
     let is_chunk = |event: &Event| event.name == "ProfileChunk";
-    crate::sort::by(&mut sorted, |a, b| a.time.total_cmp(&b.time).then(is_chunk(a).cmp(&is_chunk(b))))?;
+    memory::ensure_room_to_sort(&sorted)?;
+    sorted.sort_by(|a, b| a.time.total_cmp(&b.time).then(is_chunk(a).cmp(&is_chunk(b))));
     let (mut groups, mut open) = (Vec::<Vec<_>>::new(), HashMap::<_, usize>::default());
     // A chunk that seems earlier than its `Profile` event still belongs to it.
     let mut early = HashMap::<_, Vec<_>>::default();
@@ -294,7 +295,7 @@ fn assemble(json: &Json, events: &[&Event], losses: &mut Losses) -> Result<CpuPr
     if let Some(lines) = lines {
         sampler.ticks =
             memory::collect(lines.into_iter().map(|((node, line), count)| Tick { node, line, count }))?;
-        crate::sort::by_key(&mut sampler.ticks, |tick| (tick.node, tick.line))?;
+        sampler.ticks.sort_unstable_by_key(|tick| (tick.node, tick.line));
     }
     let time = |time: f64| (time.round() as i64).min(MAX_SAFE);
     let end_time = events.iter().rev().find_map(|event| event.end_time).map(time);

@@ -43,7 +43,7 @@ fn name_threads(profiles: &mut [(ThreadId, CpuProfile)], names: &ThreadNames) {
 /// the other only from where that ends. Returns a warning if samples were left out.
 fn remove_overlaps(profiles: &mut [(ThreadId, CpuProfile)]) -> Result<Option<String>> {
     let mut in_order = memory::collect(profiles.iter_mut())?;
-    crate::sort::by_key(&mut in_order, |(_, profile)| profile.start_time + profile.lead_in())?;
+    in_order.sort_by_key(|(_, profile)| profile.start_time + profile.lead_in());
     let (mut covered_until, mut left_out, mut example) = (HashMap::default(), 0, None);
     for (id, profile) in in_order {
         let first_sample = profile.start_time + profile.lead_in();
