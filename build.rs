@@ -12,7 +12,7 @@ const SHARED: &[&str] = &[
     "src/otel/messages.rs",
     "src/pprof/messages.rs",
     "src/pprof/walk.rs",
-    "src/profile/recorder.rs",
+    "src/profile/batches.rs",
     "src/schema/tape_in.rs",
     "src/schema/tape_out.rs",
 ];

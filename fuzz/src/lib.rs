@@ -141,8 +141,13 @@ fn reshape(model: &Model) {
     let added = gate.add(model, compare::Side::Next).and_then(|()| gate.add(model, compare::Side::Base));
     let _ = added.and_then(|()| gate.finish());
     if let Some(part) = filtered(Filter { ignore: Some(vec![1]), ..Filter::default() }) {
-        let how =
-            compare::Subtraction { mark_base: true, normalize: false, follow_renames: true, base_runs: 1, next_runs: 3 };
+        let how = compare::Subtraction {
+            mark_base: true,
+            normalize: false,
+            follow_renames: true,
+            base_runs: 1,
+            next_runs: 3,
+        };
         compare::difference(model, &part, how, limit).iter().for_each(|(change, _)| survives_writing(change));
     }
 }

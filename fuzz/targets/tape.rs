@@ -1,7 +1,7 @@
 //! The tape from JavaScript and the builder's log. JavaScript writes both, so these are checks in depth.
 #![no_main]
 
-use pprof_format_native::profile::recorder::{Batch, Header, Recorder, Times};
+use pprof_format_native::profile::batches::{Batch, Batches, Header, Times};
 use pprof_format_native::schema::{Chunk, Message, TapeIn};
 use pprof_format_native::{otel, pprof};
 
@@ -34,10 +34,10 @@ fn record(numbers: &[f64], text: &[u16], aggregate: bool) {
     let Some((tables, samples)) = words.split_at_checked(20) else { return };
     let (string_lengths, tables) = tables.split_at(4);
     let (frames, stacks) = tables.split_at(10);
-    let mut recorder =
-        Recorder::new(&Header { sample_types: vec![Default::default()], aggregate, ..Header::default() })
+    let mut batches =
+        Batches::new(&Header { sample_types: vec![Default::default()], aggregate, ..Header::default() })
             .unwrap();
-    let appended = recorder.append(Batch {
+    let appended = batches.append(Batch {
         text,
         string_lengths,
         frames,
@@ -45,7 +45,7 @@ fn record(numbers: &[f64], text: &[u16], aggregate: bool) {
         samples,
         wide: &[i64::MAX, i64::MIN, -1, i64::MAX].map(|number| f64::from_bits(number as u64)),
     });
-    if let Ok(bytes) = appended.and_then(|()| recorder.encode(Times::default())) {
+    if let Ok(bytes) = appended.and_then(|()| batches.encode(Times::default())) {
         pprof::Profile::decode(&bytes).unwrap();
     }
 }

@@ -1,5 +1,5 @@
 // Gathers a builder's strings, frames, stacks and samples, and hands them to Rust in batches: a call for
-// each would cost more than the work. `src/profile/recorder.rs` describes the layout.
+// each would cost more than the work. `src/profile/batches.rs` describes the layout.
 'use strict'
 
 const { listLength } = require('../arguments.js')

@@ -80,7 +80,7 @@ pub(super) fn open_reporting(
             reading.origin = opened.origin.clone();
             opened.model.copy()?
         }
-        Source::Recorded(recorder, times) => recorder.to_model(*times, options.max_memory)?,
+        Source::Built(batches, times) => batches.to_model(*times, options.max_memory)?,
         Source::Inspected { .. } => v8::read_document(v8::Document::of(source, options)?, &mut reading)?,
         Source::File { .. } | Source::Bytes(_) => {
             let stored = source.stored(options)?;

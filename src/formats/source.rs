@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
 use super::{Opened, Options};
-use crate::profile::recorder::{Recorder, Times};
+use crate::profile::batches::{Batches, Times};
 use crate::{Result, container, memory};
 
 pub enum Source<'a> {
@@ -22,7 +22,7 @@ pub enum Source<'a> {
         words: Cow<'a, [i32]>,
     },
     Opened(Arc<Opened>),
-    Recorded(Arc<Recorder>, Times),
+    Built(Arc<Batches>, Times),
 }
 
 fn own<T: Copy>(items: &[T]) -> Result<Cow<'static, [T]>> {
@@ -41,7 +41,7 @@ impl Source<'_> {
             Self::Bytes(bytes) => Source::Bytes(own(bytes)?),
             Self::Inspected { json, words } => Source::Inspected { json: own(json)?, words: own(words)? },
             Self::Opened(opened) => Source::Opened(opened.clone()),
-            Self::Recorded(recorder, times) => Source::Recorded(recorder.clone(), *times),
+            Self::Built(batches, times) => Source::Built(batches.clone(), *times),
         })
     }
 
@@ -59,7 +59,7 @@ impl Source<'_> {
             }
             Self::Bytes(bytes) | Self::Inspected { json: bytes, .. } => bytes[..].into(),
             Self::Opened(opened) => opened.model.encode()?.into(),
-            Self::Recorded(recorder, times) => recorder.encode(*times)?.into(),
+            Self::Built(batches, times) => batches.encode(*times)?.into(),
         })
     }
 

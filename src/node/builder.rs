@@ -8,16 +8,16 @@ use napi_derive::napi;
 use super::{Handle, Job, Output, Pending, lock};
 use crate::Result;
 use crate::formats::{Options, Source};
-use crate::profile::recorder::{Batch, Header, Recorder, Times};
+use crate::profile::batches::{Batch, Batches, Header, Times};
 
-/// A task takes a reference as its snapshot. The recorder is copied only if it changes while one runs.
-type Shared = Mutex<Arc<Recorder>>;
+/// A task takes a reference as its snapshot. The batches is copied only if it changes while one runs.
+type Shared = Mutex<Arc<Batches>>;
 
 /// `header` is a `Header` as JSON.
 #[napi(catch_unwind)]
 pub fn builder_new(header: String) -> napi::Result<Handle<Shared>> {
     let header: Header = super::parse_json(&header)?;
-    Ok(Handle::new(Mutex::new(Arc::new(Recorder::new(&header)?)), 0))
+    Ok(Handle::new(Mutex::new(Arc::new(Batches::new(&header)?)), 0))
 }
 
 /// Returns the bytes that the builder now holds.
@@ -35,15 +35,15 @@ pub fn builder_append(
     if Arc::strong_count(&shared) > 1 {
         crate::memory::ensure_available(shared.size())?;
     }
-    let recorder = Arc::make_mut(&mut shared);
-    recorder.append(Batch { text: &text, string_lengths, frames, stacks, samples, wide })?;
-    Ok(recorder.size() as f64)
+    let batches = Arc::make_mut(&mut shared);
+    batches.append(Batch { text: &text, string_lengths, frames, stacks, samples, wide })?;
+    Ok(batches.size() as f64)
 }
 
 /// `times` has the bits of the start and of the duration.
 pub fn snapshot(builder: &Handle<Shared>, times: &[f64]) -> Source<'static> {
     let [time_nanos, duration_nanos] = [times[0], times[1]].map(|time| time.to_bits() as i64);
-    Source::Recorded(lock(builder).clone(), Times { time_nanos, duration_nanos })
+    Source::Built(lock(builder).clone(), Times { time_nanos, duration_nanos })
 }
 
 fn encode(source: Source, gzip_level: Option<u32>) -> Result<Output> {

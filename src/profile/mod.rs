@@ -1,5 +1,6 @@
 //! The one model of a profile: what every format is read into, and every report is made from.
 
+pub mod batches;
 mod builder;
 mod filter;
 mod groups;
@@ -12,7 +13,6 @@ mod merge;
 mod model;
 mod owner;
 mod reached;
-pub mod recorder;
 mod redefine;
 mod relabel;
 mod samples;

@@ -16,7 +16,7 @@ mod tape;
 use std::path::Path;
 
 use pprof_format_native::pprof::walk;
-use pprof_format_native::profile::recorder;
+use pprof_format_native::profile::batches;
 use pprof_format_native::schema::{self, Descriptor, FieldDescriptor, Kind, Package, Shape};
 use pprof_format_native::{camel_case, container, memory, otel, pprof, wire};
 
@@ -114,8 +114,8 @@ fn files() -> [(&'static str, String); 8] {
         ("MAX_DEPTH", wire::MAX_DEPTH as usize),
         ("MAX_LIST_LENGTH", schema::MAX_LIST_LENGTH),
         ("MAX_MESSAGE_BYTES", wire::MAX_MESSAGE_BYTES),
-        ("LOG_WIDE", recorder::WIDE as usize),
-        ("LOG_BY_ID", recorder::BY_ID as usize),
+        ("LOG_WIDE", batches::WIDE as usize),
+        ("LOG_BY_ID", batches::BY_ID as usize),
         ("WALK_END", walk::END as usize),
         ("WALK_PART", walk::PART as usize),
         ("WALK_NODE", walk::NODE as usize),

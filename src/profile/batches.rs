@@ -62,7 +62,7 @@ pub const BY_ID: u32 = u32::MAX;
 const MAX_FRAMES: u64 = (memory::DEFAULT_MAX_MEMORY / size_of::<u32>()) as u64;
 
 #[derive(Clone, Debug)]
-pub struct Recorder {
+pub struct Batches {
     /// The header and the tables.
     builder: Builder,
     numbering: Numbering,
@@ -98,7 +98,7 @@ struct Numbering {
     stacks: StackTree,
 }
 
-impl Recorder {
+impl Batches {
     pub fn new(header: &Header) -> Result<Self> {
         let mut builder = Builder::new(usize::MAX);
         header.sample_types.iter().try_for_each(|kind| builder.add_sample_type(&kind.r#type, &kind.unit))?;
@@ -121,7 +121,7 @@ impl Recorder {
         Ok(Self { builder, numbering, store })
     }
 
-    /// About how many bytes the recorder holds.
+    /// About how many bytes the batches holds.
     pub fn size(&self) -> usize {
         let stacks = if let Store::AddedUp(sums) = &self.store { sums.0.size() } else { 0 };
         self.builder.budget.used() + self.numbering.stacks.size() + stacks
@@ -175,7 +175,7 @@ impl Recorder {
     fn each_sample(&self, sink: &mut Sink) -> Result {
         match &self.store {
             Store::Kept(batches) => batches.iter().try_for_each(|kept| {
-                self.numbering.replay(Log { words: &kept.words, wide: &kept.wide }, false, sink)
+                self.numbering.replay(BatchReader { words: &kept.words, wide: &kept.wide }, false, sink)
             }),
             Store::AddedUp(sums) => {
                 sums.1.iter().try_for_each(|sum| sink(sums.0.get(sum.stack[0]), sum.values, sum.labels))
@@ -210,7 +210,8 @@ impl Recorder {
                 memory::push(batches, Arc::new(kept))
             }
             Store::AddedUp(sums) => {
-                let ((stacks, sums), log) = (&mut **sums, Log { words: batch.samples, wide: batch.wide });
+                let ((stacks, sums), log) =
+                    (&mut **sums, BatchReader { words: batch.samples, wide: batch.wide });
                 numbering.replay(log, true, &mut |stack, values, labels| {
                     let stack = &[stacks.number(&numbering.stacks, stack)?];
                     sums.add_up(Sample { stack, values, labels }, Overflow::Split, &mut builder.budget)
@@ -223,7 +224,7 @@ impl Recorder {
 
 impl Numbering {
     /// With `sorts_labels`, the order of keys does not keep equal samples apart.
-    fn replay(&self, mut log: Log, sorts_labels: bool, sink: &mut Sink) -> Result {
+    fn replay(&self, mut log: BatchReader, sorts_labels: bool, sink: &mut Sink) -> Result {
         let (mut renumbered, mut values, mut labels) = (Vec::new(), Vec::new(), Vec::new());
         while !log.words.is_empty() {
             let stack = match log.word()? {
@@ -268,12 +269,12 @@ impl Numbering {
     }
 }
 
-struct Log<'a> {
+struct BatchReader<'a> {
     words: &'a [u32],
     wide: &'a [f64],
 }
 
-impl Log<'_> {
+impl BatchReader<'_> {
     #[inline]
     fn word(&mut self) -> Result<u32> {
         self.words.split_off_first().copied().ok_or_else(mismatch)
