@@ -10,7 +10,7 @@ use crate::Result;
 use crate::formats::{Options, Source};
 use crate::profile::batches::{Batch, Batches, Header, Times};
 
-/// A task takes a reference as its snapshot. The batches is copied only if it changes while one runs.
+/// A task takes a reference as its snapshot. The batches are copied only if they change while one runs.
 type Shared = Mutex<Arc<Batches>>;
 
 /// `header` is a `Header` as JSON.

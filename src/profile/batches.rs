@@ -121,7 +121,7 @@ impl Batches {
         Ok(Self { builder, numbering, store })
     }
 
-    /// About how many bytes the batches holds.
+    /// About how many bytes the batches hold.
     pub fn size(&self) -> usize {
         let stacks = if let Store::AddedUp(sums) = &self.store { sums.0.size() } else { 0 };
         self.builder.budget.used() + self.numbering.stacks.size() + stacks
