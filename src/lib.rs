@@ -22,6 +22,8 @@ pub mod formats;
 
 pub mod report;
 
+pub mod project;
+
 #[cfg(feature = "node")]
 pub mod node;
 

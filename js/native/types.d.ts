@@ -172,5 +172,9 @@ export type Binding = { [Name in keyof Entries]: (sources: Source[], options: Js
     ): number
     filter(reader: Id, filter: Json): Id
     mergerNew(maxMemory: number): Id
+    /** These two give the JSON of a list of the `Search` of `src/project.rs`. */
+    manifestSearches(workspaces: Json): Json
+    pnpmSearches(yaml: string): Json
+    searchIncludes(search: Json, folder: string): boolean
     v8Spread(metrics: Source[], options: Json, startTime: number, spans: Float64Array, nodes: number): ArrayBuffer
   }

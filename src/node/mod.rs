@@ -20,6 +20,7 @@ mod maple;
 mod output;
 #[cfg(feature = "panic-hook")]
 mod panic_hook;
+mod project;
 mod reader;
 mod source;
 mod v8;
