@@ -5,7 +5,11 @@ use std::{env, fs, io};
 const SHARED: &[&str] = &[
     "js/native/types.d.ts",
     "src/formats/maple/profile.rs",
+    "src/formats/maple/mod.rs",
     "src/formats/options.rs",
+    "src/formats/otlp/options.rs",
+    "src/formats/v8/options.rs",
+    "src/formats/v8/request.rs",
     "src/formats/v8/read/tape.rs",
     "src/node",
     "src/report/flame.rs",

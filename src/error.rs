@@ -35,7 +35,7 @@ pub enum Code {
     Closed,
     /// A file could not be read or written.
     Io,
-    /// The host must first say which files may be read. The cause lists them, with NUL between.
+    /// The host must first say whether the files in [`Error::undecided_paths`] may be read.
     Undecided,
     /// An allocation failed.
     OutOfMemory,
@@ -76,10 +76,11 @@ pub struct Error(Box<Details>);
 struct Details {
     code: Code,
     cause: String,
-    /// Innermost step first.
+    /// The path to the fault, innermost step first: a name, and an index if it is that of a list.
     steps: Vec<(&'static str, Option<usize>)>,
     offset: Option<usize>,
     advice: Vec<Advice>,
+    undecided_paths: Vec<String>,
 }
 
 /// What to do about an option. The command line spells the option as its flag.
@@ -99,6 +100,7 @@ impl Error {
             steps: Vec::new(),
             offset: None,
             advice: Vec::new(),
+            undecided_paths: Vec::new(),
         }))
     }
 
@@ -108,6 +110,19 @@ impl Error {
         Self::new(Code::InvalidProfile, cause)
     }
 
+    /// For work that cannot finish until the host has said whether these files may be read.
+    #[cold]
+    pub fn undecided(paths: Vec<String>) -> Self {
+        let mut error = Self::new(Code::Undecided, "it is not known whether some files may be read");
+        error.0.undecided_paths = paths;
+        error
+    }
+
+    pub fn undecided_paths(&self) -> &[String] {
+        &self.0.undecided_paths
+    }
+
+    /// Adds what the user can do about an option, as in `advise("raise", "maxBytes")`.
     #[cold]
     pub fn advise(mut self, verb: &'static str, option: &'static str) -> Self {
         self.0.advice.push(Advice { verb, option });

@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use pprof_format_native::container::{Compression, gzip};
 use pprof_format_native::formats::maple::{Block, Body, Profile, Section, Texts};
-use pprof_format_native::formats::{Opened, Options, Source, folded, open};
+use pprof_format_native::formats::{Limits, OpenOptions, Opened, Source, folded, open, v8};
 use pprof_format_native::profile::{Builder, By, Filter, Merger, Model, Role};
 use pprof_format_native::{Code, Result};
 
-fn read_with(bytes: &[u8], options: Options) -> Result<Arc<Opened>> {
-    open(&Source::Bytes(bytes.into()), &Options { source_maps: false, ..options })
+fn read_with(bytes: &[u8], limits: Limits) -> Result<Arc<Opened>> {
+    let v8 = v8::ReadOptions { source_maps: false, ..Default::default() };
+    open(&Source::Bytes(bytes.into()), &OpenOptions { limits, v8, ..Default::default() })
 }
 
 fn read(bytes: impl AsRef<[u8]>) -> Arc<Opened> {
-    read_with(bytes.as_ref(), Options::default()).unwrap()
+    read_with(bytes.as_ref(), Limits::default()).unwrap()
 }
 
 fn text(model: &Model) -> String {
@@ -73,7 +74,7 @@ fn compression_and_text_encodings_change_nothing() {
 fn a_container_that_is_cut_or_too_large_is_refused() {
     let packed = gzip(&b"a 1\n".repeat(100), 6).unwrap();
     let code = |bytes, max_bytes| {
-        read_with(bytes, Options { max_bytes, ..Options::default() }).err().map(|error| error.code())
+        read_with(bytes, Limits { max_bytes, ..Limits::default() }).err().map(|error| error.code())
     };
     assert_eq!(code(&packed[..packed.len() - 1], 400), Some(Code::Truncated));
     assert_eq!((code(&packed, 399), code(&packed, 400)), (Some(Code::TooLarge), None));

@@ -2,7 +2,8 @@
 
 use opentelemetry_proto::tonic::collector::profiles::v1development::ExportProfilesServiceRequest;
 use opentelemetry_proto::tonic::common::v1::any_value::Value;
-use pprof_format_native::formats::Options;
+use pprof_format_native::formats::otlp::WriteOptions;
+use pprof_format_native::memory::Budget;
 use pprof_format_native::formats::otlp::Request;
 use pprof_format_native::pprof::{Function, Label, Line, Location, Mapping};
 use pprof_format_native::{Result, profile::Builder};
@@ -36,8 +37,7 @@ fn request() -> Result<Vec<u8>> {
         let labels = [number(time, at, 0), number(trace, 1, 0), number(span, -2, 0), number(size, 64, bytes)];
         builder.add_sample(&stack, &[1, cpu], &labels)?;
     }
-    let options = Options::default();
-    let mut request = Request::new(&options)?;
+    let mut request = Request::new(&WriteOptions::default(), Budget::new(usize::MAX))?;
     request.add(&builder.finish()?)?;
     request.finish()
 }

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use pprof_format_native::formats::v8::{CpuProfile, Metrics};
-use pprof_format_native::formats::{self, Options, Source, folded, otlp, pprof};
+use pprof_format_native::formats::{self, Limits, OpenOptions, Source, folded, otlp, pprof, v8};
 use pprof_format_native::profile::{By, Filter, Merger, Model, Problems, Role};
 use pprof_format_native::report::{self, Direction, Sort, accounting, compare};
 use pprof_format_native::schema::{Footprint, Memory, Message, TapeOut};
@@ -12,17 +12,24 @@ use pprof_format_native::{Code, Result};
 pub const MAX_BYTES: usize = 1 << 18;
 pub const MAX_MEMORY: usize = 4 << 20;
 
+pub const LIMITS: Limits = Limits { max_bytes: MAX_BYTES, max_memory: MAX_MEMORY, verdicts: None };
+
+/// Options under which no file is read.
+pub fn v8_options() -> v8::ReadOptions {
+    v8::ReadOptions { source_maps: false, root_dir: "/absent".into(), ..Default::default() }
+}
+
 /// `variety` picks among the options.
-pub fn options(variety: usize) -> Options {
-    Options {
-        max_bytes: MAX_BYTES,
-        max_memory: MAX_MEMORY,
-        source_maps: false,
-        root_dir: "/absent".into(),
-        datadog: variety.is_multiple_of(2),
+pub fn options(variety: usize) -> OpenOptions {
+    let otlp = otlp::ReadOptions { datadog: variety.is_multiple_of(2) };
+    OpenOptions { limits: LIMITS, v8: v8_options(), otlp, ..Default::default() }
+}
+
+/// `variety` picks among the options.
+pub fn alignment(variety: usize) -> v8::Alignment {
+    v8::Alignment {
         allow_partial_metrics: variety.is_multiple_of(2),
         begin_time_ns: [None, None, Some(i64::MAX), Some(i64::MIN)][variety / 2 % 4],
-        ..Options::default()
     }
 }
 
@@ -52,7 +59,7 @@ pub fn codec<M: Message + PartialEq + Debug>(bytes: &[u8]) -> Option<M> {
 
 pub fn open(bytes: &[u8], format: Option<&str>) {
     let (source, options) =
-        (&Source::Bytes(bytes.into()), &Options { format: format.map(Into::into), ..options(1) });
+        (&Source::Bytes(bytes.into()), &OpenOptions { format: format.map(Into::into), ..options(1) });
     let opened = formats::open(source, options);
     assert_eq!(formats::validate(source, options).unwrap().is_empty(), opened.is_ok());
     opened.iter().for_each(|opened| analyse(&opened.model));
@@ -91,9 +98,10 @@ pub fn analyse(model: &Model) {
             survives_writing(&merged);
         }
     }
-    let options = &options(model.size());
-    let mut request = otlp::Request::new(options).unwrap();
-    let back = request.add(model).and_then(|()| otlp::to_models(&request.finish()?, options));
+    let reading = options(model.size()).otlp;
+    let writing = otlp::WriteOptions { time_is_end: reading.datadog, ..Default::default() };
+    let mut request = otlp::Request::new(&writing, pprof_format_native::memory::Budget::new(MAX_MEMORY)).unwrap();
+    let back = request.add(model).and_then(|()| otlp::to_models(&request.finish()?, reading, &LIMITS));
     within_limits(back)
         .iter()
         .for_each(|back| assert_eq!(Vec::from_iter(back.iter().map(totals)), [totals_in_otlp(model)]));
@@ -117,7 +125,7 @@ fn report(model: &Model, column: usize) {
     within_limits(report::labels(model, column, 2));
     reshape(model);
     if let Some(text) = within_limits(folded::write(model, column)).filter(|text| !text.is_empty()) {
-        let options = Options { format: Some("folded".into()), ..options(1) };
+        let options = OpenOptions { format: Some("folded".into()), ..options(1) };
         let again = within_limits(formats::open(&Source::Bytes(text.into()), &options));
         again.iter().for_each(|again| assert_eq!(again.model.total(0), model.total(column)));
     }
@@ -153,9 +161,9 @@ fn reshape(model: &Model) {
 }
 
 /// Every sample's time is booked once.
-pub fn accounted(profile: &CpuProfile, metrics: Option<&Metrics>, options: &Options) {
-    let Ok(costs) = profile.costs(metrics, options) else { return };
-    let places = profile.places(options).unwrap();
+pub fn accounted(profile: &CpuProfile, metrics: Option<&Metrics>) {
+    let Ok(costs) = profile.costs(metrics) else { return };
+    let places = profile.places(&v8_options(), &LIMITS).unwrap();
     let accounts = accounting::account(&profile.tree, &costs, &places).unwrap();
     let own = accounts.records.iter().map(|record| record.summary.own);
     let gaps: usize = profile.threads.iter().map(|thread| thread.gaps.iter().count()).sum();
@@ -163,5 +171,5 @@ pub fn accounted(profile: &CpuProfile, metrics: Option<&Metrics>, options: &Opti
     assert_eq!(own.clone().map(|cost| cost.hits).sum::<u64>(), samples as u64);
     assert_eq!(own.map(|cost| cost.time).sum::<i64>(), accounts.total.time);
     assert!(accounts.total.energy.cpu.is_finite() && accounts.total.energy.ram.is_finite());
-    within_limits(profile.to_model(metrics, options)).iter().for_each(analyse);
+    within_limits(profile.to_model(metrics, &v8_options(), &LIMITS, false)).iter().for_each(analyse);
 }

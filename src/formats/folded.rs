@@ -1,14 +1,33 @@
 //! Folded stacks: one line for each stack, `outer;inner;leaf 42`.
 
 use super::lines::{OddLines, lines};
-use super::{Format, Look, Reading};
+use super::write::{Writer, own_options};
+use super::{Format, Look, Opened, Reading};
 use crate::container::{decode_text, lookalike};
 use crate::memory::{self, HashMap, IndexSet};
 use crate::pprof::Function;
 use crate::profile::{Builder, By, CountScale, Model, Node};
 use crate::{Code, Error, Result};
 
-pub(super) const FORMAT: Format = Format { name: "folded", keys: &[], recognise, read };
+pub(super) const FORMAT: Format = Format { name: "folded", keys: &[], recognise, read, writers: &[WRITER] };
+
+const WRITER: Writer = Writer {
+    name: "folded",
+    extensions: &[".folded", ".collapsed", ".txt"],
+    is_text: true,
+    options: &["sampleType"],
+    write: |Opened { model, .. }, options| {
+        let WriteOptions { sample_type } = own_options(options)?;
+        write(model, model.tables.column(sample_type.as_deref())?)
+    },
+};
+
+#[derive(serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct WriteOptions {
+    /// The one value that each line holds. By default, the profile's default type.
+    sample_type: Option<String>,
+}
 
 /// The stack, which may be empty, and the text of the count, if the line ends in something like a number.
 fn split(line: &str) -> Option<(&str, &str)> {
@@ -130,7 +149,7 @@ fn read(bytes: &[u8], Reading { options, origin, .. }: &mut Reading) -> Result<M
     let counts = entries(&text, types.len()).flat_map(|(.., counts)| counts);
     counts.filter_map(|count| count.parse().ok()).for_each(|count| scale.admit(count));
 
-    let (mut builder, factor) = (Builder::new(options.max_memory), scale.factor());
+    let (mut builder, factor) = (Builder::new(options.limits.max_memory), scale.factor());
     types.iter().try_for_each(|name| builder.add_sample_type(name, scale.unit()))?;
     scale.explanation().iter().try_for_each(|text| builder.add_comment(text))?;
     origin.warnings.extend(scale.explanation());

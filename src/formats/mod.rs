@@ -13,25 +13,29 @@ pub mod pprof;
 mod source;
 mod speedscope;
 pub mod v8;
+mod write;
 
 pub use open::{Opened, Origin, Section, open, validate};
-pub use options::Options;
+pub use options::{Amendments, Limits, OpenOptions, Verdicts};
 pub use source::Source;
+pub use write::{Writer, write, writers};
 
 use self::look::Look;
 use crate::Result;
 use crate::profile::{Model, Problems};
 
+/// A kind of file: how it is recognised, read and written.
 pub struct Format {
     pub name: &'static str,
-    /// If it is JSON, the outermost members that tell it from other JSON.
+    /// The names of the outermost members that tell it from other JSON. Empty if it is not JSON.
     keys: &'static [&'static str],
-    /// Asked only of bytes that are not valid pprof.
+    /// Whether the bytes look like this format. pprof is tried first.
     recognise: fn(&Look) -> bool,
     read: fn(&[u8], &mut Reading) -> Result<Model>,
+    writers: &'static [Writer],
 }
 
-/// In the order in which they are asked.
+/// Every format. A file is read as the first one that recognises it.
 pub const FORMATS: &[Format] = &[
     pprof::FORMAT,
     maple::FORMAT,
@@ -45,10 +49,10 @@ pub const FORMATS: &[Format] = &[
     folded::FORMAT,
 ];
 
-/// What a format's reader is told, and what it tells beside the model.
+/// One reading of a file: what a format's reader is given, and where it notes what it finds beside the model.
 struct Reading<'a> {
     source: &'a Source<'a>,
-    options: &'a Options,
+    options: &'a OpenOptions,
     problems: &'a mut Problems,
     origin: Origin,
 }

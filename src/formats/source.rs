@@ -5,12 +5,13 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
-use super::{Opened, Options};
+use super::{Limits, Opened};
 use crate::profile::batches::{Batches, Times};
 use crate::{Result, container, memory};
 
+/// A profile as it is given, before it has been read.
 pub enum Source<'a> {
-    /// The contents are kept if the work may be done again, since a pipe can be read only once.
+    /// A file on disk. Its contents are kept if the work may be done again, since a pipe can be read only once.
     File {
         path: String,
         contents: OnceLock<Vec<u8>>,
@@ -21,7 +22,9 @@ pub enum Source<'a> {
         json: Cow<'a, [u8]>,
         words: Cow<'a, [i32]>,
     },
+    /// A profile that a reader already holds.
     Opened(Arc<Opened>),
+    /// The samples of a `ProfileBuilder`.
     Built(Arc<Batches>, Times),
 }
 
@@ -34,7 +37,7 @@ pub(super) fn nanos_since_1970(time: SystemTime) -> Option<i64> {
 }
 
 impl Source<'_> {
-    /// A copy, since the caller may transfer its buffers while a task runs.
+    /// A copy that owns its bytes, since the caller may transfer its buffers while a task runs.
     pub fn snapshot(&self) -> Result<Source<'static>> {
         Ok(match self {
             Self::File { path, .. } => Source::File { path: path.clone(), contents: OnceLock::new() },
@@ -46,16 +49,16 @@ impl Source<'_> {
     }
 
     /// The bytes of the file that it is, or would be saved as.
-    pub fn stored(&self, options: &Options) -> Result<Cow<'_, [u8]>> {
+    pub fn stored(&self, limits: &Limits) -> Result<Cow<'_, [u8]>> {
         Ok(match self {
-            Self::File { contents, .. } if contents.get().is_some() => {
-                contents.get().map_or(&[][..], |kept| kept).into()
-            }
             Self::File { path, contents } => {
-                match container::read_file(Path::new(path), options.max_bytes)? {
-                    bytes if options.verdicts.is_some() => contents.get_or_init(|| bytes).into(),
-                    bytes => bytes.into(),
+                if let Some(kept) = contents.get() {
+                    return Ok(kept.into());
                 }
+                let bytes = container::read_file(Path::new(path), limits.max_bytes)?;
+                // Work that needs more verdicts fails, and is done again.
+                let may_be_repeated = limits.verdicts.is_some();
+                if may_be_repeated { contents.get_or_init(|| bytes).into() } else { bytes.into() }
             }
             Self::Bytes(bytes) | Self::Inspected { json: bytes, .. } => bytes[..].into(),
             Self::Opened(opened) => opened.model.encode()?.into(),
@@ -69,7 +72,8 @@ impl Source<'_> {
         nanos_since_1970(std::fs::metadata(path).ok()?.modified().ok()?)
     }
 
-    pub fn unpacked(&self, options: &Options) -> Result<Cow<'_, [u8]>> {
-        container::unpack(self.stored(options)?, options.max_bytes)
+    /// [`Self::stored`], with any compression undone.
+    pub fn unpacked(&self, limits: &Limits) -> Result<Cow<'_, [u8]>> {
+        container::unpack(self.stored(limits)?, limits.max_bytes)
     }
 }

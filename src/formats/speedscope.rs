@@ -19,6 +19,7 @@ pub(super) const FORMAT: Format = Format {
             || look.text.get(..99).is_some_and(|head| head.contains("speedscope.app/file-format"))
     },
     read,
+    writers: &[],
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -78,7 +79,7 @@ struct Parser {
 fn read(bytes: &[u8], Reading { options, origin, .. }: &mut Reading) -> Result<Model> {
     let text = decode_text(bytes)?;
     let json = &mut Json::new(&text, bytes);
-    let mut parser = Parser { builder: Builder::new(options.max_memory), frames: Vec::new() };
+    let mut parser = Parser { builder: Builder::new(options.limits.max_memory), frames: Vec::new() };
     let (mut profiles, mut parts) = (None, Vec::new());
     json.object(&mut |json, key| match key {
         "shared" => {

@@ -7,10 +7,10 @@ use napi_derive::napi;
 
 use super::{Handle, Job, Output, Pending, lock};
 use crate::Result;
-use crate::formats::{Options, Source};
+use crate::formats::{Limits, Source};
 use crate::profile::batches::{Batch, Batches, Header, Times};
 
-/// A task takes a reference as its snapshot. The batches are copied only if they change while one runs.
+/// A builder's samples. A task takes a reference as its snapshot. The batches are copied only if they change while one runs.
 type Shared = Mutex<Arc<Batches>>;
 
 /// `header` is a `Header` as JSON.
@@ -20,7 +20,7 @@ pub fn builder_new(header: String) -> napi::Result<Handle<Shared>> {
     Ok(Handle::new(Mutex::new(Arc::new(Batches::new(&header)?)), 0))
 }
 
-/// Returns the bytes that the builder now holds.
+/// Adds one batch, and returns how many bytes the builder now holds.
 #[napi(catch_unwind)]
 pub fn builder_append(
     builder: Handle<Shared>,
@@ -40,14 +40,14 @@ pub fn builder_append(
     Ok(batches.size() as f64)
 }
 
-/// `times` has the bits of the start and of the duration.
+/// The builder as it is now. `times` has the 64 bits of the start and of the duration.
 pub fn snapshot(builder: &Handle<Shared>, times: &[f64]) -> Source<'static> {
     let [time_nanos, duration_nanos] = [times[0], times[1]].map(|time| time.to_bits() as i64);
     Source::Built(lock(builder).clone(), Times { time_nanos, duration_nanos })
 }
 
 fn encode(source: Source, gzip_level: Option<u32>) -> Result<Output> {
-    let bytes = source.stored(&Options::default())?.into_owned();
+    let bytes = source.stored(&Limits::default())?.into_owned();
     drop(source);
     Output::compressed(bytes, gzip_level)
 }

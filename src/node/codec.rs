@@ -27,6 +27,7 @@ pub fn new_spool() -> Handle<Spool> {
     Handle::new(Spool::new(std::mem::take(&mut lock(&IDLE))), 0)
 }
 
+/// Adds a full chunk to a spool.
 #[napi(catch_unwind)]
 pub fn spill(
     spool: Handle<Spool>,
@@ -40,6 +41,7 @@ pub fn spill(
     Ok(tape.append(Chunk { text, bytes, ..chunk(words, count)? })?)
 }
 
+/// Splits JavaScript's buffer into the first `count` numbers of its first half, and the 64-bit values of its second.
 fn chunk(words: &[f64], count: u32) -> Result<Chunk<'_>> {
     let halves = words.split_at_checked(CHUNK_WORDS);
     let parts = halves.and_then(|(numbers, exact)| Some((numbers.get(..count as usize)?, exact)));
@@ -69,7 +71,7 @@ fn encode(
     Output::compressed(bytes, gzip_level)
 }
 
-/// The profile that the hook's serializer logged.
+/// Encodes the profile whose walk the hook's serializer wrote down.
 #[napi(catch_unwind)]
 pub fn encode_walk_async(
     spool: Option<Handle<Spool>>,
@@ -89,6 +91,7 @@ pub struct DecodeOptions {
     pub bigints: bool,
 }
 
+/// A decoded message, as the tape that JavaScript makes its objects from.
 #[napi(object, object_from_js = false)]
 pub struct Unpacked {
     pub words: Output<i32>,

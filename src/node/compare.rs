@@ -7,49 +7,43 @@ use super::Output;
 use super::reader::{self, Reader};
 use super::source::entry;
 use crate::Result;
-use crate::formats::{self, Opened, Options, Origin, Source};
-use crate::memory::{Budget, HashMap, IndexSet};
+use crate::formats::{self, OpenOptions, Opened, Origin, Source};
+use crate::memory::{Budget, IndexSet};
 use crate::report::compare::{self, Gate, GateSettings, Side, Subtraction};
 use crate::report::to_json;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Request<Settings> {
-    options: Options,
+    #[serde(flatten)]
+    options: OpenOptions,
     settings: Settings,
     /// How many of the sources, from the first, are the base.
     base_count: usize,
-    verdicts: Option<HashMap<String, bool>>,
-}
-
-impl<Settings> Request<Settings> {
-    fn options(&self) -> Options {
-        Options { verdicts: self.verdicts.clone(), ..self.options.clone() }
-    }
 }
 
 fn subtract(sources: &[&Source], request: &Request<Subtraction>) -> Result<Reader> {
-    let options = request.options();
-    let next = formats::open(sources[1], &options).map_err(|error| error.within("next"))?;
-    let base = formats::open(sources[0], &options).map_err(|error| error.within("base"))?;
+    let options = &request.options;
+    let next = formats::open(sources[1], options).map_err(|error| error.within("next"))?;
+    let base = formats::open(sources[0], options).map_err(|error| error.within("base"))?;
     let (model, assumed) =
-        compare::difference(&base.model, &next.model, request.settings, options.max_memory)?;
+        compare::difference(&base.model, &next.model, request.settings, options.limits.max_memory)?;
     let inherited = next.origin.warnings.iter().chain(&base.origin.warnings).cloned();
     let warnings = IndexSet::from_iter(inherited.chain(assumed)).into_iter().collect();
     Ok(reader::hand_over(Opened { model, origin: Origin { warnings, ..Origin::default() } }.into()))
 }
 
 fn judge(sources: &[&Source], request: &Request<GateSettings>) -> Result<Output> {
-    let options = request.options();
-    let mut gate = Gate::new(request.settings.clone(), options.max_memory);
+    let options = &request.options;
+    let mut gate = Gate::new(request.settings.clone(), options.limits.max_memory);
     let (base, next) = sources.split_at(request.base_count);
     for (runs, side, name) in [(next, Side::Next, "next"), (base, Side::Base, "base")] {
         for (index, source) in runs.iter().enumerate() {
-            let added = formats::open(source, &options).and_then(|opened| gate.add(&opened.model, side));
+            let added = formats::open(source, options).and_then(|opened| gate.add(&opened.model, side));
             added.map_err(|error| error.within_item(name, index))?;
         }
     }
-    to_json(&gate.finish()?, Budget::new(options.max_memory)).map(Output)
+    to_json(&gate.finish()?, Budget::new(options.limits.max_memory)).map(Output)
 }
 
 entry!(subtract -> Reader, diff, diff_async);

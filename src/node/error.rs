@@ -3,19 +3,28 @@
 use crate::Error;
 use crate::error::Advice;
 
+/// The fields of an error, as JavaScript gets them.
 #[derive(serde::Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Fault<'a> {
     code: &'static str,
     reason: &'a str,
     path: Option<String>,
     offset: Option<usize>,
     advice: &'a [Advice],
+    undecided_paths: &'a [String],
 }
 
 impl<'a> From<&'a Error> for Fault<'a> {
     fn from(error: &'a Error) -> Self {
-        let (code, reason, path) = (error.code().name(), error.cause(), error.path());
-        Self { code, reason, path, offset: error.offset(), advice: error.advice() }
+        Self {
+            code: error.code().name(),
+            reason: error.cause(),
+            path: error.path(),
+            offset: error.offset(),
+            advice: error.advice(),
+            undecided_paths: error.undecided_paths(),
+        }
     }
 }
 

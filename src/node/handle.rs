@@ -12,8 +12,8 @@ use napi_derive::napi;
 use crate::memory::HashMap;
 use crate::{Code, Error};
 
-/// Returned to JavaScript, it becomes a new number. As an argument, it is looked up. A task may keep the
-/// `Arc`, so releasing a handle while the task runs is harmless.
+/// A value that JavaScript holds. Returning one gives JavaScript a new number, and taking one as an argument looks
+/// that number up. A task may keep the `Arc`, so releasing a handle while the task runs is harmless.
 pub struct Handle<T> {
     pub value: Arc<T>,
     pub size: usize,
@@ -27,7 +27,7 @@ struct Slot {
 #[derive(Default)]
 struct Table {
     slots: HashMap<i64, Slot>,
-    /// Numbers are never reused, so a stale one cannot reach another value.
+    /// The latest number. Numbers are never reused, so a stale one cannot reach another value.
     last: i64,
 }
 
@@ -95,7 +95,7 @@ pub fn release(env: Env, id: i64) {
     }
 }
 
-/// For a value that has grown or shrunk.
+/// Tells V8 the new size of a value that has grown or shrunk.
 #[napi(catch_unwind)]
 pub fn resize(env: Env, id: i64, size: i64) {
     let swap = |slot: &mut Slot| std::mem::replace(&mut slot.size, size as usize);
@@ -104,6 +104,7 @@ pub fn resize(env: Env, id: i64, size: i64) {
     }
 }
 
+/// Tells V8 how many more bytes are held outside its heap.
 fn report(env: Env, change: i64) {
     if change != 0 {
         // Only a hint, which not every runtime takes.

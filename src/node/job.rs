@@ -12,10 +12,11 @@ pub type Pending<T> = AsyncTask<Job<T>>;
 
 type Work<T> = Box<dyn FnOnce() -> Result<T> + Send>;
 
+/// A task that runs one closure, and turns a panic into an error.
 pub struct Job<T>(Option<Work<T>>);
 
 impl<T: ToNapiValue + TypeName + Send + 'static> Job<T> {
-    /// What `work` captures is freed on the pool too.
+    /// Queues `work`. What it captures is freed on the pool too.
     pub fn spawn(work: impl FnOnce() -> Result<T> + Send + 'static) -> Pending<T> {
         AsyncTask::new(Self(Some(Box::new(work))))
     }

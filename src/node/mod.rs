@@ -3,7 +3,7 @@
 //! - Every entry is `#[napi(catch_unwind)]` and every task is a [`Job`], so no panic reaches the host.
 //! - JavaScript checks the arguments, and passes only primitives, handles and unshared typed arrays.
 //! - A task owns copies of its inputs. Results are returned in memory that V8 owns, as an [`Output`].
-//! - Whatever reads a profile takes `source::Given`s and the one `Options`.
+//! - Whatever reads a profile takes `source::Given`s, and a request of its own type.
 //! - What outlives a call is behind a [`Handle`].
 
 // napi registers nothing in a test build, where its functions would look unused.
@@ -17,6 +17,8 @@ mod error;
 mod handle;
 mod job;
 mod maple;
+mod open;
+mod otlp;
 mod output;
 #[cfg(feature = "panic-hook")]
 mod panic_hook;
@@ -29,14 +31,14 @@ pub use handle::Handle;
 pub use job::{Job, Pending};
 pub use output::{Columns, Output};
 
-/// Options and other structured arguments cross as JSON, which runs none of the caller's code.
+/// Reads a structured argument. Those cross as JSON, since reading that runs none of the caller's code.
 #[inline(never)]
 pub fn parse_json<T: serde::de::DeserializeOwned>(json: &str) -> crate::Result<T> {
     serde_json::from_str(json)
         .map_err(|error| crate::Error::new(crate::Code::InvalidArgument, error.to_string()))
 }
 
-/// A caught panic must not fail every later call, so poisoning is ignored.
+/// Locks a mutex and ignores poisoning, so that a caught panic does not fail every later call.
 pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

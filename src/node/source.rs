@@ -1,4 +1,4 @@
-//! The one way in which profiles cross, and the entries that take them.
+//! The one way in which profiles cross from JavaScript.
 
 use std::sync::{Arc, OnceLock};
 
@@ -6,17 +6,14 @@ use napi::bindgen_prelude::{FromNapiValue, Object, TypeName};
 use napi::{ValueType, sys};
 use napi_derive::napi;
 
-use super::error::Fault;
-use super::reader::{self, Reader};
-use super::{Handle, Output, builder};
-use crate::formats::{self, Options, Source, otlp, v8};
-use crate::memory::{self, Budget};
-use crate::schema::{Footprint, Memory, Message};
-use crate::{Result, pprof, report};
+use super::reader::Reader;
+use super::{Handle, builder};
+use crate::formats::Source;
 
 /// A source whose bytes are borrowed for the call, or one that [`hold`] has copied.
 pub struct Given<'a>(pub Arc<Source<'a>>);
 
+/// A source that owns its bytes, so that a task can use it.
 pub type Held = Handle<Source<'static>>;
 
 impl TypeName for Given<'_> {
@@ -34,7 +31,8 @@ impl FromNapiValue for Given<'_> {
         // SAFETY: the caller's guarantee about `env` and `value` is passed on.
         let fields = unsafe { Object::from_napi_value(env, value)? };
         let bytes = || fields.get::<&[u8]>("bytes").map(Option::unwrap_or_default);
-        Ok(Self(Arc::new(match fields.get::<String>("kind")?.as_deref().unwrap_or_default() {
+        let kind: String = required(&fields, "kind")?;
+        let source = match kind.as_str() {
             "held" => return Ok(Self(required::<Held>(&fields, "id")?.value)),
             "file" => Source::File { path: required(&fields, "path")?, contents: OnceLock::new() },
             "inspected" => Source::Inspected {
@@ -44,7 +42,8 @@ impl FromNapiValue for Given<'_> {
             "reader" => Source::Opened(required::<Reader>(&fields, "id")?.value),
             "builder" => builder::snapshot(&required(&fields, "id")?, required(&fields, "times")?),
             _ => Source::Bytes(bytes()?.into()),
-        })))
+        };
+        Ok(Self(Arc::new(source)))
     }
 }
 
@@ -58,61 +57,26 @@ pub fn hold(source: Given) -> napi::Result<Held> {
     Ok(Handle::new(source.0.snapshot()?, 0))
 }
 
-/// Exports `$work` twice: to run now on what is given, and on the pool on what is held.
+/// Exports a function of sources and a request twice: `$now` runs it at once on sources that are given, and `$later`
+/// runs it on the pool on sources that are held. The request crosses as JSON.
 macro_rules! entry {
     ($work:ident -> $result:ty, $now:ident, $later:ident) => {
         #[napi(catch_unwind)]
-        pub fn $now(sources: Vec<$crate::node::source::Given>, options: String) -> napi::Result<$result> {
+        pub fn $now(sources: Vec<$crate::node::source::Given>, request: String) -> napi::Result<$result> {
             let sources: Vec<_> = sources.iter().map(|given| &*given.0).collect();
-            Ok($work(&sources, &$crate::node::parse_json(&options)?)?)
+            Ok($work(&sources, &$crate::node::parse_json(&request)?)?)
         }
 
         #[napi(catch_unwind)]
         pub fn $later(
             sources: Vec<$crate::node::source::Held>,
-            options: String,
+            request: String,
         ) -> $crate::node::Pending<$result> {
             $crate::node::Job::spawn(move || {
                 let sources: Vec<_> = sources.iter().map(|held| &**held).collect();
-                $work(&sources, &$crate::node::parse_json(&options)?)
+                $work(&sources, &$crate::node::parse_json(&request)?)
             })
         }
     };
 }
 pub(super) use entry;
-
-fn opened(sources: &[&Source], options: &Options) -> Result<Reader> {
-    formats::open(sources[0], options).map(reader::hand_over)
-}
-
-fn problems(sources: &[&Source], options: &Options) -> Result<Output> {
-    let problems = formats::validate(sources[0], options)?;
-    report::to_json(
-        &Vec::from_iter(problems.iter().map(Fault::from)),
-        Budget::new(memory::DEFAULT_MAX_MEMORY),
-    )
-    .map(Output)
-}
-
-fn request(sources: &[&Source], options: &Options) -> Result<Output> {
-    otlp::convert(sources, options).map(Output)
-}
-
-/// They must fit in the heap together, which no single decode can tell.
-fn profiles(sources: &[&Source], options: &Options) -> Result<Vec<Output>> {
-    let models = otlp::to_models(&sources[0].unpacked(options)?, options)?;
-    let encoded = models.into_iter().map(|model| model.encode().map(Output)).collect::<Result<Vec<_>>>()?;
-    let footprint = Footprint { memory: Memory::Heap { bigints: true }, limit: options.heap_limit };
-    footprint.check_all(pprof::Profile::DESCRIPTOR, &mut encoded.iter().map(|bytes| &bytes.0[..]))?;
-    Ok(encoded)
-}
-
-fn texts(_: &[&Source], request: &v8::ExcerptRequest) -> Result<Output> {
-    report::to_json(&v8::excerpts(request)?, Budget::new(memory::DEFAULT_MAX_MEMORY)).map(Output)
-}
-
-entry!(texts -> Output, excerpts, excerpts_async);
-entry!(opened -> Reader, open, open_async);
-entry!(problems -> Output, validate, validate_async);
-entry!(request -> Output, to_otlp, to_otlp_async);
-entry!(profiles -> Vec<Output>, from_otlp, from_otlp_async);

@@ -13,7 +13,20 @@ pub use counters::Counters;
 pub use profile::{BB_INFO, Block, Body, Field, Header, Profile, Section, item_fields};
 pub use texts::Texts;
 
-use super::Format;
+use serde::Deserialize;
+
+use super::{Format, Limits};
+
+/// All that `MapleProfile.decode` is asked.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct DecodeRequest {
+    pub limits: Limits,
+    /// The limit on the result once it is JavaScript objects.
+    pub heap_limit: usize,
+    /// The only module to keep. If it is empty, all are kept.
+    pub module: String,
+}
 
 pub(super) const FORMAT: Format = Format {
     name: "maple",
@@ -22,8 +35,9 @@ pub(super) const FORMAT: Format = Format {
     read: |bytes, reading| {
         let profile = Profile::decode(crate::memory::copy(bytes)?.into())?;
         reading.origin.sections = profile.sections.iter().map(Section::summary).collect();
-        profile.to_model(reading.options.max_memory)
+        profile.to_model(reading.options.limits.max_memory)
     },
+    writers: &[],
 };
 
 const MAGIC: &[u8; 14] = b"maple.profile\0";

@@ -1,12 +1,14 @@
 //! OpenTelemetry's profiles, to and from the model.
 
 mod attributes;
+mod convert;
 mod dictionary;
 mod json;
 mod labels;
 mod layout;
 mod lookup;
 mod names;
+mod options;
 mod parts;
 mod period;
 mod read;
@@ -16,16 +18,17 @@ mod source;
 mod write;
 
 use bytes::Bytes;
+pub use convert::convert;
+pub use options::{FromOtlpRequest, ReadOptions, ToOtlpRequest, WriteOptions};
 pub use write::Request;
 
 use self::layout::{AMBIGUITY, Layout};
 use super::look::is_text;
-use super::open::open_reporting;
-use super::{Format, Look, Options, Reading, Section, Source};
+use super::{Format, Limits, Look, Reading, Section};
 use crate::memory::{Budget, HashMap};
 use crate::otel::ProfilesData;
 use crate::pprof::StringTable;
-use crate::profile::{Merger, Model, Problems, Role};
+use crate::profile::{Merger, Model, Role};
 use crate::schema::{Footprint, Memory, Message};
 use crate::wire::{Reader, WireType};
 use crate::{Code, Error, Result, container};
@@ -37,10 +40,11 @@ pub(super) const FORMAT: Format = Format {
     keys: KEYS,
     recognise: |look @ Look { bytes, text, .. }| look.has_key(KEYS) || text.is_empty() && is_protobuf(bytes),
     read,
+    writers: convert::WRITERS,
 };
 
-/// Both formats keep messages in fields 1 and 2. In field 1 pprof has only numbers where OTLP has messages,
-/// and in field 2 only OTLP has a string table.
+/// Whether the bytes start like OTLP's protobuf, and not like pprof's. Both keep messages in fields 1 and 2. In
+/// field 1 pprof has only numbers where OTLP has messages, and in field 2 only OTLP has a string table.
 fn is_protobuf(bytes: &[u8]) -> bool {
     let judge = |mut reader: Reader| -> Result<bool> {
         let tag = reader.tag()?;
@@ -61,8 +65,8 @@ fn is_protobuf(bytes: &[u8]) -> bool {
     judge(Reader::new(bytes)).unwrap_or(false)
 }
 
-fn parse<M: Message>(bytes: &[u8], options: &Options) -> Result<M> {
-    Footprint { memory: Memory::Native, limit: options.max_memory }.check(M::DESCRIPTOR, bytes)?;
+fn parse<M: Message>(bytes: &[u8], limits: &Limits) -> Result<M> {
+    Footprint { memory: Memory::Native, limit: limits.max_memory }.check(M::DESCRIPTOR, bytes)?;
     M::decode(bytes).map_err(|error| container::explain(error, bytes))
 }
 
@@ -77,18 +81,19 @@ struct Contents {
 }
 
 impl Contents {
-    /// For `keeps_zeros`, see [`read::Settings`].
-    fn of(bytes: &[u8], options: &Options, keeps_zeros: bool) -> Result<Self> {
-        let (mut contents, budget) = (Self::default(), &mut Budget::new(options.max_memory));
+    /// Reads a file in either encoding. For `keeps_zeros`, see [`read::Settings`].
+    fn of(bytes: &[u8], options: ReadOptions, limits: &Limits, keeps_zeros: bool) -> Result<Self> {
+        let mut contents = Self::default();
+        let budget = &mut Budget::new(limits.max_memory);
         let mut settings = read::Settings { datadog: options.datadog, keeps_zeros, comment: None };
         if is_text(bytes) && Look::at(bytes)?.has_key(KEYS) {
             for request in json::to_protobuf(bytes)? {
-                contents.add(&parse(&request, options)?, settings, budget)?;
+                contents.add(&parse(&request, limits)?, settings, budget)?;
             }
             return Ok(contents);
         }
         // pprof often parses as OTLP that holds nothing, but only pprof has a string table at the top.
-        if parse::<StringTable>(bytes, options).is_ok_and(|table| !table.string_table.is_empty()) {
+        if parse::<StringTable>(bytes, limits).is_ok_and(|table| !table.string_table.is_empty()) {
             return Err(Error::new(
                 Code::WrongFormat,
                 "this is pprof, not OTLP; convert it with fromPprof()",
@@ -97,7 +102,7 @@ impl Contents {
         let is_ambiguous = layout::check(bytes)? == Layout::Ambiguous;
         contents.warning = is_ambiguous.then_some(AMBIGUITY);
         settings.comment = contents.warning;
-        match contents.add(&parse(bytes, options)?, settings, budget) {
+        match contents.add(&parse(bytes, limits)?, settings, budget) {
             Err(error) if is_ambiguous && error.code() == Code::InvalidProfile => Err(layout::blame(&error)),
             outcome => outcome.map(|()| contents),
         }
@@ -111,19 +116,21 @@ impl Contents {
 }
 
 /// The profiles of a request in either encoding.
-pub fn to_models(bytes: &[u8], options: &Options) -> Result<Vec<Model>> {
-    Contents::of(bytes, options, false).map(|contents| contents.models)
+pub fn to_models(bytes: &[u8], options: ReadOptions, limits: &Limits) -> Result<Vec<Model>> {
+    Contents::of(bytes, options, limits, false).map(|contents| contents.models)
 }
 
-/// The service that all have, if they agree.
+/// The name of the service, if all the resources agree on it.
 fn only_service(services: &[Option<Bytes>]) -> Option<Bytes> {
     let (first, others) = services.split_first()?;
     first.clone().filter(|_| others.iter().all(|other| other == first))
 }
 
-/// Several profiles are added up. The result has the sample types of them all, and the first is its default.
+/// Reads a file as one model. Several profiles are added up: the result has the sample types of them all, and the
+/// first is its default.
 fn read(bytes: &[u8], reading: &mut Reading) -> Result<Model> {
-    let Contents { mut models, services, warning } = Contents::of(bytes, reading.options, true)?;
+    let limits = &reading.options.limits;
+    let Contents { mut models, services, warning } = Contents::of(bytes, reading.options.otlp, limits, true)?;
     reading.origin.service = only_service(&services);
     reading.origin.warnings.extend(warning.map(String::from));
     for Model { tables, samples, .. } in &models {
@@ -133,8 +140,8 @@ fn read(bytes: &[u8], reading: &mut Reading) -> Result<Model> {
     if models.len() < 2 {
         return models.pop().ok_or_else(|| Error::invalid("the OTLP request holds no profiles"));
     }
-    let (mut merger, duration) =
-        (Merger::keeping_all_types(reading.options.max_memory), time_covered(&models)?);
+    let mut merger = Merger::keeping_all_types(limits.max_memory);
+    let duration = time_covered(&models);
     for model in models {
         merger.prefer_sample_type(default_type(&model));
         merger.add(&model, Role::Add)?;
@@ -147,39 +154,29 @@ fn default_type(Model { tables, .. }: &Model) -> &[u8] {
     tables.default_sample_type().map_or(&[], |column| tables.bytes(tables.sample_types[column].r#type))
 }
 
-/// Time that several profiles cover counts once. Undated ones of one type are taken to follow each other.
-fn time_covered(models: &[Model]) -> Result<i64> {
-    let (mut windows, mut undated) = (Vec::new(), HashMap::<_, i128>::default());
+/// The nanoseconds that the profiles cover. Time that several of them cover counts once.
+fn time_covered(models: &[Model]) -> i64 {
+    let mut windows = Vec::new();
+    // Profiles of one type that have no date are taken to follow each other.
+    let mut undated_ends = HashMap::<&[u8], i128>::default();
     for model in models {
-        let (time, duration) =
-            (model.tables.profile.time_nanos, i128::from(model.tables.profile.duration_nanos));
-        let start = if time == 0 { *undated.entry(default_type(model)).or_default() } else { time.into() };
-        undated.extend((time == 0).then_some((default_type(model), start + duration)));
+        let header = &model.tables.profile;
+        let duration = i128::from(header.duration_nanos);
+        let mut start = i128::from(header.time_nanos);
+        if start == 0 {
+            let end = undated_ends.entry(default_type(model)).or_default();
+            start = *end;
+            *end += duration;
+        }
         windows.push((start, start + duration));
     }
     windows.sort_unstable();
-    let add = |(sum, reached): (i128, i128), &(start, end): &(i128, i128)| {
-        (sum + (end - start.max(reached)).max(0), end.max(reached))
-    };
-    Ok(windows.iter().fold((0, i128::MIN), add).0.try_into().unwrap_or(i64::MAX))
-}
 
-/// One encoded request for profiles of any format, which are opened one at a time.
-pub fn convert(sources: &[&Source], options: &Options) -> Result<Vec<u8>> {
-    let mut request = Request::new(options)?;
-    let mut services = Vec::new();
-    for (index, source) in sources.iter().enumerate() {
-        let mut problems = Problems::up_to(1);
-        problems.ignores_unused = true;
-        let added = open_reporting(source, options, &mut problems).and_then(|opened| {
-            services.push(opened.origin.service.clone());
-            request.add(&opened.model)
-        });
-        added.map_err(|error| if sources.len() > 1 { error.within_item("source", index) } else { error })?;
+    let mut covered = 0;
+    let mut reached = i128::MIN;
+    for (start, end) in windows {
+        covered += (end - start.max(reached)).max(0);
+        reached = reached.max(end);
     }
-    if let Some(service) = only_service(&services) {
-        request.default_to_service(&service);
-    }
-    let bytes = request.finish()?;
-    if options.json { json::from_protobuf(&bytes, Budget::new(options.max_memory)) } else { Ok(bytes) }
+    covered.try_into().unwrap_or(i64::MAX)
 }

@@ -10,11 +10,11 @@ use bytes::Bytes;
 
 use super::attributes as names;
 use super::dictionary::Dictionary;
+use super::options::WriteOptions;
 use super::parts::split;
 use super::period::period_of;
 use super::rows::Rows;
 use super::source::Source;
-use crate::formats::Options;
 use crate::formats::source::nanos_since_1970;
 use crate::memory::{self, Budget};
 use crate::otel::{
@@ -27,10 +27,11 @@ use crate::wire::{WireType, Writer};
 use crate::{Result, container};
 
 /// An export request under construction. It holds one profile at a time.
-pub struct Request<'a> {
+pub struct Request {
     resource: Resource,
     scope: InstrumentationScope,
-    options: &'a Options,
+    /// See [`WriteOptions::time_is_end`].
+    time_is_end: bool,
     /// When a profile that has no date is taken to have ended.
     now: i64,
     dictionary: Dictionary,
@@ -70,15 +71,15 @@ fn nested(writer: &mut Writer, field: u32, fill: impl FnOnce(&mut Writer) -> Res
     writer.close(open)
 }
 
-impl<'a> Request<'a> {
-    pub fn new(options: &'a Options) -> Result<Self> {
+impl Request {
+    pub fn new(options: &WriteOptions, budget: Budget) -> Result<Self> {
         Ok(Self {
             resource: Resource::decode(&options.resource)?,
             scope: InstrumentationScope::decode(&options.scope)?,
-            options,
+            time_is_end: options.time_is_end,
             now: nanos_since_1970(SystemTime::now()).unwrap_or_default(),
             dictionary: Dictionary::default(),
-            budget: Budget::new(options.max_memory),
+            budget,
             scopes: Writer::default(),
         })
     }
@@ -99,9 +100,8 @@ impl<'a> Request<'a> {
     fn start_of(&self, model: &Model) -> Result<u64> {
         let header = &model.tables.profile;
         let one_period_before = |end: i64| (end - header.duration_nanos.max(0)).max(0);
-        let is_said_to_be_end = self.options.datadog && self.options.time_nanos.is_none();
         Ok(match model.start()? {
-            Some(time) if is_said_to_be_end && time == header.time_nanos => one_period_before(time),
+            Some(time) if self.time_is_end && time == header.time_nanos => one_period_before(time),
             Some(start) => start,
             None => one_period_before(self.now),
         } as u64)

@@ -18,7 +18,7 @@ use crate::pprof::{Function, Line, Location, Mapping};
 use crate::profile::{Builder, Model, Moment, MomentLog, Track, Weight, quote};
 use crate::{Code, Error, Result};
 
-pub(super) const FORMAT: Format = Format { name: "perf", keys: &[], recognise, read };
+pub(super) const FORMAT: Format = Format { name: "perf", keys: &[], recognise, read, writers: &[] };
 
 /// perf's own warnings may come first. Other text can pass for one field, so a sample must show two.
 fn recognise(Look { text, .. }: &Look) -> bool {
@@ -76,7 +76,7 @@ fn read(bytes: &[u8], Reading { options, origin, .. }: &mut Reading) -> Result<M
     let text = decode_text(bytes)?;
     let survey = Survey::of(&text)?;
     let shape = survey.shape;
-    let mut converter = Converter::new(survey, Builder::new(options.max_memory))?;
+    let mut converter = Converter::new(survey, Builder::new(options.limits.max_memory))?;
     let (mut open, mut odd) = (None, OddLines::default());
     for entry in entries(&text, shape) {
         match entry {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use self::census::Census;
 use self::samples::{SAMPLE_TAG, read_samples};
-use super::{Format, Reading};
+use super::{Format, Reading, Writer};
 use crate::container::explain;
 use crate::memory::Budget;
 use crate::pprof::Profile;
@@ -22,8 +22,15 @@ pub(super) const FORMAT: Format = Format {
     recognise: |_| false,
     read: |bytes, Reading { options, problems, .. }| {
         let explain = |error| if options.format.is_some() { explain(error, bytes) } else { error };
-        read(bytes, options.max_memory, problems).map_err(explain)
+        read(bytes, options.limits.max_memory, problems).map_err(explain)
     },
+    writers: &[Writer {
+        name: "pprof",
+        extensions: &[".pb", ".pprof", ".prof"],
+        is_text: false,
+        options: &[],
+        write: |opened, _| opened.model.encode(),
+    }],
 };
 
 /// Goes on past faults while `problems` has room. It then fails with the last one found.

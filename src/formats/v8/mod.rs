@@ -6,8 +6,10 @@ mod code_name;
 mod cost;
 mod energy;
 mod locate;
+mod options;
 mod profile;
 mod read;
+mod request;
 mod threads;
 mod to_model;
 mod tree;
@@ -18,7 +20,9 @@ pub use cost::{Cost, Costs, Energy};
 pub use energy::{Metrics, Span, spread};
 pub(super) use locate::path_of_url;
 pub use locate::{Class, ExcerptRequest, Package, Place, Places, Warning, excerpts};
+pub use options::{Alignment, ReadOptions};
 pub use profile::{CpuProfile, Document, Frame, Frames, HeapProfile, Tick};
+pub use request::{CpuAnalysis, CpuConversion, CpuInput, HeapConversion, SpreadRequest};
 pub use threads::Thread;
 pub(super) use to_model::anonymous;
 pub use tree::Tree;
@@ -37,7 +41,7 @@ const KEYS: &[&str] = &["nodes", "head", "profile"];
 const TRACE_KEYS: &[&str] = &["traceEvents"];
 const LOG_KEYS: &[&str] = &["code"];
 
-/// The parser tells V8's formats apart.
+/// The `.cpuprofile`. V8's other formats share its reader, whose parser tells them apart.
 pub(super) const CPU: Format = Format {
     name: "cpuprofile",
     keys: KEYS,
@@ -47,11 +51,14 @@ pub(super) const CPU: Format = Format {
                 .iter()
                 .any(|key| look.text.contains(key))
     },
-    read: |bytes, reading| read_document(Document::parse(bytes, reading.options.max_memory)?, reading),
+    read: |bytes, reading| read_document(Document::parse(bytes, reading.options.limits.max_memory)?, reading),
+    writers: &[],
 };
 
+/// The `.heapprofile`. [`CPU`] recognises it too.
 pub(super) const HEAP: Format = Format { name: "heapprofile", keys: &[], recognise: |_| false, ..CPU };
 
+/// A trace of Chrome or Node.js.
 pub(super) const TRACE: Format = Format {
     name: "trace",
     keys: TRACE_KEYS,
@@ -59,6 +66,7 @@ pub(super) const TRACE: Format = Format {
     ..CPU
 };
 
+/// The log of `--prof`, after `--prof-process --preprocess`.
 pub(super) const LOG: Format = Format {
     name: "v8log",
     keys: LOG_KEYS,
@@ -75,16 +83,17 @@ pub(super) fn read_document(
     Reading { source, options, origin, .. }: &mut Reading,
 ) -> Result<Model> {
     let document = document.read_from(source);
+    let lines = options.amendments.lines;
     let is_heap = matches!(document, Document::Heap(_));
     let model = if options.format.as_ref().map_or(is_heap, |format| format == HEAP.name) {
         origin.format = HEAP.name;
-        document.into_heap()?.to_model(options)?
+        document.into_heap()?.to_model(&options.v8, &options.limits, lines)?
     } else {
         let profile = document.into_cpu()?;
         let section = |thread: &Thread| Some(Section { name: thread.name.clone()?, entries: thread.count });
         origin.sections = profile.threads.iter().filter_map(section).collect();
         origin.format = profile.format;
-        profile.to_model(None, options)?
+        profile.to_model(None, &options.v8, &options.limits, lines)?
     };
     // These formats have no comments of their own. Many packages name maps that they do not ship, which
     // their users can do nothing about.

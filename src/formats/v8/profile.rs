@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::read::{MAX_JSON_BYTES, json_too_large};
 use super::{Cost, Costs, IDLE, Metrics, Places, Span, Thread, Tree, Warning, spread};
-use crate::formats::{Options, Source};
+use crate::formats::{Limits, Source};
 use crate::memory::{self, IndexSet, intern, intern_text};
 use crate::{Code, Error, Result, container};
 
@@ -79,7 +79,7 @@ pub struct CpuProfile {
 }
 
 impl CpuProfile {
-    pub fn costs(&self, metrics: Option<&Metrics>, options: &Options) -> Result<Costs> {
+    pub fn costs(&self, metrics: Option<&Metrics>) -> Result<Costs> {
         let mut nodes = memory::filled(Cost::default(), self.tree.len())?;
         for thread in &self.threads {
             let nodes = &mut nodes[thread.nodes.clone()];
@@ -91,9 +91,7 @@ impl CpuProfile {
             }
         }
         let unattributed = metrics.map(|metrics| {
-            spread(metrics, options, self.start_time, &self.spans()?, |node, energy| {
-                nodes[node].energy += energy
-            })
+            spread(metrics, self.start_time, &self.spans()?, |node, energy| nodes[node].energy += energy)
         });
         Ok(Costs { unattributed: unattributed.transpose()?, nodes })
     }
@@ -124,8 +122,8 @@ impl CpuProfile {
         self.threads.iter().map(of).sum()
     }
 
-    pub fn places(&self, options: &Options) -> Result<Places> {
-        let mut places = Places::find(&self.frames, &self.files, options)?;
+    pub fn places(&self, options: &super::ReadOptions, limits: &Limits) -> Result<Places> {
+        let mut places = Places::find(&self.frames, &self.files, options, limits)?;
         places
             .warnings
             .extend(self.warnings.iter().map(|text| Warning { file: String::new(), message: text.clone() }));
@@ -150,10 +148,10 @@ pub enum Document {
 }
 
 impl Document {
-    pub fn of(source: &Source, options: &Options) -> Result<Self> {
+    pub fn of(source: &Source, limits: &Limits) -> Result<Self> {
         match source {
             Source::Inspected { json, words } => Self::from_tape(json, words),
-            _ => Ok(Self::parse(&unpack_json(source, options)?, options.max_memory)?.read_from(source)),
+            _ => Ok(Self::parse(&unpack_json(source, limits)?, limits.max_memory)?.read_from(source)),
         }
     }
 
@@ -182,11 +180,11 @@ impl Document {
 }
 
 /// Stops at the most that can be parsed, even where `max_bytes` allows more.
-fn unpack_json<'a>(source: &'a Source, options: &Options) -> Result<Cow<'a, [u8]>> {
-    if options.max_bytes <= MAX_JSON_BYTES {
-        return source.unpacked(options);
+fn unpack_json<'a>(source: &'a Source, limits: &Limits) -> Result<Cow<'a, [u8]>> {
+    if limits.max_bytes <= MAX_JSON_BYTES {
+        return source.unpacked(limits);
     }
-    let unpacked = source.unpacked(&Options { max_bytes: MAX_JSON_BYTES, ..options.clone() });
+    let unpacked = source.unpacked(&Limits { max_bytes: MAX_JSON_BYTES, ..limits.clone() });
     unpacked.map_err(|error| if error.code() == Code::TooLarge { json_too_large() } else { error })
 }
 

@@ -1,7 +1,7 @@
 //! Call trees as pprof stacks: one sample for each node that has a value of its own.
 
 use super::{Class, Costs, CpuProfile, HeapProfile, Metrics, Place, Places, ROOT, Thread, Tree, Warning};
-use crate::formats::Options;
+use crate::formats::Limits;
 use crate::memory::{self, HashMap, IndexSet, filled};
 use crate::pprof::{Function, Line, Location, Mapping};
 use crate::profile::{Builder, Model, Track, UNMAPPED, UNPLACED, Weight};
@@ -23,9 +23,15 @@ const TYPES: [(&str, &str); 4] = [
 
 impl CpuProfile {
     /// The sample types are `samples` and `wall`, then `cpu_energy` and `ram_energy` if they were measured.
-    pub fn to_model(&self, metrics: Option<&Metrics>, options: &Options) -> Result<Model> {
-        let (costs, places) = (self.costs(metrics, options)?, self.places(options)?);
-        let (mut builder, width) = (Builder::new(options.max_memory), if metrics.is_some() { 4 } else { 2 });
+    pub fn to_model(
+        &self,
+        metrics: Option<&Metrics>,
+        options: &super::ReadOptions,
+        limits: &Limits,
+        lines: bool,
+    ) -> Result<Model> {
+        let (costs, places) = (self.costs(metrics)?, self.places(options, limits)?);
+        let (mut builder, width) = (Builder::new(limits.max_memory), if metrics.is_some() { 4 } else { 2 });
         TYPES[..width].iter().try_for_each(|(name, unit)| builder.add_sample_type(name, unit))?;
         builder.header.default_sample_type = builder.string("wall")?;
         builder.header.duration_nanos = 1000 * self.length();
@@ -46,7 +52,7 @@ impl CpuProfile {
             let [cpu, ram] = [cost.energy.cpu, cost.energy.ram].map(|energy| nanojoules(energy) as i64);
             values.extend_from_slice(&[cost.hits as i64, 1000 * cost.time, cpu, ram][..width]);
         }
-        let samples = add_samples(&mut builder, &self.tree, &self.threads, &places, &values, options)?;
+        let samples = add_samples(&mut builder, &self.tree, &self.threads, &places, &values, lines)?;
         self.add_ticks(&mut builder, &places, &samples, &values)?;
         self.add_tracks(&mut builder, &samples)?;
         builder.finish()
@@ -123,17 +129,17 @@ impl CpuProfile {
 
 impl HeapProfile {
     /// The one sample type is `space`.
-    pub fn to_model(&self, options: &Options) -> Result<Model> {
-        let mut builder = Builder::new(options.max_memory);
+    pub fn to_model(&self, options: &super::ReadOptions, limits: &Limits, lines: bool) -> Result<Model> {
+        let mut builder = Builder::new(limits.max_memory);
         builder.add_sample_type("space", "bytes")?;
         builder.header.period_type = Some(builder.value_type("space", "bytes")?);
         add_samples(
             &mut builder,
             &self.tree,
             &[],
-            &Places::find(&self.frames, &self.files, options)?,
+            &Places::find(&self.frames, &self.files, options, limits)?,
             &self.sizes,
-            options,
+            lines,
         )?;
         builder.finish()
     }
@@ -146,7 +152,7 @@ fn add_samples(
     threads: &[Thread],
     places: &Places,
     values: &[i64],
-    options: &Options,
+    lines: bool,
 ) -> Result<Vec<Option<u32>>> {
     let width = builder.header.sample_type.len();
     let own = |node: usize| {
@@ -168,7 +174,7 @@ fn add_samples(
     }
     builder.budget.allows(size_of::<u32>() * frames as usize)?;
 
-    let locations = add_locations(builder, places, options)?;
+    let locations = add_locations(builder, places, lines)?;
     // V8's root is not a function, so it is left out of stacks that have another frame.
     let is_placeholder = |frame: &u32| places.text(places.list[*frame as usize].name) == ROOT;
     let mut threads = threads.iter().filter(|thread| !thread.nodes.is_empty()).peekable();
@@ -195,7 +201,7 @@ fn add_samples(
 }
 
 /// The location of each place.
-fn add_locations(builder: &mut Builder, places: &Places, options: &Options) -> Result<Vec<u32>> {
+fn add_locations(builder: &mut Builder, places: &Places, lines: bool) -> Result<Vec<u32>> {
     // Viewers group by name alone, so an anonymous function is named after its position. The name has the
     // whole path only where the file's own name would be ambiguous.
     let short_label = |place: &Place| {
@@ -228,8 +234,7 @@ fn add_locations(builder: &mut Builder, places: &Places, options: &Options) -> R
             column: place.column.into(),
         }];
         // The script stands as the binary, so that a listing can find the source in its map.
-        let mapping_id = match places.mapped.get(&frame).filter(|mapped| options.lines || !mapped.is_on_disk)
-        {
+        let mapping_id = match places.mapped.get(&frame).filter(|mapped| lines || !mapped.is_on_disk) {
             Some(mapped) => {
                 let (filename, flags) = (builder.string(&*mapped.script)?, Mapping::default());
                 builder.mapping(Mapping {

@@ -7,8 +7,8 @@ use napi_derive::napi;
 
 use super::source::entry;
 use super::{Job, Output, Pending};
-use crate::formats::maple::Profile;
-use crate::formats::{Options, Source};
+use crate::formats::Source;
+use crate::formats::maple::{DecodeRequest, Profile};
 use crate::{Result, memory};
 use pack::Tape;
 
@@ -21,19 +21,22 @@ mod form {
     pub const UNKNOWN: u32 = 4;
 }
 
-fn decode(sources: &[&Source], options: &Options) -> Result<Tape> {
-    let mut profile = Profile::decode(memory::copy(&sources[0].unpacked(options)?)?.into())?;
-    profile.retain_module(&options.module);
-    pack::pack(&profile, options.heap_limit)
+fn decode(sources: &[&Source], request: &DecodeRequest) -> Result<Tape> {
+    let bytes = memory::copy(&sources[0].unpacked(&request.limits)?)?;
+    let mut profile = Profile::decode(bytes.into())?;
+    profile.retain_module(&request.module);
+    pack::pack(&profile, request.heap_limit)
 }
 
 entry!(decode -> Tape, maple_decode, maple_decode_async);
 
+/// Copies the tape, and returns the work of encoding it.
 fn encoding(words: &[u32], bytes: &[u8], as_pprof: bool) -> Result<impl FnOnce() -> Result<Output> + use<>> {
     let (words, bytes) = (memory::copy(words)?, memory::copy(bytes)?);
     Ok(move || {
         let profile = unpack::unpack(&words, bytes.into())?;
-        if as_pprof { profile.to_model(usize::MAX)?.encode() } else { profile.encode() }.map(Output)
+        let encoded = if as_pprof { profile.to_model(usize::MAX)?.encode() } else { profile.encode() };
+        encoded.map(Output)
     })
 }
 

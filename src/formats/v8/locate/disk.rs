@@ -6,12 +6,12 @@ use std::io::{self, Read};
 
 use super::paths;
 use crate::container::decode_text;
-use crate::memory::{self, HashMap, IndexSet};
-use crate::{Code, Error, Result};
+use crate::formats::Verdicts;
+use crate::memory::{self, IndexSet};
+use crate::{Error, Result};
 
-/// Whether each path may be read, for a host that restricts that.
-type Verdicts = HashMap<String, bool>;
-
+/// The file system, as far as the host allows it to be read.
+///
 /// The host cannot be asked from another thread. So a path that has no verdict is taken to be absent, and
 /// [`Disk::finish`] then fails with all such paths, for the work to be done again.
 pub struct Disk<'a> {
@@ -26,7 +26,7 @@ impl<'a> Disk<'a> {
 
     pub fn finish(&self) -> Result {
         let paths = Vec::from_iter(self.undecided.take());
-        if paths.is_empty() { Ok(()) } else { Err(Error::new(Code::Undecided, paths.join("\0"))) }
+        if paths.is_empty() { Ok(()) } else { Err(Error::undecided(paths)) }
     }
 
     /// The size of a regular local file.

@@ -18,17 +18,19 @@ pub use paths::path_of_url;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::{Frame, Frames, GARBAGE_COLLECTOR, IDLE, PROGRAM, ROOT};
+use super::{Frame, Frames, GARBAGE_COLLECTOR, IDLE, PROGRAM, ROOT, ReadOptions};
 use crate::Result;
-use crate::formats::Options;
+use crate::formats::Limits;
 use crate::memory::{self, HashMap, IndexSet, intern, intern_text};
 use crate::profile::{InPackage, Owner, WASM};
 
+/// Whose code a function is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Class {
     Project,
-    /// A position in `Places::packages`.
+    /// A package, by its position in `Places::packages`.
     Module(u32),
+    /// The runtime.
     LangInternal,
 }
 
@@ -37,9 +39,9 @@ pub enum Class {
 pub struct Place {
     pub class: Class,
     pub name: u32,
-    /// From the project's root or the package's folder.
+    /// Its file, from the project's root or the package's folder.
     pub file: u32,
-    /// In full where that is known, for tools that open the file.
+    /// The full path of its file where that is known, for tools that open the file.
     pub path: u32,
     /// From 1; 0 if unknown.
     pub line: u32,
@@ -54,21 +56,24 @@ pub struct Warning {
     pub message: String,
 }
 
+/// Where each of a profile's frames is.
 #[derive(Clone, Debug, Default)]
 pub struct Places {
     pub strings: IndexSet<String>,
     pub packages: IndexSet<Package>,
-    /// One for each of `Frames::list`.
+    /// The place of each of `Frames::list`.
     pub list: Vec<Place>,
     pub warnings: Vec<Warning>,
     /// The frames that a source map has moved.
     pub mapped: HashMap<u32, Mapped>,
 }
 
+/// What a source map says about one frame.
 #[derive(Clone, Debug)]
 pub struct Mapped {
     /// The path of the generated script.
     pub script: Arc<str>,
+    /// Whether the original file exists, and is not only inside the map.
     pub is_on_disk: bool,
     source: map::SourceId,
     lines: map::Lines,
@@ -76,13 +81,18 @@ pub struct Mapped {
 
 impl Places {
     /// `profile_files` are the files that the frames were read from, if any.
-    pub fn find(frames: &Frames, profile_files: &[String], options: &Options) -> Result<Self> {
+    pub fn find(
+        frames: &Frames,
+        profile_files: &[String],
+        options: &ReadOptions,
+        limits: &Limits,
+    ) -> Result<Self> {
         let root = paths::resolve("/", &options.root_dir);
         let given = options.packages.iter().map(|(folder, package)| (paths::resolve(&root, folder), package));
         // Each script's URL is kept in a few spellings, in many small allocations.
         let text_size: usize = frames.strings.iter().map(|text| text.len() + root.len() + 64).sum();
         memory::ensure_available(6 * text_size + 128 * frames.list.len())?;
-        let disk = disk::Disk::new(options.verdicts.as_ref());
+        let disk = disk::Disk::new(limits.verdicts.as_ref());
         let mut finder = Finder {
             frames,
             disk: &disk,
@@ -142,17 +152,20 @@ impl File {
     }
 }
 
+/// Builds `Places`, one frame at a time.
 struct Finder<'a> {
     frames: &'a Frames,
     disk: &'a disk::Disk<'a>,
     reach: reach::Reach<'a>,
     root: String,
+    /// The packages that the caller has named, by folder.
     given: HashMap<String, &'a Package>,
     places: Places,
-    /// By URL, and for code from `eval` by script id.
+    /// The files seen so far: by URL, and for code from `eval` by script id.
     files: HashMap<(u32, Option<u32>), File>,
-    /// Positions in `Places::packages`.
+    /// For each package's folder, its position in `Places::packages`.
     folders: HashMap<String, u32>,
+    /// The paths of the scripts that may have a source map.
     scripts: IndexSet<String>,
     /// For each of `scripts`, the places in it.
     to_map: Vec<Vec<usize>>,
@@ -187,7 +200,8 @@ impl Finder<'_> {
         memory::push(&mut self.places.list, file.place(name, (frame.line, frame.column)))
     }
 
-    /// The URL alone decides, as it does in the reports by package. Some profilers write 0 for every script id.
+    /// Finds the file and the owner of a script. The URL alone decides, as it does in the reports by package, since
+    /// some profilers write 0 for every script id.
     fn classify(&mut self, url: &str) -> Result<File> {
         let owner = Owner::of(url);
         let path = paths::from_url(url, &self.root, &self.root);
@@ -250,7 +264,7 @@ impl Finder<'_> {
         self.file(Class::Module(self.folders[inside.folder]), inside.file, path)
     }
 
-    /// An original file replaces the generated one, and is classed afresh: bundles hold packages too.
+    /// Moves each place to its original file. That file's owner is found afresh, since bundles hold packages too.
     fn apply_source_maps(&mut self, profiled: Option<SystemTime>) -> Result {
         let (scripts, to_map) = (std::mem::take(&mut self.scripts), std::mem::take(&mut self.to_map));
         let function = |&place: &usize| {

@@ -11,15 +11,15 @@ use std::path::{Path, PathBuf};
 use super::disk::Disk;
 use super::packages::MAX_MANIFEST_BYTES;
 use super::paths;
-use crate::formats::Options;
+use crate::formats::v8::ReadOptions;
 
 /// The files that mark a package's folder, each with the member by which it declares workspaces.
 const MANIFESTS: [(&str, &str); 2] = [("package.json", "workspaces"), ("deno.json", "workspace")];
 
-/// All its paths have had their links followed.
+/// The folders that one profile may read from. Their paths have had their links followed.
 pub struct Reach<'a> {
     disk: &'a Disk<'a>,
-    /// `None` if it is not on this machine.
+    /// The project's folder. `None` if it is not on this machine.
     root: Option<PathBuf>,
     /// The folders that the caller has named as packages.
     packages: Vec<PathBuf>,
@@ -27,7 +27,7 @@ pub struct Reach<'a> {
     is_root_default: bool,
     is_own_recording: bool,
     profile_files: &'a [String],
-    /// Found only once a file is outside the root, which is rare.
+    /// The projects around the root and the profile. They are looked for only once a file is outside the root.
     projects: OnceCell<Vec<Project>>,
 }
 
@@ -44,7 +44,7 @@ fn real(path: impl AsRef<Path>) -> Option<PathBuf> {
 
 impl<'a> Reach<'a> {
     /// `root` is resolved. `profile_files` is empty if the profile came as bytes or as an object.
-    pub fn new(disk: &'a Disk<'a>, root: &str, profile_files: &'a [String], options: &Options) -> Self {
+    pub fn new(disk: &'a Disk<'a>, root: &str, profile_files: &'a [String], options: &ReadOptions) -> Self {
         let local = |path: &str| paths::is_local(path).then(|| real(path)).flatten();
         let packages = options.packages.keys().filter_map(|folder| local(&paths::resolve(root, folder)));
         let root = local(root);
@@ -68,8 +68,8 @@ impl<'a> Reach<'a> {
         let is_in_project = |project: &Project| match project {
             Project::Marked(folder) => file.starts_with(folder),
             Project::Bare(folder) => {
-                let mut between = file.ancestors().skip(1).take_while(|it| it != folder);
-                file.starts_with(folder) && !between.any(|it| self.is_another_project(it, folder))
+                let mut between = file.ancestors().skip(1).take_while(|path| path != folder);
+                file.starts_with(folder) && !between.any(|path| self.is_another_project(path, folder))
             }
         };
         self.root.iter().chain(&self.packages).any(|folder| file.starts_with(folder))
@@ -83,7 +83,7 @@ impl<'a> Reach<'a> {
         real(file).is_some_and(is_hoisted) || self.holds(file)
     }
 
-    /// Those of the working folder and of the profile's files.
+    /// The projects of the working folder and of the profile's files.
     fn projects(&self) -> &[Project] {
         self.projects.get_or_init(|| {
             let of_root =
@@ -106,9 +106,9 @@ impl<'a> Reach<'a> {
 
     /// The package that holds a folder, or the workspace that holds that package.
     fn package_around(&self, folder: &Path) -> Option<PathBuf> {
-        let candidates = |from| Path::ancestors(from).take_while(|it| !is_shared(it));
-        let package = candidates(folder).find(|it| self.has_manifest(it) || self.is_workspace(it))?;
-        Some(candidates(package).find(|it| self.is_workspace(it)).unwrap_or(package).into())
+        let candidates = |from| Path::ancestors(from).take_while(|path| !is_shared(path));
+        let package = candidates(folder).find(|path| self.has_manifest(path) || self.is_workspace(path))?;
+        Some(candidates(package).find(|path| self.is_workspace(path)).unwrap_or(package).into())
     }
 
     fn has_manifest(&self, folder: &Path) -> bool {
@@ -131,10 +131,10 @@ impl<'a> Reach<'a> {
     }
 }
 
-/// Whether files from anywhere are saved in this folder or below it, so that it is never one project.
+/// Whether files from anywhere are saved in this folder or below path, so that it is never one project.
 fn is_shared(folder: &Path) -> bool {
     let mut shared = [env::home_dir(), Some(env::temp_dir()), Some("/tmp".into())].into_iter().flatten();
-    folder.parent().is_none() || shared.any(|it| real(it).is_some_and(|it| it.starts_with(folder)))
+    folder.parent().is_none() || shared.any(|path| real(path).is_some_and(|path| path.starts_with(folder)))
 }
 
 fn path_in(folder: &Path, name: &str) -> String {
