@@ -8,11 +8,12 @@ const SHARED: &[&str] = &[
     "src/formats/options.rs",
     "src/formats/v8/read/tape.rs",
     "src/node",
-    "src/report/flame.rs",
     "src/otel/messages.rs",
     "src/pprof/messages.rs",
     "src/pprof/walk.rs",
     "src/profile/batches.rs",
+    "src/profile/filter.rs",
+    "src/report",
     "src/schema/tape_in.rs",
     "src/schema/tape_out.rs",
 ];

@@ -12,6 +12,7 @@ mod classes;
 mod declarations;
 mod tables;
 mod tape;
+mod typescript;
 
 use std::path::Path;
 
@@ -104,7 +105,8 @@ const OTEL: Entry = Entry {
     has_decode_input: true,
 };
 
-fn files() -> [(&'static str, String); 8] {
+/// Each generated file's path and text.
+fn files() -> Vec<(&'static str, String)> {
     let shared = tables::constants(&[
         ("LAYOUT_HASH", pprof_format_native::LAYOUT_HASH as usize),
         ("CHUNK_WORDS", schema::CHUNK_WORDS),
@@ -123,7 +125,7 @@ fn files() -> [(&'static str, String); 8] {
         ("WALK_SHARED_LABELS", walk::SHARED_LABELS as usize),
         ("WALK_SAMPLE", walk::SAMPLE as usize),
     ]);
-    [
+    vec![
         ("index.d.ts", declarations::declarations(&PPROF)),
         ("js/generated/pprof.js", classes::classes(&PPROF)),
         ("js/generated/pprof-schema.js", tables::schema(&PPROF)),
@@ -132,6 +134,7 @@ fn files() -> [(&'static str, String); 8] {
         ("js/generated/otel-schema.js", tables::schema(&OTEL)),
         ("js/generated/constants.js", shared),
         ("js/generated/lookalikes.js", tables::lookalikes()),
+        ("js/generated/rust-types.d.ts", typescript::rust_types()),
     ]
 }
 

@@ -1,6 +1,7 @@
 //! The difference of two profiles, in which a function that has moved or been renamed is still one function.
 
 use serde::Deserialize;
+use ts_rs::TS;
 
 use super::pairing::{Pair, Pairing, Reason};
 use super::run::{Run, Side};
@@ -8,7 +9,7 @@ use crate::Result;
 use crate::memory;
 use crate::profile::{Merger, Model, Redefinition, Role, quote};
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Subtraction {
     /// Whether the base's samples get a label, and so stay apart from the others.

@@ -1,6 +1,7 @@
 //! Whether the runs of a program got heavier.
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use super::callers::{WeightedTree, find_holders};
 use super::pairing::{Identity, Pair, Pairing, Place};
@@ -16,9 +17,10 @@ pub const NO_INLINING: &str = "v8:no-inlining";
 /// A base run that has this many times the middle run's total was disturbed, and would only hide growth.
 const DISTURBED: f64 = 2.0;
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct GateSettings {
+    #[ts(optional)]
     pub sample_type: Option<String>,
     /// A share of the base total.
     pub fail_above: f64,
@@ -50,8 +52,8 @@ pub struct Gate {
     budget: Budget,
 }
 
-#[derive(Serialize)]
-pub struct Row {
+#[derive(Serialize, TS)]
+pub struct JudgedFunction {
     #[serde(flatten)]
     place: Place,
     #[serde(flatten)]
@@ -59,7 +61,7 @@ pub struct Row {
 }
 
 /// A function whose callees hold growth that no row shows. The values leave out the rows that regressed.
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Caller {
     #[serde(flatten)]
     place: Place,
@@ -69,26 +71,26 @@ pub struct Caller {
 }
 
 /// The mean length of a run, in nanoseconds.
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Elapsed {
     base: f64,
     next: f64,
     change: f64,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct SampleType {
     r#type: String,
     unit: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct RunCounts {
     base: usize,
     next: usize,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Comparison {
     sample_type: SampleType,
@@ -96,10 +98,11 @@ pub struct Comparison {
     regressed: bool,
     total: Estimate,
     /// Those that regressed come first, and then the largest changes.
-    rows: Vec<Row>,
+    rows: Vec<JudgedFunction>,
     callers: Vec<Caller>,
     paired: Vec<Pair>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     elapsed: Option<Elapsed>,
     /// The share of intervals that hold the true change.
     confidence: f64,
@@ -287,13 +290,16 @@ impl Gate {
         Ok(callers.collect())
     }
 
-    fn take_rows(&mut self, estimates: Vec<Estimate>) -> Result<Vec<Row>> {
+    fn take_rows(&mut self, estimates: Vec<Estimate>) -> Result<Vec<JudgedFunction>> {
         let places = std::mem::take(&mut self.pairing.places).into_iter().zip(&self.hot_lines);
         let mut rows = memory::collect(places.zip(estimates).map(|((place, &(hot_line, _)), estimate)| {
-            Row { place: Place { line: if hot_line > 0 { hot_line } else { place.line }, ..place }, estimate }
+            JudgedFunction {
+                place: Place { line: if hot_line > 0 { hot_line } else { place.line }, ..place },
+                estimate,
+            }
         }))?;
         rows.retain(|row| row.estimate.base != 0.0 || row.estimate.next != 0.0);
-        rows.sort_by(|Row { estimate: a, .. }, Row { estimate: b, .. }| {
+        rows.sort_by(|JudgedFunction { estimate: a, .. }, JudgedFunction { estimate: b, .. }| {
             let by_change = b.change.abs().total_cmp(&a.change.abs());
             b.regressed.cmp(&a.regressed).then(by_change).then(b.next.total_cmp(&a.next))
         });

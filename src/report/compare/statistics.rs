@@ -9,6 +9,7 @@
 
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
+use ts_rs::TS;
 
 /// The standard deviation, as a share of its value, that is assumed of a side with one run.
 pub const ASSUMED_SPREAD: f64 = 0.1;
@@ -20,7 +21,7 @@ const TAIL: f64 = 0.05;
 const FALSE_ALARMS: f64 = 0.01;
 
 /// Means for one run. The true change is between `low` and `high`.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, TS)]
 pub struct Estimate {
     pub base: f64,
     pub next: f64,

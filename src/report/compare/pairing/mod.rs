@@ -14,6 +14,7 @@ mod order;
 use std::hash::BuildHasher;
 
 use serde::Serialize;
+use ts_rs::TS;
 
 use self::files::Files;
 use super::run::{Run, Side};
@@ -32,14 +33,14 @@ const MAX_CALLERS: usize = 8;
 /// A function's number, which is the same in every run.
 pub type Identity = u32;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, TS)]
 pub struct Place {
     pub name: String,
     pub file: String,
     pub line: i64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Reason {
     Renamed,
@@ -49,7 +50,7 @@ pub enum Reason {
 }
 
 /// A heavy function that has another name or file on the base side.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, TS)]
 pub struct Pair {
     pub base: Place,
     pub next: Place,
