@@ -1,3 +1,4 @@
+// Makes our errors. Each has a `code`, and says what was found and where.
 'use strict'
 
 /** @import { ErrorCode, ProfileError } from './types/common.js' */
@@ -8,6 +9,7 @@
  * @property {number | null} [offset]
  * @property {unknown} [cause]
  * @property {Array<{ verb: string, option: string }>} [advice] What to do about which option.
+ * @property {string[]} [undecidedPaths] The files that the binary needs a verdict of the permission model on.
  */
 
 /** @type {Partial<Record<ErrorCode, ErrorConstructor>>} */
@@ -21,8 +23,20 @@ const CLASSES = {
   ERR_PPROF_OUT_OF_MEMORY: RangeError,
 }
 
-/** What each of our errors was made from. @type {WeakMap<object, Details & { reason: string }>} */
+/** A longer path is shown without its middle. */
+const MAX_SHOWN_PATH = 200
+
+/**
+ * What each of our errors was made from.
+ * @type {WeakMap<object, Details & { code: ErrorCode, reason: string }>}
+ */
 const parts = new WeakMap()
+
+/**
+ * The parts of one of our errors, or undefined for anything else that was thrown.
+ * @param {unknown} error
+ */
+const partsOf = error => parts.get(/** @type {object} */ (error))
 
 /**
  * Makes an error that reads `Profile.sample[12].label[0]: varint cut short at byte 4711`.
@@ -33,28 +47,29 @@ const parts = new WeakMap()
  */
 function failure(code, reason, details = {}) {
   const { path, offset, cause, advice = [] } = details
-  const shown = path && path.length > 200 ? `${path.slice(0, 80)} … ${path.slice(-80)}` : path
-  const cure = advice.map(({ verb, option }, at) => `${at ? ', or' : ';'} ${verb} ${option}`).join('')
-  const message = (shown ? `${shown}: ` : '') + reason + cure + (offset == null ? '' : ` at byte ${offset}`)
-  const error = Object.assign(
-    new (CLASSES[code] ?? Error)(message),
-    { code },
-    path && { path },
-    offset != null && { offset },
-  )
-  parts.set(error, { ...details, reason })
-  return Object.assign(error, cause !== undefined && { cause })
+  const shownPath = path && path.length > MAX_SHOWN_PATH ? `${path.slice(0, 80)} … ${path.slice(-80)}` : path
+  const place = shownPath ? `${shownPath}: ` : ''
+  const cures = advice.map(({ verb, option }) => `${verb} ${option}`)
+  const cure = cures.length > 0 ? `; ${cures.join(', or ')}` : ''
+  const position = offset == null ? '' : ` at byte ${offset}`
+
+  /** @type {ProfileError} */
+  const error = Object.assign(new (CLASSES[code] ?? Error)(place + reason + cure + position), { code })
+  Object.assign(error, path && { path }, offset != null && { offset }, cause !== undefined && { cause })
+  parts.set(error, { ...details, code, reason })
+  return error
 }
 
 /**
  * One of our errors with other details. Anything else, such as what a getter threw, is returned as it is.
- * @param {any} error
+ * @template E
+ * @param {E} error
  * @param {(details: Details) => Details} change
- * @returns {any}
+ * @returns {E | ProfileError}
  */
 function amend(error, change) {
-  const old = parts.get(error)
-  return old ? failure(error.code, old.reason, { ...old, ...change(old) }) : error
+  const old = partsOf(error)
+  return old ? failure(old.code, old.reason, { ...old, ...change(old) }) : error
 }
 
 /**
@@ -83,6 +98,7 @@ function describe(value) {
 }
 
 /**
+ * The error for an argument of the wrong type.
  * @param {string | undefined} path
  * @param {string} expected
  * @param {unknown} value
@@ -93,10 +109,11 @@ function wrongType(path, expected, value) {
 }
 
 /**
+ * The error for an input that is larger than `maxBytes`.
  * @param {string} reason
  * @param {string} [path]
  */
 const pastMaxBytes = (reason, path) =>
   failure('ERR_PPROF_TOO_LARGE', reason, { path, advice: [{ verb: 'raise', option: 'maxBytes' }] })
 
-module.exports = { amend, describe, failure, pastMaxBytes, within, wrongType }
+module.exports = { amend, describe, failure, partsOf, pastMaxBytes, within, wrongType }

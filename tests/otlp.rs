@@ -2,9 +2,9 @@
 
 use opentelemetry_proto::tonic::collector::profiles::v1development::ExportProfilesServiceRequest;
 use opentelemetry_proto::tonic::common::v1::any_value::Value;
+use pprof_format_native::formats::otlp::Request;
 use pprof_format_native::formats::otlp::WriteOptions;
 use pprof_format_native::memory::Budget;
-use pprof_format_native::formats::otlp::Request;
 use pprof_format_native::pprof::{Function, Label, Line, Location, Mapping};
 use pprof_format_native::{Result, profile::Builder};
 

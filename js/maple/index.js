@@ -1,3 +1,4 @@
+// The entry `pprof-format-native/maple`.
 'use strict'
 
 const { Profile } = require('../../index.js')
@@ -9,22 +10,29 @@ const { Hotness } = require('./hotness.js')
 const { Packer } = require('./pack.js')
 const { Unpacker } = require('./unpack.js')
 
+/** @import { MapleDecodeRequest } from '../generated/rust-types.js' */
+/** @import { Argument } from '../native/source.js' */
 /** @import { HotnessOptions, MapleData, MapleDecodeOptions, MapleSection, ToPprofOptions } from './types.js' */
 /** @import { Tape } from './unpack.js' */
 
+// The values of `fileType`.
 const SYSTEM_SERVER = 0
 const APP = 1
 
 /**
  * @param {unknown} value
  * @param {MapleDecodeOptions | undefined} options
- * @returns {[Parameters<typeof read>[1], Parameters<typeof read>[2]]}
+ * @returns {[Argument[], MapleDecodeRequest]}
  */
 function decodeArguments(value, options) {
   requireBinding('MapleProfile')
   const { module = '', maxBytes } = checkOptions(options, ['module', 'maxBytes'])
-  const settings = { module: checkString(module, 'module'), maxBytes: checkMaxBytes(maxBytes), heapLimit: heapLimit() }
-  return [[{ value, name: 'buffer', expected: 'a path, a Uint8Array, ArrayBuffer or DataView' }], settings]
+  const request = {
+    module: checkString(module, 'module'),
+    limits: { maxBytes: checkMaxBytes(maxBytes) },
+    heapLimit: heapLimit(),
+  }
+  return [[{ value, name: 'buffer', expected: 'a path, a Uint8Array, ArrayBuffer or DataView' }], request]
 }
 
 /** @param {ToPprofOptions | undefined} options */
@@ -33,7 +41,10 @@ function pprofOptions(options) {
 }
 
 class MapleProfile {
-  /** @type {Map<string, Uint8Array>} */
+  /**
+   * The bytes of each name that was not UTF-8, so that it is written back as it was.
+   * @type {Map<string, Uint8Array>}
+   */
   #spellings = new Map()
 
   /** @param {MapleData} [data] */

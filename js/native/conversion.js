@@ -4,47 +4,60 @@
 const { checkIntegers, checkOptions } = require('../arguments.js')
 
 /**
- * @template M
- * @param {{ decode(bytes: Uint8Array, options: object): M, decodeAsync(bytes: Uint8Array, options: object): Promise<M> }} Message
- * @param {readonly string[]} names The options, apart from `integers`.
- * @param {(source: any, options: any) => ArrayBuffer} convert
- * @param {(source: any, options: any) => Promise<ArrayBuffer>} convertAsync
- * @param {readonly string[]} [bytesNames] The options that only bytes have.
+ * @template Message
+ * @typedef {object} MessageClass
+ * @property {(bytes: Uint8Array, options: object) => Message} decode
+ * @property {(bytes: Uint8Array, options: object) => Promise<Message>} decodeAsync
  */
-function conversion(Message, names, convert, convertAsync, bytesNames = []) {
+
+/**
+ * @template Message
+ * @template {object} Options
+ * @param {object} definition
+ * @param {MessageClass<Message>} definition.Result The class that the bytes are decoded with.
+ * @param {readonly string[]} definition.names The options of every form.
+ * @param {readonly string[]} [definition.bytesNames] The options that only the forms which give bytes have.
+ * @param {(source: unknown, options: Options) => ArrayBuffer} definition.convert
+ * @param {(source: unknown, options: Options) => Promise<ArrayBuffer>} definition.convertAsync
+ */
+function conversion({ Result, names, bytesNames = [], convert, convertAsync }) {
   /**
-   * @param {any} options
-   * @returns {[object, object]}
+   * @param {object | undefined} options
+   * @param {readonly string[]} more The names that are allowed beside `names`.
+   */
+  function check(options, more) {
+    const given = /** @type {Record<string, unknown> | undefined} */ (options)
+    return /** @type {Options & { integers?: unknown }} */ (checkOptions(given, [...names, ...more]))
+  }
+
+  /**
+   * Divides the options of a form that gives a message between converting and decoding.
+   * @param {object | undefined} options
    */
   function split(options) {
-    const { integers, ...rest } = checkOptions(options, [...names, 'integers'])
-    return [rest, { integers: checkIntegers(integers), maxBytes: Infinity }]
+    const { integers, ...converting } = check(options, ['integers'])
+    return { converting, decoding: { integers: checkIntegers(integers), maxBytes: Infinity } }
   }
-  /** @type {(source: unknown, options?: any) => Uint8Array} */
-  const toBytes = (source, options) => new Uint8Array(convert(source, checkOptions(options, [...names, ...bytesNames])))
-  /** @type {(source: unknown, options?: any) => Promise<Uint8Array>} */
-  const toBytesAsync = async (source, options) =>
-    new Uint8Array(await convertAsync(source, checkOptions(options, [...names, ...bytesNames])))
-  return {
-    toBytes,
-    toBytesAsync,
-    /**
-     * @param {unknown} source
-     * @param {object} [options]
-     */
-    toMessage(source, options) {
-      const [converting, decoding] = split(options)
-      return Message.decode(toBytes(source, converting), decoding)
-    },
-    /**
-     * @param {unknown} source
-     * @param {object} [options]
-     */
-    async toMessageAsync(source, options) {
-      const [converting, decoding] = split(options)
-      return Message.decodeAsync(await toBytesAsync(source, converting), decoding)
-    },
+
+  /** @type {(source: unknown, options?: object) => Uint8Array} */
+  const toBytes = (source, options) => new Uint8Array(convert(source, check(options, bytesNames)))
+
+  /** @type {(source: unknown, options?: object) => Promise<Uint8Array>} */
+  const toBytesAsync = async (source, options) => new Uint8Array(await convertAsync(source, check(options, bytesNames)))
+
+  /** @type {(source: unknown, options?: object) => Message} */
+  const toMessage = (source, options) => {
+    const { converting, decoding } = split(options)
+    return Result.decode(toBytes(source, converting), decoding)
   }
+
+  /** @type {(source: unknown, options?: object) => Promise<Message>} */
+  const toMessageAsync = async (source, options) => {
+    const { converting, decoding } = split(options)
+    return Result.decodeAsync(await toBytesAsync(source, converting), decoding)
+  }
+
+  return { toBytes, toBytesAsync, toMessage, toMessageAsync }
 }
 
 module.exports = { conversion }

@@ -4,16 +4,25 @@
 const { failure } = require('../errors.js')
 const { binding } = require('./binding.js')
 
-/** Node.js 16 lacks `Symbol.dispose`; later versions gave it this key. @type {typeof Symbol.dispose} */
+/**
+ * The key of the method that `using` calls. Node.js 16 lacks it, and later versions made it this way.
+ * @type {typeof Symbol.dispose}
+ */
 const dispose = Symbol.dispose ?? Symbol.for('nodejs.dispose')
 
-/** @type {FinalizationRegistry<number> | undefined} */
+/**
+ * Frees the values of handles that were never closed.
+ * @type {FinalizationRegistry<number> | undefined}
+ */
 let forgotten
 
-/** How each reader and builder is given to the binary. @type {WeakMap<object, () => import('./types.js').Source>} */
+/**
+ * The objects whose profile lives in Rust, which are readers and builders. Each has a function that gives its source.
+ * @type {WeakMap<object, () => import('./types.js').Source>}
+ */
 const residents = new WeakMap()
 
-/** Frees its value on `close()`, or else some time after it is collected. */
+/** Owns a value in Rust. It frees the value on `close()`, or else some time after it is collected. */
 class Handle {
   /** @type {number | undefined} */
   #id

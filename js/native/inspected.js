@@ -16,12 +16,18 @@ const CHARACTER_BYTES = 6
 /** V8 records 128 frames by default. A deeper tree, or a cycle, is left to code that does not recurse. */
 const MAX_DEPTH = 512
 
+/** The size of the table in which repeats of a frame are found. */
 const RECENT_FRAMES = 1 << 14
 
 /** Thrown to give up on the tape. */
 const UNUSUAL = Symbol('unusual')
 
-// Checks are inline, because this mostly runs cold. `(x | 0) !== x` refuses all but 32-bit integers.
+/**
+ * A part of the caller's object. It may be anything until the method that takes it has checked it.
+ * @typedef {any} Unchecked
+ */
+
+// The checks are inline, because this mostly runs cold. `(x | 0) !== x` refuses all but 32-bit integers.
 class TapeWriter {
   /**
    * @param {object} plain The `Object.prototype` of the profile's realm.
@@ -30,7 +36,7 @@ class TapeWriter {
   constructor(plain, maxBytes) {
     this.plain = plain
     this.bytesLeft = (Math.min(maxBytes, 2 ** 30) - NODE_BYTES) | 0
-    /** @type {any[]} */
+    /** @type {Array<import('inspector').Runtime.CallFrame>} */
     this.frames = []
     /** Positions in `frames`, by a hash of line and column: hashing the strings would cost more than a repeat. */
     this.recent = new Int32Array(RECENT_FRAMES)
@@ -46,7 +52,7 @@ class TapeWriter {
   }
 
   /**
-   * @param {any} frame
+   * @param {Unchecked} frame
    * @returns {number} Its position in `frames`.
    */
   frame(frame) {
@@ -82,7 +88,7 @@ class TapeWriter {
 
   /**
    * Writes a list's length and items.
-   * @param {any} list
+   * @param {Unchecked} list
    */
   integers(list) {
     const count = list.length
@@ -101,7 +107,7 @@ class TapeWriter {
 
   /**
    * Checks a list of objects that hold only integers.
-   * @param {any} list
+   * @param {Unchecked} list
    */
   checkRecords(list) {
     if (!isArray(list) || 'toJSON' in list) throw UNUSUAL
@@ -118,7 +124,7 @@ class TapeWriter {
     }
   }
 
-  /** @param {any} node */
+  /** @param {Unchecked} node */
   cpuNode(node) {
     let id, frame, children, ticks
     let hits = 0
@@ -153,7 +159,7 @@ class TapeWriter {
   }
 
   /**
-   * @param {any} node
+   * @param {Unchecked} node
    * @param {number} depth
    */
   heapNode(node, depth) {
@@ -178,7 +184,7 @@ class TapeWriter {
   }
 
   /**
-   * @param {any} profile
+   * @param {Unchecked} profile
    * @returns {object} The members that go as JSON.
    */
   profile(profile) {
@@ -206,7 +212,7 @@ class TapeWriter {
 }
 
 /**
- * @param {any} source
+ * @param {Unchecked} source
  * @param {number} maxBytes
  * @returns {import('./types.js').Source | undefined} Nothing if it must go as JSON.
  */

@@ -1,3 +1,4 @@
+// The JSON in which requests cross to the binary.
 'use strict'
 
 const LONE_SURROGATE = /\p{Surrogate}/gu
@@ -5,8 +6,9 @@ const LONE_SURROGATE = /\p{Surrogate}/gu
 /**
  * JSON that Rust can parse, from data that has been checked: a bigint is written as an exact integer, and
  * a lone surrogate as U+FFFD.
- * @param {unknown} value
- * @returns {string}
+ * @template T
+ * @param {T} value
+ * @returns {import('./types.js').JsonOf<T>}
  */
 function toJson(value) {
   if (typeof value === 'bigint') return String(value)

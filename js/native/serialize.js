@@ -7,13 +7,22 @@ const { failure, pastMaxBytes, wrongType } = require('../errors.js')
 const CHUNK_LENGTH = 1 << 16
 
 /**
+ * An object or a list whose members are being written.
+ * @typedef {object} OpenContainer
+ * @property {Record<string | number, unknown> & { length: number }} container
+ * @property {string[] | undefined} keys Undefined for a list.
+ * @property {number} next The position of the next member.
+ * @property {string} separator What goes before that member.
+ */
+
+/**
  * @param {unknown} root
  * @param {string} name The argument, for errors.
  * @param {number} maxBytes
  * @returns {Uint8Array}
  */
 function serialize(root, name, maxBytes) {
-  /** @type {Array<{ container: any, keys: string[] | undefined, next: number, separator: string }>} */
+  /** @type {OpenContainer[]} */
   const path = []
   const ancestors = new Set()
   /** @type {Buffer[]} */

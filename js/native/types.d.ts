@@ -1,6 +1,7 @@
 // The binary's exports, as `src/node/` defines them. The loader's hash covers this file.
 
 import type { ProfileInfo, SampleType } from '../reader/types.js'
+import type * as Rust from '../generated/rust-types.js'
 import type { ErrorCode } from '../types/common.js'
 import type { AccountRecord, AccountTotals, OutsideUsage, SourceMapWarning, Usage } from '../v8/types.js'
 
@@ -17,6 +18,7 @@ type Twins<Name extends string, Args extends unknown[], Result, Later extends un
 > &
   Record<`${Name}Async`, (...args: Later) => Promise<Result>>
 
+/** A profile as the binary takes it. */
 export type Source =
   | { kind: 'file'; path: string }
   | { kind: 'bytes'; bytes: Uint8Array }
@@ -24,23 +26,26 @@ export type Source =
   | { kind: 'reader' | 'held'; id: Id }
   | { kind: 'builder'; id: Id; times: Float64Array }
 
-/** What takes sources and the `Options` of `src/formats/options.rs`, and what each gives. */
+/** The JSON of a `T`, as `toJson` makes it. */
+export type JsonOf<T> = string & { readonly of?: T }
+
+/** What takes sources and a request: the type of each one's request, and of its result. */
 export interface Entries {
-  open: Id
-  /** The JSON of a list of `Fault`s. */
-  validate: ArrayBuffer
-  diff: Id
-  /** The JSON of a `Comparison`. */
-  compare: ArrayBuffer
-  /** The JSON of an `Excerpt` or null for each file. */
-  excerpts: ArrayBuffer
-  toOtlp: ArrayBuffer
-  fromOtlp: ArrayBuffer[]
-  v8ConvertCpu: ArrayBuffer
-  v8ConvertHeap: ArrayBuffer
-  v8Account: AccountTable
-  v8Model: NodeTable
-  mapleDecode: { words: ArrayBuffer; bytes: ArrayBuffer }
+  open: [Rust.OpenOptions, Id]
+  /** Gives the JSON of a list of `Fault`s. */
+  validate: [Rust.OpenOptions, ArrayBuffer]
+  diff: [Rust.OpenOptions & { settings: Rust.Subtraction; baseCount: number }, Id]
+  /** Gives the JSON of a `Comparison`. */
+  compare: [Rust.OpenOptions & { settings: Rust.GateSettings; baseCount: number }, ArrayBuffer]
+  /** Gives the JSON of an `Excerpt` or null for each file. */
+  excerpts: [Rust.ExcerptRequest, ArrayBuffer]
+  toOtlp: [Rust.ToOtlpRequest, ArrayBuffer]
+  fromOtlp: [Rust.FromOtlpRequest, ArrayBuffer[]]
+  v8ConvertCpu: [Rust.CpuConversion, ArrayBuffer]
+  v8ConvertHeap: [Rust.HeapConversion, ArrayBuffer]
+  v8Account: [Rust.CpuAnalysis, AccountTable]
+  v8Model: [Rust.CpuAnalysis, NodeTable]
+  mapleDecode: [Rust.MapleDecodeRequest, { words: ArrayBuffer; bytes: ArrayBuffer }]
 }
 
 export type Fault = import('../errors.js').Details & { code: ErrorCode; reason: string }
@@ -143,8 +148,13 @@ export type MessageCodec = { measure(...tape: Tape): number } & Twins<
     Unpacked
   >
 
-export type Binding = { [Name in keyof Entries]: (sources: Source[], options: Json) => Entries[Name] } & {
-  [Name in keyof Entries as `${Name}Async`]: (held: Id[], options: Json) => Promise<Entries[Name]>
+export type Binding = {
+  [Name in keyof Entries]: (sources: Source[], request: JsonOf<Entries[Name][0]>) => Entries[Name][1]
+} & {
+  [Name in keyof Entries as `${Name}Async`]: (
+    held: Id[],
+    request: JsonOf<Entries[Name][0]>,
+  ) => Promise<Entries[Name][1]>
 } & Record<'Profile', MessageCodec> &
   Twins<'builderEncode', [builder: Id, times: Float64Array, level?: number], ArrayBuffer> &
   Twins<'ask', [reader: Id, question: keyof Questions, query: Json], ArrayBuffer> &
@@ -176,5 +186,5 @@ export type Binding = { [Name in keyof Entries]: (sources: Source[], options: Js
     manifestSearches(workspaces: Json): Json
     pnpmSearches(yaml: string): Json
     searchIncludes(search: Json, folder: string): boolean
-    v8Spread(metrics: Source[], options: Json, startTime: number, spans: Float64Array, nodes: number): ArrayBuffer
+    v8Spread(metrics: Source[], request: JsonOf<Rust.SpreadRequest>, spans: Float64Array): ArrayBuffer
   }

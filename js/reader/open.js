@@ -9,15 +9,16 @@ const {
   checkOptions,
   checkString,
 } = require('../arguments.js')
-const { failure, wrongType } = require('../errors.js')
+const { failure, partsOf, wrongType } = require('../errors.js')
 const { FORMATS } = require('../generated/constants.js')
 const { binding, requireBinding } = require('../native/binding.js')
 const { Handle } = require('../native/handle.js')
-const { read, readAsync, toFolder, toTimeNanos } = require('../native/source.js')
+const { read, readAsync } = require('../native/source.js')
+const { toFolder, toTimeNanos } = require('../native/values.js')
 const { fromJson } = require('./ask.js')
 
 /** @import * as T from './types.js' */
-/** @typedef {ReturnType<typeof toSettings>} Settings */
+/** @typedef {import('../generated/rust-types.js').OpenOptions & { limits: { maxMemory: number } }} Settings */
 
 const OPEN_OPTIONS = /** @type {const} */ ([
   'format',
@@ -30,47 +31,61 @@ const OPEN_OPTIONS = /** @type {const} */ ([
   'maxMemory',
 ])
 
-/** @param {T.OpenOptions | undefined} options */
+/**
+ * @param {unknown} labels
+ * @returns {Array<[string, string]>}
+ */
+function checkLabels(labels) {
+  if (typeof labels !== 'object' || labels === null || Symbol.iterator in labels) {
+    throw wrongType('labels', 'a plain object', labels)
+  }
+  return Object.entries(labels).map(([key, text]) => [key, checkString(text, `labels.${key}`)])
+}
+
+/**
+ * Checks a caller's options, and groups them as the binary takes them.
+ * @param {T.OpenOptions | undefined} options
+ * @returns {Settings}
+ */
 function toSettings(options) {
   requireBinding('pprof-format-native/reader')
-  const {
-    format,
-    rootDir,
-    sourceMaps = true,
-    lines = false,
-    labels = {},
-    timeNanos,
-    maxBytes,
-    maxMemory,
-  } = checkOptions(options, OPEN_OPTIONS)
-  if (typeof labels !== 'object' || labels === null || Symbol.iterator in labels)
-    throw wrongType('labels', 'a plain object', labels)
+  const given = checkOptions(options, OPEN_OPTIONS)
+  const { format, rootDir, sourceMaps = true, lines = false, labels = {} } = given
   return {
     format: format === undefined ? undefined : checkChoice(format, 'format', FORMATS),
-    rootDir: rootDir === undefined ? undefined : toFolder(rootDir),
-    sourceMaps: checkBoolean(sourceMaps, 'sourceMaps'),
-    lines: checkBoolean(lines, 'lines'),
-    labels: Object.entries(labels).map(([key, text]) => [key, checkString(text, `labels.${key}`)]),
-    timeNanos: toTimeNanos(timeNanos),
-    maxBytes: checkMaxBytes(maxBytes),
-    maxMemory: checkMaxMemory(maxMemory),
+    v8: {
+      rootDir: rootDir === undefined ? undefined : toFolder(rootDir),
+      sourceMaps: checkBoolean(sourceMaps, 'sourceMaps'),
+    },
+    amendments: {
+      lines: checkBoolean(lines, 'lines'),
+      labels: checkLabels(labels),
+      timeNanos: toTimeNanos(given.timeNanos),
+    },
+    limits: { maxBytes: checkMaxBytes(given.maxBytes), maxMemory: checkMaxMemory(given.maxMemory) },
   }
 }
 
+/** The members by which an object is known as one of the JSON formats. */
 const JSON_KEYS = ['nodes', 'head', 'profile', 'traceEvents', 'shared']
 
 /**
+ * Whether an object is a parsed file. A trace may be a bare list of events.
+ * @param {object} object
+ */
+function isParsedFile(object) {
+  const events = /** @type {Array<{ ph?: unknown } | undefined>} */ (object)
+  return JSON_KEYS.some(key => key in object) || events[0]?.ph !== undefined
+}
+
+/**
+ * A profile of any kind that the reader opens.
  * @param {unknown} value
  * @returns {import('../native/source.js').Argument}
  */
 function argument(value) {
   const expected = "a path, bytes, a Profile, a ProfileBuilder, a ProfileReader or an inspector's profile"
-  return {
-    value,
-    name: 'source',
-    expected,
-    takes: object => JSON_KEYS.some(key => key in object) || object[0]?.ph !== undefined,
-  }
+  return { value, name: 'source', expected, takes: isParsedFile }
 }
 
 /**
@@ -80,7 +95,7 @@ function argument(value) {
 const hold = id => new Handle(id, 'ProfileReader')
 
 /**
- * The caller closes the result.
+ * Reads a profile into Rust. The caller closes the result.
  * @param {unknown} source
  * @param {Settings} settings
  */
@@ -108,13 +123,16 @@ const toProblems = json =>
   )
 
 /**
- * An object that cannot even be encoded has a problem too. Its path starts with its class.
- * @param {any} error
+ * The problem of a source that never reached the binary. A mistake in the call itself is thrown.
+ * @param {unknown} error
  * @returns {T.Problem[]}
  */
 function problemOfSource(error) {
-  if (error?.code !== 'ERR_PPROF_IO' && !/^[A-Z]/.test(error?.path ?? '')) throw error
-  return [toProblem(error)]
+  const { code, path } = partsOf(error) ?? {}
+  // The path of a fault inside a message starts with its class, and that of an argument with a small letter.
+  const isInMessage = /^[A-Z]/.test(path ?? '')
+  if (code !== 'ERR_PPROF_IO' && !isInMessage) throw error
+  return [toProblem(/** @type {import('../types/common.js').ProfileError} */ (error))]
 }
 
 /**
@@ -139,4 +157,4 @@ async function validateAsync(source, options) {
   return readAsync(binding?.validateAsync, [argument(source)], toSettings(options)).then(toProblems, problemOfSource)
 }
 
-module.exports = { OPEN_OPTIONS, argument, hold, open, openAsync, toSettings, validate, validateAsync }
+module.exports = { OPEN_OPTIONS, argument, hold, isParsedFile, open, openAsync, toSettings, validate, validateAsync }

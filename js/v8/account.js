@@ -1,9 +1,10 @@
+// `account`: a CPU profile's time and energy by package, function and call.
 'use strict'
 
 const { checkOptions } = require('../arguments.js')
 const { binding } = require('../native/binding.js')
 const { read, readAsync } = require('../native/source.js')
-const { ACCOUNT_OPTIONS, kindOf, toArguments, view } = require('./request.js')
+const { ACCOUNT_OPTIONS, analysisCall, kindOf, view } = require('./request.js')
 
 /** @import { AccountOptions, Accounts, CpuProfileSource, Usage } from './types.js' */
 
@@ -27,6 +28,7 @@ function usage(columns, at) {
 }
 
 /**
+ * Makes an object for each row of a table, of which `column` is any column.
  * @template T
  * @param {Float64Array} column
  * @param {(at: number) => T} make
@@ -39,23 +41,27 @@ function rows(column, make) {
 }
 
 /**
+ * The values of a table that has one row.
+ * @template {string} Name
+ * @param {Record<Name, ArrayBuffer>} columns
+ * @returns {Record<Name, number>}
+ */
+function onlyRow(columns) {
+  const entries = Object.entries(view(columns)).map(([name, column]) => [name, column[0]])
+  return Object.fromEntries(entries)
+}
+
+/**
  * @param {import('../native/types.js').AccountTable} table
  * @returns {Accounts}
  */
 function readAccounts({ texts: { strings, packages, warnings }, ...table }) {
-  const [owners, reports, record, link] = [
-    view(table.owners),
-    view(table.reports),
-    view(table.records),
-    view(table.links),
-  ]
-  /**
-   * @param {Record<string, ArrayBuffer>} columns
-   * @returns {any}
-   */
-  const onlyRow = columns => Object.fromEntries(Object.entries(view(columns)).map(([name, [number]]) => [name, number]))
+  const owners = view(table.owners)
+  const reports = view(table.reports)
+  const record = view(table.records)
+  const link = view(table.links)
 
-  // Frozen, because the records of a report share its list.
+  // The chain of packages that leads to each report. It is frozen, because the records of a report share it.
   /** @type {Array<readonly string[]>} */
   const chains = [Object.freeze([])]
   reports.parent.forEach((parent, at) =>
@@ -65,7 +71,8 @@ function readAccounts({ texts: { strings, packages, warnings }, ...table }) {
   const records = rows(record.owner, at => ({
     id: `f${at + 1}`,
     report: chains[record.report[at]],
-    section: kindOf(record.owner[at]) === 'runtime' ? LINK_KINDS[2] : LINK_KINDS[0],
+    section:
+      kindOf(record.owner[at]) === 'runtime' ? /** @type {const} */ ('langInternal') : /** @type {const} */ ('intern'),
     file: strings[record.file[at]],
     name: strings[record.name[at]],
     line: record.line[at],
@@ -112,7 +119,7 @@ function readAccounts({ texts: { strings, packages, warnings }, ...table }) {
  * @returns {Accounts}
  */
 function account(source, options) {
-  return readAccounts(read(binding?.v8Account, ...toArguments(source, checkOptions(options, ACCOUNT_OPTIONS))))
+  return readAccounts(read(binding?.v8Account, ...analysisCall(source, checkOptions(options, ACCOUNT_OPTIONS))))
 }
 
 /**
@@ -122,7 +129,7 @@ function account(source, options) {
  */
 async function accountAsync(source, options) {
   return readAccounts(
-    await readAsync(binding?.v8AccountAsync, ...toArguments(source, checkOptions(options, ACCOUNT_OPTIONS))),
+    await readAsync(binding?.v8AccountAsync, ...analysisCall(source, checkOptions(options, ACCOUNT_OPTIONS))),
   )
 }
 

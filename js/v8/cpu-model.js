@@ -1,3 +1,4 @@
+// `CpuModel`: a CPU profile as a call tree, with the time and energy of each node.
 'use strict'
 
 const { checkInteger, checkOptions } = require('../arguments.js')
@@ -6,8 +7,10 @@ const { binding } = require('../native/binding.js')
 const { read, readAsync } = require('../native/source.js')
 const { CallTree } = require('./call-tree.js')
 const { CpuNode } = require('./cpu-node.js')
-const { ACCOUNT_OPTIONS, toArguments } = require('./request.js')
+const { ACCOUNT_OPTIONS, analysisCall, spreadCall } = require('./request.js')
 
+/** @import { SpreadRequest } from '../generated/rust-types.js' */
+/** @import { JsonOf, Source } from '../native/types.js' */
 /** @import { AccountOptions, CpuProfileSource, EnergyValues, Metrics } from './types.js' */
 
 /**
@@ -20,7 +23,10 @@ function toPairs(energies) {
 
 class CpuModel {
   #tree
-  /** How measurements line up with this profile. @type {AccountOptions} */
+  /**
+   * How measurements line up with this profile.
+   * @type {AccountOptions}
+   */
   #clock
   /** @type {CpuNode[]} */
   #nodes
@@ -40,7 +46,7 @@ class CpuModel {
   constructor(source, options) {
     const checked = checkOptions(options, ACCOUNT_OPTIONS)
     this.#tree =
-      source instanceof CallTree ? source : new CallTree(read(binding?.v8Model, ...toArguments(source, checked)))
+      source instanceof CallTree ? source : new CallTree(read(binding?.v8Model, ...analysisCall(source, checked)))
     const { beginTimeNs, allowPartialMetrics, maxBytes } = checked
     this.#clock = { beginTimeNs, allowPartialMetrics, maxBytes }
     this.#nodes = new Array(this.#tree.size)
@@ -57,7 +63,7 @@ class CpuModel {
    */
   static async createAsync(source, options) {
     const checked = checkOptions(options, ACCOUNT_OPTIONS)
-    return new CpuModel(new CallTree(await readAsync(binding?.v8ModelAsync, ...toArguments(source, checked))), checked)
+    return new CpuModel(new CallTree(await readAsync(binding?.v8ModelAsync, ...analysisCall(source, checked))), checked)
   }
 
   /** @type {(index: number) => CpuNode} */
@@ -71,7 +77,10 @@ class CpuModel {
     return this.#node(checkInteger(index, 'index', 0, this.#tree.size - 1))
   }
 
-  /** @param {(spans: Float64Array, at: number) => number} pick */
+  /**
+   * One number for each sample, picked from its four in `spans`: its node, start, end and whether it is idle.
+   * @param {(spans: Float64Array, at: number) => number} pick
+   */
   #eachSample(pick) {
     const { spans } = this.#tree.samples
     return Array.from({ length: spans.length / 4 }, (_, index) => pick(spans, 4 * index))
@@ -126,13 +135,10 @@ class CpuModel {
    */
   energyValuesPerNodeByMetricsData(metrics) {
     if (metrics === undefined) throw wrongType('metrics', 'a path, bytes or an object', metrics)
-    const { table, samples, size } = this.#tree
-    const [[, measured], options] = toArguments(undefined, { ...this.#clock, metrics })
-    return toPairs(
-      new Float64Array(
-        read((...given) => binding.v8Spread(...given, table.startTime, samples.spans, size), [measured], options),
-      ),
-    )
+    const { spans } = this.#tree.samples
+    /** @type {(sources: Source[], request: JsonOf<SpreadRequest>) => ArrayBuffer} */
+    const spread = (sources, request) => binding.v8Spread(sources, request, spans)
+    return toPairs(new Float64Array(read(spread, ...spreadCall(metrics, this.#clock, this.#tree))))
   }
 }
 

@@ -1,3 +1,4 @@
+// The entry `pprof-format-native/v8`.
 'use strict'
 
 const { Profile } = require('../../index.js')
@@ -6,22 +7,21 @@ const { conversion } = require('../native/conversion.js')
 const { read, readAsync } = require('../native/source.js')
 const { account, accountAsync } = require('./account.js')
 const { CpuModel } = require('./cpu-model.js')
-const { ENERGY_OPTIONS, SOURCE_OPTIONS, toArguments } = require('./request.js')
+const { ENERGY_OPTIONS, SOURCE_OPTIONS, cpuConversionCall, heapConversionCall } = require('./request.js')
 
-/**
- * @param {'v8ConvertCpu' | 'v8ConvertHeap'} entry
- * @param {string[]} names
- */
-const convert = (entry, names) =>
-  conversion(
-    Profile,
-    names,
-    (source, options) => read(binding?.[entry], ...toArguments(source, options)),
-    (source, options) => readAsync(binding?.[`${entry}Async`], ...toArguments(source, options)),
-  )
+const cpu = conversion({
+  Result: Profile,
+  names: [...SOURCE_OPTIONS, ...ENERGY_OPTIONS, 'timeNanos', 'lines'],
+  convert: (source, options) => read(binding?.v8ConvertCpu, ...cpuConversionCall(source, options)),
+  convertAsync: (source, options) => readAsync(binding?.v8ConvertCpuAsync, ...cpuConversionCall(source, options)),
+})
 
-const cpu = convert('v8ConvertCpu', [...SOURCE_OPTIONS, ...ENERGY_OPTIONS, 'timeNanos', 'lines'])
-const heap = convert('v8ConvertHeap', [...SOURCE_OPTIONS, 'timeNanos'])
+const heap = conversion({
+  Result: Profile,
+  names: [...SOURCE_OPTIONS, 'timeNanos'],
+  convert: (source, options) => read(binding?.v8ConvertHeap, ...heapConversionCall(source, options)),
+  convertAsync: (source, options) => readAsync(binding?.v8ConvertHeapAsync, ...heapConversionCall(source, options)),
+})
 
 exports.CpuModel = CpuModel
 exports.account = account

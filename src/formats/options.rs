@@ -1,6 +1,7 @@
 //! The options that apply to a profile of any format. Those of one format are declared beside its reader or writer.
 
 use serde::Deserialize;
+use ts_rs::TS;
 
 use super::{otlp, v8};
 use crate::Result;
@@ -12,14 +13,17 @@ use crate::profile::Model;
 pub type Verdicts = HashMap<String, bool>;
 
 /// What one call may use.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, TS)]
 #[serde(default, rename_all = "camelCase")]
+#[ts(optional_fields)]
 pub struct Limits {
     /// The limit on each input, once it is unpacked.
     pub max_bytes: usize,
     /// The limit on each parsed input, and on the result.
+    #[ts(as = "Option<_>", optional)]
     pub max_memory: usize,
     /// Which of the files that a profile names may be read. Without verdicts, all may.
+    #[ts(type = "Record<string, boolean>", optional)]
     pub verdicts: Option<Verdicts>,
 }
 
@@ -30,16 +34,21 @@ impl Default for Limits {
 }
 
 /// Changes that are made to a profile once it has been read.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, TS)]
 #[serde(default, rename_all = "camelCase")]
+#[ts(optional_fields)]
 pub struct Amendments {
     /// When the profile began, in place of its own time.
+    #[ts(type = "bigint", optional)]
     pub time_nanos: Option<i64>,
     /// Keys and values to put on every sample.
+    #[ts(as = "Option<_>", optional)]
     pub labels: Vec<(String, String)>,
     /// Comments to add.
+    #[ts(as = "Option<_>", optional)]
     pub comments: Vec<String>,
     /// Whether samples are split by the lines that they were taken on.
+    #[ts(as = "Option<_>", optional)]
     pub lines: bool,
 }
 
@@ -55,13 +64,16 @@ impl Amendments {
 }
 
 /// How to open a profile whose format may not be known yet.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, TS)]
 #[serde(default, rename_all = "camelCase")]
+#[ts(optional_fields)]
 pub struct OpenOptions {
     /// The name of one of [`super::FORMATS`]. Without it, the contents decide.
     pub format: Option<String>,
     pub limits: Limits,
     pub amendments: Amendments,
+    #[ts(as = "Option<_>", optional)]
     pub v8: v8::ReadOptions,
+    #[ts(as = "Option<_>", optional)]
     pub otlp: otlp::ReadOptions,
 }

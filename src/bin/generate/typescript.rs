@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use pprof_format_native::formats::{self, maple, otlp, v8};
 use pprof_format_native::report::compare;
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -16,6 +17,14 @@ pub fn rust_types() -> String {
     types.add::<compare::Subtraction>();
     types.add::<compare::GateSettings>();
     types.add::<compare::Comparison>();
+    types.add::<formats::OpenOptions>();
+    types.add::<maple::DecodeRequest>();
+    types.add::<otlp::FromOtlpRequest>();
+    types.add::<otlp::ToOtlpRequest>();
+    types.add::<v8::CpuAnalysis>();
+    types.add::<v8::CpuConversion>();
+    types.add::<v8::HeapConversion>();
+    types.add::<v8::SpreadRequest>();
     types.finish()
 }
 

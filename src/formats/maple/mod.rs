@@ -14,12 +14,14 @@ pub use profile::{BB_INFO, Block, Body, Field, Header, Profile, Section, item_fi
 pub use texts::Texts;
 
 use serde::Deserialize;
+use ts_rs::TS;
 
 use super::{Format, Limits};
 
 /// All that `MapleProfile.decode` is asked.
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "MapleDecodeRequest")]
 pub struct DecodeRequest {
     pub limits: Limits,
     /// The limit on the result once it is JavaScript objects.

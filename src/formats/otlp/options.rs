@@ -1,18 +1,21 @@
 //! The options for reading and writing OTLP.
 
 use serde::Deserialize;
+use ts_rs::TS;
 
 use crate::formats::{Limits, OpenOptions};
 
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, TS)]
 #[serde(default, rename_all = "camelCase")]
+#[ts(rename = "OtlpReadOptions")]
 pub struct ReadOptions {
     /// Whether the result is made to follow dd-trace's conventions for pprof.
     pub datadog: bool,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, TS)]
 #[serde(default, rename_all = "camelCase")]
+#[ts(rename = "OtlpWriteOptions")]
 pub struct WriteOptions {
     /// Whether a profile's time is that of its end, as dd-trace writes it, even without dd-trace's labels.
     pub time_is_end: bool,
@@ -32,7 +35,7 @@ pub(super) struct FileOptions {
 }
 
 /// All that `fromPprof` is asked.
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 pub struct ToOtlpRequest {
     #[serde(flatten)]
     pub input: OpenOptions,
@@ -40,7 +43,7 @@ pub struct ToOtlpRequest {
 }
 
 /// All that `toPprof` is asked.
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct FromOtlpRequest {
     pub limits: Limits,

@@ -1,6 +1,7 @@
 //! The calls of `./v8`, which take profiles as V8 wrote them and perhaps their measurements of energy.
 
 use serde::Deserialize;
+use ts_rs::TS;
 
 use super::{Alignment, Costs, CpuProfile, Document, Metrics, Places, ReadOptions};
 use crate::formats::{Amendments, Limits, Source};
@@ -8,7 +9,8 @@ use crate::profile::Model;
 use crate::{Error, Result};
 
 /// How to read the CPU profiles of one run. The sources are those profiles, and then perhaps their measurements.
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
 pub struct CpuInput {
     pub limits: Limits,
     pub options: ReadOptions,
@@ -49,7 +51,7 @@ impl CpuInput {
 }
 
 /// All that `fromCpuProfile` is asked.
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 pub struct CpuConversion {
     #[serde(flatten)]
     pub input: CpuInput,
@@ -65,12 +67,13 @@ impl CpuConversion {
 }
 
 /// All that `fromHeapProfile` is asked.
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct HeapConversion {
     pub limits: Limits,
     pub options: ReadOptions,
     /// When the profile was taken.
+    #[ts(type = "bigint", optional)]
     pub time_nanos: Option<i64>,
 }
 
@@ -82,7 +85,7 @@ impl HeapConversion {
 }
 
 /// All that `account` and `CpuModel` are asked.
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct CpuAnalysis {
     #[serde(flatten)]
@@ -92,7 +95,7 @@ pub struct CpuAnalysis {
 }
 
 /// All that is asked when measurements are spread over a `CpuModel` that JavaScript holds.
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct SpreadRequest {
     pub limits: Limits,
