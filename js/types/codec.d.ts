@@ -1,4 +1,4 @@
-// The parts of the main entry that are not generated.
+// The hand-written parts of the main entry's codec: the back end, the string table and the messages' base class.
 
 import type { Bytes, EncodeContext } from './common.js'
 
@@ -11,13 +11,14 @@ export declare const loadError: Error | undefined
 /** Pass it to `new StringTable()` for a table without the empty string at index 0. */
 export declare const emptyTableToken: unique symbol
 
+/** A profile's strings. Messages refer to them by index. */
 export declare class StringTable {
-  /** What gets written. It may be edited. */
+  /** The table's entries. You may edit them, and encoding writes the edited text. */
   strings: string[]
   constructor(token?: typeof emptyTableToken)
-  /** The index of `value`, which is added if it is new. A number is returned as it is. */
+  /** Returns the index of `value`, and adds the value if it is new. Given a number, it returns that number. */
   dedup(value: string): number
-  /** The size in bytes as a pprof profile's table. */
+  /** The number of bytes that the table takes in an encoded pprof profile. */
   get encodedLength(): number
   encode<T = never>(): Bytes | T
   encode(buffer?: Uint8Array): Uint8Array
@@ -28,10 +29,11 @@ export declare class StringTable {
   static _encodeStringFromUtf8(stringBuffer: Uint8Array): Uint8Array
 }
 
+/** The members that every message class has. */
 export declare abstract class Message {
-  /** The encoded size in bytes. It costs as much as `encode()`. */
+  /** The encoded size in bytes. Reading it costs as much as `encode()`. */
   get length(): number
-  /** Encodes into a new array, or fills the start of `buffer` and returns that. */
+  /** Encodes into a new array. Given a `buffer`, it writes at the start and returns the whole buffer. */
   encode<T = never>(): Bytes | T
   encode(buffer?: Uint8Array): Uint8Array
   _measure(context?: EncodeContext): number

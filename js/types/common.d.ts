@@ -2,16 +2,18 @@
 
 export type Numeric = number | bigint
 
-/** A `Uint8Array`, a `Buffer`, a `DataView` or a whole `ArrayBuffer`. */
+/** The bytes that this package takes: a `Uint8Array`, a `Buffer`, a `DataView` or a whole `ArrayBuffer`. */
 export type BinaryInput = ArrayBufferView | ArrayBufferLike
 
 /**
- * A `Uint8Array` that is not shared, as `fetch` asks for from TypeScript 5.9, spelled so that older versions
- * compile it. A method that returns `Bytes | T` is generic only so that a subclass may still return `Uint8Array`.
+ * The bytes that this package returns: a `Uint8Array` whose memory is not shared. From TypeScript 5.9, `fetch` asks
+ * for such an array. The type is spelled this way so that older versions of TypeScript compile it too.
+ *
+ * Some methods return `Bytes | T`. They are generic only so that a subclass may still return a plain `Uint8Array`.
  */
 export type Bytes = ReturnType<Uint8Array['slice']>
 
-/** pprof-format's record of measured lengths. It is accepted and not used. */
+/** pprof-format's record of measured lengths. This package accepts it and ignores it. */
 export type EncodeContext = { lengths: number[]; cursor: number }
 
 export interface DecodeOptions {
@@ -27,19 +29,20 @@ export interface DecodeOptions {
 }
 
 export interface GzipOptions {
-  /** From 0 (stored) to 9 (smallest). 4 by default. */
+  /** The compression level, from 0 (none) to 9 (smallest output). 4 by default. */
   level?: number | undefined
 }
 
 /** A message on the diagnostics channel `pprof-format-native:encode`. */
 export interface EncodeMessage {
   backend: 'native' | 'js'
+  /** The number of samples. For a builder, the number added in this period, before `aggregate` adds any up. */
   samples: number
   /** The size of the result, after compression if there was any. */
   bytes: number
   /** All the time that the encode took on the event loop. */
   mainThreadMs: number
-  /** The longest unbroken stretch of it. */
+  /** The longest unbroken stretch of `mainThreadMs`. */
   longestBlockMs: number
   /** Which of dd-trace's profiles this is, under the hook: `'wall'`, `'space'` or `'events'`. */
   profileType?: string
@@ -72,7 +75,7 @@ export interface ProfileError extends Error {
   code: ErrorCode
   /** The field or argument at fault, such as `Profile.sample[12].label[0]`. */
   path?: string
-  /** The byte at fault. In compressed input that unpacks, it counts unpacked bytes. */
+  /** The position of the byte at fault. For compressed input that unpacks, it is a position in the unpacked bytes. */
   offset?: number
   cause?: unknown
 }

@@ -1,3 +1,5 @@
+// The functions of `pprof-format-native/otel` that convert profiles to OTLP, and OTLP to pprof.
+
 import type { Profile as PprofProfile } from '../../index.js'
 import type { Path, Source } from '../reader/types.js'
 import type { ExportProfilesServiceRequest, ProfilesDataInput } from '../otel/types.js'
@@ -6,16 +8,19 @@ import type { BinaryInput, Bytes, DecodeOptions } from './common.js'
 /** Anything that the reader opens, in any format. */
 export type PprofSource = Source
 
-/** A whole number becomes an integer attribute, and any other number a double. */
+/** An attribute's value. A whole number becomes an integer attribute, and any other number a double. */
 export type AttributeValue = string | number | bigint | boolean | Uint8Array | readonly AttributeValue[] | Attributes
 
-/** A key whose value is `undefined` is left out. */
+/** OTLP attributes, by key. A key whose value is `undefined` is left out. */
 export interface Attributes {
   readonly [key: string]: AttributeValue | undefined
 }
 
 export interface ToPprofOptions extends DecodeOptions {
-  /** Gives the result dd-trace's labels for sample times and spans, and its end as its time. False by default. */
+  /**
+   * Writes each profile as dd-trace does: with dd-trace's labels for sample times and spans, and with the end of the
+   * profile as its time. False by default.
+   */
   datadog?: boolean | undefined
   /** The most memory that each parsed input, and the result, may take. 1 GiB by default. */
   maxMemory?: number | undefined
@@ -23,14 +28,15 @@ export interface ToPprofOptions extends DecodeOptions {
 
 export interface FromPprofOptions extends ToPprofOptions {
   /**
-   * Takes the profile's time for its end, as `@datadog/pprof` writes it. Only a profile without dd-trace's labels
-   * needs this. False by default.
+   * Reads the profile's time as when it ended, which is how `@datadog/pprof` writes it. A profile with dd-trace's
+   * labels is recognised without this option. False by default.
    */
   datadog?: boolean | undefined
-  /** Such as `{ 'service.name': 'checkout' }`. */
+  /** The attributes of the request's resource, such as `{ 'service.name': 'checkout' }`. */
   resourceAttributes?: Attributes | undefined
+  /** The instrumentation scope that each profile is put in. */
   scope?: { name?: string | undefined; version?: string | undefined; attributes?: Attributes | undefined } | undefined
-  /** When each profile began, in place of its own time. The times of its samples move with it. */
+  /** When each profile began, in nanoseconds since 1970, in place of its own time. Its samples' times move with it. */
   timeNanos?: bigint | number | undefined
 }
 
@@ -41,18 +47,18 @@ export interface FromPprofToBytesOptions extends Omit<FromPprofOptions, 'integer
 
 type Sources = PprofSource | readonly PprofSource[]
 
-/** One request, with one dictionary, for one or several profiles. */
+/** Converts one or several profiles into one OTLP request, in which they share a dictionary. */
 export declare function fromPprof(source: Sources, options?: FromPprofOptions): ExportProfilesServiceRequest
 export declare function fromPprofAsync(
   source: Sources,
   options?: FromPprofOptions,
 ): Promise<ExportProfilesServiceRequest>
 
-/** The encoded request, without making its JavaScript objects. */
+/** Like `fromPprof`, but returns the encoded request and makes no JavaScript objects for it. */
 export declare function fromPprofToBytes(source: Sources, options?: FromPprofToBytesOptions): Bytes
 export declare function fromPprofToBytesAsync(source: Sources, options?: FromPprofToBytesOptions): Promise<Bytes>
 
-/** The profiles in a request. Each profile that went into `fromPprof` comes back as one. */
+/** Converts an OTLP request to pprof. Each profile that went into `fromPprof` comes back as one `Profile`. */
 export declare function toPprof(
   request: ProfilesDataInput | BinaryInput | Path,
   options?: ToPprofOptions,

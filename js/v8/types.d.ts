@@ -6,6 +6,7 @@ import type { BinaryInput, Bytes, DecodeOptions } from '../types/common.js'
 /** A path, a `file:` URL, or the bytes of a file. The file may be compressed. */
 export type FileSource = string | { href: string; protocol: string } | BinaryInput
 
+/** A function as V8 describes it. Its line and column count from 0. */
 export interface CallFrame {
   functionName: string
   scriptId: string | number
@@ -44,14 +45,17 @@ export interface V8HeapProfile {
 /** A Chrome or Node.js trace with CPU samples. */
 export type Trace = { traceEvents: readonly object[] } | ReadonlyArray<{ ph: string }>
 
-/** A list stands for the threads of one run. */
+/** A CPU profile in any form that is read. An array of sources is read as the threads of one run. */
 export type CpuProfileSource =
   FileSource | V8CpuProfile | { profile: V8CpuProfile } | Trace | readonly CpuProfileSource[]
 export type HeapProfileSource = FileSource | V8HeapProfile | { profile: V8HeapProfile }
 
-/** One of a list of measurements that follow each other without gaps. */
+/** The energy used in one interval of time. The intervals of a list follow each other without gaps. */
 export interface EnergyInterval {
-  /** On the clock of `process.hrtime.bigint()`. Needed on the first only; by default the profile's beginning. */
+  /**
+   * When the interval starts, on the clock of `process.hrtime.bigint()`. Only the first interval needs it, and by
+   * default that one starts when the profile does.
+   */
   startNs?: bigint | string | number | undefined
   durationNs: bigint | string | number
   cpuEnergy: number
@@ -71,7 +75,7 @@ export interface MetricsCollection {
 export type Metrics = FileSource | MetricsCollection | readonly EnergyInterval[]
 
 export interface SourceOptions {
-  /** The project's folder, as the profile spells it. The working directory by default. */
+  /** The project's folder, as it appears in the profile's paths. The working directory by default. */
   rootDir?: string | { href: string; protocol: string } | undefined
   /** Whether to follow the source maps of the project's scripts. `true` by default. */
   sourceMaps?: boolean | undefined
@@ -80,11 +84,12 @@ export interface SourceOptions {
 }
 
 export interface ConvertOptions extends SourceOptions {
-  /** When the profile began, since 1970. V8's own clock does not tell, so it is 0 by default. */
+  /** When the profile began, in nanoseconds since 1970. V8's clock does not tell the date, so it is 0 by default. */
   timeNanos?: bigint | number | undefined
 }
 
 export interface EnergyOptions {
+  /** Energy measurements taken while the profile was recorded. */
   metrics?: Metrics | undefined
   /** When the profile begins on the measurements' clock. `startTime` × 1000 by default. */
   beginTimeNs?: bigint | string | undefined
@@ -101,8 +106,8 @@ export type IntegerOptions = Pick<DecodeOptions, 'integers'>
 
 export interface AccountOptions extends SourceOptions, EnergyOptions {
   /**
-   * Packages by folder, such as `node_modules/tiny` or `packages/core`. Any other in `node_modules` is read from its
-   * `package.json`.
+   * The name and version of the package in each folder, such as `node_modules/tiny` or `packages/core`. A package in
+   * `node_modules` that is not listed here gets them from its `package.json`.
    */
   packages?: Record<string, { name?: string | undefined; version?: string | undefined }> | undefined
   /** Whether the workspaces of the project in `rootDir` count as packages. False by default. */
@@ -114,7 +119,7 @@ export function fromCpuProfileAsync(
   source: CpuProfileSource,
   options?: CpuConvertOptions & IntegerOptions,
 ): Promise<Profile>
-/** Uncompressed pprof, without making a `Profile`. */
+/** Converts a CPU profile to uncompressed pprof, without making a `Profile`. */
 export function fromCpuProfileToBytes(source: CpuProfileSource, options?: CpuConvertOptions): Bytes
 export function fromCpuProfileToBytesAsync(source: CpuProfileSource, options?: CpuConvertOptions): Promise<Bytes>
 
@@ -123,11 +128,14 @@ export function fromHeapProfileAsync(
   source: HeapProfileSource,
   options?: ConvertOptions & IntegerOptions,
 ): Promise<Profile>
-/** Uncompressed pprof, without making a `Profile`. */
+/** Converts a heap profile to uncompressed pprof, without making a `Profile`. */
 export function fromHeapProfileToBytes(source: HeapProfileSource, options?: ConvertOptions): Bytes
 export function fromHeapProfileToBytesAsync(source: HeapProfileSource, options?: ConvertOptions): Promise<Bytes>
 
-/** `self` is spent in the thing itself. `aggregated` adds what it calls, counted once under recursion. */
+/**
+ * The time and energy that some code used. A `self` value was spent in that code itself. An `aggregated` value adds
+ * the code that it calls, counted once under recursion.
+ */
 export interface Usage {
   profilerHits: number
   selfCPUTime: number
@@ -154,30 +162,35 @@ export interface PackageSummary extends Usage {
   kind: OwnerKind
   /** `(project)`, `(runtime)`, or the package's name. */
   name: string
-  /** Empty if unknown. */
+  /** The package's version. Empty if unknown. */
   version: string
 }
 
-/** One function in one report. `intern`, `extern` and `langInternal` values sum its outgoing links. */
+/**
+ * One function in one report. A report is the project, or a package as called through one chain of packages.
+ * The `intern`, `extern` and `langInternal` values are sums over the links that have this record as their caller.
+ */
 export interface AccountRecord extends Usage, OutsideUsage {
-  /** What links call it. */
+  /** The id that links use as their `caller` or `callee`. */
   id: string
-  /** The packages that lead to it, as `name@version`. Empty for the project's report. */
+  /** The chain of packages that leads to this report, each as `name@version`. Empty for the project's report. */
   report: readonly string[]
+  /** `'intern'` for the report's own functions, and `'langInternal'` for the runtime functions that they call. */
   section: 'intern' | 'langInternal'
-  /** From the project's root or the package's folder. */
+  /** The function's file, relative to the project's root or the package's folder. */
   file: string
-  /** Empty if anonymous. */
+  /** The function's name. Empty if it is anonymous. */
   name: string
-  /** From 1; 0 if unknown. */
+  /** The line where the function starts, counted from 1. It is 0 if unknown. */
   line: number
-  /** From 1; 0 if unknown. */
+  /** The column where the function starts, counted from 1. It is 0 if unknown. */
   column: number
   internCPUTime: number
   internCPUEnergyConsumption: number
   internRAMEnergyConsumption: number
 }
 
+/** The calls from one record to another. */
 export interface AccountLink extends Usage {
   caller: string
   callee: string
@@ -187,18 +200,18 @@ export interface AccountLink extends Usage {
 export interface AccountTotals {
   profilerHits: number
   cpuTime: number
-  /** The time before the first sample, which is booked to nothing. */
+  /** The time before the first sample, which belongs to no function. */
   leadInTime: number
   cpuEnergy: number
   ramEnergy: number
-  /** Measured, but outside every sample. */
+  /** The energy that was measured at times which no sample covers. */
   unattributedCpuEnergy: number
   unattributedRamEnergy: number
 }
 
 /**
- * A script whose source map could not be used, so its functions keep their generated positions. Without a file,
- * something that was skipped or assumed.
+ * A warning that the source map of the script `file` could not be used, so its functions keep their generated
+ * positions. If `file` is empty, the warning is about something else that was skipped or assumed.
  */
 export interface SourceMapWarning {
   file: string
@@ -211,11 +224,12 @@ export interface Accounts {
   packages: PackageSummary[]
   records: AccountRecord[]
   links: AccountLink[]
-  /** What ran with no project code above it. */
+  /** The cost of packages and of the runtime where no project code was among their callers. */
   headless: OutsideUsage
   warnings: SourceMapWarning[]
 }
 
+/** Splits a CPU profile's time and energy between the project, its packages and the runtime. */
 export function account(source: CpuProfileSource, options?: AccountOptions): Accounts
 export function accountAsync(source: CpuProfileSource, options?: AccountOptions): Promise<Accounts>
 
@@ -223,13 +237,13 @@ export interface CpuLocation extends Readonly<Pick<AccountRecord, 'file' | 'name
   readonly kind: OwnerKind
   /** `name@version`, when `kind` is `'package'`. */
   readonly package: string | undefined
-  /** As the profile has it. */
+  /** The script's URL, exactly as the profile has it. */
   readonly url: string
   readonly scriptId: string
 }
 
 export interface CpuNode extends Readonly<Usage> {
-  /** Its position in the profile's `nodes`. */
+  /** The node's position in the profile's `nodes`. */
   readonly index: number
   readonly id: number
   readonly parent: CpuNode | undefined
@@ -250,13 +264,13 @@ export class CpuModel {
   readonly warnings: SourceMapWarning[]
   /** The index of each sample's node. */
   readonly samples: readonly number[]
-  /** The time from the sample before. Never negative. */
+  /** For each sample, the time since the sample before. It is never negative. */
   readonly timeDeltas: readonly number[]
   readonly profilerHitsPerNode: readonly number[]
-  /** The self energy of each node. Assigning it updates the nodes. */
+  /** The self energy of each node. Assign a whole new list to update the nodes. */
   energyValuesPerNode: readonly EnergyValues[]
 
-  /** The root is at 0. */
+  /** Returns the node at a position in the profile's `nodes`. The root is at 0. */
   getNode(index: number): CpuNode
   /** Spreads other measurements over the nodes, without changing the model. */
   energyValuesPerNodeByMetricsData(metrics: Metrics): Array<[cpu: number, ram: number]>
