@@ -1,11 +1,11 @@
 'use strict'
 
 const assert = require('node:assert/strict')
+const { spawnSync } = require('node:child_process')
 const fs = require('node:fs')
 const path = require('node:path')
 const { test } = require('node:test')
 const { readCommand } = require('../../js/cli/doctor/preloads.js')
-const { findWorkspaces } = require('../../js/project/workspaces.js')
 const { PEERS } = require('../helpers/peers.js')
 const { installApp, root, scratch } = require('../helpers/scratch.js')
 const { workspace } = require('./run.js')
@@ -65,6 +65,11 @@ test('the JavaScript back end is a failure, with its cause and its cure', t => {
   assert.equal(off.status, 1)
   assert.match(off.stdout, /JavaScript back end: PPROF_FORMAT_NATIVE_BACKEND is js.*does not speed up.*Unset PPROF/s)
 
+  for (const backend of ['', 'native']) {
+    const env = { PPROF_FORMAT_NATIVE_BACKEND: backend, NODE_OPTIONS: '--no-addons' }
+    assert.match(doctor(app, env, '--hook').stdout, /Remove --no-addons/)
+  }
+
   const folder = path.join(app, 'node_modules', 'pprof-format-native')
   const binary = path.join(
     folder,
@@ -115,21 +120,34 @@ test('a project that is not installed, or not readable, is an error', () => {
   }
 })
 
-test('reads the patterns of workspaces', () => {
-  const folder = manifests({ 'a/one': {}, 'a/two': {}, 'b/deep/three': {}, 'b/node_modules/x': {}, c: {} })
-  const found = (file, text) => {
-    fs.writeFileSync(path.join(folder, file), text)
-    const names = findWorkspaces(folder).map(found => path.basename(found))
-    fs.rmSync(path.join(folder, file))
-    return names.sort().join()
+test('without a binary of its own, it guesses the workspaces, says so, and gives the cure', () => {
+  const folder = manifests({
+    '.': { workspaces: ['services/*'] },
+    'services/shop': { name: 'shop', dependencies: { 'pprof-format': '2' } },
+    'examples/separate': { name: 'separate', dependencies: { 'pprof-format': '2' } },
+  })
+  fs.writeFileSync(path.join(folder, 'examples/separate/package-lock.json'), '{}')
+  fs.writeFileSync(path.join(folder, 'examples/package.json'), '{ damaged')
+  const copy = path.join(folder, 'node_modules/pprof-format')
+  fs.cpSync(path.join(app, 'node_modules/pprof-format-native'), copy, {
+    recursive: true,
+    filter: file => !file.endsWith('.node'),
+  })
+  const doctorOfCopy = (backend, ...args) => {
+    const env = { ...process.env, PPROF_FORMAT_NATIVE_BACKEND: backend }
+    const main = path.join(copy, 'js/cli/main.js')
+    return spawnSync(process.execPath, [main, 'doctor', ...args], { cwd: folder, env, encoding: 'utf8' })
   }
-  assert.equal(found('package.json', '\ufeff{"workspaces":["./a/*","!a/two","c/"]}'), 'c,one')
-  assert.equal(found('package.json', '{"workspaces":{"packages":["a/{one,two}"]}}'), 'one,two')
-  assert.equal(
-    found('pnpm-workspace.yaml', "packages:\r\n  # all\r\n  - 'b/**'\r\n  - c # last\r\nonly:\r\n  - a/one\r\n"),
-    'c,three',
-  )
-  assert.equal(found('pnpm-workspace.yaml', 'packages: ["a/o*", c]'), 'c,one')
+
+  for (const backend of ['', 'native']) {
+    const { status, stdout } = doctorOfCopy(backend)
+    assert.equal(status, 1)
+    assert.match(stdout, /^note {2}every package under \. is taken for a workspace/m)
+    assert.match(stdout, /FAIL {2}shop .* is not installed.*1 of 1 consumers.*npm ci --include=optional/s)
+  }
+  const inWorkspace = JSON.parse(doctorOfCopy('', '--json', 'services/shop').stdout)
+  assert.deepEqual([inWorkspace.root, inWorkspace.areWorkspacesGuessed], [folder, true])
+  assert.doesNotMatch(doctor(folder).stdout, /taken for a workspace/)
 })
 
 test('tells the flags of Node.js from those of the program', () => {

@@ -1,9 +1,23 @@
-// Reads a project's files.
+// Reads a project's manifests and folders, where a missing one is no error.
 'use strict'
 
 const fs = require('fs')
 const path = require('path')
 const { failure } = require('../errors.js')
+
+/**
+ * The fields of a `package.json` that we read. Nothing has checked that the file keeps to these types.
+ * @typedef {object} Manifest
+ * @property {string} [name]
+ * @property {string} [version]
+ * @property {string} [type]
+ * @property {string[] | { packages?: string[] }} [workspaces]
+ * @property {Record<string, string>} [scripts]
+ * @property {Record<string, string>} [dependencies]
+ * @property {Record<string, string>} [devDependencies]
+ * @property {Record<string, string>} [optionalDependencies]
+ * @property {Record<string, string>} [peerDependencies]
+ */
 
 /**
  * @param {string} file
@@ -21,7 +35,7 @@ function readText(file) {
 
 /**
  * @param {string} folder
- * @returns {any} Its `package.json`, or undefined.
+ * @returns {Manifest | undefined} Its `package.json`, if it has one.
  */
 function readManifest(folder) {
   const file = path.join(folder, 'package.json')
@@ -43,15 +57,13 @@ function ancestors(folder) {
 }
 
 /**
- * The folders and links in a folder, less the hidden ones.
+ * The folders and links in a folder. One that cannot be read has none.
  * @param {string} folder
  * @returns {fs.Dirent[]}
  */
 function subfolders(folder) {
   try {
-    return fs
-      .readdirSync(folder, { withFileTypes: true })
-      .filter(entry => !entry.isFile() && !entry.name.startsWith('.'))
+    return fs.readdirSync(folder, { withFileTypes: true }).filter(entry => !entry.isFile())
   } catch {
     return []
   }

@@ -4,74 +4,98 @@
 const path = require('path')
 const { readManifest } = require('../../project/manifest.js')
 
-/** @import { Cure, Project } from './types.js' */
+/** @import { Cure, Obstacle, Project, Service } from './types.js' */
 
-const ALIAS = 'npm:pprof-format-native@^1'
-const OVERRIDE = { 'pprof-format': ALIAS }
+const OVERRIDE = { 'pprof-format': 'npm:pprof-format-native@^1' }
+const DEPENDENCY_FIELDS = /** @type {const} */ ([
+  'dependencies',
+  'devDependencies',
+  'optionalDependencies',
+  'peerDependencies',
+])
+
+const REINSTALL = {
+  npm: 'npm ci --include=optional',
+  pnpm: 'pnpm install --force',
+  yarn: 'yarn install',
+  bun: 'bun install',
+}
 
 /**
+ * The override, in the place where this package manager reads it.
  * @param {Project} project
- * @returns {Cure}
+ * @returns {Cure['edits'][number]}
  */
-function overrideCure({ root, manager, isOldPnpm, members }) {
+function overrideEdit({ root, manager, isOldPnpm }) {
   const manifest = path.join(root, 'package.json')
-  const override = {
-    npm: { file: manifest, add: { overrides: OVERRIDE } },
-    bun: { file: manifest, add: { overrides: OVERRIDE } },
-    yarn: { file: manifest, add: { resolutions: OVERRIDE } },
-    pnpm: isOldPnpm
-      ? { file: manifest, add: { pnpm: { overrides: OVERRIDE } } }
-      : { file: path.join(root, 'pnpm-workspace.yaml'), add: { overrides: OVERRIDE } },
-  }[manager]
-  // npm refuses an override that disagrees with a direct dependency.
-  const agreeing = (manager === 'npm' ? [...new Set([root, ...members])] : []).flatMap(member => {
-    const fields = Object.entries(readManifest(member) ?? {}).filter(
-      ([field, list]) => /dependencies$/i.test(field) && list?.['pprof-format'],
-    )
-    return fields.map(([field]) => ({ file: path.join(member, 'package.json'), add: { [field]: OVERRIDE } }))
-  })
-  // Where a workspace owns the dependency, `npm install` says "up to date" and keeps the locked package.
-  const commands = manager === 'npm' ? ['npm install', 'npm update pprof-format'] : [`${manager} install`]
-  return { title: 'Override pprof-format', edits: [override, ...agreeing], folder: root, commands }
+  if (manager === 'yarn') return { file: manifest, add: { resolutions: OVERRIDE } }
+  if (manager !== 'pnpm') return { file: manifest, add: { overrides: OVERRIDE } }
+  if (isOldPnpm) return { file: manifest, add: { pnpm: { overrides: OVERRIDE } } }
+  return { file: path.join(root, 'pnpm-workspace.yaml'), add: { overrides: OVERRIDE } }
+}
+
+/**
+ * Points a package's own dependency on pprof-format, if it has one, at this package.
+ * @param {string} folder
+ * @returns {Cure['edits']}
+ */
+function directDependencyEdits(folder) {
+  const manifest = readManifest(folder) ?? {}
+  const fields = DEPENDENCY_FIELDS.filter(field => manifest[field]?.['pprof-format'])
+  return fields.map(field => ({ file: path.join(folder, 'package.json'), add: { [field]: OVERRIDE } }))
 }
 
 /**
  * @param {Project} project
- * @param {string} member
- * @param {boolean} isInstalled
  * @returns {Cure}
  */
-function hookCure({ manager, root, members }, member, isInstalled) {
-  const atRoot = member === root && members.length > 1 && manager === 'pnpm' ? ' -w' : ''
+function overrideCure(project) {
+  const { root, manager, members } = project
+  const edits = [overrideEdit(project)]
+  const commands = [`${manager} install`]
+  if (manager === 'npm') {
+    // npm refuses an override that disagrees with a direct dependency.
+    for (const folder of new Set([root, ...members])) edits.push(...directDependencyEdits(folder))
+    // Where a workspace owns the dependency, `npm install` says "up to date" and keeps the locked package.
+    commands.push('npm update pprof-format')
+  }
+  return { title: 'Override pprof-format', edits, folder: root, commands }
+}
+
+/**
+ * @param {Project} project
+ * @param {Service} service
+ * @returns {Cure}
+ */
+function hookCure({ manager, root, members }, { folder, ours }) {
+  const isInstalled = ours.some(copy => copy.as === 'pprof-format-native')
+  const isPnpmWorkspaceRoot = manager === 'pnpm' && folder === root && members.length > 1
+  const add = manager === 'npm' ? 'npm install' : `${manager} add${isPnpmWorkspaceRoot ? ' -w' : ''}`
   return {
     title: 'Load the hook before anything else',
     edits: [],
-    folder: member,
-    commands: isInstalled ? [] : [`${manager} ${manager === 'npm' ? 'install' : 'add'}${atRoot} pprof-format-native`],
+    folder,
+    commands: isInstalled ? [] : [`${add} pprof-format-native`],
     flag: '-r pprof-format-native/register',
   }
 }
 
 /**
  * @param {Project} project
- * @param {string} reason Why the binary is not in use.
+ * @param {Obstacle} obstacle
  * @returns {Cure}
  */
-function backendCure({ root, manager }, reason) {
+function backendCure({ root, manager }, obstacle) {
   const cure = { edits: [], folder: root, commands: [] }
-  if (/PPROF_FORMAT_NATIVE_BACKEND is js/.test(reason)) return { ...cure, title: 'Unset PPROF_FORMAT_NATIVE_BACKEND' }
-  if (/addons is disabled/.test(reason)) return { ...cure, title: 'Remove --no-addons' }
-  if (/no prebuilt binary/.test(reason))
+  if (obstacle === 'variable') return { ...cure, title: 'Unset PPROF_FORMAT_NATIVE_BACKEND' }
+  if (obstacle === 'no-addons') return { ...cure, title: 'Remove --no-addons' }
+  if (obstacle === 'platform') {
     return { ...cure, title: 'Install pprof-format-native from its git URL, on a machine with Rust' }
-  const again = {
-    npm: 'npm ci --include=optional',
-    pnpm: 'pnpm install --force',
-    yarn: 'yarn install',
-    bun: 'bun install',
-  }[manager]
+  }
   const title =
-    'Delete node_modules and install again, with optional dependencies, where the service runs; if that does not help, delete the lockfile too'
-  return { ...cure, title, commands: [again] }
+    'Delete node_modules and install again, with optional dependencies, where the service runs; ' +
+    'if that does not help, delete the lockfile too'
+  return { ...cure, title, commands: [REINSTALL[manager]] }
 }
 
 module.exports = { backendCure, hookCure, overrideCure }

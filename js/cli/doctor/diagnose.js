@@ -1,169 +1,168 @@
 // Finds out what each consumer of pprof-format in a project gets.
 'use strict'
 
-const { spawnSync } = require('child_process')
 const path = require('path')
 const { UserError } = require('../arguments.js')
 const { backendCure, hookCure, overrideCure } = require('./cures.js')
 const { findHook } = require('./hook.js')
+const { Prober } = require('./prober.js')
 const { findProject } = require('./project.js')
 
-/** @import { Consumer, Diagnosis, Project, Survey, Tracer } from './types.js' */
+/** @import { Consumer, Cure, Diagnosis, InstalledConsumer, InstalledTracer } from './types.js' */
+/** @import { Project, Service, Survey, Tracer } from './types.js' */
 
 const THIS_COPY = path.join(__dirname, '..', '..', '..')
-const PROBE_TIMEOUT_MS = 60_000
 
-/**
- * @param {Project} project
- * @returns {(question: string, about: unknown) => { answer?: any, failure?: string }}
- */
-function prober({ pnp, root }) {
-  // Without the preloads, which could start a profiler.
-  const env = { ...process.env, NODE_OPTIONS: /--no-addons\b/.exec(process.env.NODE_OPTIONS ?? '')?.[0] ?? '' }
-  // This very file may be in one of the archives that the running Plug'n'Play opens.
-  const runtime = pnp ?? (process.versions.pnp && require.resolve('pnpapi'))
-  const args = [...(runtime ? ['-r', runtime] : []), path.join(__dirname, 'probe.js')]
-  const answers = new Map()
-  return (question, about) => {
-    const input = JSON.stringify({ question, about })
-    if (!answers.has(input)) {
-      const run = spawnSync(process.execPath, args, {
-        cwd: root,
-        env,
-        input,
-        encoding: 'utf8',
-        timeout: PROBE_TIMEOUT_MS,
-        maxBuffer: Infinity,
-      })
-      const last = run.status === 0 && /^{.*}$/m.exec(run.stdout)?.[0]
-      answers.set(
-        input,
-        last
-          ? JSON.parse(last)
-          : {
-              failure: `the check ended with ${run.error?.message ?? run.signal ?? run.stderr.match(/^\w*Error.*/m)?.[0] ?? run.status}`,
-            },
-      )
+/** An installed project: its packages, and which of its services load each of them. */
+class Examination {
+  #project
+  #prober
+
+  /**
+   * @param {Project} project
+   * @param {boolean} isHookDeclared
+   */
+  constructor(project, isHookDeclared) {
+    this.#project = project
+    this.#prober = new Prober(project)
+    this.found = this.#survey(project.members)
+    if (this.found.installed === 0) {
+      throw new UserError(`no packages are installed in ${project.folder}; run ${project.manager} install first`)
     }
-    return answers.get(input)
+    this.services = project.members.map(member => this.#describeService(member, isHookDeclared))
+  }
+
+  /**
+   * @param {string[]} members
+   * @returns {Survey}
+   */
+  #survey(members) {
+    const { answer, failure } = this.#prober.ask('survey', members)
+    if (answer === undefined) throw new UserError(failure)
+    return answer
+  }
+
+  /**
+   * @param {string} folder
+   * @param {boolean} isHookDeclared
+   * @returns {Service}
+   */
+  #describeService(folder, isHookDeclared) {
+    const { root, pnpRuntime } = this.#project
+    const own = this.found.ours.filter(copy => copy.member === folder)
+    // A workspace can require the root's dependencies too, except under Plug'n'Play.
+    const inherited = pnpRuntime || folder === root ? [] : this.#survey([root]).ours
+    const ours = [...own, ...inherited]
+    return { folder, ours, hook: findHook(folder, ours, isHookDeclared) }
+  }
+
+  /**
+   * The services that load a package.
+   * @param {string} packageFolder
+   * @returns {Service[]}
+   */
+  #servicesLoading(packageFolder) {
+    // Telling them apart takes a process for each, and matters only for the hook.
+    const hookMatters = this.found.tracers.length > 0 || this.services.some(({ hook }) => hook)
+    if (this.services.length === 1 || !hookMatters) return this.services
+
+    const loading = this.services.filter(({ folder }) => {
+      const { consumers, tracers } = this.#survey([folder])
+      return [...consumers, ...tracers].some(({ path }) => path === packageFolder)
+    })
+    if (loading.length <= 1) return loading
+    // The root's `node_modules` holds its workspaces' packages, which does not make the root a service.
+    return loading.filter(({ folder, hook }) => hook || folder !== this.#project.root)
+  }
+
+  /**
+   * The copy of this package that the hook gives to a package, if every service that loads it has a working hook.
+   * @param {string} packageFolder
+   * @returns {string | undefined}
+   */
+  #copyFromHook(packageFolder) {
+    const hooks = this.#servicesLoading(packageFolder).map(({ hook }) => hook)
+    return hooks.every(hook => hook && !hook.problem) ? hooks[0]?.copy : undefined
+  }
+
+  /**
+   * @param {InstalledConsumer} consumer
+   * @returns {Consumer}
+   */
+  checkConsumer(consumer) {
+    const { resolvesTo } = consumer
+    const fromHook = this.#copyFromHook(consumer.path)
+    const fromOverride = resolvesTo?.name === 'pprof-format-native' ? resolvesTo.path : undefined
+    const copy = fromHook ?? fromOverride
+    if (copy === undefined) {
+      const reason = resolvesTo ? 'neither an override nor the hook replaces it' : 'pprof-format is not installed'
+      return { ...consumer, ok: false, reason }
+    }
+    const through = fromHook ? 'hook' : 'override'
+    const { answer, failure } = this.#prober.ask('backend', copy)
+    if (answer === undefined) return { ...consumer, through, reason: failure, obstacle: 'install', ok: false }
+    return { ...consumer, through, ...answer, ok: answer.backend === 'native' }
+  }
+
+  /**
+   * @param {InstalledTracer} tracer
+   * @returns {Tracer}
+   */
+  checkTracer(tracer) {
+    const fromHook = this.#copyFromHook(tracer.path)
+    const hooked = fromHook !== undefined
+    if (tracer.profiler === undefined) {
+      return { ...tracer, hooked, serializer: { state: 'unsupported', reason: '@datadog/pprof is not installed' } }
+    }
+    const copy = fromHook ?? this.found.ours[0]?.path ?? THIS_COPY
+    const folders = { copy, tracer: tracer.path, profiler: tracer.profiler.path }
+    const { answer, failure } = this.#prober.ask('serializer', folders)
+    return { ...tracer, hooked, serializer: answer ?? { state: 'unsupported', reason: failure } }
+  }
+
+  /**
+   * @param {Consumer[]} consumers
+   * @returns {Cure[]}
+   */
+  curesFor(consumers) {
+    const project = this.#project
+    const traced = this.found.tracers.flatMap(tracer => this.#servicesLoading(tracer.path))
+    const needHook = new Set([
+      ...traced.filter(({ hook }) => !hook),
+      ...this.services.filter(({ hook }) => hook?.problem),
+    ])
+    const needsOverride = consumers.some(({ through }) => through === undefined)
+    const obstacles = new Set(consumers.flatMap(({ obstacle }) => obstacle ?? []))
+    return [
+      ...Array.from(needHook, service => hookCure(project, service)),
+      ...(needsOverride ? [overrideCure(project)] : []),
+      ...Array.from(obstacles, obstacle => backendCure(project, obstacle)),
+    ]
   }
 }
 
 /**
  * @param {string} folder A real path.
- * @param {boolean} isHookDeclared
+ * @param {boolean} isHookDeclared Whether the user says that the service starts with the hook.
  * @returns {Diagnosis}
  */
 function diagnose(folder, isHookDeclared) {
   const project = findProject(folder)
-  const ask = prober(project)
-  /**
-   * @param {string[]} members
-   * @returns {Survey}
-   */
-  const survey = members => {
-    const { answer, failure } = ask('survey', members)
-    if (failure !== undefined) throw new UserError(failure)
-    return answer
-  }
-  const all = survey(project.members)
-  if (all.installed === 0)
-    throw new UserError(`no packages are installed in ${project.folder}; run ${project.manager} install first`)
-
-  // Each member is a service of its own, with or without the hook.
-  const services = project.members.map(member => {
-    const hoisted = project.pnp || member === project.root ? [] : survey([project.root]).ours
-    const ours = [...all.ours.filter(copy => copy.member === member), ...hoisted]
-    return { member, ours, hook: findHook(member, ours, isHookDeclared) }
-  })
-  const hasHooks = services.some(({ hook }) => hook)
-  /**
-   * The services that load a package, leaving out a root that only holds the workspaces' packages.
-   * @param {string} used
-   */
-  const servicesOf = used => {
-    if (services.length === 1 || !(hasHooks || all.tracers.length > 0)) return services
-    const users = services.filter(({ member }) => {
-      const { consumers, tracers } = survey([member])
-      return [...consumers, ...tracers].some(({ path }) => path === used)
-    })
-    return users.length > 1 ? users.filter(({ member, hook }) => hook || member !== project.root) : users
-  }
-  /**
-   * The copy of ours that the hook gives a package, if every service that loads it has the hook.
-   * @param {string} used
-   */
-  const hookedCopy = used => {
-    const hooks = servicesOf(used).map(({ hook }) => hook)
-    return hooks.every(hook => hook && !hook.problem) ? hooks[0]?.copy : undefined
-  }
-
-  /** @type {Consumer[]} */
-  const consumers = all.consumers.map(consumer => {
-    const hooked = hookedCopy(consumer.path)
-    const copy = hooked ?? (consumer.resolvesTo?.name === 'pprof-format-native' ? consumer.resolvesTo.path : undefined)
-    if (copy === undefined) {
-      return {
-        ...consumer,
-        ok: false,
-        reason: consumer.resolvesTo ? 'neither an override nor the hook replaces it' : 'pprof-format is not installed',
-      }
-    }
-    const { answer, failure } = ask('backend', copy)
-    return {
-      ...consumer,
-      through: hooked ? 'hook' : 'override',
-      reason: failure,
-      ...answer,
-      ok: answer?.backend === 'native',
-    }
-  })
-
-  /** @type {Tracer[]} */
-  const tracers = all.tracers.map(tracer => {
-    const copy = hookedCopy(tracer.path)
-    const { profiler } = tracer
-    const probed =
-      profiler &&
-      ask('serializer', { copy: copy ?? all.ours[0]?.path ?? THIS_COPY, tracer: tracer.path, profiler: profiler.path })
-    const { state = 'unsupported', reason = probed?.failure ?? '@datadog/pprof is not installed' } =
-      probed?.answer ?? {}
-    return { ...tracer, hooked: copy !== undefined, serializer: { state, reason } }
-  })
-
-  const unreplaced = consumers.filter(({ through }) => through === undefined)
-  const needHook = new Set([
-    ...tracers.flatMap(({ path }) => servicesOf(path)).filter(({ hook }) => !hook),
-    ...services.filter(({ hook }) => hook?.problem),
-  ])
-  const cures = [
-    ...[...needHook].map(({ member, ours }) =>
-      hookCure(
-        project,
-        member,
-        ours.some(({ as }) => as === 'pprof-format-native'),
-      ),
-    ),
-    ...(unreplaced.length > 0 ? [overrideCure(project)] : []),
-    ...[...new Set(consumers.filter(({ through, ok }) => through && !ok).map(({ reason }) => reason))].map(reason =>
-      backendCure(project, reason),
-    ),
-  ]
-  const hooks = services.flatMap(({ member, hook }) =>
-    hook ? { folder: member, source: hook.source, problem: hook.problem } : [],
-  )
-  const { folder: own, root, manager, pnp } = project
+  const examination = new Examination(project, isHookDeclared)
+  const { found, services } = examination
+  const consumers = found.consumers.map(consumer => examination.checkConsumer(consumer))
   return {
     ok: consumers.every(({ ok }) => ok),
-    folder: own,
-    root,
-    manager,
-    plugAndPlay: pnp !== undefined,
-    hooks,
+    folder: project.folder,
+    root: project.root,
+    manager: project.manager,
+    plugAndPlay: project.pnpRuntime !== undefined,
+    areWorkspacesGuessed: project.areWorkspacesGuessed,
+    hooks: services.flatMap(({ folder, hook }) => (hook ? { folder, source: hook.source, problem: hook.problem } : [])),
     consumers,
-    tracers,
-    unreached: all.unreached,
-    cures,
+    tracers: found.tracers.map(tracer => examination.checkTracer(tracer)),
+    unreached: found.unreached,
+    cures: examination.curesFor(consumers),
   }
 }
 

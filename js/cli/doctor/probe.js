@@ -1,40 +1,71 @@
-// Answers one question in a process of its own, which has Plug'n'Play if the project does, and may crash.
+// The script that answers one question for `prober.js`. It reads the question on standard input, and prints JSON.
 'use strict'
 
+const fs = require('fs')
 const path = require('path')
 
+/** @import { Consumer, Obstacle } from './types.js' */
+
+/** @param {unknown} error */
+const firstLineOf = error => String(/** @type {Error} */ (error).message).split('\n')[0]
+
+/**
+ * @param {NodeJS.ErrnoException} loadError
+ * @returns {Obstacle}
+ */
+function obstacleOf({ code, message }) {
+  if (code === 'ERR_DLOPEN_DISABLED') return 'no-addons'
+  // The loader gives this error no code.
+  return message.includes('no prebuilt binary') ? 'platform' : 'install'
+}
+
 const QUESTIONS = {
-  /** @param {string[]} members */
+  /**
+   * What these members of the project depend on.
+   * @param {string[]} members
+   */
   survey: members => require('./survey.js').survey(members),
 
-  /** @param {string} copy This package's folder. */
+  /**
+   * Which back end a copy of this package loads, and why.
+   * @param {string} copy Its folder.
+   * @returns {Pick<Consumer, 'backend' | 'reason' | 'obstacle'>}
+   */
   backend(copy) {
-    const { backend, loadError } = require(path.join(copy, 'index.js'))
-    return {
-      backend,
-      reason: loadError?.message ?? (backend === 'js' ? 'PPROF_FORMAT_NATIVE_BACKEND is js' : 'the binary loads'),
+    try {
+      const { backend, loadError } = require(path.join(copy, 'index.js'))
+      if (backend === 'native') return { backend, reason: 'the binary loads' }
+      if (loadError) return { backend, reason: loadError.message, obstacle: obstacleOf(loadError) }
+      return { backend, reason: 'PPROF_FORMAT_NATIVE_BACKEND is js', obstacle: 'variable' }
+    } catch (error) {
+      // Where PPROF_FORMAT_NATIVE_BACKEND demands the binary, the load error is the cause of what is thrown.
+      const { cause } = /** @type {Error} */ (error)
+      return { reason: firstLineOf(error), obstacle: cause instanceof Error ? obstacleOf(cause) : 'install' }
     }
   },
 
   /**
-   * Reads the profiler's source, and runs none of it.
+   * What a copy's hook would do with a profiler's serializer. It reads the profiler's source, and runs none of it.
    * @param {{ copy: string, tracer: string, profiler: string }} folders
+   * @returns {{ state: string, reason: string }}
    */
   serializer({ copy, tracer, profiler }) {
     const { assess } = require(path.join(copy, 'js', 'register', 'dd-trace.js'))
-    const { state, reason } = assess?.(tracer, profiler) ?? {
-      state: 'unsupported',
-      reason: 'the installed pprof-format-native is too old',
-    }
+    const { state, reason } = assess(tracer, profiler)
     return { state, reason }
   },
 }
 
-if (require.main === module) {
-  const { question, about } = JSON.parse(require('fs').readFileSync(0, 'utf8'))
+/** @typedef {typeof QUESTIONS} Questions */
+
+function main() {
+  const { question, about } = JSON.parse(fs.readFileSync(0, 'utf8'))
   try {
-    console.log(JSON.stringify({ answer: QUESTIONS[/** @type {keyof typeof QUESTIONS} */ (question)](about) }))
+    const answer = QUESTIONS[/** @type {keyof Questions} */ (question)](about)
+    console.log(JSON.stringify({ answer }))
   } catch (error) {
-    console.log(JSON.stringify({ failure: String(/** @type {Error} */ (error).message).split('\n')[0] }))
+    console.log(JSON.stringify({ failure: firstLineOf(error) }))
   }
 }
+
+if (require.main === module) main()

@@ -1,15 +1,16 @@
-// Which package manager installed a folder, and from where.
+// Finds the project that a folder belongs to: its root, its workspaces and its package manager.
 'use strict'
 
 const fs = require('fs')
 const path = require('path')
 const { ancestors, readManifest, readText } = require('../../project/manifest.js')
-const { findWorkspaces } = require('../../project/workspaces.js')
+const { findWorkspaces, guessWorkspaces } = require('../../project/workspaces.js')
 
 /** @import { Manager, Project } from './types.js' */
 
 /**
- * What an install leaves comes first, since a project may keep another manager's lockfile.
+ * The files that show which package manager a project uses. Those that an install leaves come before the
+ * lockfiles, since a project may keep another manager's lockfile.
  * @type {Array<[string, Manager]>}
  */
 const MARKS = [
@@ -26,29 +27,68 @@ const MARKS = [
   ['package-lock.json', 'npm'],
 ]
 
+/** @param {string} folder */
+const markIn = folder => MARKS.find(([name]) => fs.existsSync(path.join(folder, name)))
+
+/** @param {string} folder */
+const isPackage = folder => readManifest(folder) !== undefined || fs.existsSync(path.join(folder, 'node_modules'))
+
 /**
- * @param {string} folder A real path.
+ * A folder's workspaces. Reading their patterns takes the binary, whose absence may be why `doctor` was called.
+ * Without it, every package below the folder counts, unless it has an install or a lockfile of its own.
+ * @param {string} root
+ * @returns {{ folders: string[], areGuessed: boolean }}
+ */
+function workspacesOf(root) {
+  try {
+    return { folders: findWorkspaces(root), areGuessed: false }
+  } catch (error) {
+    if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'ERR_PPROF_NATIVE_REQUIRED') throw error
+    const folders = guessWorkspaces(root).filter(folder => markIn(folder) === undefined)
+    return { folders, areGuessed: folders.length > 0 }
+  }
+}
+
+/**
+ * Whether a package is a workspace of a folder above it, or else the root of its own workspaces.
+ * @param {string} folder
+ * @returns {Pick<Project, 'root' | 'members' | 'areWorkspacesGuessed'>}
+ */
+function findRoot(folder) {
+  for (const root of ancestors(folder).slice(1)) {
+    const { folders, areGuessed } = workspacesOf(root)
+    if (folders.includes(folder)) return { root, members: [folder], areWorkspacesGuessed: areGuessed }
+  }
+  const { folders, areGuessed } = workspacesOf(folder)
+  return { root: folder, members: [folder, ...folders], areWorkspacesGuessed: areGuessed }
+}
+
+/**
+ * Whether a pnpm before 10.5 installed the project.
+ * @param {string} root
+ */
+function hasOldPnpm(root) {
+  const state = readText(path.join(root, 'node_modules', '.modules.yaml')) ?? ''
+  const [, major, minor] = /pnpm@(\d+)\.(\d+)/.exec(state)?.map(Number) ?? []
+  return major < 10 || (major === 10 && minor < 5)
+}
+
+/**
+ * @param {string} start A real path.
  * @returns {Project}
  */
-function findProject(folder) {
-  const own =
-    ancestors(folder).find(
-      candidate => readManifest(candidate) || fs.existsSync(path.join(candidate, 'node_modules')),
-    ) ?? folder
-  const root =
-    ancestors(own)
-      .slice(1)
-      .find(candidate => findWorkspaces(candidate).includes(own)) ?? own
-  const [mark = '', manager = 'npm'] = MARKS.find(([name]) => fs.existsSync(path.join(root, name))) ?? []
-  const state = manager === 'pnpm' ? readText(path.join(root, 'node_modules', '.modules.yaml')) : undefined
-  const [, major, minor] = /pnpm@(\d+)\.(\d+)/.exec(state ?? '')?.map(Number) ?? []
+function findProject(start) {
+  const folder = ancestors(start).find(isPackage) ?? start
+  const { root, members, areWorkspacesGuessed } = findRoot(folder)
+  const [mark = '', manager = 'npm'] = markIn(root) ?? []
   return {
-    folder: own,
+    folder,
     root,
+    members,
+    areWorkspacesGuessed,
     manager,
-    pnp: mark.startsWith('.pnp') ? path.join(root, mark) : undefined,
-    isOldPnpm: major < 10 || (major === 10 && minor < 5),
-    members: own === root ? [root, ...findWorkspaces(root)] : [own],
+    pnpRuntime: mark.startsWith('.pnp') ? path.join(root, mark) : undefined,
+    isOldPnpm: manager === 'pnpm' && hasOldPnpm(root),
   }
 }
 
