@@ -1,3 +1,4 @@
+// Makes text from a profile safe to show, where a name could otherwise steer the terminal or disguise itself.
 'use strict'
 
 /**

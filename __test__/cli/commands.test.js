@@ -1,3 +1,4 @@
+// What each command prints, and how it exits.
 'use strict'
 
 const assert = require('node:assert/strict')
@@ -85,7 +86,12 @@ test('top filters, reads standard input and prints JSON', () => {
 test('info describes the file', () => {
   assert.match(
     output('info service.pb.gz'),
-    /^Format +pprof, gzip\nSample types +samples \(count\): 8\n +wall \(nanoseconds\): 1.05µs, the default\nSamples +4\n/,
+    new RegExp(
+      '^Format +pprof, gzip\n' +
+        'Sample types +samples \\(count\\): 8\n' +
+        ' +wall \\(nanoseconds\\): 1.05µs, the default\n' +
+        'Samples +4\n',
+    ),
   )
   assert.deepEqual(JSON.parse(output('info --json service.pb.gz')).labelKeys, ['route', 'size'])
 })

@@ -1,3 +1,4 @@
+// What `doctor` finds in a project, and the cures that it gives.
 'use strict'
 
 const assert = require('node:assert/strict')

@@ -1,3 +1,4 @@
+// Where the command line writes: files, pipes, full disks and terminals.
 'use strict'
 
 const assert = require('node:assert/strict')

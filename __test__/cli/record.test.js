@@ -1,3 +1,4 @@
+// `record`, on real programs with workers, children and signals.
 'use strict'
 
 const assert = require('node:assert/strict')
@@ -27,7 +28,9 @@ execFileSync(process.execPath, ['child.js'])
 inMain(50)
 console.log(process.argv.slice(2).join())
 process.exit(3)`,
-  'worker.js': `${spin('inWorker')}inWorker(50); require('worker_threads').parentPort.postMessage(1); for (;;) inWorker(5)`,
+  'worker.js': `${spin('inWorker')}inWorker(50)
+    require('worker_threads').parentPort.postMessage(1)
+    for (;;) inWorker(5)`,
   'child.js': `${spin('inChild')}inChild(50)`,
   'garbage.js': `function makeGarbage () { for (let i = 0; i < 3000; i++) globalThis.last = new Array(2000).fill(i) }
 makeGarbage(); gc()
@@ -128,7 +131,9 @@ test('from two recordings of a bundled TypeScript app to the planted line', () =
         [`${side}/src/checksum.ts`, shop(side === 'next')],
         [
           `${side}/src/main.ts`,
-          "import { computeChecksum } from './checksum'\nconst items = Array.from({ length: 2000 }, (_, at) => at)\nfor (let at = 0; at < 150; at++) computeChecksum(items)\n",
+          "import { computeChecksum } from './checksum'\n" +
+            'const items = Array.from({ length: 2000 }, (_, at) => at)\n' +
+            'for (let at = 0; at < 150; at++) computeChecksum(items)\n',
         ],
       ]),
     ),

@@ -1,3 +1,4 @@
+// Runs the command line in a folder of its own, for tests.
 'use strict'
 
 const { spawnSync } = require('node:child_process')

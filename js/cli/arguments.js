@@ -1,93 +1,143 @@
 // Reads a command's words. `util.parseArgs` is missing from early Node.js 16.
 'use strict'
 
-const { amend } = require('../errors.js')
+const { UserError } = require('./errors.js')
 
-/**
- * @typedef {object} Flag
- * @property {string} help
- * @property {string} [short]
- * @property {string} [value] What the help calls its value. Without one, the flag is a switch.
- * @property {(text: string) => unknown} [read] Throws what it expected.
- * @property {boolean} [repeats]
- * @property {boolean} [gathers] Whether the words after it are values too, as a shell's `*` gives them.
- *
- * @typedef {Record<string, any>} Flags By their names in camel case.
- *
- * @typedef {object} Command
- * @property {string} summary
- * @property {string} operands
- * @property {[min: number, max: number]} files
- * @property {boolean} [runsOperands] Whether the first operand ends the options.
- * @property {Record<string, Flag>} flags
- * @property {string[]} examples
- * @property {(files: string[], flags: Flags) => Promise<number | void>} run Returns the exit code.
- */
+/** @import { Command, Flag, FlagGroup, Flags } from './types.js' */
 
-/** A fault in the arguments or the files, which is shown as one line. */
-class UserError extends Error {}
-
-/** @type {Record<string, Flag>} */
+/** The flag that every command has. @type {FlagGroup} */
 const HELP = { help: { short: 'h', help: 'show this text' } }
 
+/** Captures a flag's spelling, then its value if that is in the same word, or else a lone `=`. */
+const FLAG_WORD = /^(--[^=]+|-[^-])(?:=?(.+)|(=))?$/s
+
 /**
- * @param {string} name
- * @param {Command} command
- * @param {string[]} words
- * @returns {{ files: string[], flags: Flags }}
+ * Takes apart a word such as `--limit`, `--limit=5` or `-n5`.
+ * @param {string} word
+ * @returns {{ spelling: string, attached: string | undefined } | undefined} Undefined for an operand.
  */
-function parse(name, command, words) {
-  const known = Object.entries({ ...command.flags, ...HELP })
-  /** @param {string} problem */
-  const misuse = problem => new UserError(`${problem}; see "pprof-format-native ${name} --help"`)
+function splitFlag(word) {
+  const match = FLAG_WORD.exec(word)
+  if (match === null) return undefined
+  const [, spelling, value, loneEquals] = match
+  return { spelling, attached: loneEquals ? '' : value }
+}
+
+/** @param {string} name */
+const camelCase = name => name.replace(/-(.)/g, (_, letter) => letter.toUpperCase())
+
+class Parser {
+  #name
+  #command
+  /** The words that are still to be read, the next one last. */
+  #pending
   /** @type {string[]} */
-  const files = []
-  /** @type {Flags} */
-  const flags = {}
-  let operands = files
-  for (let at = 0; at < words.length; at++) {
-    if (words[at] === '--' || (command.runsOperands && !words[at].startsWith('-'))) {
-      files.push(...words.slice(words[at] === '--' ? at + 1 : at))
-      break
+  #files = []
+  /** @type {Record<string, unknown>} */
+  #values = {}
+  /** Where the next operand goes: to the files, or to the values of a flag that gathers. @type {unknown[]} */
+  #operands = this.#files
+
+  /**
+   * @param {string} name
+   * @param {Command} command
+   * @param {string[]} words
+   */
+  constructor(name, command, words) {
+    this.#name = name
+    this.#command = command
+    this.#pending = [...words].reverse()
+  }
+
+  /** @returns {{ files: string[], flags: Flags }} */
+  parse() {
+    for (let word = this.#pending.pop(); word !== undefined; word = this.#pending.pop()) {
+      if (word === '--') break
+      if (this.#command.runsOperands && !word.startsWith('-')) {
+        this.#files.push(word)
+        break
+      }
+      const flag = splitFlag(word)
+      if (flag) this.#readFlag(flag.spelling, flag.attached)
+      else this.#operands.push(word)
     }
-    const match = /^(--[^=]+|-[^-])(?:=?(.+)|(=))?$/s.exec(words[at])
-    if (match === null) {
-      operands.push(words[at])
-      continue
+    const files = [...this.#files, ...this.#pending.reverse()]
+    if (!this.#values.help) this.#checkCount(files.length)
+    return { files, flags: this.#values }
+  }
+
+  /**
+   * @param {string} spelling
+   * @param {string | undefined} attached
+   */
+  #readFlag(spelling, attached) {
+    const [long, flag] = this.#findFlag(spelling)
+    const key = camelCase(long)
+    if (!flag.value) {
+      if (attached !== undefined) throw this.#misuse(`--${long} takes no value`)
+      this.#values[key] = true
+      this.#operands = this.#files
+      return
     }
-    const [, spelling, attached = match[3] && ''] = match
-    const [long, flag] = known.find(([long, { short }]) => spelling === `--${long}` || spelling === `-${short}`) ?? []
-    if (long === undefined || flag === undefined) throw misuse(`unknown option ${spelling}`)
-    if (!flag.value && attached !== undefined) throw misuse(`--${long} takes no value`)
-    const text = flag.value ? (attached ?? words[++at]) : ''
-    if (flag.value && (!text || (attached === undefined && /^--./.test(text)))) throw misuse(`--${long} needs a value`)
-    const key = long.replace(/-(.)/g, (_, letter) => letter.toUpperCase())
-    if (key in flags && flag.value && !flag.repeats) throw misuse(`--${long} is given twice`)
+
+    const text = attached ?? this.#pending.pop()
+    const isNextFlag = attached === undefined && /^--./.test(text ?? '')
+    if (!text || isNextFlag) throw this.#misuse(`--${long} needs a value`)
+    if (key in this.#values && !flag.repeats) throw this.#misuse(`--${long} is given twice`)
+    const value = this.#readValue(long, flag, text)
+    if (flag.repeats) {
+      const values = /** @type {unknown[]} */ (this.#values[key] ??= [])
+      values.push(value)
+      this.#operands = flag.gathers ? values : this.#files
+    } else {
+      this.#values[key] = value
+      this.#operands = this.#files
+    }
+  }
+
+  /**
+   * @param {string} spelling
+   * @returns {[long: string, flag: Flag]}
+   */
+  #findFlag(spelling) {
+    const known = Object.entries({ ...this.#command.flags, ...HELP })
+    const found = known.find(([long, { short }]) => spelling === `--${long}` || spelling === `-${short}`)
+    if (found === undefined) throw this.#misuse(`unknown option ${spelling}`)
+    return found
+  }
+
+  /**
+   * @param {string} long
+   * @param {Flag} flag
+   * @param {string} text
+   */
+  #readValue(long, { read = String }, text) {
     try {
-      const value = flag.value ? (flag.read ?? String)(text) : true
-      flags[key] = flag.repeats ? [...(flags[key] ?? []), value] : value
-      operands = flag.gathers ? flags[key] : files
+      return read(text)
     } catch (error) {
-      throw misuse(`--${long} ${text}: ${/** @type {Error} */ (error).message}`)
+      throw this.#misuse(`--${long} ${text}: ${/** @type {Error} */ (error).message}`)
     }
   }
-  if (!flags.help && (files.length < command.files[0] || files.length > command.files[1])) {
-    throw misuse(
-      `expected ${command.operands || 'only options'}, got ${files.length} ${files.length === 1 ? 'file' : 'files'}`,
-    )
+
+  /** @param {number} count */
+  #checkCount(count) {
+    const [min, max] = this.#command.files
+    if (count >= min && count <= max) return
+    const expected = this.#command.operands || 'only options'
+    throw this.#misuse(`expected ${expected}, got ${count} ${count === 1 ? 'file' : 'files'}`)
   }
-  return { files, flags }
+
+  /** @param {string} problem */
+  #misuse(problem) {
+    return new UserError(`${problem}; see "pprof-format-native ${this.#name} --help"`)
+  }
 }
 
 /**
- * The library's advice names options, and here they are flags.
- * @param {unknown} error
- * @returns {Error}
+ * @param {string} name The command's.
+ * @param {Command} command
+ * @param {string[]} words Those after its name.
  */
-function asFlags(error) {
-  /** @param {string} option */
-  const flag = option => `--${option.replace(/[A-Z]/g, letter => `-${letter.toLowerCase()}`)}`
-  return amend(error, ({ advice }) => ({ advice: advice?.map(({ verb, option }) => ({ verb, option: flag(option) })) }))
-}
+const parse = (name, command, words) => new Parser(name, command, words).parse()
 
-module.exports = { HELP, UserError, asFlags, parse }
+module.exports = { HELP, parse }

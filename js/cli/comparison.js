@@ -1,4 +1,4 @@
-// A comparison as a table for a terminal, or as a pull-request comment.
+// Puts a comparison into sentences, and into a table for a terminal.
 'use strict'
 
 const { placeOf, remainder } = require('./ranking.js')
@@ -6,81 +6,114 @@ const { percent, printable, table } = require('./text.js')
 const { formatValue } = require('../units.js')
 
 /** @import { Change, Comparison, Place } from '../reader/types.js' */
-
-/** GitHub refuses a comment of over 65,536 characters. */
-const MAX_NAME = 200
-
-/**
- * @param {Comparison} comparison
- * @param {number} value
- * @returns {string}
- */
-const share = ({ total }, value) =>
-  percent(value, total.base)
-    .replace(/^-0\.0%$/, '0.0%')
-    .replace(/^(?!0\.0%|-)/, '+')
-
-/**
- * @param {Comparison} comparison
- * @param {Change} row
- * @returns {string[]}
- */
-function numbers(comparison, { base, next, change, low, high }) {
-  const values = [base, next].map(value => formatValue(Math.round(value), comparison.sampleType.unit))
-  return [...values, share(comparison, change), `${share(comparison, low)} to ${share(comparison, high)}`]
-}
-
-/**
- * @param {Comparison} comparison
- * @returns {string}
- */
-const runsOf = ({ runs }) => `${runs.base} base ${runs.base === 1 ? 'run' : 'runs'} and ${runs.next} next`
+/** @import { Cell, Text } from './text.js' */
 
 /** @typedef {(text: string) => string} Quote Makes a name safe for the output. */
 
-/** @type {Quote} */
-const asItIs = text => text
-
-/** @param {Comparison} comparison */
-const intervalHeading = ({ confidence }) => `${Math.floor(1000 * confidence) / 10}% interval`
-
-/**
- * @param {Place} place
- * @param {Quote} quote
- */
-const at = (place, quote) => (place.file ? ` at ${quote(placeOf(place))}` : '')
-
-/**
- * Each as a phrase.
- * @param {Comparison} comparison
- * @param {Quote} [quote]
- * @returns {string[]}
- */
-function describeCallers(comparison, quote = asItIs) {
-  return comparison.callers.map(
-    caller => `the callees of ${quote(caller.name)}${at(caller, quote)} (${share(comparison, caller.change)})`,
-  )
-}
+const MAX_NAMED_REGRESSIONS = 3
+const MAX_PAIRS = 10
+const PAIRING_REASONS = { renamed: 'renamed', moved: 'moved', rehashed: 'its file has a new hash' }
 
 const INLINING =
   "V8 may have booked an inlined function's time to its caller, so look at what is called there too, " +
   'or record with --no-inlining'
 
+/** @type {Quote} */
+const asItIs = text => text
+
+/**
+ * `percent`, without a minus in front of what rounds to 0.
+ * @param {number} change
+ * @param {number | bigint} base
+ */
+function percentChange(change, base) {
+  const text = percent(change, base)
+  return text === '-0.0%' ? '0.0%' : text
+}
+
+/**
+ * A change as a share of the base total, with its sign.
+ * @param {Comparison} comparison
+ * @param {number} change
+ */
+function share({ total }, change) {
+  const text = percentChange(change, total.base)
+  return text === '0.0%' || text.startsWith('-') ? text : `+${text}`
+}
+
 /**
  * @param {Comparison} comparison
- * @param {string} limit
+ * @param {Change} row
+ * @returns {[base: string, next: string, change: string, interval: string]}
+ */
+function numbers(comparison, { base, next, change, low, high }) {
+  const { unit } = comparison.sampleType
+  return [
+    formatValue(Math.round(base), unit),
+    formatValue(Math.round(next), unit),
+    share(comparison, change),
+    `${share(comparison, low)} to ${share(comparison, high)}`,
+  ]
+}
+
+/**
+ * Says what the numbers in the table are.
+ * @param {Comparison} comparison
+ * @param {Quote} quote
+ */
+function caption({ sampleType, runs }, quote) {
+  const counts = `${runs.base} base ${runs.base === 1 ? 'run' : 'runs'} and ${runs.next} next`
+  return `Mean ${quote(sampleType.type)} of ${counts}, without idle time. Changes are shares of the base total.`
+}
+
+/** @param {Comparison} comparison */
+const intervalHeading = ({ confidence }) => `${Math.floor(1000 * confidence) / 10}% interval`
+
+/**
+ * Such as ` at app.js:12`, or nothing if the file is unknown.
+ * @param {Place} place
+ * @param {Quote} quote
+ */
+const atPlace = (place, quote) => (place.file ? ` at ${quote(placeOf(place))}` : '')
+
+/**
+ * @param {Place} place
+ * @param {Quote} quote
+ */
+const nameAtPlace = (place, quote) => quote(place.name) + atPlace(place, quote)
+
+/**
+ * A phrase for each function whose callees hold growth that no row shows.
+ * @param {Comparison} comparison
+ * @param {Quote} [quote]
+ * @returns {string[]}
+ */
+function describeCallers(comparison, quote = asItIs) {
+  return comparison.callers.map(caller => {
+    return `the callees of ${nameAtPlace(caller, quote)} (${share(comparison, caller.change)})`
+  })
+}
+
+/**
+ * Says whether anything regressed, and what.
+ * @param {Comparison} comparison
+ * @param {string} threshold The growth that counts as a regression, such as `5%`.
  * @param {Quote} [quote]
  * @returns {string}
  */
-function verdict(comparison, limit, quote = asItIs) {
+function verdict(comparison, threshold, quote = asItIs) {
   const { regressed, total, rows, mayBlameCaller } = comparison
-  if (!regressed) return `No growth of ${limit} of the base total is beyond the noise.`
-  const named = rows.filter(row => row.regressed)
-  const parts = named.slice(0, 3).map(row => `${quote(row.name)} by ${share(comparison, row.change)}${at(row, quote)}`)
-  if (named.length > 3) parts.push(`${named.length - 3} more`)
+  if (!regressed) return `No growth of ${threshold} of the base total is beyond the noise.`
+
+  const regressions = rows.filter(row => row.regressed)
+  const named = regressions.slice(0, MAX_NAMED_REGRESSIONS)
+  const parts = named.map(row => `${quote(row.name)} by ${share(comparison, row.change)}${atPlace(row, quote)}`)
+  if (regressions.length > named.length) parts.push(`${regressions.length - named.length} more`)
   parts.push(...describeCallers(comparison, quote))
   if (total.regressed) parts.push(`the total by ${share(comparison, total.change)}`)
-  return `Grew beyond the limit of ${limit} of the base total: ${parts.join(', ')}.${mayBlameCaller ? ` ${INLINING}.` : ''}`
+
+  const sentence = `Grew beyond the limit of ${threshold} of the base total: ${parts.join(', ')}.`
+  return mayBlameCaller ? `${sentence} ${INLINING}.` : sentence
 }
 
 /**
@@ -89,100 +122,83 @@ function verdict(comparison, limit, quote = asItIs) {
  */
 function describeElapsed({ base, next }) {
   const [before, after] = [base, next].map(value => formatValue(Math.round(Number(value)), 'nanoseconds'))
-  const change = percent(Number(next) - Number(base), base).replace(/^-0\.0%$/, '0.0%')
+  const change = percentChange(Number(next) - Number(base), base)
   return `Elapsed time, waiting included: ${before} → ${after} (${next > base ? '+' : ''}${change}).`
 }
 
-const MAX_PAIRS = 10
-const REASONS = { renamed: 'renamed', moved: 'moved', rehashed: 'its file has a new hash' }
-
 /**
- * The sentences between the table and the verdict.
+ * Sentences on the elapsed time, and on the functions that were taken for one although their name or file differs.
  * @param {Comparison} comparison
  * @param {Quote} [quote]
  * @returns {string[]}
  */
 function remarks({ elapsed, paired }, quote = asItIs) {
-  /** @param {Place} place */
-  const named = place => quote(place.name) + at(place, quote)
-  const pairs = paired.map(
-    ({ base, next, reason }) => `Paired ${named(next)} with the base's ${named(base)} (${REASONS[reason]}).`,
-  )
-  if (pairs.length > MAX_PAIRS)
-    pairs.splice(MAX_PAIRS, Infinity, `Paired ${pairs.length - MAX_PAIRS} more; --json lists them.`)
-  return elapsed ? [describeElapsed(elapsed), ...pairs] : pairs
+  const sentences = elapsed ? [describeElapsed(elapsed)] : []
+  for (const { base, next, reason } of paired.slice(0, MAX_PAIRS)) {
+    const pair = `${nameAtPlace(next, quote)} with the base's ${nameAtPlace(base, quote)}`
+    sentences.push(`Paired ${pair} (${PAIRING_REASONS[reason]}).`)
+  }
+  if (paired.length > MAX_PAIRS) sentences.push(`Paired ${paired.length - MAX_PAIRS} more; --json lists them.`)
+  return sentences
+}
+
+/**
+ * The first rows, and every regression however far down it is.
+ * @param {Comparison} comparison
+ * @param {number} limit
+ */
+const rowsWithin = ({ rows }, limit) => rows.filter((row, index) => row.regressed || index < limit)
+
+/**
+ * The rows of a table, which starts with the total.
+ * @param {Comparison} comparison
+ * @param {number} limit
+ * @returns {Array<Change & Place>}
+ */
+function shownRows(comparison, limit) {
+  return [{ ...comparison.total, name: '(total)', file: '', line: 0 }, ...rowsWithin(comparison, limit)]
 }
 
 /**
  * @param {Comparison} comparison
- * @param {number} limit
- */
-const shownRows = ({ total, rows }, limit) => [
-  { ...total, name: '(total)', file: '', line: 0 },
-  ...rows.filter((row, at) => row.regressed || at < limit),
-]
-
-/**
- * @param {Comparison} comparison
- * @param {string} threshold
- * @param {number} limit
+ * @param {string} threshold The growth that counts as a regression, such as `5%`.
+ * @param {number} limit The most rows, regressions aside.
  * @param {boolean} colour
- * @returns {import('./text.js').Text}
+ * @returns {Text}
  */
 function toTable(comparison, threshold, limit, colour) {
+  const heading = ['base', 'next', 'change', intervalHeading(comparison), '', 'definition']
   const rows = shownRows(comparison, limit)
   /**
-   * @param {typeof rows[number]} row
-   * @returns {import('./text.js').Cell[]}
+   * @param {Change & Place} row
+   * @returns {Cell[]}
    */
-  const cells = row => [
+  const toCells = row => [
     ...numbers(comparison, row),
     { text: row.regressed ? '!' : '', style: 'red' },
     row.name,
     { text: placeOf(row), style: 'dim' },
   ]
+  const sentences = [...remarks(comparison), verdict(comparison, threshold)]
   return [
-    `Mean ${printable(comparison.sampleType.type)} of ${runsOf(comparison)}, without idle time. Changes are shares of the base total.\n\n`,
-    table(['base', 'next', 'change', intervalHeading(comparison), '', 'definition'], rows, cells, 'rrrrlll', colour),
+    `${caption(comparison, printable)}\n\n`,
+    table(heading, rows, toCells, 'rrrrlll', colour),
     remainder(rows.length - 1, comparison.rows.length),
     '\n',
-    ...[...remarks(comparison), verdict(comparison, threshold)].map(line => `${printable(line)}\n`),
+    ...sentences.map(sentence => `${printable(sentence)}\n`),
   ]
 }
 
-/** A code span, the only place in which GitHub makes no link of a URL, a mention or an issue number. @type {Quote} */
-function code(text) {
-  const short = printable(text.length > MAX_NAME ? `…${text.slice(-MAX_NAME)}` : text)
-  const longestRun = Math.max(0, ...Array.from(short.matchAll(/`+/g), ([run]) => run.length))
-  const fence = '`'.repeat(longestRun + 1)
-  const padding = longestRun > 0 ? ' ' : ''
-  return text && fence + padding + short + padding + fence
+module.exports = {
+  INLINING,
+  caption,
+  describeCallers,
+  describeElapsed,
+  intervalHeading,
+  numbers,
+  remarks,
+  rowsWithin,
+  shownRows,
+  toTable,
+  verdict,
 }
-
-/** A bar ends a cell even inside a code span, and parsers disagree on one that follows a backslash. @type {Quote} */
-const codeInCell = text => code(text).replaceAll('\\|', '\\\\u007c').replaceAll('|', '\\|')
-
-/**
- * @param {Comparison} comparison
- * @param {string} threshold
- * @param {number} limit
- * @returns {string}
- */
-function toMarkdown(comparison, threshold, limit) {
-  const rows = shownRows(comparison, limit).map((row, at) => {
-    const cells = [at === 0 ? 'Total' : codeInCell(row.name), codeInCell(placeOf(row)), ...numbers(comparison, row)]
-    return `| ${cells.map((cell, column) => (row.regressed && column === 4 ? `**${cell}**` : cell)).join(' | ')} |`
-  })
-  return [
-    `### Profile comparison: ${comparison.regressed ? 'regression' : 'no regression found'}\n`,
-    `${verdict(comparison, threshold, code)}\n`,
-    ...remarks(comparison, code).map(remark => `${remark}\n`),
-    ...comparison.warnings.map(warning => `> Note: ${warning}.\n`),
-    `| Definition | Place | Base | Next | Change | ${intervalHeading(comparison)} |`,
-    '|---|---|--:|--:|--:|--:|',
-    ...rows,
-    `\nMean ${code(comparison.sampleType.type)} of ${runsOf(comparison)}, without idle time. Changes are shares of the base total.\n`,
-  ].join('\n')
-}
-
-module.exports = { INLINING, describeCallers, describeElapsed, toMarkdown, toTable, verdict }

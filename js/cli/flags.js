@@ -1,14 +1,17 @@
-// The flags that several commands share.
+// The flags that several commands share, and the functions that read their values.
 'use strict'
 
 const { FORMATS } = require('../generated/constants.js')
 const { parseQuantity } = require('../quantities.js')
-const { UserError } = require('./arguments.js')
+const { UserError } = require('./errors.js')
 
-/** @import { Flag } from './arguments.js' */
-/** @typedef {Record<string, Flag>} Group */
+/** @import { FlagGroup, Share } from './types.js' */
+
+/** Each is 1024 times the one before, and the first stands for plain bytes. */
+const SIZE_PREFIXES = ['', 'k', 'm', 'g']
 
 /**
+ * Makes the `read` of a flag that takes one of a few words.
  * @param {readonly string[]} choices
  * @returns {(text: string) => string}
  */
@@ -35,7 +38,8 @@ function readLimit(text) {
 function readSize(text) {
   const match = /^(\d+(?:\.\d+)?)(?:([kmg])i?)?b?$/i.exec(text)
   if (match === null) throw new Error('expected a size such as 500M or 4G')
-  return Math.floor(Number(match[1]) * 1024 ** ' kmg'.indexOf(match[2]?.toLowerCase() ?? ' '))
+  const [, amount, prefix = ''] = match
+  return Math.floor(Number(amount) * 1024 ** SIZE_PREFIXES.indexOf(prefix.toLowerCase()))
 }
 
 /**
@@ -59,6 +63,7 @@ function readDuration(text) {
 }
 
 /**
+ * Reads a regular expression that is an operand.
  * @param {string} text
  * @returns {RegExp}
  */
@@ -71,23 +76,23 @@ function readPattern(text) {
 }
 
 /**
- * A percentage as an exact fraction.
  * @param {string} text
+ * @returns {Share}
  */
 function readShare(text) {
   const match = /^(\d+)(?:\.(\d+))?%$/.exec(text)
   if (match === null) throw new Error('expected a percentage such as 10% or 2.5%')
-  const [, units, decimals = ''] = match
-  return { text, numerator: BigInt(units + decimals), denominator: 100n * 10n ** BigInt(decimals.length) }
+  const [, whole, decimals = ''] = match
+  return { text, numerator: BigInt(whole + decimals), denominator: 100n * 10n ** BigInt(decimals.length) }
 }
 
-/** @type {Group} */
+/** The part of `INPUT` that also holds for a command that opens no reader. @type {FlagGroup} */
 const ANY_INPUT = {
   'no-source-maps': { help: 'keep the generated positions of a V8 profile' },
   'max-bytes': { value: 'SIZE', read: readSize, help: 'the most that an input may unpack to (default: 1G)' },
 }
 
-/** @type {Group} */
+/** @type {FlagGroup} */
 const ROOT = {
   root: {
     value: 'FOLDER',
@@ -95,7 +100,7 @@ const ROOT = {
   },
 }
 
-/** @type {Group} */
+/** @type {FlagGroup} */
 const INPUT = {
   format: { value: 'NAME', read: oneOf(FORMATS), help: `${FORMATS.join(', ')} (default: by the contents)` },
   ...ROOT,
@@ -107,7 +112,7 @@ const INPUT = {
   },
 }
 
-/** @type {Group} */
+/** @type {FlagGroup} */
 const FILTER = {
   focus: { value: 'REGEXP', read: RegExp, help: 'keep the samples with a matching function in their stack' },
   ignore: { value: 'REGEXP', read: RegExp, help: 'drop the samples with a matching function in their stack' },
@@ -128,15 +133,15 @@ const FILTER = {
   prune: { help: "drop the frames that the profile's own dropFrames names" },
 }
 
-/** @type {Group} */
+/** @type {FlagGroup} */
 const SAMPLE_TYPE = {
   'sample-type': { short: 's', value: 'NAME', help: "the value to show (default: the profile's own choice)" },
 }
 
-/** @type {Group} */
+/** @type {FlagGroup} */
 const LIMIT = { limit: { short: 'n', value: 'N', read: readLimit, help: 'the most rows, or "all" (default: 20)' } }
 
-/** @type {Group} */
+/** @type {FlagGroup} */
 const RANKING = {
   ...SAMPLE_TYPE,
   by: { value: 'WHAT', help: 'function (default), definition, line, file, package, or a label key' },
@@ -144,13 +149,13 @@ const RANKING = {
   ...LIMIT,
 }
 
-/** @type {Group} */
+/** @type {FlagGroup} */
 const NORMALIZE = { normalize: { help: "scale to the base's total first, so that only shares are compared" } }
 
-/** @type {Group} */
+/** @type {FlagGroup} */
 const OUTPUT = { output: { short: 'o', value: 'FILE', help: 'write to a file instead of standard output' } }
 
-/** @type {Group} */
+/** @type {FlagGroup} */
 const REPORT = { json: { help: 'print JSON' }, ...OUTPUT }
 
 module.exports = {

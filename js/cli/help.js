@@ -1,10 +1,12 @@
+// Writes the text of `--help`.
 'use strict'
 
 const { HELP } = require('./arguments.js')
 
-/** @import { Command } from './arguments.js' */
+/** @import { Command } from './types.js' */
 
 const PROGRAM = 'pprof-format-native'
+const OVERVIEW_EXAMPLES = 4
 
 /**
  * @param {string[][]} pairs
@@ -19,13 +21,14 @@ function columns(pairs) {
  * @param {string[]} examples
  * @returns {string}
  */
-const list = examples => examples.map(example => `  ${PROGRAM} ${example}`).join('\n')
+const exampleLines = examples => examples.map(example => `  ${PROGRAM} ${example}`).join('\n')
 
 /**
  * @param {Array<[string, Command]>} commands
  * @returns {string}
  */
 function overview(commands) {
+  const firstExamples = commands.slice(0, OVERVIEW_EXAMPLES).map(([, { examples }]) => examples[0])
   return `Usage: ${PROGRAM} COMMAND [options] FILE...
 
 Commands:
@@ -35,7 +38,7 @@ A file may be compressed and may have any name. "-" is standard input.
 The exit code is 0 on success, 1 when a gate or doctor finds a fault, and 2 on an error.
 
 Examples:
-${list(commands.slice(0, 4).map(([, { examples }]) => examples[0]))}
+${exampleLines(firstExamples)}
 
 Run "${PROGRAM} COMMAND --help" for a command's options.
 `
@@ -48,17 +51,20 @@ Run "${PROGRAM} COMMAND --help" for a command's options.
  */
 function commandHelp(name, { summary, operands, flags, examples }) {
   const options = Object.entries({ ...flags, ...HELP }).map(([long, { short, value, help }]) => {
-    return [`${short ? `-${short},` : '   '} --${long}${value ? ` ${value}` : ''}`, help]
+    const shortForm = short ? `-${short},` : '   '
+    const longForm = value ? `--${long} ${value}` : `--${long}`
+    return [`${shortForm} ${longForm}`, help]
   })
+  const readsFiles = /FILE|BASE/.test(operands)
   return `Usage: ${PROGRAM} ${name} [options]${operands && ` ${operands}`}
 
-${summary}.${/FILE|BASE/.test(operands) ? ' "-" is standard input.' : ''}
+${summary}.${readsFiles ? ' "-" is standard input.' : ''}
 
 Options:
 ${columns(options)}
 
 Examples:
-${list(examples)}
+${exampleLines(examples)}
 `
 }
 

@@ -4,19 +4,23 @@
 const fs = require('fs')
 const path = require('path')
 const { checkMaxBytes } = require('../arguments.js')
-const { amend } = require('../errors.js')
 const { ProfileReader, mergeAsync } = require('../reader/index.js')
-const { UserError, asFlags } = require('./arguments.js')
-const { note, reasonOf } = require('./output.js')
+const { UserError, aboutInput, aboutSum, reasonOf } = require('./errors.js')
 const progress = require('./progress.js')
+const { noteDroppedTypes, noteIfEmpty, noteWarnings } = require('./warnings.js')
 
-/** @import { Flags } from './arguments.js' */
-/** @import { OpenOptions } from '../reader/types.js' */
+/** @import { Flags } from './types.js' */
+/** @import { OpenOptions, SampleType } from '../reader/types.js' */
 /** @typedef {InstanceType<typeof ProfileReader>} Reader */
 
+const STDIN = 0
+
+/** V8 writes a file of these formats for each thread. */
+const ONE_THREAD_FORMATS = ['cpuprofile', 'heapprofile']
+
 /**
+ * What messages call a file.
  * @param {string} file
- * @returns {string}
  */
 const nameOf = file => (file === '-' ? 'standard input' : file)
 
@@ -24,8 +28,8 @@ const nameOf = file => (file === '-' ? 'standard input' : file)
  * @param {Flags} flags
  * @returns {OpenOptions}
  */
-const openOptions = ({ format, root, noSourceMaps, lines, since, until, time, maxBytes, maxMemory }) => {
-  // Samples that are split by line have lost their times, so with a window that is left for the end.
+function openOptions({ format, root, noSourceMaps, lines, since, until, time, maxBytes, maxMemory }) {
+  // Splitting by line loses the times that `--since` and `--until` need. With those, `save.js` splits instead.
   const splitsLines = lines && !since && !until
   return { format, rootDir: root, sourceMaps: !noSourceMaps, lines: splitsLines, timeNanos: time, maxBytes, maxMemory }
 }
@@ -33,22 +37,18 @@ const openOptions = ({ format, root, noSourceMaps, lines, since, until, time, ma
 let isStdinRead = false
 
 /**
- * A file's path, or the bytes of standard input.
- * @param {string} file
- * @param {Flags} flags
- * @returns {Promise<string | Buffer>}
+ * @param {number} maxBytes
+ * @returns {Promise<Buffer>}
  */
-async function sourceOf(file, flags) {
-  if (file !== '-') return file
+async function readStdin(maxBytes) {
   if (isStdinRead) throw new UserError('"-" is given twice, and standard input can be read only once')
   isStdinRead = true
-  const maxBytes = checkMaxBytes(flags.maxBytes)
   const chunks = []
   let size = 0
   const tooLarge = () => new Error(`it is larger than ${maxBytes} bytes; raise --max-bytes`)
   try {
     // A file that was redirected tells its size before it is read.
-    if (fs.fstatSync(0).size > maxBytes) throw tooLarge()
+    if (fs.fstatSync(STDIN).size > maxBytes) throw tooLarge()
     for await (const chunk of process.stdin) {
       size += chunk.length
       if (size > maxBytes) throw tooLarge()
@@ -61,40 +61,17 @@ async function sourceOf(file, flags) {
 }
 
 /**
- * Says which input one of the library's errors is about.
- * @param {any} error
- * @param {string} name
- * @returns {unknown}
- */
-function about(error, name) {
-  if (!String(error?.code).startsWith('ERR_PPROF_')) return error
-  const { message } = asFlags(error)
-  return new UserError(error.code === 'ERR_PPROF_IO' ? message : `${name}: ${message}`)
-}
-
-/**
- * When readers are merged, an error's path only counts them.
- * @param {unknown} error
- * @param {string} name
- */
-const aboutSum = (error, name) =>
-  about(
-    amend(error, () => ({ path: undefined })),
-    name,
-  )
-
-/**
+ * What to give the library for a file: its path, or for `-` the bytes of standard input.
  * @param {string} file
  * @param {Flags} flags
- * @param {string} [place]
- * @returns {Promise<Reader>}
+ * @returns {Promise<string | Buffer>}
  */
-async function openFile(file, flags, place = '') {
-  progress.update(`Reading ${nameOf(file)}${place}`)
-  return openSource(await sourceOf(file, flags), file, flags)
+async function sourceOf(file, flags) {
+  return file === '-' ? readStdin(checkMaxBytes(flags.maxBytes)) : file
 }
 
 /**
+ * Opens what `sourceOf` gave for a file, and prints its warnings.
  * @param {string | Buffer} source
  * @param {string} file
  * @param {Flags} flags
@@ -105,53 +82,37 @@ async function openSource(source, file, flags) {
   const opening =
     typeof source === 'string' ? ProfileReader.openAsync(source, options) : ProfileReader.fromAsync(source, options)
   const reader = await opening.catch(error => {
-    throw about(error, nameOf(file))
+    throw aboutInput(error, nameOf(file))
   })
   noteWarnings(reader.warnings.map(warning => `${nameOf(file)}: ${warning}`))
   return reader
 }
 
-const MAX_WARNINGS = 10
-
-/** @param {string[]} warnings */
-function noteWarnings(warnings) {
-  warnings.slice(0, MAX_WARNINGS).forEach(note)
-  if (warnings.length > MAX_WARNINGS) note(`${warnings.length - MAX_WARNINGS} more warnings are not shown`)
+/**
+ * @param {string} file
+ * @param {Flags} flags
+ * @param {string} [progressSuffix] Such as ` (2 of 5)`.
+ * @returns {Promise<Reader>}
+ */
+async function openFile(file, flags, progressSuffix = '') {
+  progress.update(`Reading ${nameOf(file)}${progressSuffix}`)
+  return openSource(await sourceOf(file, flags), file, flags)
 }
 
 /**
- * What to say of a profile without samples.
- * @param {Reader} reader
- * @returns {string | undefined}
+ * A reader for each file. It says which of them have no samples.
+ * @param {string[]} files
+ * @param {Flags} flags
+ * @returns {Promise<Reader[]>}
  */
-function emptiness(reader) {
-  if (reader.getSampleCount() > 0) return undefined
-  const { format, sections } = reader.info()
-  const hasCounts = sections.some(({ name, entries }) => entries > 0 && ['function', 'bbInfo', 'bbText'].includes(name))
-  return format === 'maple' && !hasCounts
-    ? 'this Maple file holds only hot-name lists, which have no counts; pprof-format-native/maple reads them'
-    : 'the profile has no samples'
-}
-
-/**
- * @param {Reader} reader
- * @param {string} [file]
- * @returns {Reader}
- */
-function noteIfEmpty(reader, file) {
-  const reason = emptiness(reader)
-  if (reason) note(file ? `${nameOf(file)}: ${reason}` : reason)
-  return reader
-}
-
-/**
- * @param {Iterable<{ type: string }>} given
- * @param {Reader} result
- */
-function noteDroppedTypes(given, result) {
-  const dropped = new Set(Array.from(given, ({ type }) => type))
-  for (const { type } of result.sampleTypes) dropped.delete(type)
-  if (dropped.size > 0) note(`left out the sample types that some inputs lack: ${[...dropped].join(', ')}`)
+async function openEach(files, flags) {
+  const readers = []
+  for (const file of files) {
+    const reader = await openFile(file, flags)
+    noteIfEmpty(reader, nameOf(file))
+    readers.push(reader)
+  }
+  return readers
 }
 
 /**
@@ -160,58 +121,67 @@ function noteDroppedTypes(given, result) {
  * @param {Flags} flags
  * @returns {Promise<Reader>}
  */
-function openFiles(files, flags) {
+function openSum(files, flags) {
   return files.length === 1 ? openFile(files[0], flags) : mergeFiles(files, flags)
 }
 
 /**
+ * The `thread` label for each file: its name, or its path if two files have one name.
+ * @param {string[]} files
+ * @returns {string[]}
+ */
+function threadNames(files) {
+  const names = files.map(file => path.basename(file))
+  return new Set(names).size < new Set(files).size ? files : names
+}
+
+/**
+ * Adds files up. At most two of them are open at a time.
  * @param {string[]} files
  * @param {Flags} flags
  * @returns {Promise<Reader>}
  */
 async function mergeFiles(files, flags) {
-  const types = new Map()
-  const isAmbiguous = new Set(files.map(file => path.basename(file))).size < new Set(files).size
-  let at = 0
+  const threads = files.length > 1 && !flags.noThreads ? threadNames(files) : undefined
+  /** @type {Map<string, SampleType>} */
+  const givenTypes = new Map()
+  /** The index of the file that is being added, which an error is about. */
+  let current = 0
+
+  /** @param {number} index */
+  function startOpening(index) {
+    if (index === files.length) return undefined
+    const opening = openFile(files[index], flags, ` (${index + 1} of ${files.length})`)
+    // It may fail before it is awaited, which must not count as an unhandled rejection.
+    opening.catch(() => {})
+    return opening
+  }
+
+  /** @param {Reader} reader */
+  function withThreadLabel(reader) {
+    if (threads === undefined || !ONE_THREAD_FORMATS.includes(reader.info().format)) return reader
+    return ProfileReader.from(reader, { labels: { thread: threads[current] }, maxMemory: flags.maxMemory })
+  }
+
   async function* readers() {
-    /** @param {number} index */
-    const start = index =>
-      index < files.length ? openFile(files[index], flags, ` (${index + 1} of ${files.length})`) : undefined
-    // The next file is parsed while this one is added.
-    for (let next = start(0); next; at++) {
-      const reader = noteIfEmpty(await next, files[at])
-      ;(next = start(at + 1))?.catch(() => {})
-      for (const kind of reader.sampleTypes) types.set(kind.type, kind)
-      const isThread = files.length > 1 && !flags.noThreads && /^(cpu|heap)profile$/.test(reader.info().format)
-      const input = isThread
-        ? ProfileReader.from(reader, {
-            labels: { thread: isAmbiguous ? files[at] : path.basename(files[at]) },
-            maxMemory: flags.maxMemory,
-          })
-        : reader
-      yield input
-      for (const done of [input, reader]) done.close()
+    for (let opening = startOpening(0); opening; current++) {
+      const reader = await opening
+      noteIfEmpty(reader, nameOf(files[current]))
+      // The next file is parsed while this one is added.
+      opening = startOpening(current + 1)
+      for (const sampleType of reader.sampleTypes) givenTypes.set(sampleType.type, sampleType)
+      const labelled = withThreadLabel(reader)
+      yield labelled
+      labelled.close()
+      reader.close()
     }
   }
+
   const merged = await mergeAsync(readers(), openOptions(flags)).catch(error => {
-    throw at < files.length ? aboutSum(error, nameOf(files[at])) : error
+    throw current < files.length ? aboutSum(error, nameOf(files[current])) : error
   })
-  noteDroppedTypes(types.values(), merged)
+  noteDroppedTypes(givenTypes.values(), merged)
   return merged
 }
 
-module.exports = {
-  about,
-  aboutSum,
-  emptiness,
-  mergeFiles,
-  nameOf,
-  noteDroppedTypes,
-  noteIfEmpty,
-  noteWarnings,
-  openFile,
-  openFiles,
-  openOptions,
-  openSource,
-  sourceOf,
-}
+module.exports = { mergeFiles, nameOf, openEach, openFile, openOptions, openSource, openSum, sourceOf }

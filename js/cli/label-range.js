@@ -39,6 +39,7 @@ function readEnd(text, units) {
 }
 
 /**
+ * Refuses an end whose unit, or lack of one, does not fit the label's.
  * @param {string} text
  * @param {Quantity} end What the text says.
  * @param {string[]} units

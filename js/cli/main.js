@@ -1,13 +1,16 @@
 #!/usr/bin/env node
+// The entry of the command line: it finds the command, runs it, and sets the exit code.
 'use strict'
 
-const { UserError, asFlags, parse } = require('./arguments.js')
+const { parse } = require('./arguments.js')
+const { UserError, isLibraryError, messageWithFlags } = require('./errors.js')
 const { commandHelp, overview } = require('./help.js')
 const { note, print } = require('./output.js')
 const progress = require('./progress.js')
 
-/** @import { Command } from './arguments.js' */
+/** @import { Command } from './types.js' */
 
+/** Each has a file in `commands/`. The help lists them in this order. */
 const COMMANDS = [
   'info',
   'top',
@@ -35,6 +38,12 @@ function load(name) {
   return require(`./commands/${name}.js`)
 }
 
+/** @param {string | undefined} name A command, or undefined for all of them. */
+function helpOn(name) {
+  if (name !== undefined) return commandHelp(name, load(name))
+  return overview(COMMANDS.map(command => [command, load(command)]))
+}
+
 /**
  * @param {string[]} words
  * @returns {Promise<number | void>} The exit code.
@@ -42,23 +51,20 @@ function load(name) {
 async function main([name, ...words]) {
   if (name === undefined) throw new UserError(`expected a command: ${COMMANDS.join(', ')}; see --help`)
   if (name === '--version' || name === '-v') return print(`${require(`${__dirname}/../../package.json`).version}\n`)
-  if (['--help', '-h', 'help'].includes(name)) {
-    return print(
-      words.length > 0 ? commandHelp(words[0], load(words[0])) : overview(COMMANDS.map(name => [name, load(name)])),
-    )
-  }
+  if (['--help', '-h', 'help'].includes(name)) return print(helpOn(words[0]))
   const command = load(name)
   const { files, flags } = parse(name, command, words)
   return flags.help ? print(commandHelp(name, command)) : command.run(files, flags)
 }
 
 /**
- * @param {any} error
- * @returns {number}
+ * Reports an error. One that nobody meant to throw comes with its stack.
+ * @param {unknown} error
+ * @returns {number} The exit code.
  */
 function fail(error) {
-  const isExpected = error instanceof UserError || String(error?.code).startsWith('ERR_PPROF_')
-  note(isExpected ? asFlags(error).message : `unexpected ${error?.stack ?? error}`)
+  if (error instanceof UserError || isLibraryError(error)) note(messageWithFlags(error))
+  else note(`unexpected ${/** @type {Error | undefined} */ (error)?.stack ?? error}`)
   return 2
 }
 

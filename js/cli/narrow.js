@@ -2,13 +2,19 @@
 'use strict'
 
 const { unitsOfLabel } = require('../reader/patterns.js')
-const { UserError } = require('./arguments.js')
-const { noteWarnings } = require('./input.js')
+const { UserError } = require('./errors.js')
 const { readRange } = require('./label-range.js')
+const { noteNewWarnings } = require('./warnings.js')
 
-/** @import { Flags } from './arguments.js' */
+/** @import { Flags } from './types.js' */
 /** @import { Reader } from './input.js' */
 /** @import { FilterOptions, LabelPattern } from '../reader/types.js' */
+
+/** An integer in the one spelling that a label's number has. */
+const INTEGER = /^(0|-?[1-9]\d*)$/
+
+/** Two dots with a number before or after them. It also matches bad ranges, so that they are refused. */
+const RANGE_LIKE = /^\s*([-+]?\.?\d.*\.\.|\.\.+\s*[-+]?\d)/s
 
 /**
  * What the text after `KEY=` asks for. Text that the label has counts as itself, whatever it looks like.
@@ -18,27 +24,44 @@ const { readRange } = require('./label-range.js')
  * @returns {LabelPattern}
  */
 function toPattern(reader, key, text) {
-  if (/^(0|-?[1-9]\d*)$/.test(text)) return BigInt(text)
-  const looksLikeRange = /^\s*([-+]?\.?\d.*\.\.|\.\.+\s*[-+]?\d)/s.test(text)
-  if (!looksLikeRange || reader.filter({ labels: { [key]: text } }).getSampleCount() > 0) return text
-  return readRange(text, unitsOfLabel(reader, key))
+  if (INTEGER.test(text)) return BigInt(text)
+  if (!RANGE_LIKE.test(text)) return text
+  const isValueOfLabel = reader.filter({ labels: { [key]: text } }).getSampleCount() > 0
+  return isValueOfLabel ? text : readRange(text, unitsOfLabel(reader, key))
+}
+
+/**
+ * Splits `KEY=VALUE` or `KEY~REGEXP` at its first operator. A key that the profile has may itself hold a `~`.
+ * @param {Reader} reader
+ * @param {string} condition
+ */
+function splitCondition(reader, condition) {
+  const equalsAt = condition.indexOf('=')
+  const endsKnownKey = equalsAt >= 0 && reader.info().labelKeys.includes(condition.slice(0, equalsAt))
+  // The first character belongs to the key, whatever it is.
+  const operatorAt = endsKnownKey ? equalsAt : 1 + condition.slice(1).search(/[=~]/)
+  return {
+    key: condition.slice(0, operatorAt),
+    operator: condition[operatorAt],
+    value: condition.slice(operatorAt + 1),
+  }
 }
 
 /**
  * @param {Reader} reader
- * @param {string[]} conditions
+ * @param {string[]} conditions The values of `--label`.
  * @returns {Record<string, LabelPattern[]>}
  */
 function toLabels(reader, conditions) {
+  /** @type {Record<string, LabelPattern[]>} */
   const labels = Object.create(null)
-  for (const text of conditions) {
-    const isKey = text.includes('=') && reader.info().labelKeys.includes(text.slice(0, text.indexOf('=')))
-    const at = isKey ? text.indexOf('=') : 1 + text.slice(1).search(/[=~]/)
-    const [key, value] = [text.slice(0, at), text.slice(at + 1)]
+  for (const condition of conditions) {
+    const { key, operator, value } = splitCondition(reader, condition)
+    labels[key] ??= []
     try {
-      ;(labels[key] ??= []).push(text[at] === '~' ? new RegExp(value) : toPattern(reader, key, value))
+      labels[key].push(operator === '~' ? new RegExp(value) : toPattern(reader, key, value))
     } catch (error) {
-      throw error instanceof SyntaxError ? new UserError(`--label ${text}: ${error.message}`) : error
+      throw error instanceof SyntaxError ? new UserError(`--label ${condition}: ${error.message}`) : error
     }
   }
   return labels
@@ -47,53 +70,38 @@ function toLabels(reader, conditions) {
 /**
  * @param {Reader} reader
  * @param {Flags} flags
- * @returns {FilterOptions | undefined}
+ * @returns {FilterOptions | undefined} Undefined if no filter flag is given.
  */
 function filterOptions(reader, { focus, ignore, file, label, since, until, hide, prune, failAbove }) {
   if (![focus, ignore, file, label, since, until, hide, prune].some(Boolean)) return undefined
-  // A typo must not pass a gate.
-  return {
-    focus,
-    ignore,
-    file,
-    labels: toLabels(reader, label ?? []),
-    since,
-    until,
-    hide,
-    prune,
-    strict: failAbove !== undefined,
-  }
+  const labels = toLabels(reader, label ?? [])
+  // In a gate, a filter that matches nothing is an error, so that a typo cannot pass.
+  const strict = failAbove !== undefined
+  return { focus, ignore, file, labels, since, until, hide, prune, strict }
 }
 
 /**
- * Prints what a reader says that the one it was made from did not.
- * @param {Reader} reader
- * @param {Reader[]} parents
- * @returns {Reader}
- */
-function noteNews(reader, ...parents) {
-  const known = new Set(parents.flatMap(parent => parent.warnings))
-  noteWarnings(reader.warnings.filter(warning => !known.has(warning)))
-  return reader
-}
-
-/**
+ * What the filter flags leave of a profile. It prints which of them match nothing.
  * @param {Reader} reader
  * @param {Flags} flags
  * @returns {Reader}
  */
 function narrow(reader, flags) {
   const options = filterOptions(reader, flags)
-  return options ? noteNews(reader.filter(options), reader) : reader
+  if (options === undefined) return reader
+  const narrowed = reader.filter(options)
+  noteNewWarnings(narrowed, [reader])
+  return narrowed
 }
 
 /**
- * Where profiles are compared, each has its own start and `dropFrames`.
+ * Splits the flags for a comparison. Each profile has its own start and `dropFrames`, so the filters that depend on
+ * those apply to each alone. The others can apply to the profiles together.
  * @param {Flags} flags
- * @returns {[own: Flags, shared: Flags]}
+ * @returns {{ own: Flags, shared: Flags }}
  */
 function splitFilters({ since, until, prune, ...shared }) {
-  return [{ since, until, prune, failAbove: shared.failAbove }, shared]
+  return { own: { since, until, prune, failAbove: shared.failAbove }, shared }
 }
 
-module.exports = { filterOptions, narrow, noteNews, splitFilters }
+module.exports = { filterOptions, narrow, splitFilters }

@@ -1,38 +1,35 @@
-// Where results and messages go.
+// Writes results to a file or standard output, and messages to standard error.
 'use strict'
 
 const fs = require('fs')
 const path = require('path')
-const { UserError } = require('./arguments.js')
+const { UserError, reasonOf } = require('./errors.js')
+const { json } = require('./json.js')
 const progress = require('./progress.js')
-const { json, printable } = require('./text.js')
+const { printable } = require('./text.js')
 
-/** @import { Flags } from './arguments.js' */
+/** @import { Flags } from './types.js' */
 /** @import { Text } from './text.js' */
 
+const STDOUT = 1
 const CHUNK_LENGTH = 2 ** 16
 
-// Each write reports its own failure, and there is nowhere to report one of stderr.
-const ignoreErrors = () =>
-  [process.stdout, process.stderr].forEach(stream => stream.listenerCount('error') || stream.on('error', () => {}))
-// Making the streams takes a while, so that is done while the first file is parsed.
-setImmediate(ignoreErrors)
-
-/**
- * Node's `ENOSPC: no space left on device, write` without the code and the call.
- * @param {any} error
- * @returns {string}
- */
-function reasonOf(error) {
-  return /^[A-Z]+: ([^,]+),/.exec(error.message)?.[1] ?? error.message
+/** Each write reports its own failure, and there is nowhere to report one of standard error. */
+function ignoreStreamErrors() {
+  for (const stream of [process.stdout, process.stderr]) {
+    if (stream.listenerCount('error') === 0) stream.on('error', () => {})
+  }
 }
 
+// Node.js makes the streams at their first use. That takes a while, so it is done while the first file is parsed.
+setImmediate(ignoreStreamErrors)
+
 /**
- * One line on stderr.
+ * Prints one line on standard error.
  * @param {string} message
  */
 function note(message) {
-  ignoreErrors()
+  ignoreStreamErrors()
   progress.stop()
   process.stderr.write(`pprof-format-native: ${printable(message)}\n`)
 }
@@ -50,6 +47,7 @@ const isStdout = file => file === undefined || file === '-'
 const isTerminal = file => isStdout(file) && process.stdout.isTTY === true
 
 /**
+ * Joins small pieces of text, so that there are few writes.
  * @param {Text | Uint8Array} contents
  * @returns {Generator<string | Uint8Array>}
  */
@@ -58,7 +56,8 @@ function* chunks(contents) {
   let chunk = ''
   for (const part of typeof contents === 'string' ? [contents] : contents) {
     for (const piece of typeof part === 'string' ? [part] : part) {
-      if ((chunk += piece).length < CHUNK_LENGTH) continue
+      chunk += piece
+      if (chunk.length < CHUNK_LENGTH) continue
       yield chunk
       chunk = ''
     }
@@ -80,11 +79,12 @@ function writeAll(descriptor, contents) {
  */
 async function writeStdout(contents) {
   // The stream would take a short write to a nearly full disk for success.
-  if (fs.fstatSync(1).isFile()) return writeAll(1, contents)
-  for (const chunk of chunks(contents))
+  if (fs.fstatSync(STDOUT).isFile()) return writeAll(STDOUT, contents)
+  for (const chunk of chunks(contents)) {
     await new Promise((resolve, reject) =>
       process.stdout.write(chunk, error => (error ? reject(error) : resolve(undefined))),
     )
+  }
 }
 
 /**
@@ -98,10 +98,12 @@ function writeFile(file, contents) {
   if (old && !old.isFile()) return writeAll(fs.openSync(file, 'w'), contents)
   if (old) fs.accessSync(file, fs.constants.W_OK)
   const target = old ? fs.realpathSync(file) : file
-  const temporary = path.join(path.dirname(target), `.pprof-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`)
+  const unique = `${process.pid}-${Math.random().toString(36).slice(2)}`
+  const temporary = path.join(path.dirname(target), `.pprof-${unique}.tmp`)
   const descriptor = fs.openSync(temporary, 'wx', old?.mode)
   try {
     try {
+      // Opening has applied the umask.
       if (old) fs.fchmodSync(descriptor, old.mode)
       writeAll(descriptor, contents)
       fs.fsyncSync(descriptor)
@@ -117,11 +119,11 @@ function writeFile(file, contents) {
 
 /**
  * @param {Text | Uint8Array} contents
- * @param {string} [file]
+ * @param {string} [file] Standard output by default.
  * @returns {Promise<void>}
  */
 async function print(contents, file) {
-  ignoreErrors()
+  ignoreStreamErrors()
   progress.stop()
   try {
     await (isStdout(file) ? writeStdout(contents) : writeFile(file, contents))
@@ -143,4 +145,4 @@ function report(flags, data, toText) {
   return print(flags.json ? [json(data), '\n'] : toText(colour), flags.output)
 }
 
-module.exports = { isTerminal, note, print, reasonOf, report }
+module.exports = { isTerminal, note, print, report }

@@ -4,8 +4,10 @@
 const { printable } = require('./text.js')
 
 const INTERVAL_MS = 500
-/** A log gets a line at every so many intervals. */
+/** Where standard error is not a terminal, it gets a line only once in so many intervals. */
 const LOG_EVERY = 10
+const USUAL_COLUMNS = 80
+const CLEAR_LINE = '\r\x1b[K'
 
 let current = ''
 let shown = ''
@@ -14,9 +16,16 @@ let ticks = 0
 let timer
 
 function show() {
-  const { isTTY, columns } = process.stderr
-  if (current === shown || (!isTTY && ++ticks % LOG_EVERY !== 0)) return
-  process.stderr.write(isTTY ? `\r\x1b[K${current.slice(0, (columns || 80) - 1)}` : `${current}\n`)
+  if (current === shown) return
+  if (process.stderr.isTTY) {
+    // A line that wrapped could not be cleared.
+    const width = (process.stderr.columns || USUAL_COLUMNS) - 1
+    process.stderr.write(CLEAR_LINE + current.slice(0, width))
+  } else {
+    ticks++
+    if (ticks % LOG_EVERY !== 0) return
+    process.stderr.write(`${current}\n`)
+  }
   shown = current
 }
 
@@ -26,9 +35,9 @@ function update(activity) {
   timer ??= setInterval(show, INTERVAL_MS).unref()
 }
 
-/** Call it before printing anything else. */
+/** Takes the line away. Call it before printing anything else. */
 function stop() {
-  if (shown && process.stderr.isTTY) process.stderr.write('\r\x1b[K')
+  if (shown && process.stderr.isTTY) process.stderr.write(CLEAR_LINE)
   current = shown = ''
 }
 

@@ -1,31 +1,59 @@
-// What the reports share: ranked rows, each with the place of its source.
+// What the reports with ranked rows share: their totals, and how they show an amount and a place in the source.
 'use strict'
 
 const path = require('path')
-const { noteWarnings } = require('./input.js')
 const { narrow } = require('./narrow.js')
 const progress = require('./progress.js')
 const { percent, printable } = require('./text.js')
+const { noteWarnings } = require('./warnings.js')
 const { formatValue } = require('../units.js')
 
-/** @import { Flags } from './arguments.js' */
+/** @import { Flags } from './types.js' */
 /** @import { Reader } from './input.js' */
-
-const DEFAULT_LIMIT = 20
+/** @import { SampleType } from '../reader/types.js' */
 
 /**
+ * A filtered profile, and what every report says of it.
+ * @typedef {object} Subject
+ * @property {Reader} reader What the filters left.
+ * @property {SampleType} sampleType
+ * @property {bigint} total Of what the filters left.
+ * @property {bigint} whole What shares are measured against. No filter changes it.
+ * @property {string} heading
+ * @property {Amount} amount
+ */
+
+/** @typedef {(value: bigint) => [quantity: string, share: string]} Amount Shows a value, such as `1.2 s` and `40%`. */
+
+/** @typedef {{ file?: string, line?: number, files?: number }} RowPlace */
+
+const DEFAULT_LIMIT = 20
+const MAX_NOTES = 3
+
+/**
+ * Applies the filter flags, and adds up what is left.
  * @param {Reader} unfiltered
  * @param {Flags} flags
- * @param {number} [limit]
+ * @returns {Subject}
  */
-async function rank(unfiltered, flags, limit = flags.limit ?? DEFAULT_LIMIT) {
-  const [{ sampleType, sort, by = 'function' }, subject] = [flags, examine(unfiltered, flags)]
-  const { count, rows, notes } = await subject.reader.rankAsync({ sampleType, sort, by, limit })
-  noteWarnings(notes.slice(0, 3))
-  return { ...subject, by, count, rows }
+function examine(unfiltered, flags) {
+  const whole = unfiltered.whole(flags.sampleType)
+  const reader = narrow(unfiltered, flags)
+  const sampleType = reader.sampleTypes[columnOf(reader, flags)]
+  const total = reader.total(flags.sampleType)
+  progress.update('Adding up')
+  return {
+    reader,
+    sampleType,
+    total,
+    whole,
+    heading: `Total ${printable(sampleType.type)}: ${formatValue(total, sampleType.unit)}\n`,
+    amount: value => [formatValue(value, sampleType.unit), percent(value, whole)],
+  }
 }
 
 /**
+ * The position of the chosen sample type among a sample's values.
  * @param {Reader} reader
  * @param {Flags} flags
  * @returns {number}
@@ -35,7 +63,26 @@ function columnOf(reader, { sampleType = reader.defaultSampleType }) {
 }
 
 /**
- * From the working folder if it is under that.
+ * `examine`, with the heaviest rows. `count` is their number before the limit.
+ * @param {Reader} unfiltered
+ * @param {Flags} flags
+ */
+async function rank(unfiltered, flags) {
+  const { sampleType, sort, by = 'function', limit = DEFAULT_LIMIT } = flags
+  const subject = examine(unfiltered, flags)
+  const { count, rows, notes } = await subject.reader.rankAsync({ sampleType, sort, by, limit })
+  noteWarnings(notes.slice(0, MAX_NOTES))
+  return { ...subject, by, count, rows }
+}
+
+/**
+ * An amount inside a sentence, such as `1.2 s (40%)`.
+ * @param {ReturnType<Amount>} amount
+ */
+const inWords = ([quantity, share]) => `${quantity} (${share})`
+
+/**
+ * A file's path from the working folder, if it is under that.
  * @param {string} file
  * @returns {string}
  */
@@ -46,41 +93,24 @@ function shortPath(file) {
 }
 
 /**
- * @param {{ file?: string, line?: number, files?: number }} row
- * @returns {string}
+ * @param {RowPlace} row
+ * @returns {string} Such as `src/app.js:12`.
  */
-const placeOf = ({ file = '', line, files }) =>
-  files ? `(in ${files} files)` : shortPath(file) + (line ? `:${line}` : '')
+function placeOf({ file = '', line, files }) {
+  if (files) return `(in ${files} files)`
+  return line ? `${shortPath(file)}:${line}` : shortPath(file)
+}
 
 /**
- * A line's name holds its place already.
- * @param {Parameters<typeof placeOf>[0]} row
+ * The cell with a row's place. It is empty in a ranking by line, whose names hold their places already.
+ * @param {RowPlace} row
  * @param {string} [by]
  * @returns {import('./text.js').Cell}
  */
 const placeCell = (row, by) => ({ text: by === 'line' ? '' : placeOf(row), style: 'dim' })
 
 /**
- * What the reports on one profile share. Shares are of the whole, before any filter.
- * @param {Reader} unfiltered
- * @param {Flags} flags
- */
-function examine(unfiltered, flags) {
-  const [whole, reader] = [unfiltered.whole(flags.sampleType), narrow(unfiltered, flags)]
-  const [sampleType, total] = [reader.sampleTypes[columnOf(reader, flags)], reader.total(flags.sampleType)]
-  progress.update('Adding up')
-  return {
-    reader,
-    sampleType,
-    total,
-    whole,
-    heading: `Total ${printable(sampleType.type)}: ${formatValue(total, sampleType.unit)}\n`,
-    /** @param {bigint} value */
-    amount: value => [formatValue(value, sampleType.unit), percent(value, whole)],
-  }
-}
-
-/**
+ * The line under a table that the limit has cut short.
  * @param {number} shown
  * @param {number} count
  * @returns {string}
@@ -89,4 +119,4 @@ function remainder(shown, count) {
   return shown < count ? `… and ${count - shown} more; --limit all shows them\n` : ''
 }
 
-module.exports = { DEFAULT_LIMIT, examine, placeCell, placeOf, rank, remainder, shortPath }
+module.exports = { DEFAULT_LIMIT, examine, inWords, placeCell, placeOf, rank, remainder, shortPath }

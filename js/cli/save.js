@@ -2,14 +2,24 @@
 'use strict'
 
 const { ProfileReader } = require('../reader/index.js')
-const { UserError } = require('./arguments.js')
+const { UserError } = require('./errors.js')
 const { oneOf } = require('./flags.js')
 const { isTerminal, print } = require('./output.js')
 const progress = require('./progress.js')
 
-/** @import { Flags } from './arguments.js' */
+/** @import { Flags } from './types.js' */
 /** @import { Reader } from './input.js' */
-/** @typedef {{ extension: RegExp, isText?: boolean, encode: (reader: Reader, flags: Flags) => Promise<Uint8Array> }} Writer */
+
+/**
+ * @typedef {object} Writer
+ * @property {RegExp} extension Matches the names of files in this format.
+ * @property {boolean} [isText] Whether it may go to a terminal.
+ * @property {(reader: Reader, flags: Flags) => Promise<Uint8Array>} encode
+ */
+
+/** In the year 2255, shortly before nanoseconds since 1970 outgrow 63 bits. */
+const LATEST_TIME_MS = 9e12
+const NANOS_PER_MS = 1_000_000n
 
 /**
  * @param {Reader} reader
@@ -33,14 +43,14 @@ function startsWithDay(text) {
 
 /**
  * @param {string} text
- * @returns {bigint}
+ * @returns {bigint} Nanoseconds since 1970.
  */
 function readTime(text) {
   if (/^\d{16,19}$/.test(text)) return BigInt(text)
-  const milliseconds = text === 'now' ? Date.now() : startsWithDay(text) ? Date.parse(text) : NaN
-  if (!(milliseconds >= 0 && milliseconds < 9e12))
-    throw new Error('expected "now", a date such as 2026-05-01T12:00:00Z, or nanoseconds since 1970')
-  return BigInt(milliseconds) * 1_000_000n
+  if (text === 'now') return BigInt(Date.now()) * NANOS_PER_MS
+  const milliseconds = startsWithDay(text) ? Date.parse(text) : NaN
+  if (milliseconds >= 0 && milliseconds < LATEST_TIME_MS) return BigInt(milliseconds) * NANOS_PER_MS
+  throw new Error('expected "now", a date such as 2026-05-01T12:00:00Z, or nanoseconds since 1970')
 }
 
 /** The first whose extension matches is used. @type {Record<string, Writer>} */
@@ -59,11 +69,12 @@ const WRITERS = {
   pprof: { extension: /\.(pb|pprof|prof|gz)$/i, encode: reader => reader.encodeAsync() },
 }
 
-/** Names that promise something that is not written. */
+/** The extensions of formats that we do not write. */
 const MISLEADING = /\.(zst|lz4|zip|json|html|svg|cpuprofile|heapprofile)(\.gz)?$/i
 
 const NAMES = Object.keys(WRITERS).sort()
 
+/** The flags of the commands that write a profile. @type {import('./types.js').FlagGroup} */
 const TO = {
   to: { value: 'FORMAT', read: oneOf(NAMES), help: `${NAMES.join(', ')} (default: by the output's name, or pprof)` },
   lines: { help: "split a V8 profile's samples by the lines that they were taken on" },
@@ -72,19 +83,25 @@ const TO = {
 }
 
 /**
- * Checks the flags before any work is done.
+ * The format that the name of the output suggests.
+ * @param {string} output
+ * @returns {string}
+ */
+function formatByName(output) {
+  const format = Object.keys(WRITERS).find(name => WRITERS[name].extension.test(output)) ?? 'pprof'
+  if (format === 'otlp-json' || !MISLEADING.test(output)) return format
+  const advice = `choose one of ${NAMES.join(', ')} with --to`
+  throw new UserError(`cannot write the format that the name ${output} suggests; ${advice}`)
+}
+
+/**
+ * Makes the function that writes a profile where the flags say. Bad flags are refused at once, before any work.
  * @param {Flags} flags
  * @returns {(reader: Reader) => Promise<void>}
  */
 function saver(flags) {
-  const { output = '-', to } = flags
-  const named = to ?? Object.keys(WRITERS).find(name => WRITERS[name].extension.test(output))
-  if (to === undefined && named !== 'otlp-json' && MISLEADING.test(output)) {
-    throw new UserError(
-      `cannot write the format that the name ${output} suggests; choose one of ${NAMES.join(', ')} with --to`,
-    )
-  }
-  const format = named ?? 'pprof'
+  const { output = '-' } = flags
+  const format = flags.to ?? formatByName(output)
   const { isText, encode } = WRITERS[format]
   if (flags.service !== undefined && !format.startsWith('otlp')) {
     throw new UserError(`--service is for OTLP, and the output is ${format}; add --to otlp`)
@@ -93,6 +110,7 @@ function saver(flags) {
   return async given => {
     const reader = flags.lines ? await ProfileReader.fromAsync(given, { lines: true }) : given
     progress.update(`Writing ${format}`)
+    // pprof is gzipped unless the name says otherwise, and the other formats only if it says so.
     if (format === 'pprof' && !/\.pb$/i.test(output)) return print(await reader.encodeGzipAsync(), output)
     const bytes = await encode(reader, flags)
     return print(/\.gz$/i.test(output) ? require('zlib').gzipSync(bytes) : bytes, output)

@@ -1,24 +1,26 @@
-// What the commands that compare profiles share.
+// Filters and subtracts the profiles that a command compares.
 'use strict'
 
 const { diffAsync, mergeAsync } = require('../reader/index.js')
-const { aboutSum, noteDroppedTypes } = require('./input.js')
-const { filterOptions, narrow, noteNews, splitFilters } = require('./narrow.js')
+const { aboutSum } = require('./errors.js')
+const { filterOptions, narrow, splitFilters } = require('./narrow.js')
 const progress = require('./progress.js')
+const { noteDroppedTypes, noteNewWarnings } = require('./warnings.js')
 
-/** @import { Flags } from './arguments.js' */
+/** @import { Flags } from './types.js' */
 /** @import { Reader } from './input.js' */
 
 const MATCHES_NOTHING = /(?!)/
 
 /**
- * The base's samples are marked, so that its total can still be told.
+ * The next profile minus the base, whose samples are marked so that its total can still be told. Only the filters
+ * that each side needs for itself are applied. The others are returned as `remaining`.
  * @param {Reader[]} sides The base first.
  * @param {Flags} flags
  * @param {{ baseRuns?: number, nextRuns?: number }} [runs] How many runs each side is the sum of.
  */
 async function subtract(sides, flags, runs) {
-  const [own, remaining] = splitFilters(flags)
+  const { own, shared } = splitFilters(flags)
   const [base, next] = sides.map(side => narrow(side, own))
   progress.update('Comparing')
   const options = {
@@ -32,26 +34,30 @@ async function subtract(sides, flags, runs) {
     throw aboutSum(error, 'cannot compare the profiles')
   })
   noteDroppedTypes([...base.sampleTypes, ...next.sampleTypes], difference)
-  return { base, next, difference: noteNews(difference, base, next), remaining }
+  noteNewWarnings(difference, [base, next])
+  return { base, next, difference, remaining: shared }
 }
 
 /**
- * Filters each run. A pattern or a label may well be in only some, so it is judged on them all.
+ * Filters each run. A name or a label may well be in only some, so a filter is said to match nothing only if it
+ * matches nothing in their sum.
  * @param {Reader[]} runs
  * @param {Flags} flags
- * @param {{ isQuiet?: boolean }} [options] Whether what matches nothing has been said already.
+ * @param {{ isQuiet?: boolean }} [options] Whether to leave that unsaid.
  * @returns {Promise<Reader[]>}
  */
 async function narrowAll(runs, flags, { isQuiet = false } = {}) {
-  const [own, shared] = splitFilters(flags)
+  const { own, shared } = splitFilters(flags)
   const parts = runs.map(run => narrow(run, own))
   if (filterOptions(parts[0], shared) === undefined) return parts
   const all = await mergeAsync(parts, { maxMemory: flags.maxMemory })
   const options = { ...filterOptions(all, shared), strict: false }
+  // Only its warnings are wanted.
   if (!isQuiet) narrow(all, shared)
   return parts.map(part => {
     const { labelKeys } = part.info()
     const lacksKey = Object.keys(options.labels ?? {}).some(key => !labelKeys.includes(key))
+    // Filtering by a key that a profile lacks is an error, and here it only means that no sample is left.
     return part.filter(lacksKey ? { focus: MATCHES_NOTHING } : options)
   })
 }

@@ -1,38 +1,48 @@
+// The `account` command, which splits a V8 profile's time and energy between their owners.
 'use strict'
 
 const { keyOf } = require('../../text-keys.js')
 const { accountAsync } = require('../../v8/index.js')
+const { aboutInput } = require('../errors.js')
 const { ANY_INPUT, LIMIT, REPORT } = require('../flags.js')
-const { about, nameOf, noteWarnings, sourceOf } = require('../input.js')
+const { nameOf, sourceOf } = require('../input.js')
 const { report } = require('../output.js')
 const progress = require('../progress.js')
 const { DEFAULT_LIMIT, placeCell, remainder } = require('../ranking.js')
 const { percent, table } = require('../text.js')
+const { noteWarnings } = require('../warnings.js')
 const { formatValue } = require('../../units.js')
 
 /** @import { Accounts, Usage } from '../../v8/types.js' */
-/** @typedef {Pick<Usage, 'selfCPUTime' | 'selfCPUEnergyConsumption' | 'selfRAMEnergyConsumption'>} Own */
 
-const OWN = /** @type {const} */ (['selfCPUTime', 'selfCPUEnergyConsumption', 'selfRAMEnergyConsumption'])
+/** @typedef {Pick<Usage, 'selfCPUTime' | 'selfCPUEnergyConsumption' | 'selfRAMEnergyConsumption'>} SelfUsage */
+/** @typedef {SelfUsage & { name: string, owner: string, file: string, line: number }} FunctionRow */
+
+/** @param {Accounts['records'][number]} record */
+function ownerOf({ section, report }) {
+  if (section === 'langInternal') return '(runtime)'
+  return report[report.length - 1] ?? '(project)'
+}
 
 /**
- * A function has a record in every report that reaches it. Only self values can be added up.
+ * The functions, heaviest first. Each has a record in every report that reaches it, and of those only the self
+ * values can be added up.
  * @param {Accounts} accounts
+ * @returns {FunctionRow[]}
  */
 function topFunctions({ records }) {
-  /** @type {Map<unknown, Own & { name: string, owner: string, file: string, line: number }>} */
+  /** @type {Map<unknown, FunctionRow>} */
   const functions = new Map()
   for (const record of records.filter(record => record.selfCPUTime > 0)) {
-    const owner =
-      record.section === 'langInternal' ? '(runtime)' : (record.report[record.report.length - 1] ?? '(project)')
-    const { name, file, line, selfCPUTime, selfCPUEnergyConsumption, selfRAMEnergyConsumption } = record
-    const key = keyOf(functions, JSON.stringify([owner, name, file, line, record.column]))
-    const known = functions.get(key)
-    if (known)
-      OWN.forEach(field => {
-        known[field] += record[field]
-      })
-    else
+    const { name, file, line, column, selfCPUTime, selfCPUEnergyConsumption, selfRAMEnergyConsumption } = record
+    const owner = ownerOf(record)
+    const key = keyOf(functions, JSON.stringify([owner, name, file, line, column]))
+    const row = functions.get(key)
+    if (row) {
+      row.selfCPUTime += selfCPUTime
+      row.selfCPUEnergyConsumption += selfCPUEnergyConsumption
+      row.selfRAMEnergyConsumption += selfRAMEnergyConsumption
+    } else {
       functions.set(key, {
         name: name || '(anonymous)',
         owner,
@@ -42,6 +52,7 @@ function topFunctions({ records }) {
         selfCPUEnergyConsumption,
         selfRAMEnergyConsumption,
       })
+    }
   }
   return [...functions.values()].sort((a, b) => b.selfCPUTime - a.selfCPUTime)
 }
@@ -55,45 +66,53 @@ function topFunctions({ records }) {
 function toText(accounts, hasEnergy, limit, colour) {
   const { totals } = accounts
   /** @param {number} microseconds */
-  const time = microseconds => [formatValue(microseconds, 'us'), percent(microseconds, totals.cpuTime)]
-  /** @param {Own} own */
-  const energy = own =>
-    hasEnergy ? [own.selfCPUEnergyConsumption, own.selfRAMEnergyConsumption].map(value => formatValue(value, 'mJ')) : []
-  const [energyNames, energySides] = hasEnergy ? [['CPU energy', 'RAM energy'], 'rr'] : [[], '']
+  const timeCells = microseconds => [formatValue(microseconds, 'us'), percent(microseconds, totals.cpuTime)]
+  /** @param {SelfUsage} usage */
+  const energyCells = ({ selfCPUEnergyConsumption: cpu, selfRAMEnergyConsumption: ram }) =>
+    hasEnergy ? [formatValue(cpu, 'mJ'), formatValue(ram, 'mJ')] : []
+  const energyHeading = hasEnergy ? ['CPU energy', 'RAM energy'] : []
+  const energyAlignment = 'r'.repeat(energyHeading.length)
+
+  const ownerHeading = ['self', 'self%', 'total', 'total%', ...energyHeading, 'owner']
   /** @param {Accounts['packages'][number]} owner */
   const ownerCells = owner => [
-    ...time(owner.selfCPUTime),
-    ...time(owner.aggregatedCPUTime),
-    ...energy(owner),
+    ...timeCells(owner.selfCPUTime),
+    ...timeCells(owner.aggregatedCPUTime),
+    ...energyCells(owner),
     owner.version ? `${owner.name}@${owner.version}` : owner.name,
   ]
+
+  const functionHeading = ['self', 'self%', ...energyHeading, 'function', 'owner']
+  /** @param {FunctionRow} row */
+  const functionCells = row => [...timeCells(row.selfCPUTime), ...energyCells(row), row.name, row.owner, placeCell(row)]
   const functions = topFunctions(accounts)
   const rows = functions.slice(0, limit)
+
   const totalEnergy = hasEnergy
     ? `, CPU energy: ${formatValue(totals.cpuEnergy, 'mJ')}, RAM energy: ${formatValue(totals.ramEnergy, 'mJ')}`
     : ''
   return [
     `Total time: ${formatValue(totals.cpuTime, 'us')}${totalEnergy}\n\n`,
-    table(
-      ['self', 'self%', 'total', 'total%', ...energyNames, 'owner'],
-      accounts.packages,
-      ownerCells,
-      `rrrr${energySides}l`,
-      colour,
-    ),
+    table(ownerHeading, accounts.packages, ownerCells, `rrrr${energyAlignment}l`, colour),
     '\n',
-    table(
-      ['self', 'self%', ...energyNames, 'function', 'owner'],
-      rows,
-      row => [...time(row.selfCPUTime), ...energy(row), row.name, row.owner, placeCell(row)],
-      `rr${energySides}lll`,
-      colour,
-    ),
+    table(functionHeading, rows, functionCells, `rr${energyAlignment}lll`, colour),
     remainder(rows.length, functions.length),
   ]
 }
 
-/** @type {import('../arguments.js').Command} */
+/**
+ * The file that an error is about. The error's path starts like `metrics` or `source[2]`.
+ * @param {{ path?: string }} error
+ * @param {string[]} profiles
+ * @param {string | undefined} metrics
+ */
+function fileAtFault({ path = '' }, profiles, metrics) {
+  if (metrics !== undefined && /^metrics/i.test(path)) return metrics
+  const [, index = 0] = /^source\[(\d+)]/.exec(path) ?? []
+  return profiles[Number(index)]
+}
+
+/** @type {import('../types.js').Command} */
 module.exports = {
   summary: "Split a V8 profile's time and energy between the project, its packages and the runtime",
   operands: 'FILE...',
@@ -113,30 +132,21 @@ module.exports = {
   },
   examples: ['account app.cpuprofile', 'account --root /srv/app --metrics energy.json --json app.cpuprofile'],
   async run(files, flags) {
-    const {
-      root: rootDir,
-      workspaces,
-      beginTimeNs,
-      allowPartialMetrics,
-      noSourceMaps,
-      maxBytes,
-      limit = DEFAULT_LIMIT,
-    } = flags
+    const { workspaces, beginTimeNs, allowPartialMetrics, maxBytes, limit = DEFAULT_LIMIT } = flags
     progress.update(`Reading ${nameOf(files[0])}`)
     const sources = await Promise.all(files.map(file => sourceOf(file, flags)))
     const metrics = flags.metrics && (await sourceOf(flags.metrics, flags))
     const options = {
-      rootDir,
+      rootDir: flags.root,
       workspaces,
       metrics,
       beginTimeNs,
       allowPartialMetrics,
-      sourceMaps: !noSourceMaps,
+      sourceMaps: !flags.noSourceMaps,
       maxBytes,
     }
     const accounts = await accountAsync(sources.length > 1 ? sources : sources[0], options).catch(error => {
-      const [, index = 0] = /^source\[(\d+)]/.exec(error.path) ?? []
-      throw about(error, nameOf(/^metrics/i.test(error.path) ? flags.metrics : files[Number(index)]))
+      throw aboutInput(error, nameOf(fileAtFault(error, files, flags.metrics)))
     })
     noteWarnings(accounts.warnings.map(({ file, message }) => (file ? `${file}: ${message}` : message)))
     return report(flags, accounts, colour => toText(accounts, metrics !== undefined, limit, colour))

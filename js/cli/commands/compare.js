@@ -1,16 +1,42 @@
+// The `compare` command, which tells whether several runs got slower.
 'use strict'
 
 const { compareAsync } = require('../../reader/index.js')
-const { UserError } = require('../arguments.js')
-const { toMarkdown, toTable, verdict } = require('../comparison.js')
+const { rowsWithin, toTable, verdict } = require('../comparison.js')
+const { UserError, aboutSum } = require('../errors.js')
 const { FILTER, INPUT, LIMIT, NORMALIZE, REPORT, SAMPLE_TYPE, readShare } = require('../flags.js')
-const { aboutSum, nameOf, noteIfEmpty, noteWarnings, openFile } = require('../input.js')
+const { nameOf, openEach } = require('../input.js')
+const { toMarkdown } = require('../markdown.js')
 const { note, report } = require('../output.js')
 const progress = require('../progress.js')
 const { DEFAULT_LIMIT } = require('../ranking.js')
 const { narrowAll } = require('../subtract.js')
+const { noteWarnings } = require('../warnings.js')
 
-/** @type {import('../arguments.js').Command} */
+/** @import { Flags, Share } from '../types.js' */
+
+const DEFAULT_THRESHOLD = readShare('5%')
+
+/**
+ * @param {Record<string, string[]>} files The runs of `base` and of `next`.
+ * @param {Share} threshold
+ * @param {Flags} flags
+ */
+async function compareFiles(files, threshold, flags) {
+  const runs = await narrowAll(await openEach([...files.base, ...files.next], flags), flags)
+  const baseRuns = runs.slice(0, files.base.length)
+  const nextRuns = runs.slice(files.base.length)
+  const { sampleType, normalize, maxMemory } = flags
+  const failAbove = Number(threshold.numerator) / Number(threshold.denominator)
+  progress.update('Comparing')
+  return compareAsync(baseRuns, nextRuns, { sampleType, normalize, failAbove, maxMemory }).catch(error => {
+    // The path of an error about one run starts like `next[2]`.
+    const [, side, index] = /^(base|next)\[(\d+)]/.exec(error.path) ?? []
+    throw side ? aboutSum(error, nameOf(files[side][Number(index)])) : error
+  })
+}
+
+/** @type {import('../types.js').Command} */
 module.exports = {
   summary: 'Tell whether several runs got slower, beyond their noise',
   operands: '',
@@ -36,36 +62,25 @@ module.exports = {
     'compare --base a1.pb.gz --base a2.pb.gz --next b1.pb.gz --next b2.pb.gz --markdown',
   ],
   async run(_, flags) {
-    const { base, next, sampleType, normalize, limit = DEFAULT_LIMIT, failAbove: share = readShare('5%') } = flags
-    if (!base || !next)
+    const { base, next, limit = DEFAULT_LIMIT, failAbove: threshold = DEFAULT_THRESHOLD } = flags
+    if (!base || !next) {
       throw new UserError('give the runs with --base FILE and --next FILE; see "pprof-format-native compare --help"')
+    }
     if (flags.markdown && flags.json) throw new UserError('choose one of --markdown and --json')
-    const opened = []
-    for (const file of [...base, ...next]) opened.push(noteIfEmpty(await openFile(file, flags), file))
-    const runs = await narrowAll(opened, flags)
-    progress.update('Comparing')
-    const options = {
-      sampleType,
-      normalize,
-      failAbove: Number(share.numerator) / Number(share.denominator),
-      maxMemory: flags.maxMemory,
-    }
-    const comparison = await compareAsync(runs.slice(0, base.length), runs.slice(base.length), options).catch(error => {
-      const [, side, index] = /^(base|next)\[(\d+)]/.exec(error.path) ?? []
-      throw side ? aboutSum(error, nameOf(flags[side][index])) : error
+
+    const comparison = await compareFiles({ base, next }, threshold, flags)
+    const regressions = comparison.rows.filter(row => row.regressed)
+    const data = { ...comparison, rows: rowsWithin(comparison, limit), regressions }
+    await report(flags, data, colour => {
+      if (flags.markdown) return toMarkdown(comparison, threshold.text, limit)
+      return toTable(comparison, threshold.text, limit, colour)
     })
-    const data = {
-      ...comparison,
-      rows: comparison.rows.filter((row, at) => row.regressed || at < limit),
-      regressions: comparison.rows.filter(row => row.regressed),
-    }
-    await report(flags, data, colour =>
-      flags.markdown ? toMarkdown(comparison, share.text, limit) : toTable(comparison, share.text, limit, colour),
-    )
     noteWarnings(comparison.warnings)
     if (!flags.failAbove || !comparison.regressed) return 0
-    // The table ends with it, unless that went elsewhere.
-    if (flags.json || flags.markdown || flags.output || !process.stdout.isTTY) note(verdict(comparison, share.text))
+
+    // A table ends with the verdict, so someone who sees the table needs no second one.
+    const isTableOnScreen = !flags.json && !flags.markdown && !flags.output && process.stdout.isTTY
+    if (!isTableOnScreen) note(verdict(comparison, threshold.text))
     return 1
   },
 }

@@ -1,11 +1,12 @@
+// The `convert` command, which writes a profile in another format.
 'use strict'
 
 const { FILTER, INPUT, OUTPUT, SAMPLE_TYPE } = require('../flags.js')
-const { noteIfEmpty, openFile } = require('../input.js')
+const { openEach } = require('../input.js')
 const { narrow } = require('../narrow.js')
 const { TO, saver } = require('../save.js')
 
-/** @type {import('../arguments.js').Command} */
+/** @type {import('../types.js').Command} */
 module.exports = {
   summary: 'Write a profile in another format',
   operands: 'FILE',
@@ -25,8 +26,9 @@ module.exports = {
     'convert profile.pb.gz --service checkout -o request.otlp',
     'convert --to folded profile.pb.gz',
   ],
-  async run([file], flags) {
+  async run(files, flags) {
     const save = saver(flags)
-    return save(narrow(noteIfEmpty(await openFile(file, flags), file), flags))
+    const [reader] = await openEach(files, flags)
+    return save(narrow(reader, flags))
   },
 }

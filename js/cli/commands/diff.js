@@ -1,9 +1,10 @@
+// The `diff` command, which shows what changed between two profiles, and can be a gate.
 'use strict'
 
 const { compareAsync } = require('../../reader/index.js')
 const { INLINING, describeCallers, describeElapsed } = require('../comparison.js')
 const { FILTER, INPUT, NORMALIZE, RANKING, REPORT, readShare } = require('../flags.js')
-const { noteIfEmpty, openFile } = require('../input.js')
+const { openEach } = require('../input.js')
 const { filterOptions } = require('../narrow.js')
 const { note, report } = require('../output.js')
 const { DEFAULT_LIMIT, placeCell, rank, remainder } = require('../ranking.js')
@@ -12,18 +13,128 @@ const { narrowAll, subtract } = require('../subtract.js')
 const { percent, printable, table } = require('../text.js')
 const { formatValue } = require('../../units.js')
 
-/** @import { Flags } from '../arguments.js' */
+/** @import { SampleType, TopRow } from '../../reader/types.js' */
 /** @import { Reader } from '../input.js' */
-/** @import { Cell } from '../text.js' */
+/** @import { Cell, Text } from '../text.js' */
+/** @import { Flags, Share } from '../types.js' */
 
 /**
- * Filters again, where the report has said all that there is to say of the filters.
+ * How the next profile differs from the base, idle time aside.
+ * @typedef {object} Changes
+ * @property {SampleType} sampleType
+ * @property {bigint} baseTotal
+ * @property {bigint} change That of the total.
+ * @property {{ base: bigint, next: bigint, change: bigint } | undefined} elapsed In nanoseconds, if both tell.
+ * @property {string} by What a row is.
+ * @property {TopRow[]} rows All of them, since a gate also looks past the limit.
+ * @property {boolean} hasIdleTime
+ */
+
+/** An output with such a name gets the difference as a profile, and the report goes to standard output. */
+const PROFILE_NAME = /\.(pb|pprof|prof|otlp|otlp\.json|gz)$/i
+
+/**
+ * `narrow` without its warnings, for filters that the report has warned of already.
  * @param {Reader} reader
  * @param {Flags} flags
  */
 function narrowQuietly(reader, flags) {
   const options = filterOptions(reader, flags)
   return options ? reader.filter({ ...options, strict: false }) : reader
+}
+
+/**
+ * @param {Awaited<ReturnType<typeof subtract>>} subtraction
+ * @returns {Promise<Changes>}
+ */
+async function measure({ base, next, difference, remaining }) {
+  const busy = difference.filter({ idle: false })
+  const by = remaining.by ?? 'definition'
+  const { sampleType, total, whole, rows } = await rank(busy, { ...remaining, by, limit: Infinity })
+  // With nothing from the base in it, the difference's whole would be its own sum.
+  const isBaseEmpty = base.filter({ idle: false }).total(sampleType.type) === 0n
+  const before = base.info().durationNanos
+  const after = next.info().durationNanos
+  return {
+    sampleType,
+    baseTotal: isBaseEmpty ? 0n : whole,
+    change: total,
+    elapsed: before > 0n && after > 0n ? { base: before, next: after, change: after - before } : undefined,
+    by,
+    rows,
+    hasIdleTime: busy.getSampleCount() < difference.getSampleCount(),
+  }
+}
+
+/**
+ * A change as a quantity and as a share of the base total, each with its sign.
+ * @param {Changes} changes
+ * @param {bigint} value
+ * @returns {string[]}
+ */
+function signedAmount({ sampleType, baseTotal }, value) {
+  const texts = [formatValue(value, sampleType.unit), percent(value, baseTotal)]
+  return texts.map(text => (value > 0n && text !== '-' ? `+${text}` : text))
+}
+
+/** @param {bigint} change */
+function styleOf(change) {
+  if (change === 0n) return undefined
+  return change > 0n ? 'red' : 'blue'
+}
+
+/**
+ * @param {Changes} changes
+ * @param {TopRow[]} shown
+ * @param {boolean} colour
+ * @returns {Text}
+ */
+function toText(changes, shown, colour) {
+  const { sampleType, baseTotal, elapsed, by, rows } = changes
+  const [quantity, share] = signedAmount(changes, changes.change)
+  const summary = [
+    `Base ${printable(sampleType.type)}: ${formatValue(baseTotal, sampleType.unit)}, change: ${quantity} (${share})\n`,
+    elapsed ? `${describeElapsed(elapsed)}\n\n` : '\n',
+  ]
+  if (rows.length === 0) {
+    return [summary, changes.hasIdleTime ? 'Nothing changed, idle time aside.\n' : 'Nothing changed.\n']
+  }
+
+  /**
+   * @param {bigint} value
+   * @returns {Cell[]}
+   */
+  const amountCells = value => signedAmount(changes, value).map(text => ({ text, style: styleOf(value) }))
+  /** @param {TopRow} row */
+  const toCells = row => [...amountCells(row.flat), ...amountCells(row.cum), row.name, placeCell(row, by)]
+  return [
+    summary,
+    table(['flat', 'flat%', 'cum', 'cum%', by], shown, toCells, 'rrrrll', colour),
+    remainder(shown.length, rows.length),
+  ]
+}
+
+/**
+ * Holds the changes to the threshold of `--fail-above`.
+ * @param {Changes} changes
+ * @param {Share} threshold
+ * @param {'flat' | 'cum'} column
+ * @returns {{ regressions: TopRow[], failure: string | undefined, limit: number }} `failure` says what grew most, if
+ * the gate fails. `limit` is the threshold in the sample type's unit.
+ */
+function judge(changes, { text, numerator, denominator }, column) {
+  const { baseTotal, change, rows } = changes
+  /** @param {bigint} growth */
+  const isTooMuch = growth => growth > 0n && growth * denominator >= numerator * baseTotal
+  const regressions = rows.filter(row => isTooMuch(row[column]))
+  const limit = (Number(numerator) * Number(baseTotal)) / Number(denominator)
+  if (regressions.length === 0 && !isTooMuch(change)) return { regressions, failure: undefined, limit }
+
+  const worst = regressions[0] ?? { name: 'the total', flat: change, cum: change }
+  const [quantity, share] = signedAmount(changes, worst[column])
+  const others = regressions.length > 1 ? `, and ${regressions.length - 1} more reached the limit` : ''
+  const failure = `${worst.name} grew by ${quantity} (${share} of the base total; the limit is ${text})${others}`
+  return { regressions, failure, limit }
 }
 
 /**
@@ -43,7 +154,7 @@ async function explain(sides, flags, limit) {
   return comparison.mayBlameCaller ? [...callers, INLINING] : callers
 }
 
-/** @type {import('../arguments.js').Command} */
+/** @type {import('../types.js').Command} */
 module.exports = {
   summary: 'Show what grew and what shrank between two profiles',
   operands: 'BASE NEXT',
@@ -71,80 +182,22 @@ module.exports = {
     'diff before.pb.gz after.pb.gz -o diff.pb.gz',
   ],
   async run(files, flags) {
-    const save = /\.(pb|pprof|prof|otlp|otlp\.json|gz)$/i.test(flags.output ?? '') ? saver(flags) : undefined
-    const sides = []
-    for (const file of files) sides.push(noteIfEmpty(await openFile(file, flags), file))
-    const { base, next, difference, remaining } = await subtract(sides, flags)
-    const busy = difference.filter({ idle: false })
-    const ranking = await rank(busy, { ...remaining, by: flags.by ?? 'definition' }, Infinity)
-    const { by, sampleType, total, whole, count } = ranking
-    const baseTotal = base.filter({ idle: false }).total(sampleType.type) === 0n ? 0n : whole
-    const rows = ranking.rows.slice(0, flags.limit ?? DEFAULT_LIMIT)
-    const [before, after] = [base, next].map(side => side.info().durationNanos)
-    const elapsed = before > 0n && after > 0n ? { base: before, next: after, change: after - before } : undefined
-
-    /**
-     * @param {bigint} value
-     * @returns {string[]}
-     */
-    const amount = value =>
-      [formatValue(value, sampleType.unit), percent(value, baseTotal)].map(text =>
-        value > 0n && text !== '-' ? `+${text}` : text,
-      )
-    /**
-     * @param {bigint} value
-     * @returns {Cell[]}
-     */
-    const cells = value =>
-      amount(value).map(text => ({ text, style: value > 0n ? 'red' : value < 0n ? 'blue' : undefined }))
-
-    const share = flags.failAbove
-    const sort = flags.sort === 'cum' ? 'cum' : 'flat'
-    /** @param {bigint} growth */
-    const isTooMuch = growth =>
-      share !== undefined && growth > 0n && growth * share.denominator >= share.numerator * baseTotal
-    const regressions = ranking.rows.filter(row => isTooMuch(row[sort]))
-
+    const save = PROFILE_NAME.test(flags.output ?? '') ? saver(flags) : undefined
+    const subtraction = await subtract(await openEach(files, flags), flags)
+    const { base, next, difference, remaining } = subtraction
+    const changes = await measure(subtraction)
+    const gate = flags.failAbove && judge(changes, flags.failAbove, flags.sort ?? 'flat')
     if (save) await save(narrowQuietly(difference, remaining))
-    const data = { sampleType, baseTotal, change: total, elapsed, rows, ...(share && { regressions }) }
-    await report(save ? { ...flags, output: undefined } : flags, data, colour => {
-      const [change, part] = amount(total)
-      const summary = [
-        `Base ${printable(sampleType.type)}: ${formatValue(baseTotal, sampleType.unit)}, change: ${change} (${part})\n`,
-        elapsed ? `${describeElapsed(elapsed)}\n\n` : '\n',
-      ]
-      if (count === 0)
-        return [
-          summary,
-          busy.getSampleCount() < difference.getSampleCount()
-            ? 'Nothing changed, idle time aside.\n'
-            : 'Nothing changed.\n',
-        ]
-      const toCells = (/** @type {typeof rows[number]} */ row) => [
-        ...cells(row.flat),
-        ...cells(row.cum),
-        row.name,
-        placeCell(row, by),
-      ]
-      return [
-        summary,
-        table(['flat', 'flat%', 'cum', 'cum%', by], rows, toCells, 'rrrrll', colour),
-        remainder(rows.length, count),
-      ]
-    })
-    if (share === undefined || (regressions.length === 0 && !isTooMuch(total))) return 0
 
-    const [worst = { name: 'the total', flat: total, cum: total }, ...others] = regressions
-    const [grown, part] = amount(worst[sort])
-    const more = others.length > 0 ? `, and ${others.length} more reached the limit` : ''
-    const limit = (Number(share.numerator) * Number(baseTotal)) / Number(share.denominator)
-    const reasons = await explain(await narrowAll([base, next], remaining, { isQuiet: true }), flags, limit)
-    note(
-      [
-        `${worst.name} grew by ${grown} (${part} of the base total; the limit is ${share.text})${more}`,
-        ...reasons,
-      ].join('; '),
-    )
+    const { sampleType, baseTotal, change, elapsed } = changes
+    const rows = changes.rows.slice(0, flags.limit ?? DEFAULT_LIMIT)
+    const data = { sampleType, baseTotal, change, elapsed, rows, regressions: gate?.regressions }
+    await report(save ? { ...flags, output: undefined } : flags, data, colour => toText(changes, rows, colour))
+    if (gate?.failure === undefined) return 0
+
+    const sides = await narrowAll([base, next], remaining, { isQuiet: true })
+    const reasons = await explain(sides, flags, gate.limit)
+    note([gate.failure, ...reasons].join('; '))
     return 1
   },
 }

@@ -1,13 +1,14 @@
+// The `doctor` command, which checks a project's set-up. The work is done in `../doctor`.
 'use strict'
 
 const fs = require('fs')
-const { UserError } = require('../arguments.js')
+const { UserError } = require('../errors.js')
 const { diagnose } = require('../doctor/diagnose.js')
 const { toText } = require('../doctor/text.js')
 const { REPORT } = require('../flags.js')
 const { report } = require('../output.js')
 
-/** @type {import('../arguments.js').Command} */
+/** @type {import('../types.js').Command} */
 module.exports = {
   summary: "Say whether a project's profilers get this package, and how to make them",
   operands: '[FOLDER]',

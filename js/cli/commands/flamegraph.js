@@ -1,13 +1,26 @@
+// The `flamegraph` command, which draws a profile, or a difference, as a web page.
 'use strict'
 
 const path = require('path')
-const { UserError } = require('../arguments.js')
+const { UserError } = require('../errors.js')
 const { FILTER, INPUT, NORMALIZE, OUTPUT, ROOT, SAMPLE_TYPE } = require('../flags.js')
-const { nameOf, noteIfEmpty, openFiles } = require('../input.js')
+const { nameOf, openSum } = require('../input.js')
 const { filterOptions, narrow } = require('../narrow.js')
 const { isTerminal, print } = require('../output.js')
 const progress = require('../progress.js')
 const { subtract } = require('../subtract.js')
+const { noteIfEmpty } = require('../warnings.js')
+
+/** @import { Flags } from '../types.js' */
+
+/**
+ * What to draw.
+ * @typedef {object} Drawing
+ * @property {import('../input.js').Reader} reader
+ * @property {Flags} filters Those that are still to be applied.
+ * @property {string} title
+ * @property {string} note The line under the title.
+ */
 
 /** @param {string[]} files */
 const titleOf = files => path.basename(nameOf(files[0])) + (files.length > 1 ? ` and ${files.length - 1} more` : '')
@@ -19,16 +32,32 @@ const titleOf = files => path.basename(nameOf(files[0])) + (files.length > 1 ? `
 const describeRuns = (count, side) => (count === 1 ? `1 ${side} run` : `the mean of ${count} ${side} runs`)
 
 /**
- * Each file is one run of its side.
+ * @param {string[]} files
+ * @param {Flags} flags
+ * @returns {Promise<Drawing>}
+ */
+async function openProfile(files, flags) {
+  const reader = await openSum(files, flags)
+  noteIfEmpty(reader)
+  return { reader, filters: flags, note: '', title: titleOf(files) }
+}
+
+/**
+ * Opens the difference between the means of two sides. Each file is one run of its side.
  * @param {string[]} baseFiles
  * @param {string[]} nextFiles
- * @param {import('../arguments.js').Flags} flags
+ * @param {Flags} flags
+ * @returns {Promise<Drawing>}
  */
 async function openDifference(baseFiles, nextFiles, flags) {
   const sides = []
-  for (const files of [baseFiles, nextFiles])
-    sides.push(noteIfEmpty(await openFiles(files, { ...flags, noThreads: true }), files[0]))
-  const [baseRuns, nextRuns] = [baseFiles.length, nextFiles.length]
+  for (const files of [baseFiles, nextFiles]) {
+    const side = await openSum(files, { ...flags, noThreads: true })
+    noteIfEmpty(side, nameOf(files[0]))
+    sides.push(side)
+  }
+  const baseRuns = baseFiles.length
+  const nextRuns = nextFiles.length
   const { difference, remaining } = await subtract(sides, flags, { baseRuns, nextRuns })
   const notes = [
     baseRuns + nextRuns > 2 && `${describeRuns(nextRuns, 'next')} against ${describeRuns(baseRuns, 'base')}`,
@@ -41,7 +70,7 @@ async function openDifference(baseFiles, nextFiles, flags) {
   return { reader: difference, filters: remaining, note: notes.filter(Boolean).join(', '), title }
 }
 
-/** @type {import('../arguments.js').Command} */
+/** @type {import('../types.js').Command} */
 module.exports = {
   summary: 'Draw a flame graph as one HTML file that works offline',
   operands: 'FILE...',
@@ -63,27 +92,20 @@ module.exports = {
   },
   examples: ['flamegraph profile.pb.gz -o flame.html', 'flamegraph --base before.pb.gz after.pb.gz -o change.html'],
   async run(files, flags) {
-    if (isTerminal(flags.output))
+    const { base, sampleType, source, root: rootDir } = flags
+    if (isTerminal(flags.output)) {
       throw new UserError('a flame graph is a web page; give -o FILE.html, or redirect the output')
-    if (flags.normalize && flags.base === undefined) throw new UserError('--normalize needs --base')
-    const { base: baseFiles } = flags
-    const { reader, filters, note, title } = baseFiles
-      ? await openDifference(baseFiles, files, flags)
-      : { reader: noteIfEmpty(await openFiles(files, flags)), filters: flags, note: '', title: titleOf(files) }
-    // For what it says of filters that match nothing.
+    }
+    if (flags.normalize && base === undefined) throw new UserError('--normalize needs --base')
+
+    const drawing = base ? await openDifference(base, files, flags) : await openProfile(files, flags)
+    const { reader, filters, note } = drawing
+    // The page applies the filters itself. This call only warns of those that match nothing.
     narrow(reader, filters)
     progress.update('Drawing')
-    const { sampleType, source, root: rootDir } = flags
-    return print(
-      await reader.flameGraphAsync({
-        title: flags.title ?? title,
-        note,
-        sampleType,
-        source,
-        rootDir,
-        filter: filterOptions(reader, filters),
-      }),
-      flags.output,
-    )
+    const title = flags.title ?? drawing.title
+    const filter = filterOptions(reader, filters)
+    const page = await reader.flameGraphAsync({ title, note, sampleType, source, rootDir, filter })
+    return print(page, flags.output)
   },
 }

@@ -1,11 +1,13 @@
+// The `folded` command, which prints a line for each stack.
 'use strict'
 
 const { FILTER, INPUT, OUTPUT, SAMPLE_TYPE } = require('../flags.js')
-const { noteIfEmpty, openFiles } = require('../input.js')
+const { openSum } = require('../input.js')
 const { narrow } = require('../narrow.js')
 const { saver } = require('../save.js')
+const { noteIfEmpty } = require('../warnings.js')
 
-/** @type {import('../arguments.js').Command} */
+/** @type {import('../types.js').Command} */
 module.exports = {
   summary: 'Print one line for each stack, as flame graph tools read them',
   operands: 'FILE...',
@@ -14,6 +16,8 @@ module.exports = {
   examples: ['folded profile.pb.gz', 'folded --sample-type samples profile.pb.gz -o stacks.folded'],
   async run(files, flags) {
     const save = saver({ ...flags, to: 'folded' })
-    return save(narrow(noteIfEmpty(await openFiles(files, flags)), flags))
+    const reader = await openSum(files, flags)
+    noteIfEmpty(reader)
+    return save(narrow(reader, flags))
   },
 }

@@ -1,14 +1,15 @@
+// The `labels` command, which lists the labels and their heaviest values.
 'use strict'
 
 const { FILTER, INPUT, LIMIT, REPORT, SAMPLE_TYPE } = require('../flags.js')
-const { openFiles } = require('../input.js')
+const { openSum } = require('../input.js')
 const { report } = require('../output.js')
-const { examine, remainder } = require('../ranking.js')
+const { examine, inWords, remainder } = require('../ranking.js')
 const { printable, table } = require('../text.js')
 
 const DEFAULT_VALUES = 10
 
-/** @type {import('../arguments.js').Command} */
+/** @type {import('../types.js').Command} */
 module.exports = {
   summary: 'List every label key with its heaviest values',
   operands: 'FILE...',
@@ -22,12 +23,12 @@ module.exports = {
   },
   examples: ['labels profile.pb.gz', 'labels -n 3 --focus render profile.pb.gz'],
   async run(files, flags) {
-    const { reader, sampleType, total, heading, amount } = examine(await openFiles(files, flags), flags)
+    const { reader, sampleType, total, heading, amount } = examine(await openSum(files, flags), flags)
     const labels = await reader.labelsAsync({ sampleType: flags.sampleType, limit: flags.limit ?? DEFAULT_VALUES })
     return report(flags, { sampleType, total, labels }, colour => [
       heading,
       ...labels.flatMap(({ key, total, count, values }) => [
-        `\n${printable(key)}: ${amount(total).join(' (')})\n`,
+        `\n${printable(key)}: ${inWords(amount(total))}\n`,
         table([], values, ({ name, value }) => ['', ...amount(value), name], 'lrrl', colour),
         remainder(values.length, count),
       ]),

@@ -1,49 +1,67 @@
+// The `list` command, which shows source with its values by line.
 'use strict'
 
 const fs = require('fs')
-const { UserError } = require('../arguments.js')
+const { UserError } = require('../errors.js')
 const { FILTER, INPUT, LIMIT, REPORT, ROOT, SAMPLE_TYPE, readPattern } = require('../flags.js')
-const { noteWarnings, openFiles } = require('../input.js')
+const { openSum } = require('../input.js')
 const { report } = require('../output.js')
-const { DEFAULT_LIMIT, examine, placeOf, remainder, shortPath } = require('../ranking.js')
+const { DEFAULT_LIMIT, examine, inWords, placeOf, remainder, shortPath } = require('../ranking.js')
 const { printable, table } = require('../text.js')
+const { noteWarnings } = require('../warnings.js')
 
 /** @import { ListedFunction, ListedLine } from '../../reader/types.js' */
 
+/** Stands for the lines of source that are left out between two rows. */
+const GAP = Symbol('gap')
+
 /**
+ * Names a function, its place, and where its source was found if that is somewhere else.
  * @param {ListedFunction} listed
- * @param {(value: bigint) => string[]} amount
- * @param {boolean} colour
  */
-function* toText({ name, file, line, flat, cum, sourceFrom, lines }, amount, colour) {
-  const origin =
-    !file || sourceFrom === file
-      ? ''
-      : sourceFrom
-        ? `, read from ${shortPath(sourceFrom)}`
-        : ', with no readable source under the root folder'
-  yield `\n${printable(`${name}${file ? ` in ${placeOf({ file, line })}` : ''}${origin}`)}\n`
-  yield `flat ${amount(flat).join(' (')}), cum ${amount(cum).join(' (')})\n`
-  const rows = lines.flatMap((row, at) =>
-    at > 0 && sourceFrom && row.line > lines[at - 1].line + 1 ? [undefined, row] : [row],
-  )
-  /**
-   * @param {ListedLine | undefined} row
-   * @returns {import('../text.js').Cell[]}
-   */
-  const cells = row => {
-    if (row === undefined) return ['', '', '…', '']
-    const values = [row.flat, row.cum].map(value => (value === 0n ? '.' : amount(value)[0]))
-    return [
-      ...values,
-      String(row.line || '?'),
-      { text: row.text?.replaceAll('\t', '  ') ?? '', style: row.cum === 0n ? 'dim' : undefined },
-    ]
-  }
-  yield* table(['flat', 'cum', 'line', ''], rows, cells, 'rrrl', colour)
+function titleOf({ name, file, line, sourceFrom }) {
+  if (!file) return name
+  const title = `${name} in ${placeOf({ file, line })}`
+  if (!sourceFrom) return `${title}, with no readable source under the root folder`
+  return sourceFrom === file ? title : `${title}, read from ${shortPath(sourceFrom)}`
 }
 
-/** @type {import('../arguments.js').Command} */
+/**
+ * @param {ListedFunction} listed
+ * @returns {Array<ListedLine | typeof GAP>}
+ */
+function rowsOf({ lines, sourceFrom }) {
+  if (!sourceFrom) return lines
+  return lines.flatMap((row, index) => {
+    const followsGap = index > 0 && row.line > lines[index - 1].line + 1
+    return followsGap ? [GAP, row] : [row]
+  })
+}
+
+/**
+ * @param {ListedFunction} listed
+ * @param {import('../ranking.js').Amount} amount
+ * @param {boolean} colour
+ */
+function* toText(listed, amount, colour) {
+  /** @param {bigint} value */
+  const quantity = value => (value === 0n ? '.' : amount(value)[0])
+  /**
+   * @param {ListedLine | typeof GAP} row
+   * @returns {import('../text.js').Cell[]}
+   */
+  function toCells(row) {
+    if (row === GAP) return ['', '', '…', '']
+    const text = row.text?.replaceAll('\t', '  ') ?? ''
+    const style = row.cum === 0n ? 'dim' : undefined
+    return [quantity(row.flat), quantity(row.cum), String(row.line || '?'), { text, style }]
+  }
+  yield `\n${printable(titleOf(listed))}\n`
+  yield `flat ${inWords(amount(listed.flat))}, cum ${inWords(amount(listed.cum))}\n`
+  yield* table(['flat', 'cum', 'line', ''], rowsOf(listed), toCells, 'rrrl', colour)
+}
+
+/** @type {import('../types.js').Command} */
 module.exports = {
   summary: 'Show the source of matching functions, with their values by line',
   operands: 'PATTERN FILE...',
@@ -52,9 +70,10 @@ module.exports = {
   examples: ['list computeChecksum app.cpuprofile', 'list --root ~/shop "^render" profile.pb.gz'],
   async run([text, ...files], flags) {
     const pattern = readPattern(text)
-    if (flags.root !== undefined && !fs.existsSync(flags.root))
+    if (flags.root !== undefined && !fs.existsSync(flags.root)) {
       throw new UserError(`--root ${flags.root}: there is no such folder`)
-    const { reader, sampleType, total, heading, amount } = examine(await openFiles(files, flags), flags)
+    }
+    const { reader, sampleType, total, heading, amount } = examine(await openSum(files, flags), flags)
     const { functions: all, notes } = await reader.listAsync(pattern, {
       sampleType: flags.sampleType,
       rootDir: flags.root,

@@ -1,8 +1,9 @@
+// The `merge` command, which adds profiles up into one.
 'use strict'
 
 const fs = require('fs')
 const { ProfileReader } = require('../../reader/index.js')
-const { UserError } = require('../arguments.js')
+const { UserError } = require('../errors.js')
 const { FILTER, INPUT, OUTPUT } = require('../flags.js')
 const { mergeFiles, openOptions } = require('../input.js')
 const { narrow } = require('../narrow.js')
@@ -14,7 +15,7 @@ const realPath = file => (fs.existsSync(file) ? fs.realpathSync(file) : undefine
 /**
  * A merge keeps only the sample types that every input has, so it must not replace an input that has more.
  * @param {string[]} files
- * @param {import('../arguments.js').Flags} flags
+ * @param {import('../types.js').Flags} flags
  * @param {import('../input.js').Reader} merged
  */
 async function refuseLoss(files, flags, merged) {
@@ -28,7 +29,7 @@ async function refuseLoss(files, flags, merged) {
   throw new UserError(`${flags.output} would lose ${names}, which another input lacks; write the merge to a new file`)
 }
 
-/** @type {import('../arguments.js').Command} */
+/** @type {import('../types.js').Command} */
 module.exports = {
   summary: 'Add profiles up into one',
   operands: 'FILE...',

@@ -1,32 +1,34 @@
+// The `peek` command, which shows the callers and callees of functions.
 'use strict'
 
 const { FILTER, INPUT, LIMIT, REPORT, SAMPLE_TYPE, oneOf, readPattern } = require('../flags.js')
-const { openFiles } = require('../input.js')
+const { openSum } = require('../input.js')
 const { report } = require('../output.js')
-const { DEFAULT_LIMIT, examine, placeCell, placeOf, remainder } = require('../ranking.js')
+const { DEFAULT_LIMIT, examine, inWords, placeCell, placeOf, remainder } = require('../ranking.js')
 const { percent, printable, table } = require('../text.js')
 
 /**
  * @param {import('../../reader/types.js').Peek} peek
- * @param {(value: bigint) => string[]} amount
+ * @param {import('../ranking.js').Amount} amount
  * @param {boolean} colour
  */
 function* toText(peek, amount, colour) {
-  yield `\n${printable(`${peek.name}  ${placeOf(peek)}`.trimEnd())}\nflat ${amount(peek.flat).join(' (')}), cum ${amount(peek.cum).join(' (')})\n`
+  const title = `${peek.name}  ${placeOf(peek)}`.trimEnd()
+  yield `\n${printable(title)}\n`
+  yield `flat ${inWords(amount(peek.flat))}, cum ${inWords(amount(peek.cum))}\n`
   const rows = [
     ...peek.callers.map(call => ({ ...call, role: 'called by' })),
     ...peek.callees.map(call => ({ ...call, role: 'calls' })),
   ]
-  yield* table(
-    [],
-    rows,
-    row => ['', row.role, amount(row.value)[0], percent(row.value, peek.cum), row.name, placeCell(row)],
-    'llrrll',
-    colour,
-  )
+  /** @param {typeof rows[number]} row */
+  function toCells(row) {
+    const [quantity] = amount(row.value)
+    return ['', row.role, quantity, percent(row.value, peek.cum), row.name, placeCell(row)]
+  }
+  yield* table([], rows, toCells, 'llrrll', colour)
 }
 
-/** @type {import('../arguments.js').Command} */
+/** @type {import('../types.js').Command} */
 module.exports = {
   summary: 'Show the callers and callees of matching functions',
   operands: 'PATTERN FILE...',
@@ -42,10 +44,10 @@ module.exports = {
   examples: ['peek "^parse$" profile.pb.gz'],
   async run([text, ...files], flags) {
     const pattern = readPattern(text)
-    const { reader, sampleType, total, heading, amount } = examine(await openFiles(files, flags), flags)
+    const { reader, sampleType, total, heading, amount } = examine(await openSum(files, flags), flags)
     const { count, functions } = await reader.peekAsync(pattern, {
       sampleType: flags.sampleType,
-      by: flags.by,
+      by: /** @type {'function' | 'definition' | undefined} */ (flags.by),
       limit: flags.limit ?? DEFAULT_LIMIT,
     })
     return report(flags, { sampleType, total, functions }, colour => {

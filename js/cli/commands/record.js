@@ -1,12 +1,13 @@
+// The `record` command, which runs a program under the profiler. The work is done in `../record`.
 'use strict'
 
 const fs = require('fs')
 const path = require('path')
 const { validate } = require('../../reader/index.js')
-const { UserError } = require('../arguments.js')
+const { UserError, reasonOf } = require('../errors.js')
 const { ANY_INPUT } = require('../flags.js')
-const { noteWarnings } = require('../input.js')
-const { note, reasonOf } = require('../output.js')
+const { note } = require('../output.js')
+const { noteWarnings } = require('../warnings.js')
 const { recordOnce } = require('../record/run.js')
 const { saver } = require('../save.js')
 
@@ -30,6 +31,7 @@ const numbered = (file, run) => file.replace(/((\.otlp)?\.[a-z]+)?(\.gz)?$/i, en
 /**
  * Fails now rather than after a long run.
  * @param {string | undefined} file
+ * @returns {asserts file is string}
  */
 function checkOutput(file) {
   if (file === undefined || file === '-') throw new UserError("give -o FILE, since standard output is the command's")
@@ -41,7 +43,7 @@ function checkOutput(file) {
   }
 }
 
-/** @type {import('../arguments.js').Command} */
+/** @type {import('../types.js').Command} */
 module.exports = {
   summary: 'Run a Node.js command under the profiler, with its workers and child processes',
   operands: '-- COMMAND...',
@@ -57,7 +59,7 @@ module.exports = {
   examples: ['record -o app.pb.gz -- node app.js', 'record --runs 5 -o base.pb.gz -- npm run bench'],
   async run(words, flags) {
     checkOutput(flags.output)
-    // So does the lack of a binary, which reading anything shows.
+    // Reading anything throws if the binary is missing, which is also better known before a long run.
     validate(new Uint8Array(0))
     for (let run = 1; run <= (flags.runs ?? 1); run++) {
       const output = flags.runs ? numbered(flags.output, run) : flags.output

@@ -1,10 +1,12 @@
+// The `top` command, which lists what is heaviest.
 'use strict'
 
 const { FILTER, INPUT, RANKING, REPORT } = require('../flags.js')
-const { emptiness, openFiles } = require('../input.js')
+const { openSum } = require('../input.js')
 const { report } = require('../output.js')
 const { placeCell, rank, remainder } = require('../ranking.js')
 const { printable, table } = require('../text.js')
+const { whyEmpty } = require('../warnings.js')
 
 /** @import { Reader } from '../input.js' */
 
@@ -15,13 +17,13 @@ const { printable, table } = require('../text.js')
  * @returns {string}
  */
 function whyNoRows(reader, kept, type) {
-  const others = reader.sampleTypes.map(kind => kind.type).filter(other => other !== type)
+  if (kept.getSampleCount() === 0) return whyEmpty(reader) ?? 'the filters leave no sample'
+  const others = reader.sampleTypes.map(sampleType => sampleType.type).filter(other => other !== type)
   const hint = others.length > 0 ? `; try --sample-type with ${others.join(', ')}` : ''
-  if (kept.getSampleCount() === 0) return emptiness(reader) ?? 'the filters leave no sample'
   return `no sample with a stack has a value for ${type}${hint}`
 }
 
-/** @type {import('../arguments.js').Command} */
+/** @type {import('../types.js').Command} */
 module.exports = {
   summary: 'List the heaviest functions, lines, files, packages or label values',
   operands: 'FILE...',
@@ -33,19 +35,15 @@ module.exports = {
     'top --focus "^render" -n 5 --json *.pb.gz',
   ],
   async run(files, flags) {
-    const reader = await openFiles(files, flags)
+    const reader = await openSum(files, flags)
     const { reader: kept, by, sampleType, total, heading, amount, count, rows } = await rank(reader, flags)
+    /** @param {import('../../reader/types.js').TopRow} row */
+    const toCells = row => [...amount(row.flat), ...amount(row.cum), row.name, placeCell(row, by)]
     return report(flags, { sampleType, total, rows }, colour => {
       if (count === 0) return `Nothing to show: ${printable(whyNoRows(reader, kept, sampleType.type))}.\n`
       return [
         `${heading}\n`,
-        table(
-          ['flat', 'flat%', 'cum', 'cum%', by],
-          rows,
-          row => [...amount(row.flat), ...amount(row.cum), row.name, placeCell(row, by)],
-          'rrrrll',
-          colour,
-        ),
+        table(['flat', 'flat%', 'cum', 'cum%', by], rows, toCells, 'rrrrll', colour),
         remainder(rows.length, count),
       ]
     })

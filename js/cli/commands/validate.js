@@ -1,3 +1,4 @@
+// The `validate` command, which lists what is wrong with profiles.
 'use strict'
 
 const fs = require('fs')
@@ -7,6 +8,9 @@ const { nameOf, openOptions, openSource, sourceOf } = require('../input.js')
 const { report } = require('../output.js')
 const progress = require('../progress.js')
 const { printable } = require('../text.js')
+
+/** @import { Problem } from '../../reader/types.js' */
+/** @typedef {{ file: string, problems: Problem[] }} Result */
 
 /**
  * @param {string} file
@@ -18,13 +22,31 @@ const isFile = file =>
     () => false,
   )
 
-/** @param {import('../input.js').Reader} reader */
-function close(reader) {
+/**
+ * @param {string} file
+ * @param {import('../types.js').Flags} flags
+ * @returns {Promise<Problem[]>}
+ */
+async function problemsOf(file, flags) {
+  const source = await sourceOf(file, flags)
+  // Opening prints the warnings, which validating does not. A named pipe can be read only once, so it goes without.
+  const canReadTwice = typeof source !== 'string' || (await isFile(source))
+  const reader = canReadTwice ? await openSource(source, file, flags).catch(() => undefined) : undefined
+  if (reader === undefined) return validateAsync(source, openOptions(flags))
   reader.close()
-  return true
+  return []
 }
 
-/** @type {import('../arguments.js').Command} */
+/**
+ * @param {Result} result
+ * @returns {string[]}
+ */
+function toLines({ file, problems }) {
+  const findings = problems.length === 0 ? ['valid'] : problems.map(problem => problem.message)
+  return findings.map(finding => `${printable(nameOf(file))}: ${printable(finding)}\n`)
+}
+
+/** @type {import('../types.js').Command} */
 module.exports = {
   summary: 'List what is wrong with profiles, and exit with 2 if anything is',
   operands: 'FILE...',
@@ -32,25 +54,13 @@ module.exports = {
   flags: { ...REPORT, ...INPUT },
   examples: ['validate profile.pb.gz', 'validate --json uploads/*'],
   async run(files, flags) {
-    /** @type {Array<{ file: string, problems: import('../../reader/types.js').Problem[] }>} */
+    /** @type {Result[]} */
     const results = []
     for (const file of files) {
       progress.update(`Checking ${nameOf(file)}`)
-      const given = await sourceOf(file, flags)
-      // Opening prints the warnings. A pipe can be read only once, so it goes without.
-      const isValid =
-        (typeof given !== 'string' || (await isFile(given))) &&
-        (await openSource(given, file, flags).then(close, () => false))
-      results.push({ file, problems: isValid ? [] : await validateAsync(given, openOptions(flags)) })
+      results.push({ file, problems: await problemsOf(file, flags) })
     }
-    await report(flags, results, () =>
-      results
-        .flatMap(({ file, problems }) => {
-          const findings = problems.length === 0 ? ['valid'] : problems.map(problem => problem.message)
-          return findings.map(finding => `${printable(`${nameOf(file)}: ${finding}`)}\n`)
-        })
-        .join(''),
-    )
+    await report(flags, results, () => results.flatMap(toLines))
     return results.some(({ problems }) => problems.length > 0) ? 2 : 0
   },
 }

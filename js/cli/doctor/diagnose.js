@@ -2,7 +2,7 @@
 'use strict'
 
 const path = require('path')
-const { UserError } = require('../arguments.js')
+const { UserError } = require('../errors.js')
 const { backendCure, hookCure, overrideCure } = require('./cures.js')
 const { findHook } = require('./hook.js')
 const { Prober } = require('./prober.js')

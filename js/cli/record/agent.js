@@ -60,7 +60,7 @@ function save() {
     const file = path.join(folder, `main.0.0.${process.pid}.0.0`)
     try {
       if (error) throw error
-      fs.writeFileSync(`${file}.part`, JSON.stringify(/** @type {any} */ (result).profile))
+      fs.writeFileSync(`${file}.part`, JSON.stringify(/** @type {{ profile: object }} */ (result).profile))
       fs.renameSync(`${file}.part`, `${file}.${heap ? 'heap' : 'cpu'}profile`)
     } catch {
       // The recorder reports a process that left no profile, unless it has gone itself.
@@ -75,7 +75,8 @@ function save() {
  */
 function leave(signal) {
   save()
-  ;/** @type {any} */ (process).reallyExit(128 + constants.signals[signal])
+  const internals = /** @type {NodeJS.Process & { reallyExit(code: number): never }} */ (process)
+  internals.reallyExit(128 + constants.signals[signal])
 }
 
 /** Ends the process on a signal only if it would have ended without us. */

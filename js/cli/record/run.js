@@ -9,12 +9,12 @@ const { setTimeout: sleep } = require('timers/promises')
 const { NO_INLINING } = require('../../generated/constants.js')
 const { ProfileReader, mergeAsync } = require('../../reader/index.js')
 const { openAsync, toSettings } = require('../../reader/open.js')
-const { UserError } = require('../arguments.js')
-const { noteWarnings } = require('../input.js')
-const { note, reasonOf } = require('../output.js')
+const { UserError, reasonOf } = require('../errors.js')
+const { note } = require('../output.js')
+const { noteWarnings } = require('../warnings.js')
 const { SETTINGS, SIGNALS, SIGNAL_FILE } = require('./protocol.js')
 
-/** @import { Flags } from '../arguments.js' */
+/** @import { Flags } from '../types.js' */
 
 /** How long processes that outlive the command get to write their profiles. */
 const GRACE_MS = 3000
@@ -100,13 +100,10 @@ async function execute([command, ...args], folder, { heap, noInlining }) {
   SIGNALS.forEach(signal => process.on(signal, relay))
   try {
     const code = await new Promise((resolve, reject) => {
-      child.on('error', error =>
-        reject(
-          new UserError(
-            `cannot run ${command}: ${/ENOENT/.test(error.message) ? 'there is no such program' : reasonOf(error)}`,
-          ),
-        ),
-      )
+      child.on('error', (/** @type {NodeJS.ErrnoException} */ error) => {
+        const reason = error.code === 'ENOENT' ? 'there is no such program' : reasonOf(error)
+        reject(new UserError(`cannot run ${command}: ${reason}`))
+      })
       child.on('exit', (code, signal) => resolve(signal ? 128 + os.constants.signals[signal] : code))
     })
     for (const start = Date.now(); Date.now() - start < GRACE_MS && unfinished(folder).some(isAlive);) await sleep(50)
