@@ -1,4 +1,7 @@
-// Checks of arguments that every entry shares. The binary is given only what has passed them.
+// Checks the arguments that every entry shares. The binary is given only what has passed these checks.
+//
+// Bytes, lists and options are in one file because the message classes need all three, and each file that they load
+// adds to a cold start.
 'use strict'
 
 const {
@@ -13,15 +16,24 @@ const {
 // Loaded on first use, since each file adds to a cold start.
 const errors = () => require('./errors.js')
 
-// `instanceof` fails across realms, as under jest. These getters do not, and cannot be overridden.
+const MAX_GZIP_LEVEL = 9
+
+// Kinds of value. `instanceof` would fail for a value from another realm, as under jest.
+
 /**
+ * A built-in getter. It works across realms, and the value that it is called on cannot override it.
  * @param {object} prototype
  * @param {PropertyKey} name
- * @returns {(this: unknown) => any}
+ * @returns {(this: unknown) => unknown}
  */
-const getter = (prototype, name) => /** @type {any} */ (Object.getOwnPropertyDescriptor(prototype, name)).get
-const typedArrayName = getter(Object.getPrototypeOf(Uint8Array.prototype), Symbol.toStringTag)
-const unsharedLength = getter(ArrayBuffer.prototype, 'byteLength')
+function builtinGetter(prototype, name) {
+  return /** @type {() => unknown} */ (Object.getOwnPropertyDescriptor(prototype, name)?.get)
+}
+
+/** Gives undefined for anything but a typed array. */
+const typedArrayName = builtinGetter(Object.getPrototypeOf(Uint8Array.prototype), Symbol.toStringTag)
+/** Throws for anything but an `ArrayBuffer`, even for a `SharedArrayBuffer`. */
+const unsharedLength = builtinGetter(ArrayBuffer.prototype, 'byteLength')
 
 /**
  * @param {unknown} value
@@ -48,21 +60,25 @@ function isUrl(value) {
 }
 
 /**
- * Whether `encodeAsync` takes a snapshot. Only ours have the gzip methods; pprof-format's goes on reading.
- * @param {any} source
+ * Whether `source` is ours, so that its `encodeAsync` takes a snapshot and encodes it on the thread pool.
+ * pprof-format's `encodeAsync` goes on reading the message after it returns. Only ours have the gzip methods.
+ * @param {unknown} source
  * @returns {source is { encodeAsync(): Promise<Uint8Array> }}
  */
 function encodesOnPool(source) {
-  return typeof source?.encodeGzipAsync === 'function'
+  return typeof (/** @type {{ encodeGzipAsync?: unknown } | undefined} */ (source)?.encodeGzipAsync) === 'function'
 }
 
+// Bytes
+
 /**
- * A view that has lost its memory reads as empty.
+ * Whether a view's buffer has been transferred, or resized so that the view no longer fits.
  * @param {ArrayBufferView} view
  * @returns {boolean}
  */
-function isGone(view) {
+function hasLostMemory(view) {
   try {
+    // Such a view reads as empty. Unlike one that is really empty, it throws when it is iterated.
     if (view.byteLength === 0 && typedArrayName.call(view)) Uint8Array.prototype.keys.call(view)
     return false
   } catch {
@@ -71,7 +87,7 @@ function isGone(view) {
 }
 
 /** @param {string} name */
-function gone(name) {
+function lostMemory(name) {
   return errors().failure('ERR_PPROF_INVALID_ARGUMENT', 'its memory was transferred or resized away', { path: name })
 }
 
@@ -81,7 +97,8 @@ function gone(name) {
  */
 function isUnshared(buffer) {
   try {
-    return unsharedLength.call(buffer) >= 0
+    unsharedLength.call(buffer)
+    return true
   } catch {
     return false
   }
@@ -98,25 +115,26 @@ function toBytes(input, name = 'buffer') {
   if (!isBinary(input)) throw errors().wrongType(name, 'a Uint8Array, ArrayBuffer or DataView', input)
   let bytes
   if (ArrayBuffer.isView(input)) {
-    if (isGone(input)) throw gone(name)
+    if (hasLostMemory(input)) throw lostMemory(name)
     bytes = new Uint8Array(input.buffer, input.byteOffset, input.byteLength)
   } else {
     try {
       bytes = new Uint8Array(input, 0, input.byteLength)
     } catch {
-      throw gone(name)
+      throw lostMemory(name)
     }
   }
   return isUnshared(bytes.buffer) ? bytes : bytes.slice()
 }
 
 /**
+ * Checks a buffer that the caller wants filled.
  * @param {unknown} target
  * @returns {asserts target is Uint8Array}
  */
 function checkTarget(target) {
   if (!isUint8Array(target)) throw errors().wrongType('buffer', 'a Uint8Array', target)
-  if (isGone(target)) throw gone('buffer')
+  if (hasLostMemory(target)) throw lostMemory('buffer')
 }
 
 /**
@@ -130,17 +148,15 @@ function fill(target, offset, bytes) {
   checkTarget(target)
   const end = checkInteger(offset ?? 0, 'offset', 0) + bytes.length
   if (end > target.length) {
-    throw errors().failure(
-      'ERR_PPROF_BUFFER_TOO_SMALL',
-      `a buffer of ${target.length} bytes is too small: ${end} are needed`,
-    )
+    const reason = `a buffer of ${target.length} bytes is too small: ${end} are needed`
+    throw errors().failure('ERR_PPROF_BUFFER_TOO_SMALL', reason)
   }
   target.set(bytes, offset)
   return end
 }
 
 /**
- * What `encode(buffer?)` returns.
+ * The result of `encode(buffer?)`: the bytes, or the caller's buffer with the bytes copied to its start.
  * @param {Uint8Array} bytes
  * @param {Uint8Array | undefined} target
  * @returns {Uint8Array}
@@ -149,6 +165,49 @@ function deliver(bytes, target) {
   if (target !== undefined) fill(target, 0, bytes)
   return target ?? bytes
 }
+
+// Lists of messages
+
+/**
+ * The length of an array or of anything like one, once it is known to be valid and within our limit.
+ * @param {ArrayLike<unknown>} list
+ * @param {string} path
+ * @returns {number}
+ */
+function listLength(list, path) {
+  const length = list.length
+  if (length <= MAX_LIST_LENGTH && length === length >>> 0 && typeof list === 'object') return length
+  if (typeof list !== 'object' || !(length > MAX_LIST_LENGTH)) throw errors().wrongType(path, 'an array', list)
+  const reason = `a list of ${length} items is past the limit of ${MAX_LIST_LENGTH}`
+  throw errors().failure('ERR_PPROF_TOO_LARGE', reason, { path })
+}
+
+/**
+ * Makes a message of each item of a list that a constructor was given. `map` would take minutes over a sparse array of
+ * billions, and makes arrays of two internal kinds, which slows the packers.
+ * @template T
+ * @param {object[]} list
+ * @param {(data: object) => T} create
+ * @param {string} path
+ * @returns {T[]}
+ */
+function createAll(list, create, path) {
+  const length = listLength(list, path)
+  const messages = new Array(length)
+  for (let index = 0; index < length; index++) messages[index] = create(list[index])
+  return messages
+}
+
+/**
+ * The error for a value that stands where a message of the class `name` belongs.
+ * @param {string} name
+ * @param {unknown} value
+ */
+function notAMessage(name, value) {
+  return errors().wrongType(undefined, `a ${name} or its fields`, value)
+}
+
+// Options
 
 /**
  * A copy of an options object. A misspelt option is an error rather than a silent default.
@@ -159,16 +218,15 @@ function deliver(bytes, target) {
  */
 function checkOptions(options, names) {
   if (options === undefined) return {}
-  if (typeof options !== 'object' || options === null || Array.isArray(options) || ArrayBuffer.isView(options)) {
+  const isList = Array.isArray(options) || ArrayBuffer.isView(options)
+  if (typeof options !== 'object' || options === null || isList) {
     throw errors().wrongType('options', 'an object', options)
   }
   const copy = { ...options }
   for (const name of /** @type {Array<keyof T>} */ (Object.keys(copy))) {
     if (!names.includes(name)) {
-      throw errors().failure(
-        'ERR_PPROF_INVALID_ARGUMENT',
-        `unknown option ${errors().describe(name)}; expected ${names.join(', ')}`,
-      )
+      const reason = `unknown option ${errors().describe(name)}; expected ${names.join(', ')}`
+      throw errors().failure('ERR_PPROF_INVALID_ARGUMENT', reason)
     }
   }
   return copy
@@ -188,44 +246,6 @@ function checkInteger(value, name, min, max = Number.MAX_SAFE_INTEGER) {
     throw errors().failure('ERR_PPROF_OUT_OF_RANGE', `expected an integer ${range}, got ${value}`, { path: name })
   }
   return value
-}
-
-/**
- * @param {ArrayLike<unknown>} list
- * @param {string} path
- * @returns {number}
- */
-function listLength(list, path) {
-  const length = list.length
-  if (length <= MAX_LIST_LENGTH && length === length >>> 0 && typeof list === 'object') return length
-  if (typeof list !== 'object' || !(length > MAX_LIST_LENGTH)) throw errors().wrongType(path, 'an array', list)
-  throw errors().failure('ERR_PPROF_TOO_LARGE', `a list of ${length} items is past the limit of ${MAX_LIST_LENGTH}`, {
-    path,
-  })
-}
-
-/**
- * A constructor's list of messages. `map` would take minutes over a sparse array of billions, and makes
- * arrays of two internal kinds, which slows the packers.
- * @template T
- * @param {object[]} list
- * @param {(data: object) => T} create
- * @param {string} path
- * @returns {T[]}
- */
-function createAll(list, create, path) {
-  const length = listLength(list, path)
-  const messages = new Array(length)
-  for (let index = 0; index < length; index++) messages[index] = create(list[index])
-  return messages
-}
-
-/**
- * @param {string} name
- * @param {unknown} value
- */
-function notAMessage(name, value) {
-  return errors().wrongType(undefined, `a ${name} or its fields`, value)
 }
 
 /**
@@ -257,8 +277,9 @@ function checkBoolean(value, name) {
  */
 function checkChoice(value, name, choices) {
   const choice = choices.find(choice => choice === value)
-  if (choice === undefined) throw errors().wrongType(name, `one of ${choices.map(errors().describe).join(', ')}`, value)
-  return choice
+  if (choice !== undefined) return choice
+  const listed = choices.map(errors().describe).join(', ')
+  throw errors().wrongType(name, `one of ${listed}`, value)
 }
 
 /**
@@ -278,6 +299,7 @@ function checkMaxMemory(value = DEFAULT_MAX_MEMORY) {
 }
 
 /**
+ * Checks the option `integers`, which says whether 64-bit fields decode to numbers or to bigints.
  * @param {unknown} [value]
  * @returns {NonNullable<DecodeOptions['integers']>}
  */
@@ -286,12 +308,13 @@ function checkIntegers(value = 'compat') {
 }
 
 /**
+ * Checks the options of a gzip method, and returns the level.
  * @param {GzipOptions | undefined} options
  * @returns {number}
  */
 function gzipLevel(options) {
   const { level = DEFAULT_GZIP_LEVEL } = checkOptions(options, ['level'])
-  return checkInteger(level, 'level', 0, 9)
+  return checkInteger(level, 'level', 0, MAX_GZIP_LEVEL)
 }
 
 module.exports = {

@@ -1,3 +1,4 @@
+// `ProfileBuilder`: what it writes, and what it refuses.
 'use strict'
 
 const assert = require('node:assert/strict')
@@ -199,8 +200,9 @@ test('the four encode methods agree with each other and with pprof-format', asyn
   const expected = builder.encode()
   assert.deepEqual(peer.Profile.decode(expected).encode(), expected)
   assert.deepEqual(await builder.encodeAsync(), expected)
-  for (const packed of [builder.encodeGzip(), await builder.encodeGzipAsync({ level: 9 })])
+  for (const packed of [builder.encodeGzip(), await builder.encodeGzipAsync({ level: 9 })]) {
     assert.deepEqual(new Uint8Array(gunzipSync(packed)), expected)
+  }
   const buffer = new Uint8Array(expected.length)
   assert.equal(await builder.encodeAsync(buffer), buffer)
   assert.deepEqual(buffer, expected)

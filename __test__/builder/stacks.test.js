@@ -1,3 +1,4 @@
+// Stacks that a `ProfileBuilder` knows by id.
 'use strict'
 
 const assert = require('node:assert/strict')

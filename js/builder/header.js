@@ -4,20 +4,23 @@
 const { checkBoolean, checkChoice, checkString } = require('../arguments.js')
 const { wrongType } = require('../errors.js')
 const { toJson } = require('../native/json.js')
-const { toInt64 } = require('./log.js')
+const { toInt64 } = require('./int64.js')
 
 /** @import { ProfileBuilderOptions } from '../types/builder.js' */
 
 /**
- * @param {any} value
+ * @param {unknown} value
  * @param {string} path
+ * @returns {{ type: string, unit: string }}
  */
-function valueType(value, path) {
+function checkValueType(value, path) {
   if (typeof value !== 'object' || value === null) throw wrongType(path, '{ type, unit }', value)
-  return { type: checkString(value.type, `${path}.type`), unit: checkString(value.unit, `${path}.unit`) }
+  const fields = /** @type {{ type?: unknown, unit?: unknown }} */ (value)
+  return { type: checkString(fields.type, `${path}.type`), unit: checkString(fields.unit, `${path}.unit`) }
 }
 
 /**
+ * The JSON of a `Header` of `src/profile/batches.rs`, and how many values each sample must have.
  * @param {Partial<ProfileBuilderOptions>} options
  * @returns {{ json: string, valueCount: number }}
  */
@@ -26,17 +29,15 @@ function toHeader({ sampleTypes, defaultSampleType, periodType, period = 0, comm
     throw wrongType('sampleTypes', 'an array of at least one { type, unit }', sampleTypes)
   }
   if (!Array.isArray(comments)) throw wrongType('comments', 'an array of strings', comments)
-  const types = Array.from(sampleTypes, (type, index) => valueType(type, `sampleTypes[${index}]`))
-  if (defaultSampleType !== undefined)
-    checkChoice(
-      defaultSampleType,
-      'defaultSampleType',
-      types.map(({ type }) => type),
-    )
+  const types = Array.from(sampleTypes, (type, index) => checkValueType(type, `sampleTypes[${index}]`))
+  if (defaultSampleType !== undefined) {
+    const names = types.map(({ type }) => type)
+    checkChoice(defaultSampleType, 'defaultSampleType', names)
+  }
   const json = toJson({
     sampleTypes: types,
     defaultSampleType: defaultSampleType ?? '',
-    periodType: periodType === undefined ? null : valueType(periodType, 'periodType'),
+    periodType: periodType === undefined ? null : checkValueType(periodType, 'periodType'),
     period: toInt64(period, 'period'),
     comments: Array.from(comments, (comment, index) => checkString(comment, `comments[${index}]`)),
     aggregate: checkBoolean(aggregate, 'aggregate'),

@@ -1,3 +1,5 @@
+// `ProfileBuilder`: checks its callers' arguments, passes them to a `BatchWriter`, and has Rust encode the result.
+// `js/types/builder.d.ts` documents its members.
 'use strict'
 
 const { checkInteger, checkOptions, checkString, checkTarget, deliver, gzipLevel } = require('../arguments.js')
@@ -6,40 +8,46 @@ const { failure, wrongType } = require('../errors.js')
 const { Profile } = require('../generated/pprof.js')
 const { binding, native, nativeBytes, requireBinding } = require('../native/binding.js')
 const { Handle, dispose, residents } = require('../native/handle.js')
+const { BatchWriter } = require('./batch-writer.js')
 const { toHeader } = require('./header.js')
-const { Log, toInt64 } = require('./log.js')
+const { toInt64 } = require('./int64.js')
 
 /** @import * as T from '../../index.js' */
 
+/** The largest line or column. */
 const MAX_POSITION = 2 ** 32 - 1
+
+/** @type {Array<keyof T.ProfileBuilderOptions>} */
+const OPTIONS = [
+  'sampleTypes',
+  'defaultSampleType',
+  'periodType',
+  'period',
+  'timeNanos',
+  'durationNanos',
+  'comments',
+  'aggregate',
+]
 
 class ProfileBuilder {
   #header
-  /** @type {Log | undefined} */
-  #log
+  /** Undefined once the builder is closed. @type {BatchWriter | undefined} */
+  #writer
   /** The start and the duration. */
   #times = new BigInt64Array(2)
-  /** True while the caller's getters may run. */
+  /** True inside `addSample`, where a getter of the caller's could come back to a half-written sample. */
   #isAdding = false
 
   /** @param {T.ProfileBuilderOptions} options */
   constructor(options) {
     requireBinding('ProfileBuilder')
-    const checked = checkOptions(options, [
-      'sampleTypes',
-      'defaultSampleType',
-      'periodType',
-      'period',
-      'timeNanos',
-      'durationNanos',
-      'comments',
-      'aggregate',
-    ])
+    const checked = checkOptions(options, OPTIONS)
     this.#header = toHeader(checked)
     this.timeNanos = checked.timeNanos ?? 0
     this.durationNanos = checked.durationNanos ?? 0
-    this.#log = this.#newLog()
-    residents.set(this, () => ({ kind: 'builder', id: this.#flush(), times: new Float64Array(this.#times.buffer) }))
+    this.#writer = this.#newWriter()
+    // Lets a reader or a converter take this builder as its source.
+    residents.set(this, () => ({ kind: 'builder', id: this.#flush(), times: this.#timeBits() }))
   }
 
   /** @returns {T.Numeric} */
@@ -67,7 +75,7 @@ class ProfileBuilder {
   addFrame(frame) {
     if (typeof frame !== 'object' || frame === null) throw wrongType('frame', '{ name, file, line, column }', frame)
     const { name, file = '', line = 0, column = 0, startLine = 0 } = frame
-    return this.#openLog().addFrame(
+    return this.#openWriter().addFrame(
       checkString(name, 'frame.name'),
       checkString(file, 'frame.file'),
       checkInteger(line, 'frame.line', 0, MAX_POSITION),
@@ -83,13 +91,14 @@ class ProfileBuilder {
    */
   addStack(frame, parentStack) {
     if (typeof frame !== 'number') {
-      if (typeof frame !== 'object' || frame === null)
+      if (typeof frame !== 'object' || frame === null) {
         throw wrongType('frame', 'a frame id or { name, file, line, column }', frame)
+      }
       // Checked first, so that a call that fails adds no frame.
-      if (parentStack !== undefined) this.#openLog().stackNumber(parentStack, 'parentStack')
+      if (parentStack !== undefined) this.#openWriter().stackNumber(parentStack, 'parentStack')
       frame = this.addFrame(frame)
     }
-    return this.#openLog().addStack(frame, parentStack)
+    return this.#openWriter().addStack(frame, parentStack)
   }
 
   /**
@@ -105,10 +114,10 @@ class ProfileBuilder {
     if (labels !== undefined && (typeof labels !== 'object' || labels === null || Symbol.iterator in labels)) {
       throw wrongType('labels', 'a plain object', labels)
     }
-    const log = this.#openLog()
+    const writer = this.#openWriter()
     this.#isAdding = true
     try {
-      log.addSample(stack, values, labels)
+      writer.addSample(stack, values, labels)
     } finally {
       this.#isAdding = false
     }
@@ -153,19 +162,21 @@ class ProfileBuilder {
    */
   toProfile(options) {
     const { integers } = checkOptions(options, ['integers'])
-    return /** @type {any} */ (Profile).decode(this.#toBytes(undefined), { integers, maxBytes: Infinity })
+    // The generated class gets `decode` at run time, where the compiler does not see it.
+    const Decodable = /** @type {typeof T.Profile} */ (Profile)
+    return Decodable.decode(this.#toBytes(undefined), { integers, maxBytes: Infinity })
   }
 
   reset() {
-    const old = this.#openLog()
-    this.#log = this.#newLog(old)
+    const previous = this.#openWriter()
+    this.#writer = this.#newWriter(previous)
     this.#times.fill(0n)
-    old.handle.close()
+    previous.handle.close()
   }
 
   close() {
-    if (this.#log !== undefined) this.#openLog().handle.close()
-    this.#log = undefined
+    if (this.#writer !== undefined) this.#openWriter().handle.close()
+    this.#writer = undefined
   }
 
   [dispose]() {
@@ -173,67 +184,70 @@ class ProfileBuilder {
   }
 
   /**
-   * @param {Log} [previous]
-   * @returns {Log}
+   * @param {BatchWriter} [previous]
+   * @returns {BatchWriter}
    */
-  #newLog(previous) {
+  #newWriter(previous) {
     const { json, valueCount } = this.#header
-    return new Log(
-      new Handle(
-        native(() => binding.builderNew(json)),
-        'ProfileBuilder',
-      ),
-      valueCount,
-      previous,
-    )
-  }
-
-  /** @returns {Log} */
-  #openLog() {
-    if (this.#log === undefined) throw failure('ERR_PPROF_CLOSED', 'this ProfileBuilder is closed')
-    if (this.#isAdding) throw failure('ERR_PPROF_INVALID_ARGUMENT', 'a getter used the builder during addSample()')
-    return this.#log
-  }
-
-  /** @returns {number} The handle, once Rust has everything. */
-  #flush() {
-    const log = this.#openLog()
-    log.flush()
-    return log.handle.id
+    const id = native(() => binding.builderNew(json))
+    return new BatchWriter(new Handle(id, 'ProfileBuilder'), valueCount, previous)
   }
 
   /**
-   * @param {number | undefined} level
+   * The writer, if the builder may be used at this moment.
+   * @returns {BatchWriter}
+   */
+  #openWriter() {
+    if (this.#writer === undefined) throw failure('ERR_PPROF_CLOSED', 'this ProfileBuilder is closed')
+    if (this.#isAdding) throw failure('ERR_PPROF_INVALID_ARGUMENT', 'a getter used the builder during addSample()')
+    return this.#writer
+  }
+
+  /** The two times as Rust takes them: as doubles with the same bits. */
+  #timeBits() {
+    return new Float64Array(this.#times.buffer)
+  }
+
+  /**
+   * Gives Rust all that it does not have yet.
+   * @returns {number} The id of the handle.
+   */
+  #flush() {
+    const writer = this.#openWriter()
+    writer.flush()
+    return writer.handle.id
+  }
+
+  /**
+   * @param {number | undefined} level Of gzip. Undefined for no compression.
    * @returns {Uint8Array}
    */
   #toBytes(level) {
     const id = this.#flush()
-    return new Uint8Array(native(() => binding.builderEncode(id, new Float64Array(this.#times.buffer), level)))
+    return new Uint8Array(native(() => binding.builderEncode(id, this.#timeBits(), level)))
   }
 
   /**
-   * @param {number | undefined} level
+   * Encodes, and reports that on the diagnostics channel.
+   * @param {number | undefined} level Of gzip. Undefined for no compression.
    * @returns {Uint8Array}
    */
   #encode(level) {
     const meter = startMeter(this)
     const bytes = this.#toBytes(level)
-    meter?.pause().publish(this.#openLog().sampleCount, bytes)
+    meter?.pause().publish(this.#openWriter().sampleCount, bytes)
     return bytes
   }
 
   /**
-   * @param {number | undefined} level
+   * @param {number | undefined} level Of gzip. Undefined for no compression.
    * @returns {Promise<Uint8Array>}
    */
   #encodeAsync(level) {
     const meter = startMeter(this)
     const id = this.#flush()
-    const pending = nativeBytes(
-      () => binding.builderEncodeAsync(id, new Float64Array(this.#times.buffer), level),
-      meter,
-    )
-    return meter ? meter.pause().publishAfter(this.#openLog().sampleCount, pending) : pending
+    const pending = nativeBytes(() => binding.builderEncodeAsync(id, this.#timeBits(), level), meter)
+    return meter ? meter.pause().publishAfter(this.#openWriter().sampleCount, pending) : pending
   }
 }
 

@@ -4,7 +4,11 @@
 const { failure } = require('../errors.js')
 const { MAX_LIST_LENGTH } = require('../generated/constants.js')
 
+/** Of both arrays. It must be a power of two, so that a mask wraps a slot around. */
+const FIRST_CAPACITY = 16
+
 /**
+ * Hashes a pair to the slot at which the search for it starts.
  * @param {Uint32Array} slots
  * @param {number} parent
  * @param {number} frame
@@ -18,11 +22,12 @@ function firstSlot(slots, parent, frame) {
 class Stacks {
   size = 0
   /** The parent and the frame of each stack. Stacks count from 1, and parent 0 is none. */
-  pairs = new Uint32Array(16)
+  pairs = new Uint32Array(FIRST_CAPACITY)
   /** An open-addressed table of stack numbers, at most half full. */
-  slots = new Uint32Array(16)
+  slots = new Uint32Array(FIRST_CAPACITY)
 
   /**
+   * The number of the stack that is `frame` called from `parent`. It is added if it is new.
    * @param {number} parent
    * @param {number} frame
    * @returns {number}
@@ -40,9 +45,11 @@ class Stacks {
     }
     pairs[2 * this.size] = parent
     pairs[2 * this.size + 1] = frame
-    return (slots[slot] = ++this.size)
+    slots[slot] = ++this.size
+    return this.size
   }
 
+  /** Doubles both arrays, and finds each stack its new slot. */
   grow() {
     if (this.size >= MAX_LIST_LENGTH) {
       throw failure('ERR_PPROF_TOO_LARGE', `a builder holds at most ${MAX_LIST_LENGTH} stacks; encode it and reset()`)

@@ -1,84 +1,88 @@
-// Gathers a builder's strings, frames, stacks and samples, and hands them to Rust in batches: a call for
-// each would cost more than the work. `src/profile/batches.rs` describes the layout.
+// Gathers a builder's strings, frames, stacks and samples, and hands them to Rust in batches: a call for each would
+// cost more than the work. `src/profile/batches.rs` describes the layout.
+//
+// The `write` methods take a position in `words` and return the next one.
 'use strict'
 
 const { listLength } = require('../arguments.js')
-const { describe, failure, wrongType } = require('../errors.js')
+const { failure, wrongType } = require('../errors.js')
 const { LOG_BY_ID: BY_ID, LOG_WIDE: WIDE } = require('../generated/constants.js')
 const { binding, native } = require('../native/binding.js')
 const { keyOf } = require('../text-keys.js')
+const { isAmong, nextBases, notAFrame, notAStack } = require('./ids.js')
+const { toInt64 } = require('./int64.js')
 const { Stacks } = require('./stacks.js')
 
 /** @import { Handle } from '../native/handle.js' */
 
-/** Small enough that handing over the last batch costs microseconds. */
+// A batch is handed over once it passes any of these sizes. They are small enough that the last batch, which an
+// encode has to wait for, costs microseconds.
 const BATCH_WORDS = 16384
 const BATCH_FRAME_WORDS = 640
 const BATCH_STACKS = 4096
 const BATCH_TEXT = 4096
 
-const RECENT = 16
+/** The first size of `words`. It leaves room for the sample that passes `BATCH_WORDS`. */
+const WORDS_CAPACITY = 2 * BATCH_WORDS
+const WIDE_CAPACITY = BATCH_WORDS / 4
+/** Buffers that have grown past this for a very large sample are not kept. */
+const MAX_KEPT_WORDS = 16 * BATCH_WORDS
 
-/** Ids go on from one period to the next, so that a stale one is refused. After this many they start again. */
-const ID_CYCLE = 2 ** 29
-/** Stack ids lie above every frame id, so that neither passes for the other. Both fit an `Int32Array`. */
-const STACK_IDS = 2 ** 30
+/** How many positions among a sample's labels remember their last key and text. */
+const RECENT_LABELS = 16
 
-const MIN_INT64 = -(2n ** 63n)
-const MAX_INT64 = 2n ** 63n - 1n
-
-/**
- * @param {unknown} value
- * @param {string} path
- * @returns {bigint}
- */
-function toInt64(value, path) {
-  if (typeof value !== 'number' && typeof value !== 'bigint') throw wrongType(path, 'a number or a bigint', value)
-  const exact = typeof value === 'bigint' ? value : Number.isInteger(value) ? BigInt(value) : undefined
-  if (exact === undefined || exact < MIN_INT64 || exact > MAX_INT64) {
-    throw failure('ERR_PPROF_OUT_OF_RANGE', `expected a signed 64-bit integer, got ${value}`, { path })
-  }
-  return exact
-}
-
-class Log {
+/** Writes the batches of one period, which lasts until the builder is reset. */
+class BatchWriter {
   /**
-   * @param {Handle} handle
-   * @param {number} valueCount
-   * @param {Log} [previous] The log of the period before.
+   * @param {Handle} handle The Rust half, which takes the batches.
+   * @param {number} valueCount How many values each sample has.
+   * @param {BatchWriter} [previous] The writer of the period before.
    */
   constructor(handle, valueCount, previous) {
+    const { frameBase, stackBase } = nextBases(previous)
     this.handle = handle
     this.valueCount = valueCount
-    /** The ids of earlier periods' frames end here. @type {number} */
-    this.frameBase = previous ? (previous.frameBase + previous.frames.size) % ID_CYCLE : 0
+    this.sampleCount = 0
+
     /** @type {number} */
-    this.stackBase = STACK_IDS + (previous ? (previous.stackBase + previous.stacks.size) % ID_CYCLE : 0)
-    /** @type {Map<unknown, number>} */
+    this.frameBase = frameBase
+    /** @type {number} */
+    this.stackBase = stackBase
+    /** The number of each string, by its `keyOf`. @type {Map<unknown, number>} */
     this.strings = new Map([['', 0]])
-    /** @type {Map<string, number>} */
+    /** The id of each frame, by its fields. @type {Map<string, number>} */
     this.frames = new Map()
     /** @type {Stacks} */
     this.stacks = new Stacks()
-    this.stacksSent = 0
-    this.sampleCount = 0
+
+    // The last key and text at each position among a sample's labels. They mostly repeat, which saves a lookup.
+    /** @type {string[]} */
+    this.recent = Array(2 * RECENT_LABELS).fill('')
+    this.recentNumbers = new Uint32Array(2 * RECENT_LABELS)
+
+    // The batch: what Rust does not have yet.
     /** @type {string[]} */
     this.newStrings = []
-    this.newText = 0
-    // The last key and string at each position among a sample's labels. They mostly repeat, which saves a lookup.
-    this.recent = Array(2 * RECENT).fill('')
-    this.recentNumbers = new Uint32Array(2 * RECENT)
-    /** @type {number[]} */
+    this.newTextLength = 0
+    /** Five numbers for each frame. @type {number[]} */
     this.newFrames = []
-    this.words = new Uint32Array(2 * BATCH_WORDS)
+    this.stacksSent = 0
+    /** The samples, up to `at`. */
+    this.words = new Uint32Array(WORDS_CAPACITY)
     this.at = 0
-    this.wide = new BigInt64Array(BATCH_WORDS / 4)
+    /** The numbers that are negative or need more than 31 bits, up to `wideAt`. */
+    this.wide = new BigInt64Array(WIDE_CAPACITY)
     this.wideAt = 0
-    /** Set when Rust could not take a batch. Part of it is then missing, so nothing may be encoded. @type {unknown} */
+
+    /**
+     * The error with which Rust refused a batch. Part of the profile is then missing, so nothing may be encoded.
+     * @type {unknown}
+     */
     this.loss = undefined
   }
 
   /**
+   * The number of a string, which joins the batch if it is new.
    * @param {string} text
    * @returns {number}
    */
@@ -89,7 +93,7 @@ class Log {
       number = this.strings.size
       this.strings.set(key, number)
       this.newStrings.push(text)
-      this.newText += text.length
+      this.newTextLength += text.length
     }
     return number
   }
@@ -103,7 +107,7 @@ class Log {
    * @returns {number}
    */
   addFrame(name, file, line, column, startLine) {
-    if (this.newText > BATCH_TEXT || this.newFrames.length > BATCH_FRAME_WORDS) this.flush()
+    if (this.newTextLength > BATCH_TEXT || this.newFrames.length > BATCH_FRAME_WORDS) this.flush()
     const nameNumber = this.intern(name)
     const fileNumber = this.intern(file)
     const key = `${nameNumber},${fileNumber},${line},${column},${startLine}`
@@ -123,51 +127,32 @@ class Log {
    */
   addStack(frame, parent) {
     const { frameBase, stacks } = this
-    if (!isAmong(frame, frameBase, frameBase + this.frames.size)) throw this.notAFrame(frame, 'frame')
+    if (!isAmong(frame, frameBase, this.frames.size)) throw notAFrame(this, frame, 'frame')
     const parentNumber = parent === undefined ? 0 : this.stackNumber(parent, 'parentStack')
     if (stacks.size - this.stacksSent > BATCH_STACKS) this.flush()
     return this.stackBase + stacks.intern(parentNumber, frame - frameBase)
   }
 
   /**
+   * Checks a stack's id, and returns the number by which Rust knows the stack.
    * @param {unknown} id
    * @param {string} path
    * @returns {number}
    */
   stackNumber(id, path) {
     const { stackBase } = this
-    if (!isAmong(id, stackBase, stackBase + this.stacks.size)) throw this.notAStack(id, path)
+    if (!isAmong(id, stackBase, this.stacks.size)) throw notAStack(this, id, path)
     return id - stackBase
   }
 
   /**
-   * @param {unknown} id
-   * @param {string} path
-   */
-  notAFrame(id, path) {
-    if (!isAmong(id, this.stackBase, this.stackBase + this.stacks.size)) return unknownId('frame', 'addFrame', id, path)
-    return failure('ERR_PPROF_INVALID_ARGUMENT', `expected a frame id, got the stack id ${id}`, { path })
-  }
-
-  /**
-   * @param {unknown} id
-   * @param {string} path
-   */
-  notAStack(id, path) {
-    if (typeof id !== 'number') return wrongType(path, 'a stack id', id)
-    if (!isAmong(id, this.frameBase, this.frameBase + this.frames.size)) return unknownId('stack', 'addStack', id, path)
-    return failure('ERR_PPROF_INVALID_ARGUMENT', `expected a stack id, got the frame id ${id}; pass it to addStack()`, {
-      path,
-    })
-  }
-
-  /**
+   * Adds a sample, or throws and adds nothing.
    * @param {number | ArrayLike<unknown>} stack
    * @param {ArrayLike<unknown>} values
-   * @param {any} labels
+   * @param {Record<string, unknown> | undefined} labels
    */
   addSample(stack, values, labels) {
-    if (this.at > BATCH_WORDS || this.newText > BATCH_TEXT || this.loss !== undefined) this.flush()
+    if (this.at > BATCH_WORDS || this.newTextLength > BATCH_TEXT || this.loss !== undefined) this.flush()
     const wideAt = this.wideAt
     const stringCount = this.newStrings.length
     try {
@@ -175,6 +160,7 @@ class Log {
       this.at = this.writeLabels(this.writeValues(at, values), labels)
       this.sampleCount++
     } catch (error) {
+      // `this.at` has not moved, so only the sample's wide numbers and new strings are left to take back.
       this.wideAt = wideAt
       this.recent.fill('')
       this.recentNumbers.fill(0)
@@ -189,7 +175,9 @@ class Log {
    * @returns {number}
    */
   writeStackId(at, id) {
-    if (at + this.valueCount + 3 > this.words.length) this.grow(at + this.valueCount + 3)
+    // Room for the mark and the stack, the values, and the count of labels.
+    const end = at + 2 + this.valueCount + 1
+    if (end > this.words.length) this.grow(end)
     this.words[at] = BY_ID
     this.words[at + 1] = this.stackNumber(id, 'stack')
     return at + 2
@@ -202,15 +190,17 @@ class Log {
    */
   writeStack(at, stack) {
     const depth = listLength(stack, 'stack')
-    if (at + depth + this.valueCount + 2 > this.words.length) this.grow(at + depth + this.valueCount + 2)
+    // Room for the depth and the frames, the values, and the count of labels.
+    const end = at + 1 + depth + this.valueCount + 1
+    if (end > this.words.length) this.grow(end)
     const { words, frameBase } = this
-    const last = frameBase + this.frames.size
+    const lastId = frameBase + this.frames.size
     words[at++] = depth
     for (let index = 0; index < depth; index++) {
       const id = stack[index]
       // `isAmong`, written out: a call for each frame is slow until this is compiled.
-      if (typeof id !== 'number' || !(id > frameBase && id <= last && (id | 0) === id)) {
-        throw this.notAFrame(id, `stack[${index}]`)
+      if (typeof id !== 'number' || !(id > frameBase && id <= lastId && (id | 0) === id)) {
+        throw notAFrame(this, id, `stack[${index}]`)
       }
       words[at + index] = id - frameBase
     }
@@ -231,6 +221,7 @@ class Log {
     const words = this.words
     for (let index = 0; index < count; index++) {
       const value = values[index]
+      // The mask leaves a number as it is only if it is an integer of 31 bits, with no sign.
       words[at++] = typeof value === 'number' && (value & 0x7fffffff) === value ? value : this.widen(value, index)
     }
     return at
@@ -238,38 +229,40 @@ class Log {
 
   /**
    * @param {number} at
-   * @param {any} labels
+   * @param {Record<string, unknown> | undefined} labels
    * @returns {number}
    */
   writeLabels(at, labels) {
-    const start = at++
+    const countAt = at++
     if (labels !== undefined) {
       let position = 0
       for (const key in labels) {
         if (!Object.prototype.hasOwnProperty.call(labels, key)) continue
         const value = labels[key]
         if (typeof value !== 'object') {
-          if (value !== undefined) at = this.writeLabel(at, key, value, 0, position++ % RECENT)
+          if (value !== undefined) at = this.writeLabel(at, key, value, 0, position++ % RECENT_LABELS)
         } else if (value !== null) {
           const items = Array.isArray(value) ? value : [value]
           const length = listLength(items, `labels.${key}`)
-          for (let index = 0; index < length; index++) at = this.writeItem(at, key, items[index])
+          for (let index = 0; index < length; index++) at = this.writeLabelItem(at, key, items[index])
         }
       }
     }
-    this.words[start] = (at - start - 1) / 4
+    // Each label took four words.
+    this.words[countAt] = (at - countAt - 1) / 4
     return at
   }
 
   /**
+   * Writes a label that was given as `{ value, unit }`, or as an item of an array.
    * @param {number} at
    * @param {string} key
-   * @param {any} item
+   * @param {unknown} item
    * @returns {number}
    */
-  writeItem(at, key, item) {
+  writeLabelItem(at, key, item) {
     if (typeof item !== 'object' || item === null) return this.writeLabel(at, key, item, 0, 0)
-    const { value, unit } = item
+    const { value, unit } = /** @type {{ value?: unknown, unit?: unknown }} */ (item)
     if (typeof unit !== 'string' || typeof value === 'string') {
       throw wrongType(`labels.${key}`, 'a string, an integer or { value: integer, unit: string }', item)
     }
@@ -277,10 +270,11 @@ class Log {
   }
 
   /**
+   * Writes a label as four words: its key, its text, its unit and its number.
    * @param {number} at
    * @param {string} key
    * @param {unknown} value
-   * @param {number} unit
+   * @param {number} unit A string's number, or 0.
    * @param {number} position Among the sample's labels.
    * @returns {number}
    */
@@ -302,6 +296,7 @@ class Log {
   }
 
   /**
+   * Interns a text, and keeps it as the last one in its slot of `recent`.
    * @param {number} slot
    * @param {string} text
    * @returns {number}
@@ -309,10 +304,12 @@ class Log {
   remember(slot, text) {
     const number = this.intern(text)
     this.recent[slot] = text
-    return (this.recentNumbers[slot] = number)
+    this.recentNumbers[slot] = number
+    return number
   }
 
   /**
+   * Checks a number that does not fit a word, and adds it to `wide`. Returns the word that stands for it.
    * @param {unknown} value
    * @param {number | string} place A value's index or a label's key.
    * @returns {number}
@@ -328,7 +325,8 @@ class Log {
     } else if (Number.isSafeInteger(value)) {
       this.wide[this.wideAt++] = BigInt(/** @type {number} */ (value))
     } else {
-      this.wide[this.wideAt] = toInt64(value, typeof place === 'number' ? `values[${place}]` : `labels.${place}`)
+      const path = typeof place === 'number' ? `values[${place}]` : `labels.${place}`
+      this.wide[this.wideAt] = toInt64(value, path)
       this.wideAt++
     }
     return WIDE
@@ -344,12 +342,14 @@ class Log {
     this.words = larger
   }
 
+  /** Hands the batch to Rust. */
   flush() {
     const id = this.handle.id
     if (this.loss !== undefined) throw this.loss
     const { newStrings, newFrames } = this
-    if (this.at === 0 && newStrings.length === 0 && newFrames.length === 0 && this.stacksSent === this.stacks.size)
-      return
+    const hasNewEntries = newStrings.length > 0 || newFrames.length > 0 || this.stacks.size > this.stacksSent
+    if (this.at === 0 && !hasNewEntries) return
+
     const text = newStrings.join('')
     const lengths = new Uint32Array(newStrings.length)
     for (let index = 0; index < lengths.length; index++) lengths[index] = newStrings[index].length
@@ -358,38 +358,29 @@ class Log {
     const samples = this.words.subarray(0, this.at)
     const wide = new Float64Array(this.wide.buffer, 0, this.wideAt)
     try {
-      native(() => binding.resize(id, binding.builderAppend(id, text, lengths, frames, stacks, samples, wide)))
+      native(() => {
+        const size = binding.builderAppend(id, text, lengths, frames, stacks, samples, wide)
+        binding.resize(id, size)
+      })
     } catch (error) {
-      throw (this.loss = error)
+      this.loss = error
+      throw error
     }
-    newStrings.length = newFrames.length = this.newText = this.at = this.wideAt = 0
+    this.startBatch()
+  }
+
+  startBatch() {
+    this.newStrings.length = 0
+    this.newTextLength = 0
+    this.newFrames.length = 0
+    this.at = 0
+    this.wideAt = 0
     this.stacksSent = this.stacks.size
-    if (this.words.length > 16 * BATCH_WORDS) {
-      this.words = new Uint32Array(2 * BATCH_WORDS)
-      this.wide = new BigInt64Array(BATCH_WORDS / 4)
+    if (this.words.length > MAX_KEPT_WORDS) {
+      this.words = new Uint32Array(WORDS_CAPACITY)
+      this.wide = new BigInt64Array(WIDE_CAPACITY)
     }
   }
 }
 
-/**
- * @param {unknown} id
- * @param {number} base
- * @param {number} last
- * @returns {id is number}
- */
-function isAmong(id, base, last) {
-  return typeof id === 'number' && id > base && id <= last && (id | 0) === id
-}
-
-/**
- * @param {string} kind
- * @param {string} method
- * @param {unknown} id
- * @param {string} path
- */
-function unknownId(kind, method, id, path) {
-  const reason = `unknown ${kind} ${describe(id)}; ids come from ${method}() and hold until reset()`
-  return failure('ERR_PPROF_NOT_FOUND', reason, { path })
-}
-
-module.exports = { Log, toInt64 }
+module.exports = { BatchWriter }
