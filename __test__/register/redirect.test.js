@@ -1,3 +1,4 @@
+// The hook gives this package to whoever requires or imports pprof-format, and leaves everything else alone.
 'use strict'
 
 const assert = require('node:assert/strict')
@@ -36,7 +37,8 @@ const app = installApp(
     'others.js': `
     const code = name => { try { require(name) } catch (error) { return error.code } }
     const { version } = require('pprof-format/package.json')
-    console.log(JSON.stringify([version, code('pprof-format-absent'), require('./lib/pprof-format'), require('${HOOK}').report()]))`,
+    const results = [version, code('pprof-format-absent'), require('./lib/pprof-format')]
+    console.log(JSON.stringify([...results, require('${HOOK}').report()]))`,
     'preload.js': 'require("fs").writeSync(2, "preloaded;")',
     'lib/pprof-format/index.js': 'module.exports = "its own"',
   },

@@ -27,13 +27,17 @@ const app = installApp(
     import { readFileSync } from 'fs'
     export async function load (url, context, next) {
       const loaded = await next(url, context)
-      return loaded.format === 'commonjs' && url.endsWith('js') ? { ...loaded, source: readFileSync(new URL(url)) } : loaded
+      const isCommonJs = loaded.format === 'commonjs' && url.endsWith('js')
+      return isCommonJs ? { ...loaded, source: readFileSync(new URL(url)) } : loaded
     }`,
     'started.cjs': 'console.log(JSON.stringify("started"))',
     'imports.mjs': 'export * from "pprof-format"',
-    'requires-esm.cjs': `console.log(JSON.stringify({ backend: require('./imports.mjs').backend, missed: require('${HOOK}').report().missed }))`,
-    'breaks-hooks.cjs':
-      'const Module = require("module"); Module.register = Module.registerHooks = () => { throw new Error("no hooks today") }',
+    'requires-esm.cjs': `
+    const { backend } = require('./imports.mjs')
+    console.log(JSON.stringify({ backend, missed: require('${HOOK}').report().missed }))`,
+    'breaks-hooks.cjs': `
+    const Module = require('module')
+    Module.register = Module.registerHooks = () => { throw new Error('no hooks today') }`,
   },
 )
 

@@ -47,7 +47,7 @@ test('labels and source maps are those of the moment of the call', async () => {
   }
 })
 
-test('a log of many chunks gives the same bytes', async () => {
+test('a tape of many chunks gives the same bytes', async () => {
   const children = Array.from({ length: 3000 }, (_, index) => node(`f${index}`, { contexts: ticks(index % 7) }))
   const labelsOf = ({ context }) => ({
     ...context?.context,

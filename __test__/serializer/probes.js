@@ -47,7 +47,8 @@ function frames() {
 }
 
 /**
- * A change that singles out some name, path or key would spell it in the source, so each of its strings becomes all three.
+ * Frames made from the strings in a serializer's source. A change that singles out some name, path or key would
+ * spell it there, so each string is used as all three.
  */
 function framesFrom(text) {
   const literals = new Set(Array.from(text.matchAll(/(['"`])([^'"`\n]{1,60})\1/g), match => match[2]))

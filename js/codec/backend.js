@@ -1,45 +1,21 @@
-// The back end of the message classes: the binary, or else the JavaScript codec.
+// Chooses the back end of the message classes: the binary, or else the JavaScript codec. It also starts the meter of an
+// encode, so that `meter.js` loads only when somebody listens.
 'use strict'
 
 const { binding, native, nativeAsync, nativeBytes } = require('../native/binding.js')
 const platform = require('../platform/node.js')
 
-/** @import { Meter } from './meter.js' */
-/** @import { Packer } from './packer.js' */
-/** @import { Unpacker } from './unpacker.js' */
-/** @import { Schema } from '../fallback/schema.js' */
+/** @import { Meter, Origin } from './meter.js' */
+/** @import { Backend, DecodeSettings, MessageType } from './types.js' */
 
 /**
- * @typedef {object} MessageType
- * @property {'pprof' | 'otel'} package
- * @property {string} name
- * @property {(tape: Packer, at: number, list: ArrayLike<any>, path: string, isList: boolean) => number} pack
- * @property {(tape: Unpacker) => any} unpack
- * @property {() => Record<string, Schema>} schema Loaded on demand: the binary does not need it.
- * @property {import('../native/types.js').MessageCodec} [native] Its class in the binary, once it has been used.
- * @property {boolean} [whole] Whether the message is a whole file, which may be compressed.
- *
- * @typedef {object} DecodeSettings
- * @property {'compat' | 'safe' | 'bigint'} integers
- * @property {number} maxBytes
- * @property {number} heapLimit
- *
- * @typedef {object} Backend The asynchronous methods have read their input by the time they return.
- * @property {() => any} newSpool Somewhere to keep the chunks of a tape.
- * @property {(spool: any, words: Float64Array, count: number, text?: string, bytes?: Uint8Array) => void} spill
- * @property {(spool: any) => void} release
- * @property {(type: MessageType, tape: Packer) => number} measure
- * @property {(type: MessageType, tape: Packer, gzipLevel?: number) => Uint8Array} encode
- * @property {(type: MessageType, tape: Packer, gzipLevel?: number, meter?: Meter) => Promise<Uint8Array>} encodeAsync
- * @property {(type: MessageType, bytes: Uint8Array, settings: DecodeSettings) => any} decode
- * @property {(type: MessageType, bytes: Uint8Array, settings: DecodeSettings) => Promise<any>} decodeAsync
+ * The binary's codec for one class of message.
+ * @param {MessageType} type
  */
-
-/** @param {MessageType} type */
-function classOf(type) {
-  return type.package === 'otel'
-    ? (type.native ??= new binding.OtelMessage(type.name))
-    : binding[/** @type {'Profile'} */ (type.name)]
+function nativeClass(type) {
+  if (type.package === 'otel') return (type.native ??= new binding.OtelMessage(type.name))
+  // The binary exports a class for each pprof message. They are all alike, so only `Profile` is declared.
+  return binding[/** @type {'Profile'} */ (type.name)]
 }
 
 /**
@@ -51,58 +27,55 @@ function nativeOptions(type, { maxBytes, heapLimit, integers }) {
 }
 
 /**
+ * Makes a message from the tape that the binary decoded.
  * @param {MessageType} type
  * @param {import('../native/types.js').Unpacked} tape
  * @param {DecodeSettings} settings
  */
 function unpack(type, tape, { integers }) {
-  return type.unpack(new (require('./unpacker.js').Unpacker)(tape, integers))
+  // Loaded on first use: a profiler only encodes.
+  const { Unpacker } = require('./unpacker.js')
+  return type.unpack(new Unpacker(tape, integers))
 }
 
-/** @type {Backend} */
-const onBinary = {
+/** Its spools live in Rust, and are known by number. @type {Backend<number>} */
+const nativeBackend = {
   newSpool: () => binding.newSpool(),
   spill: (spool, words, count, text, bytes) => native(() => binding.spill(spool, words, count, text, bytes)),
   release: spool => binding.release(spool),
 
-  measure: (type, { spool, words, count }) => native(() => classOf(type).measure(spool, words, count)),
+  measure: (type, { spool, words, count }) => native(() => nativeClass(type).measure(spool, words, count)),
 
   encode(type, { spool, words, count }, level) {
-    return new Uint8Array(native(() => classOf(type).encode(spool, words, count, level)))
+    return new Uint8Array(native(() => nativeClass(type).encode(spool, words, count, level)))
   },
 
   encodeAsync(type, { spool, words, count }, level, meter) {
-    return nativeBytes(() => classOf(type).encodeAsync(spool, words, count, level), meter)
+    return nativeBytes(() => nativeClass(type).encodeAsync(spool, words, count, level), meter)
   },
 
   decode(type, bytes, settings) {
-    return unpack(
-      type,
-      native(() => classOf(type).decode(bytes, nativeOptions(type, settings))),
-      settings,
-    )
+    const tape = native(() => nativeClass(type).decode(bytes, nativeOptions(type, settings)))
+    return unpack(type, tape, settings)
   },
 
   async decodeAsync(type, bytes, settings) {
-    return unpack(
-      type,
-      await nativeAsync(() => classOf(type).decodeAsync(bytes, nativeOptions(type, settings))),
-      settings,
-    )
+    const tape = await nativeAsync(() => nativeClass(type).decodeAsync(bytes, nativeOptions(type, settings)))
+    return unpack(type, tape, settings)
   },
 }
 
 /** @type {Backend} */
-const backend = binding ? onBinary : require('../fallback/index.js')
+const backend = binding ? nativeBackend : require('../fallback/index.js')
 
 /** @type {import('diagnostics_channel').Channel | undefined} */
 const channel = platform.builtin('diagnostics_channel')?.channel('pprof-format-native:encode')
 
-/** The profiles that the hook saw a profiler make. @type {WeakMap<object, import('./meter.js').Origin>} */
+/** Where each profile came from that the hook saw a profiler make. @type {WeakMap<object, Origin>} */
 const origins = new WeakMap()
 
 /**
- * A running meter, if anybody listens.
+ * Starts to time an encode, if anybody listens on the diagnostics channel.
  * @param {object} profile
  * @returns {Meter | undefined}
  */

@@ -1,38 +1,47 @@
-// The two forms of a decoder's arguments: `(buffer, options)` and `(buffer, start, end)`.
+// Checks a decoder's arguments, in both their forms: `(buffer, options)` and `(buffer, start, end)`.
 'use strict'
 
 const { checkInteger, checkIntegers, checkMaxBytes, checkOptions, toBytes } = require('../arguments.js')
 const { amend } = require('../errors.js')
 const { heapLimit } = require('../heap.js')
 
-/** @import { DecodeSettings, MessageType } from './backend.js' */
+/** @import { DecodeSettings, MessageType } from './types.js' */
 /** @import { DecodeOptions } from '../types/common.js' */
 
 /** Uncompressed input this small fits in any heap, so the limit is not looked up. */
-const TINY = 4096
+const TINY_BYTES = 4096
+
+/**
+ * @typedef {object} DecodeRequest
+ * @property {Uint8Array} bytes The range to decode.
+ * @property {number} start Where that range starts in the caller's buffer.
+ * @property {DecodeSettings} settings
+ */
 
 /**
  * @param {MessageType} type
  * @param {unknown} buffer
  * @param {number | DecodeOptions | undefined} startOrOptions
  * @param {number | undefined} end
- * @returns {{ bytes: Uint8Array, start: number, settings: DecodeSettings }}
+ * @returns {DecodeRequest}
  */
 function decodeArguments(type, buffer, startOrOptions, end) {
-  // `map` passes an index and the list.
-  if (Array.isArray(end) && end[Number(startOrOptions)] === buffer) startOrOptions = end = undefined
-  const hasStart = typeof startOrOptions === 'number'
-  const options = checkOptions(typeof startOrOptions === 'number' ? undefined : (startOrOptions ?? undefined), [
-    'integers',
-    'maxBytes',
-  ])
+  // `buffers.map(Profile.decode)` passes an index and the list, which are no range.
+  const isFromMap = Array.isArray(end) && end[Number(startOrOptions)] === buffer
+  if (isFromMap) startOrOptions = end = undefined
+
+  const given = typeof startOrOptions === 'number' ? undefined : startOrOptions
+  const options = checkOptions(given ?? undefined, ['integers', 'maxBytes'])
   const integers = checkIntegers(options.integers)
   const maxBytes = checkMaxBytes(options.maxBytes)
+
   const all = toBytes(buffer)
   const stop = checkInteger(end ?? all.length, 'end', 0, all.length)
-  const start = hasStart ? checkInteger(startOrOptions, 'start', 0, stop) : 0
+  const start = typeof startOrOptions === 'number' ? checkInteger(startOrOptions, 'start', 0, stop) : 0
   const bytes = stop - start === all.length ? all : all.subarray(start, stop)
-  const limit = !type.whole && bytes.length < TINY ? Infinity : heapLimit()
+
+  const isTiny = !type.whole && bytes.length < TINY_BYTES
+  const limit = isTiny ? Infinity : heapLimit()
   return { bytes, start, settings: { integers, maxBytes, heapLimit: limit } }
 }
 
@@ -42,7 +51,8 @@ function decodeArguments(type, buffer, startOrOptions, end) {
  * @param {number} start
  */
 function fromStart(error, start) {
-  return start === 0 ? error : amend(error, ({ offset }) => ({ offset: offset == null ? offset : start + offset }))
+  if (start === 0) return error
+  return amend(error, ({ offset }) => ({ offset: offset == null ? offset : start + offset }))
 }
 
 module.exports = { decodeArguments, fromStart }

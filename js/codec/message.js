@@ -6,24 +6,29 @@ const { backend, startMeter } = require('./backend.js')
 const { ROOM, SHORT, withTape } = require('./packer.js')
 const { StringTable, emptyTableToken, packStringTable, unpackStringTable } = require('./string-table.js')
 
-/** @import { MessageType } from './backend.js' */
+/** @import { MessageType } from './types.js' */
 /** @import { DecodeOptions, GzipOptions } from '../types/common.js' */
+/** @import { ProfileInput } from '../../index.js' */
+/** @import { ProfilesDataInput } from '../otel/types.js' */
 
-/** @typedef {new (data?: any) => object} MessageClass */
+/** @typedef {new (data?: object) => object} MessageClass */
 
 // Loaded on first use: a profiler only encodes, and each file adds to a cold start.
 const decoding = () => require('./decode-arguments.js')
+const partial = () => require('../fallback/partial.js')
 
-/** @type {Map<MessageClass, MessageType>} */
+/** The type of each generated class. @type {Map<MessageClass, MessageType>} */
 const types = new Map()
 
 /**
- * Profiles that have no samples yet, and can encode without making them.
+ * For each profile that the hook has deferred, an `encodeAsync` that does not make its samples first. It gives
+ * undefined if the profile has been used since, and so must be encoded from its fields.
  * @type {WeakMap<object, () => Promise<Uint8Array> | undefined>}
  */
 const shortcuts = new WeakMap()
 
 /**
+ * The base class of one generated class, with the methods that every message has.
  * @param {MessageClass} Class
  * @param {MessageType} type
  */
@@ -71,6 +76,7 @@ function baseOf(Class, type) {
     }
 
     /**
+     * Decodes the value of one field, given by its number, into `data`.
      * @param {object} data
      * @param {number} field
      * @param {unknown} buffer
@@ -79,17 +85,18 @@ function baseOf(Class, type) {
      * @param {number} [wireType]
      */
     static decodeValue(data, field, buffer, start, end, wireType) {
-      const range = decoding().decodeArguments(type, buffer, start, end)
-      require('../fallback/partial.js').decodeValue(type.schema()[type.name], range, data, field, wireType)
+      const request = decoding().decodeArguments(type, buffer, start, end)
+      partial().decodeValue(type.schema()[type.name], request, data, field, wireType)
     }
   }
 }
 
 /**
+ * A decoded message as an instance of the class that `decode` was called on, which may be the caller's subclass.
  * @param {unknown} Wanted
  * @param {MessageClass} Class
  * @param {object} message
- * @returns {any}
+ * @returns {object}
  */
 function asSubclass(Wanted, Class, message) {
   const isSubclass = typeof Wanted === 'function' && Wanted.prototype instanceof Class
@@ -97,8 +104,9 @@ function asSubclass(Wanted, Class, message) {
 }
 
 /**
+ * The samples of a whole pprof or OTLP message, for the diagnostics channel.
  * @param {MessageType} type
- * @param {any} message
+ * @param {ProfileInput & ProfilesDataInput} message
  * @returns {number}
  */
 function countSamples(type, message) {
@@ -113,6 +121,7 @@ function countSamples(type, message) {
 }
 
 /**
+ * Encodes a whole file, and reports that on the diagnostics channel.
  * @param {MessageType} type
  * @param {object} message
  * @param {number} [level]
@@ -138,6 +147,7 @@ function encodeWholeAsync(type, message, level) {
 }
 
 /**
+ * The base class of a message that is a whole file, which adds compression and the asynchronous methods.
  * @param {MessageClass} Class
  * @param {MessageType} type
  */
@@ -157,7 +167,9 @@ function wholeBaseOf(Class, type) {
      */
     async encodeAsync(buffer) {
       if (buffer !== undefined) checkTarget(buffer)
-      return deliver(await (shortcuts.get(this)?.() ?? encodeWholeAsync(type, this)), buffer)
+      const shortcut = shortcuts.get(this)
+      const pending = shortcut?.() ?? encodeWholeAsync(type, this)
+      return deliver(await pending, buffer)
     }
 
     /**
@@ -195,7 +207,7 @@ function wholeBaseOf(Class, type) {
 /**
  * Adds methods as a class body would: not enumerable.
  * @param {object} target
- * @param {Record<string, (this: any, ...args: any[]) => unknown>} methods
+ * @param {Record<string, (...args: never[]) => unknown>} methods
  */
 function addMethods(target, methods) {
   for (const [name, value] of Object.entries(methods)) {
@@ -214,23 +226,45 @@ function defineMessage(Class, type) {
   types.set(Class, type)
   Object.setPrototypeOf(Class, Base)
   Object.setPrototypeOf(Class.prototype, Base.prototype)
-  if (type.whole || type.name === 'ProfilesDictionary') {
-    addMethods(Base.prototype, {
-      async _encodeToBufferAsync(buffer, offset = 0) {
-        checkTarget(buffer)
-        return fill(buffer, offset, await withTape(type, this, backend.encodeAsync))
-      },
-    })
+  // Beyond that, each class has the methods that its namesake in pprof-format has.
+  if (type.whole || type.name === 'ProfilesDictionary') addMethods(Base.prototype, asyncWriter(type))
+  if (type.package === 'otel') addMethods(Base, inputDecoder(type))
+  if (type.package === 'pprof' && type.whole) addMethods(Base.prototype, partWriters(type))
+}
+
+/**
+ * pprof-format's method that encodes a large message into a caller's buffer, asynchronously.
+ * @param {MessageType} type
+ */
+function asyncWriter(type) {
+  return {
+    /**
+     * @param {Uint8Array} buffer
+     * @param {number} [offset]
+     */
+    async _encodeToBufferAsync(buffer, offset = 0) {
+      checkTarget(buffer)
+      return fill(buffer, offset, await withTape(type, this, backend.encodeAsync))
+    },
   }
-  if (type.package === 'otel') {
-    addMethods(Base, {
-      decodeInput(buffer, start, end, into = {}) {
-        const range = decoding().decodeArguments(type, buffer, start, end)
-        return require('../fallback/partial.js').decodeInput(type.schema()[type.name], range, into)
-      },
-    })
-  } else if (type.whole) {
-    addMethods(Base.prototype, partWriters(type))
+}
+
+/**
+ * pprof-format's static method that decodes an OTLP message to a plain object of the fields that are present.
+ * @param {MessageType} type
+ */
+function inputDecoder(type) {
+  return {
+    /**
+     * @param {unknown} buffer
+     * @param {number} [start]
+     * @param {number} [end]
+     * @param {object} [into]
+     */
+    decodeInput(buffer, start, end, into = {}) {
+      const request = decoding().decodeArguments(type, buffer, start, end)
+      return partial().decodeInput(type.schema()[type.name], request, into)
+    },
   }
 }
 
@@ -239,7 +273,7 @@ function defineMessage(Class, type) {
  * @param {MessageType} type
  */
 function partWriters(type) {
-  /** @param {(profile: any) => object} select */
+  /** @param {(profile: ProfileInput) => ProfileInput} select Picks the fields of the part. */
   const writer = select => {
     /**
      * @this {object}
@@ -247,7 +281,9 @@ function partWriters(type) {
      * @param {number} [offset]
      */
     return function (buffer, offset = 0) {
-      return fill(buffer, offset, withTape(type, { ...select(this), stringTable: { strings: [] } }, backend.encode))
+      // Without a table of its own, the part would be given one that holds the empty string.
+      const part = { ...select(this), stringTable: { strings: [] } }
+      return fill(buffer, offset, withTape(type, part, backend.encode))
     }
   }
   return {
@@ -262,6 +298,7 @@ function partWriters(type) {
   }
 }
 
+// The generated code takes all that it needs from here.
 module.exports = {
   ROOM,
   SHORT,

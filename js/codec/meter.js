@@ -7,16 +7,18 @@
  * @typedef {object} Origin What the hook knows of how a profiler made a profile.
  * @property {string} profileType
  * @property {number} [stopMs] How long the profiler's call for this profile took.
- * @property {{ ms?: number }} [block] The unbroken stretch around that call. It has no length until it has ended.
+ * @property {{ ms?: number }} [block] The stretch around that call in which the event loop was blocked. Its `ms` is
+ *   undefined until it has ended.
  */
 
+/** A stopwatch that is running when it is made. */
 class Meter {
   #channel
   #backend
   #origin
-  #since = performance.now()
-  #total = 0
-  #longest = 0
+  #resumedAt = performance.now()
+  #totalMs = 0
+  #longestMs = 0
 
   /**
    * @param {import('diagnostics_channel').Channel} channel
@@ -30,26 +32,28 @@ class Meter {
   }
 
   resume() {
-    this.#since = performance.now()
+    this.#resumedAt = performance.now()
   }
 
   pause() {
     const block = this.#origin?.block
+    // Time inside the profiler's own block is counted once, with that block, in `publish`.
     const isPartOfBlock = block !== undefined && block.ms === undefined
-    if (!isPartOfBlock) this.add(performance.now() - this.#since)
+    if (!isPartOfBlock) this.add(performance.now() - this.#resumedAt)
     return this
   }
 
   /**
-   * Counts one block.
+   * Counts one stretch in which the event loop was blocked.
    * @param {number} ms
    */
   add(ms) {
-    this.#total += ms
-    this.#longest = Math.max(this.#longest, ms)
+    this.#totalMs += ms
+    this.#longestMs = Math.max(this.#longestMs, ms)
   }
 
   /**
+   * Publishes the times, and passes the bytes on.
    * @param {number} samples
    * @param {Uint8Array} bytes
    * @returns {Uint8Array}
@@ -62,8 +66,8 @@ class Meter {
       backend: this.#backend,
       samples,
       bytes: bytes.length,
-      mainThreadMs: this.#total,
-      longestBlockMs: this.#longest,
+      mainThreadMs: this.#totalMs,
+      longestBlockMs: this.#longestMs,
     }
     if (profileType !== undefined) message.profileType = profileType
     if (stopMs !== undefined) message.stopMs = stopMs

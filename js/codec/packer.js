@@ -8,19 +8,22 @@ const { isBinary, listLength, toBytes } = require('../arguments.js')
 const { CHUNK_WORDS, MAX_DEPTH } = require('../generated/constants.js')
 const { backend } = require('./backend.js')
 
-/** @import { MessageType } from './backend.js' */
+/** @import { MessageType } from './types.js' */
 /** @import { Meter } from './meter.js' */
 
 // Loaded on first use, since each file adds to a cold start.
 const errors = () => require('../errors.js')
 
-/** At or below this position there is room for the plain numbers of any one message. */
+/** The last position in a chunk at which there is still room for the plain numbers of any one message. */
 const ROOM = CHUNK_WORDS - 64
 
-/** A length that this masks to itself needs no further check. Checks are inline: a call is slow when cold. */
+/**
+ * A mask for the lengths of lists. A length that it leaves as it is needs no call to `listLength`. Packers make
+ * that test inline, since a call is slow while the code is cold.
+ */
 const SHORT = 0xffffff
 
-/** Shorter lists are copied faster by a loop than by `set`. */
+/** The shortest list that `set` copies faster than a loop does. */
 const BULK_LENGTH = 12
 
 /** Text and bytes are handed over when this much has gathered. */
@@ -28,22 +31,29 @@ const MAX_PENDING = 2 ** 20
 
 class Packer {
   constructor() {
-    // The second half holds the exact bits of each value that the first half marks with NaN. It is zero
-    // everywhere else, so a caller's own NaN reads as 0.
+    // The first half of `words` is the chunk. A value that a plain number cannot carry is NaN there, and has its
+    // exact bits at the same index of the second half. That is zero everywhere else, so a caller's NaN reads as 0.
     this.words = new Float64Array(2 * CHUNK_WORDS)
     this.numbers = this.words.subarray(0, CHUNK_WORDS)
     this.exactIntegers = new BigInt64Array(this.words.buffer, 8 * CHUNK_WORDS)
     this.exactDoubles = new Float64Array(this.words.buffer, 8 * CHUNK_WORDS)
     this.hasExact = false
+    /** How many words the last chunk has, once the whole message is packed. */
     this.count = 0
+    /** How deeply nested the value is that is being packed. */
     this.depth = 0
+    /** False from the first bigint in a list of ids to the end of the message. */
     this.canCopyInBulk = true
+    /** The chunk's strings, joined. */
     this.text = ''
-    /** @type {Uint8Array | undefined} */
+    /** The chunk's raw bytes, joined. @type {Uint8Array | undefined} */
     this.blobs = undefined
     this.blobsLength = 0
-    // A number first. If a field's kind of value changed later, V8 would throw away the optimised packers.
-    /** @type {any} */
+    /**
+     * Where the back end keeps the chunks that were handed over. It is given a number first: if V8 saw a new kind
+     * of value in this field later, it would throw away the optimised packers.
+     * @type {unknown}
+     */
     this.spool = 0
     this.spool = undefined
   }
@@ -59,7 +69,7 @@ class Packer {
   }
 
   /**
-   * Hands over the chunk.
+   * Hands the chunk to the back end, and starts the next one.
    * @param {number} at
    * @returns {number}
    */
@@ -70,7 +80,10 @@ class Packer {
     return 0
   }
 
-  /** @param {number} at */
+  /**
+   * Empties a chunk that was written up to `at`.
+   * @param {number} at
+   */
   clear(at) {
     if (this.hasExact) this.exactDoubles.fill(0, 0, at)
     this.hasExact = false
@@ -78,6 +91,7 @@ class Packer {
     this.blobsLength = 0
   }
 
+  /** Enters a value of a kind that may hold itself. The generated code lowers `depth` again. */
   descend() {
     if (++this.depth > MAX_DEPTH) {
       throw errors().failure('ERR_PPROF_TOO_DEEP', `nested more than ${MAX_DEPTH} levels deep, or in a cycle`)
@@ -125,6 +139,7 @@ class Packer {
   }
 
   /**
+   * Writes a double. It always goes as exact bits, since the chunk's own numbers are read as integers.
    * @param {number} at
    * @param {unknown} value
    * @param {string} path
@@ -139,6 +154,7 @@ class Packer {
   }
 
   /**
+   * Writes a list of integers.
    * @param {number} at
    * @param {ArrayLike<unknown>} list
    * @param {string} path
@@ -160,6 +176,7 @@ class Packer {
   }
 
   /**
+   * Writes the items of a list that is too long for one chunk.
    * @param {number} at
    * @param {ArrayLike<unknown>} list
    * @param {number} length
@@ -180,23 +197,19 @@ class Packer {
    */
   ids(at, list, path) {
     const length = list.length
-    if (
-      length >= BULK_LENGTH &&
-      length < ROOM &&
-      (length | 0) === length &&
-      typeof list === 'object' &&
-      this.canCopyInBulk
-    ) {
+    const suitsBulk = length >= BULK_LENGTH && length < ROOM && (length | 0) === length
+    if (suitsBulk && typeof list === 'object' && this.canCopyInBulk) {
       at = this.reserve(at, length)
       const numbers = this.numbers
-      // `set` asks for the length again. If a proxy then gives a shorter one, this mark stays.
+      // Marks the place of the last id. `set` asks for the length again, and if a proxy then gives a shorter one,
+      // the mark is not overwritten.
       numbers[at + length] = -Infinity
       try {
         numbers.set(/** @type {ArrayLike<number>} */ (list), at + 1)
         numbers[at] = length
         if (numbers[at + length] !== -Infinity) return at + 1 + length
       } catch (error) {
-        // A bigint is a TypeError here. Throwing is slow, so it happens once.
+        // `set` throws a TypeError for a bigint. Throwing is slow, so it is not tried again for this message.
         if (/** @type {Error} */ (error)?.name !== 'TypeError') throw error
         this.canCopyInBulk = false
       }
@@ -205,6 +218,7 @@ class Packer {
   }
 
   /**
+   * Writes a string. Its word is twice its length, and so is even.
    * @param {number} at
    * @param {unknown} value
    * @param {string} path
@@ -223,7 +237,8 @@ class Packer {
    * @param {number} at
    * @param {ArrayLike<unknown>} list
    * @param {string} path
-   * @param {Map<number, { text: string, bytes: Uint8Array }>} [originals]
+   * @param {Map<number, { text: string, bytes: Uint8Array }>} [originals] By index, the bytes of entries that were
+   *   not UTF-8. They are written in place of an entry that still equals `text`.
    * @returns {number}
    */
   strings(at, list, path, originals) {
@@ -239,6 +254,7 @@ class Packer {
   }
 
   /**
+   * Writes raw bytes. Their word is twice their length plus one, which tells them from a string.
    * @param {number} at
    * @param {unknown} value
    * @param {string} path
@@ -247,7 +263,8 @@ class Packer {
   bytes(at, value, path) {
     if (!value) return this.integer(at, 0, path)
     // An array of byte values works in pprof-format too.
-    const isList = !isBinary(value) && Array.isArray(value) && listLength(value, path) >= 0
+    const isList = !isBinary(value) && Array.isArray(value)
+    if (isList) listLength(value, path)
     const bytes = isList ? new Uint8Array(value) : toBytes(value, path)
     if (at > ROOM || this.blobsLength > MAX_PENDING) at = this.spill(at)
     const end = this.blobsLength + bytes.length
@@ -258,12 +275,15 @@ class Packer {
     }
     this.blobs.set(bytes, this.blobsLength)
     this.blobsLength = end
-    this.words[at] = bytes.length && 2 * bytes.length + 1
+    this.words[at] = bytes.length === 0 ? 0 : 2 * bytes.length + 1
     return at + 1
   }
 }
 
-/** Kept between calls. While it is in use, a getter that encodes gets a new one. @type {Packer | undefined} */
+/**
+ * The packer that is kept between calls. It is taken while in use, so a getter that encodes gets a new one.
+ * @type {Packer | undefined}
+ */
 let idle
 
 /**
@@ -281,9 +301,11 @@ function withTape(type, message, use, gzipLevel, meter) {
   idle = undefined
   try {
     const at = type.pack(tape, 0, [message], type.name, false)
-    tape.count = tape.text !== '' || tape.blobsLength > 0 ? tape.spill(at) : at
+    // Text and bytes reach the back end only in a spill.
+    const hasContents = tape.text !== '' || tape.blobsLength > 0
+    tape.count = hasContents ? tape.spill(at) : at
     const result = use(type, tape, gzipLevel, meter)
-    // After a throw the packer is dropped instead, since its state is unknown.
+    // Readies the packer for the next call. After a throw it is dropped instead, since its state is unknown.
     tape.clear(tape.count)
     tape.canCopyInBulk = true
     tape.blobs = undefined

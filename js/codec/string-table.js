@@ -1,10 +1,11 @@
+// `StringTable`, and how it goes onto the tape and comes off it.
 'use strict'
 
 const { checkString, deliver, fill, isBinary, listLength, toBytes } = require('../arguments.js')
 const { backend } = require('./backend.js')
 const { withTape } = require('./packer.js')
 
-/** @import { MessageType } from './backend.js' */
+/** @import { MessageType } from './types.js' */
 /** @import { Packer } from './packer.js' */
 /** @import { Unpacker } from './unpacker.js' */
 
@@ -13,8 +14,9 @@ const errors = () => require('../errors.js')
 const tableBytes = () => require('./table-bytes.js')
 
 /**
- * Go writes labels that are not UTF-8. They read as U+FFFD and must encode back to their own bytes, which
- * count only while their entry still equals `text`. Every table of ours is a key.
+ * For each table, by index, the bytes of its entries that were not UTF-8, as in labels that Go writes. Such an
+ * entry reads with U+FFFD in it, and encodes back to its own bytes for as long as it still equals `text`.
+ * Every table of ours is a key, which tells it from one of pprof-format's.
  * @type {WeakMap<object, Map<number, { text: string, bytes: Uint8Array }> | undefined>}
  */
 const originals = new WeakMap()
@@ -26,7 +28,9 @@ const originals = new WeakMap()
  * @param {Uint8Array} bytes
  */
 function keepOriginal(table, index, text, bytes) {
-  originals.set(table, (originals.get(table) ?? new Map()).set(index, { text, bytes }))
+  const kept = originals.get(table) ?? new Map()
+  kept.set(index, { text, bytes })
+  originals.set(table, kept)
 }
 
 const emptyTableToken = Symbol('emptyTableToken')
@@ -34,23 +38,32 @@ const emptyTableToken = Symbol('emptyTableToken')
 /** The table's field in a pprof profile. */
 const PPROF_FIELD = 6
 
-/** @type {MessageType} */
+/** Shorter texts are their own keys, so most programs never load `text-keys.js`. */
+const LONG_TEXT = 2 ** 13
+
+/**
+ * A table by itself, as a message that has only that field.
+ * @type {MessageType}
+ */
 const TYPE = {
   package: 'pprof',
   name: 'StringTable',
-  pack: (tape, at, list, path) => packStringTable(tape, tape.bool(at, true), list[0], path),
+  pack: (tape, at, list, path) => packStringTable(tape, tape.integer(at, 1, path), list[0], path),
   unpack: unpackStringTable,
   schema: () => require('../generated/pprof-schema.js')(TYPE, StringTable),
 }
 
-/** `strings` is the truth: callers edit it, and it is what gets written. */
+/** The strings of a profile. `strings` is what gets written, and callers may edit it, so the rest is only a cache. */
 class StringTable {
-  /** A hint, checked against `strings` on every hit. @type {Map<unknown, number>} */
+  /**
+   * The index of each text. It may be stale, so every hit is checked against `strings`.
+   * @type {Map<unknown, number>}
+   */
   #positions = new Map()
   /** The array that `#positions` describes, and how much of it. @type {string[]} */
   #indexed
   #indexedLength = 0
-  /** @type {WeakMap<object, number> | undefined} */
+  /** The index of each `String` object and buffer that was added. @type {WeakMap<object, number> | undefined} */
   #objects
 
   /** @param {typeof emptyTableToken} [token] Leaves out the empty string at index 0. */
@@ -71,6 +84,7 @@ class StringTable {
   }
 
   /**
+   * The slow half of `dedup`, for a value that the cache did not have.
    * @param {string} value
    * @returns {number}
    */
@@ -87,8 +101,8 @@ class StringTable {
   }
 
   /**
-   * As in pprof-format, a `String` object or a buffer of UTF-8 equals only itself.
-   * @param {any} value
+   * Adds a `String` object or a buffer of UTF-8. As in pprof-format, each equals only itself.
+   * @param {object} value
    * @returns {number}
    */
   #addObject(value) {
@@ -97,18 +111,20 @@ class StringTable {
     const text = isText ? String(value) : tableBytes().decodeUtf8(toBytes(value, 'value'))
     const known = this.#objects?.get(value)
     if (known !== undefined && this.strings[known] === text) return known
-    // Keeps the new entry from standing in for an equal string later.
+    // The new entry is counted as indexed but left out of `#positions`, so an equal string will not find it.
     this.#catchUp()
     if (isText) this.strings.push(text)
-    else this._decodeString(value)
+    else this._decodeString(/** @type {Uint8Array} */ (value))
     this.#indexedLength = this.strings.length
-    ;(this.#objects ??= new WeakMap()).set(value, this.#indexedLength - 1)
-    return this.#indexedLength - 1
+    const position = this.#indexedLength - 1
+    this.#objects ??= new WeakMap()
+    this.#objects.set(value, position)
+    return position
   }
 
   /** @param {string} text */
   #key(text) {
-    return text.length < 2 ** 13 ? text : require('../text-keys.js').keyOf(this.#positions, text)
+    return text.length < LONG_TEXT ? text : require('../text-keys.js').keyOf(this.#positions, text)
   }
 
   /** Indexes the entries that did not come through `dedup`. Of equal ones, the first counts. */
@@ -120,8 +136,9 @@ class StringTable {
       this.#indexedLength = 0
     }
     for (let index = this.#indexedLength; index < strings.length; index++) {
-      const key = typeof strings[index] === 'string' && this.#key(strings[index])
-      if (key !== false && !this.#positions.has(key)) this.#positions.set(key, index)
+      if (typeof strings[index] !== 'string') continue
+      const key = this.#key(strings[index])
+      if (!this.#positions.has(key)) this.#positions.set(key, index)
     }
     this.#indexedLength = strings.length
   }
@@ -144,7 +161,9 @@ class StringTable {
    * @returns {number}
    */
   _measure(field = PPROF_FIELD) {
-    return this.encodedLength + this.strings.length * (tableBytes().tagOf(field).length - 1)
+    // `encodedLength` counts one byte for each entry's tag.
+    const extraTagBytes = tableBytes().tagOf(field).length - 1
+    return this.encodedLength + this.strings.length * extraTagBytes
   }
 
   /**
@@ -158,7 +177,10 @@ class StringTable {
     return fill(buffer, offset, field === PPROF_FIELD ? bytes : tableBytes().retag(bytes, field))
   }
 
-  /** @param {Uint8Array} buffer */
+  /**
+   * Appends an entry from its bytes, even if an equal one is there.
+   * @param {Uint8Array} buffer
+   */
   _decodeString(buffer) {
     const bytes = toBytes(buffer)
     const text = tableBytes().decodeUtf8(bytes)
@@ -190,7 +212,7 @@ class StringTable {
 /**
  * @param {Packer} tape
  * @param {number} at
- * @param {any} table
+ * @param {{ strings?: unknown, encode?: unknown } | undefined} table Ours, pprof-format's, or a plain `{ strings }`.
  * @param {string} path
  * @returns {number}
  */
@@ -198,9 +220,18 @@ function packStringTable(tape, at, table, path) {
   const strings = table ? table.strings : ['']
   if (!Array.isArray(strings)) throw errors().wrongType(path, 'a StringTable', table)
   listLength(strings, path)
-  // Only a table from pprof-format has to be asked for its bytes.
-  const isForeign = table && !originals.has(table) && typeof table.encode === 'function'
-  return tape.strings(at, strings, path, isForeign ? tableBytes().originalsOf(table, strings) : originals.get(table))
+  return tape.strings(at, strings, path, table ? originalsIn(table, strings) : undefined)
+}
+
+/**
+ * The bytes of a table's entries that were not UTF-8. Only a table from pprof-format has to be asked for them.
+ * @param {{ encode?: unknown }} table
+ * @param {unknown[]} strings
+ */
+function originalsIn(table, strings) {
+  const isForeign = !originals.has(table) && typeof table.encode === 'function'
+  if (!isForeign) return originals.get(table)
+  return tableBytes().foreignOriginals(/** @type {{ encode(): Uint8Array }} */ (table), strings)
 }
 
 /**

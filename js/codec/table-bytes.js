@@ -3,11 +3,15 @@
 
 const { checkInteger } = require('../arguments.js')
 
+const MAX_FIELD_NUMBER = 2 ** 29 - 1
+/** The wire type of a string. */
+const DELIMITED = 2
+
 /** @type {InstanceType<typeof TextDecoder> | undefined} */
 let decoder
 
 /**
- * A leading byte order mark is part of the string.
+ * Decodes UTF-8. A leading byte order mark is kept, as part of the string.
  * @param {Uint8Array} bytes
  * @returns {string}
  */
@@ -23,6 +27,7 @@ function decodeUtf8(bytes) {
  */
 function* entries(encoded) {
   for (let at = 0; at < encoded.length;) {
+    // Skips the tag, and reads the length as a varint.
     const start = ++at
     let length = 0
     for (let scale = 1, byte = 128; byte >= 128; scale *= 128) {
@@ -35,17 +40,19 @@ function* entries(encoded) {
 }
 
 /**
+ * The bytes of the tag that starts each entry of a table in this field.
  * @param {number} field
  * @returns {number[]}
  */
 function tagOf(field) {
   const bytes = []
-  let tag = 8 * checkInteger(field, 'field', 1, 2 ** 29 - 1) + 2
+  let tag = 8 * checkInteger(field, 'field', 1, MAX_FIELD_NUMBER) + DELIMITED
   for (; tag >= 128; tag >>>= 7) bytes.push((tag & 127) | 128)
   return [...bytes, tag]
 }
 
 /**
+ * A copy of an encoded table, moved to another field.
  * @param {Uint8Array} encoded
  * @param {number} field
  * @returns {Uint8Array}
@@ -64,18 +71,20 @@ function retag(encoded, field) {
 }
 
 /**
- * A table from pprof-format keeps its bytes private, but will encode them.
- * @param {any} table
+ * The bytes of each entry of a table from pprof-format, by index, if some may not be UTF-8. Such a table keeps its
+ * bytes private, but will encode them.
+ * @param {{ encode(): Uint8Array }} table
  * @param {unknown[]} strings
  */
-function originalsOf(table, strings) {
+function foreignOriginals(table, strings) {
   const hasLosses = strings.some(text => typeof text === 'string' && text.includes('\ufffd'))
   if (!hasLosses) return undefined
-  return new Map(
-    Array.from(entries(table.encode()), ({ contents }, index) => {
-      return [index, { text: decodeUtf8(contents), bytes: contents }]
-    }),
-  )
+  /** @type {Map<number, { text: string, bytes: Uint8Array }>} */
+  const originals = new Map()
+  for (const { contents } of entries(table.encode())) {
+    originals.set(originals.size, { text: decodeUtf8(contents), bytes: contents })
+  }
+  return originals
 }
 
-module.exports = { decodeUtf8, originalsOf, retag, tagOf }
+module.exports = { decodeUtf8, foreignOriginals, retag, tagOf }

@@ -1,10 +1,13 @@
 // Reads the tape that Rust decodes to. `src/schema/tape_out.rs` describes the layout.
 'use strict'
 
-/** @import { DecodeSettings } from './backend.js' */
+/** @import { DecodeSettings } from './types.js' */
 /** @import { Numeric } from '../types/common.js' */
 
 const MAX_SAFE = BigInt(Number.MAX_SAFE_INTEGER)
+
+/** 64-bit integers from here up are bigints by default, as in pprof-format. */
+const SMALL_LIMIT = 2 ** 28
 
 /**
  * @param {bigint} value
@@ -14,9 +17,10 @@ function numberIfExact(value) {
   return value <= MAX_SAFE && value >= -MAX_SAFE ? Number(value) : value
 }
 
+/** A cursor over the tape. Each method reads one value of the kind that it is named for. */
 class Unpacker {
   /**
-   * @param {{ words: ArrayBuffer, wide: ArrayBuffer, strings: string[], bytes: ArrayBuffer }} tape
+   * @param {import('../native/types.js').Unpacked} tape
    * @param {DecodeSettings['integers']} integers
    */
   constructor(tape, integers) {
@@ -30,11 +34,12 @@ class Unpacker {
     this.blobs = new Uint8Array(tape.bytes)
     this.blobAt = 0
     this.integers = integers
-    /** Words from here up are returned as they are. */
-    this.least = integers === 'bigint' ? 2 ** 28 : 0
+    /** The least word that is a 64-bit field's value as it stands. No word reaches `SMALL_LIMIT`. */
+    this.leastPlain = integers === 'bigint' ? SMALL_LIMIT : 0
   }
 
   /**
+   * The value of a 64-bit field that is not its word as it stands. A negative word stands for the next of `wide`.
    * @param {number} word
    * @param {BigInt64Array | BigUint64Array} wide
    * @returns {Numeric}
@@ -70,17 +75,17 @@ class Unpacker {
   /** @returns {Numeric} */
   int64() {
     const word = this.words[this.at++]
-    return word >= this.least ? word : this.large(word, this.signed)
+    return word >= this.leastPlain ? word : this.large(word, this.signed)
   }
 
   /** @returns {Numeric} */
   uint64() {
     const word = this.words[this.at++]
-    return word >= this.least ? word : this.large(word, this.unsigned)
+    return word >= this.leastPlain ? word : this.large(word, this.unsigned)
   }
 
   /**
-   * pprof-format gives these as numbers whenever that is exact.
+   * Like `uint64`, but pprof-format gives this kind as a number whenever that is exact.
    * @returns {Numeric}
    */
   fixed64() {
@@ -99,6 +104,7 @@ class Unpacker {
   }
 
   string() {
+    // The word is -1, or the length of the original bytes of a string that is not UTF-8. They are not needed here.
     this.blobAt += Math.max(this.int32(), 0)
     return this.texts[this.textAt++]
   }
@@ -109,9 +115,11 @@ class Unpacker {
    */
   strings(onInvalid) {
     const length = this.int32()
-    const list = this.texts.slice(this.textAt, (this.textAt += length))
+    const list = this.texts.slice(this.textAt, this.textAt + length)
+    this.textAt += length
     for (let index = 0; index < length; index++) {
-      if (this.words[this.at] < 0) {
+      const isUtf8 = this.words[this.at] < 0
+      if (isUtf8) {
         this.at++
       } else {
         const bytes = this.bytes()
@@ -121,7 +129,7 @@ class Unpacker {
     return list
   }
 
-  // One loop for each kind: V8 learns the kind of array that each place makes.
+  // Each kind of list has its own loop, because V8 learns what kind of array each `new Array` comes to hold.
 
   /** @returns {number[]} */
   int32s() {
@@ -135,10 +143,10 @@ class Unpacker {
   /** @returns {Numeric[]} */
   uint64s() {
     const list = new Array(this.int32())
-    const { words, at, least } = this
+    const { words, at, leastPlain } = this
     for (let index = 0; index < list.length; index++) {
       const word = words[at + index]
-      list[index] = word >= least ? word : this.large(word, this.unsigned)
+      list[index] = word >= leastPlain ? word : this.large(word, this.unsigned)
     }
     this.at += list.length
     return list

@@ -12,9 +12,16 @@ const FORMATS = [
   { name: 'zstd', magic: [0x28, 0xb5, 0x2f, 0xfd], method: 'zstdDecompress' },
   { name: 'lz4', magic: [0x04, 0x22, 0x4d, 0x18], method: 'lz4Decompress' },
 ]
+/** How many times over the input may be compressed. */
 const MAX_LAYERS = 3
 
-/** @typedef {{ method: string, feature: string, bytes: Uint8Array, options: { level?: number, maxOutputLength?: number } }} Step */
+/**
+ * @typedef {object} ZlibCall
+ * @property {string} method The name of the asynchronous function.
+ * @property {string} feature What the error calls it, where the host lacks that function.
+ * @property {Uint8Array} bytes
+ * @property {{ level?: number, maxOutputLength?: number }} options
+ */
 
 /**
  * @param {string} method
@@ -22,13 +29,14 @@ const MAX_LAYERS = 3
  * @returns {Function}
  */
 function zlibMethod(method, feature) {
-  const found = platform.builtin('zlib')?.[method]
-  if (!found) throw unavailable(feature)
+  const zlib = /** @type {Record<string, unknown> | undefined} */ (platform.builtin('zlib'))
+  const found = zlib?.[method]
+  if (typeof found !== 'function') throw unavailable(feature)
   return found
 }
 
 /**
- * @param {Step} step
+ * @param {ZlibCall} call
  * @returns {Uint8Array}
  */
 function run({ method, feature, bytes, options }) {
@@ -36,13 +44,12 @@ function run({ method, feature, bytes, options }) {
 }
 
 /**
- * @param {Step} step
+ * @param {ZlibCall} call
  * @returns {Promise<Uint8Array>}
  */
 async function runAsync({ method, feature, bytes, options }) {
-  const { CompressionStream, DecompressionStream } = /** @type {any} */ (globalThis)
-  const Stream = platform.builtin('zlib') ? undefined : { gzip: CompressionStream, gunzip: DecompressionStream }[method]
-  if (Stream) return through(bytes, new Stream('gzip'), options.maxOutputLength ?? Infinity)
+  const stream = platform.builtin('zlib') ? undefined : webStream(method)
+  if (stream) return pipeThrough(bytes, stream, options.maxOutputLength ?? Infinity)
   return new Promise((resolve, reject) => {
     /** @type {(error: unknown, result: Uint8Array) => void} */
     const settle = (error, result) => (error ? reject(error) : resolve(result))
@@ -51,16 +58,31 @@ async function runAsync({ method, feature, bytes, options }) {
 }
 
 /**
- * Stops once it has more than `limit`.
+ * A browser's stream that does the work of one of zlib's functions, if it has one.
+ * @param {string} method
+ */
+function webStream(method) {
+  const { CompressionStream, DecompressionStream } = globalThis
+  if (method === 'gzip' && CompressionStream) return new CompressionStream('gzip')
+  if (method === 'gunzip' && DecompressionStream) return new DecompressionStream('gzip')
+  return undefined
+}
+
+/**
+ * Passes bytes through a browser's stream. It stops reading once it has more than `limit`.
  * @param {Uint8Array} bytes
- * @param {any} transform
+ * @param {import('stream/web').ReadableWritablePair<Uint8Array>} transform
  * @param {number} limit
  */
-async function through(bytes, transform, limit) {
+async function pipeThrough(bytes, transform, limit) {
   const reader = new Blob([bytes]).stream().pipeThrough(transform).getReader()
   const parts = []
-  for (let size = 0, part; size <= limit && !(part = await reader.read()).done; size += part.value.length) {
-    parts.push(part.value)
+  let size = 0
+  while (size <= limit) {
+    const { done, value: part } = await reader.read()
+    if (done) break
+    parts.push(part)
+    size += part.length
   }
   await reader.cancel()
   return join(parts)
@@ -72,7 +94,11 @@ async function through(bytes, transform, limit) {
  */
 function join(parts) {
   const whole = new Uint8Array(parts.reduce((size, part) => size + part.length, 0))
-  parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0)
+  let at = 0
+  for (const part of parts) {
+    whole.set(part, at)
+    at += part.length
+  }
   return whole
 }
 
@@ -98,11 +124,12 @@ async function gzipAsync(bytes, level) {
 const tooLarge = maxBytes => pastMaxBytes(`the input is larger than ${maxBytes} bytes unpacked`)
 
 /**
- * @param {any} error
+ * Our error for one that unpacking threw.
+ * @param {NodeJS.ErrnoException} error
  * @param {string} format
  * @param {number} maxBytes
  */
-function damaged(error, format, maxBytes) {
+function unpackingError(error, format, maxBytes) {
   if (String(error.code).startsWith('ERR_PPROF_')) return error
   if (error.code === 'ERR_BUFFER_TOO_LARGE') return tooLarge(maxBytes)
   if (error.code === 'Z_BUF_ERROR') return failure('ERR_PPROF_TRUNCATED', `${format} data cut short`)
@@ -111,32 +138,46 @@ function damaged(error, format, maxBytes) {
 }
 
 /**
- * Unpacks by yielding each call to zlib, so that it serves both ways of making them.
+ * The format that `bytes` are compressed in, if any.
+ * @param {Uint8Array} bytes
+ */
+function formatOf(bytes) {
+  const afterMetadata = skipMetadata(bytes)
+  return FORMATS.find(({ name, magic }) => {
+    const start = name === 'gzip' ? 0 : afterMetadata
+    return magic.every((byte, at) => bytes[start + at] === byte)
+  })
+}
+
+/**
+ * Takes off every layer of compression. It yields each call to zlib and is given the result, so that it serves
+ * both `unpack` and `unpackAsync`.
  * @param {Uint8Array} bytes
  * @param {number} maxBytes
- * @returns {Generator<Step, Uint8Array, Uint8Array>}
+ * @returns {Generator<ZlibCall, Uint8Array, Uint8Array>}
  */
 function* unpacking(bytes, maxBytes) {
   for (let layer = 0; ; layer++) {
-    const start = skipMetadata(bytes)
-    const format = FORMATS.find(({ magic, name }) =>
-      magic.every((byte, at) => bytes[(name === 'gzip' ? 0 : start) + at] === byte),
-    )
-    if (format === undefined && bytes.length > maxBytes) throw tooLarge(maxBytes)
-    if (format === undefined) return bytes
+    const format = formatOf(bytes)
+    if (format === undefined) {
+      if (bytes.length > maxBytes) throw tooLarge(maxBytes)
+      return bytes
+    }
     if (layer === MAX_LAYERS) throw failure('ERR_PPROF_TOO_DEEP', `compressed more than ${MAX_LAYERS} times over`)
     const parts = []
     let left = Math.min(maxBytes, MAX_MESSAGE_BYTES)
     try {
-      for (const frame of format.name === 'zstd' ? zstdFrames(bytes) : [bytes]) {
+      const frames = format.name === 'zstd' ? zstdFrames(bytes) : [bytes]
+      for (const frame of frames) {
         const options = { maxOutputLength: left + 1 }
         const part = yield { method: format.method, feature: `${format.name} decoding`, bytes: frame, options }
-        if ((left -= part.length) < 0) throw tooLarge(maxBytes)
+        left -= part.length
+        if (left < 0) throw tooLarge(maxBytes)
         parts.push(part)
       }
       bytes = join(parts)
     } catch (error) {
-      throw damaged(error, format.name, maxBytes)
+      throw unpackingError(/** @type {NodeJS.ErrnoException} */ (error), format.name, maxBytes)
     }
   }
 }
@@ -167,11 +208,12 @@ function unpack(bytes, maxBytes) {
 async function unpackAsync(bytes, maxBytes) {
   const steps = unpacking(bytes, maxBytes)
   let step = steps.next()
-  while (!step.done)
+  while (!step.done) {
     step = await runAsync(step.value).then(
       part => steps.next(part),
       error => steps.throw(error),
     )
+  }
   return step.value
 }
 

@@ -1,5 +1,5 @@
-// From the wire to objects. It also serves `decodeValue` and `decodeInput` on both back ends, since only
-// the wire tells which fields were present.
+// Decodes the wire format to objects. It also serves `decodeValue` and `decodeInput` on both back ends, since only the
+// wire tells which fields were present.
 'use strict'
 
 const { decodeUtf8 } = require('../codec/table-bytes.js')
@@ -9,8 +9,9 @@ const { MAX_LIST_LENGTH } = require('../generated/constants.js')
 const { Reader } = require('./reader.js')
 const { DELIMITED, VARINT } = require('./schema.js')
 
-/** @import { DecodeSettings } from '../codec/backend.js' */
-/** @import { Field, Schema } from './schema.js' */
+/** @import { DecodeSettings } from '../codec/types.js' */
+/** @import { StringTable } from '../codec/string-table.js' */
+/** @import { Field, Message, Schema } from './schema.js' */
 
 const BLANK = {}
 const WIDE_KINDS = ['int64', 'uint64', 'fixed64']
@@ -30,15 +31,16 @@ class Decoder extends Reader {
   }
 
   /**
+   * A message with nothing read into it yet.
    * @param {Schema} schema
-   * @returns {any}
+   * @returns {Message}
    */
   blank(schema) {
     if (this.plain) return {}
     const message = new schema.Class(BLANK)
     if (this.integers === 'bigint' || schema.hasTables) {
       for (const { name, kind, shape } of schema.fields) {
-        if (shape === 'table') this.defaults.add(message[name])
+        if (shape === 'table') this.defaults.add(/** @type {object} */ (message[name]))
         else if (this.integers === 'bigint' && shape === 'single' && WIDE_KINDS.includes(kind)) message[name] = 0n
       }
     }
@@ -48,7 +50,7 @@ class Decoder extends Reader {
   /**
    * Reads fields into `message` up to `end`.
    * @param {Schema} schema
-   * @param {any} message
+   * @param {Message} message
    * @param {number} end
    */
   merge(schema, message, end) {
@@ -56,11 +58,11 @@ class Decoder extends Reader {
     this.end = end
     if (schema.isOneof) this.descend()
     const { bytes } = this
-    const takesSmall = !schema.isOneof && this.integers !== 'bigint'
+    const hasFastPath = !schema.isOneof && this.integers !== 'bigint'
     while (this.at < end) {
       // Most fields are a one-byte tag and a one-byte integer.
       const { at } = this
-      const name = takesSmall && at + 1 < end && bytes[at + 1] < 128 ? schema.integerNames[bytes[at]] : ''
+      const name = hasFastPath && at + 1 < end && bytes[at + 1] < 128 ? schema.integerNames[bytes[at]] : ''
       if (name) {
         message[name] = bytes[at + 1]
         this.at = at + 2
@@ -77,32 +79,40 @@ class Decoder extends Reader {
   }
 
   /**
+   * Reads the value of a field whose tag has been read, and sets it in `message` or adds it to its list.
    * @param {Schema} schema
    * @param {Field} field
-   * @param {any} message
+   * @param {Message} message
    * @param {number} wireType
    * @param {boolean} isBare Whether a delimited value lacks its length, and is the rest of the input.
    */
   field(schema, field, message, wireType, isBare) {
     const name = field.name
-    /** @type {any[] | undefined} */
+    /** The items so far, whose count is the index in an error's path. @type {unknown[] | undefined} */
     let list
     try {
       if (!field.isList) {
-        const value = this.value(field, isBare, field.message && message[name])
-        if (schema.isOneof) this.clear(schema, message)
+        const earlier = field.message && /** @type {Message | undefined} */ (message[name])
+        const value = this.value(field, isBare, earlier)
+        if (schema.isOneof) this.clearOneof(schema, message)
         message[name] = value
         return
       }
       const isPacked = wireType !== field.wireType
-      const packedEnd = isPacked ? this.contents(isBare) : 0
+      const packedEnd = isPacked ? this.contentsEnd(isBare) : 0
       const container = this.container(field, message)
-      if (isPacked && !isBare && !this.plain && container.length === 0 && this.shortVarints(field, message, packedEnd))
-        return
-      list = field.shape === 'table' && field.kind === 'string' ? container.strings : container
-      if (isPacked) this.packed(field, container, packedEnd)
-      else if (list === container) container.push(this.value(field, isBare, undefined))
-      else container._decodeString(this.blob(isBare))
+      if (field.shape === 'table' && field.kind === 'string') {
+        const table = /** @type {StringTable} */ (container)
+        list = table.strings
+        table._decodeString(this.blob(isBare))
+      } else {
+        const items = /** @type {unknown[]} */ (container)
+        const isFirstPacked = isPacked && !isBare && !this.plain && items.length === 0
+        if (isFirstPacked && this.shortVarints(field, message, packedEnd)) return
+        list = items
+        if (isPacked) this.packed(field, items, packedEnd)
+        else items.push(this.value(field, isBare, undefined))
+      }
     } catch (error) {
       throw within(error, name, list?.length)
     }
@@ -112,11 +122,11 @@ class Decoder extends Reader {
   }
 
   /**
-   * The last member of a oneof wins.
+   * Clears every member of a oneof, since the last one on the wire wins.
    * @param {Schema} schema
-   * @param {any} message
+   * @param {Message} message
    */
-  clear(schema, message) {
+  clearOneof(schema, message) {
     for (const { name } of schema.fields) {
       if (this.plain) delete message[name]
       else message[name] = undefined
@@ -124,31 +134,34 @@ class Decoder extends Reader {
   }
 
   /**
+   * The array or string table that a field's items go in. It is made if there is none, or only the default.
    * @param {Field} field
-   * @param {any} message
-   * @returns {any} The array or table that the field's items go in.
+   * @param {Message} message
+   * @returns {unknown[] | StringTable}
    */
   container(field, message) {
-    const existing = message[field.name]
+    const existing = /** @type {unknown[] | StringTable | undefined} */ (message[field.name])
     const isTable = field.shape === 'table'
     if (existing != null && !(isTable && this.defaults.has(existing))) return existing
-    return (message[field.name] =
-      isTable && field.kind === 'string' ? Object.assign(new field.Table(), { strings: [] }) : [])
+    const empty = isTable && field.kind === 'string' ? Object.assign(new field.Table(), { strings: [] }) : []
+    message[field.name] = empty
+    return empty
   }
 
   /**
    * Reads the usual packed list, of varints up to four bytes, into an array of the right size.
    * @param {Field} field
-   * @param {any} message
+   * @param {Message} message
    * @param {number} end
    * @returns {boolean} Whether it was of that kind.
    */
   shortVarints(field, message, end) {
     const { bytes } = this
+    // Each varint ends in one byte whose top bit is clear.
     let count = 0
     for (let at = this.at; at < end; at++) count += (~bytes[at] >> 7) & 1
-    if (field.wireType !== VARINT || this.integers === 'bigint' || bytes[end - 1] > 127 || count > MAX_LIST_LENGTH)
-      return false
+    const isCutShort = bytes[end - 1] > 127
+    if (field.wireType !== VARINT || this.integers === 'bigint' || isCutShort || count > MAX_LIST_LENGTH) return false
     const list = new Array(count)
     for (let index = 0, at = this.at; index < count; index++) {
       let byte = bytes[at++]
@@ -166,8 +179,9 @@ class Decoder extends Reader {
   }
 
   /**
+   * Reads any packed list of numbers.
    * @param {Field} field
-   * @param {any[]} list
+   * @param {unknown[]} list
    * @param {number} end
    */
   packed(field, list, end) {
@@ -181,28 +195,31 @@ class Decoder extends Reader {
    * @param {boolean} isBare
    * @returns {number} Where a delimited value ends.
    */
-  contents(isBare) {
+  contentsEnd(isBare) {
     return isBare ? this.end : this.delimited()
   }
 
   /**
+   * Reads a delimited value, as a view of the input.
    * @param {boolean} isBare
    * @returns {Uint8Array}
    */
   blob(isBare) {
-    const end = this.contents(isBare)
-    return this.bytes.subarray(this.at, (this.at = end))
+    const end = this.contentsEnd(isBare)
+    const contents = this.bytes.subarray(this.at, end)
+    this.at = end
+    return contents
   }
 
   /**
    * @param {Field} field
    * @param {boolean} isBare
-   * @param {unknown} earlier A message to merge into.
+   * @param {Message | undefined} earlier A message to merge into.
    * @returns {unknown}
    */
   value(field, isBare, earlier) {
     if (field.wireType !== DELIMITED) return this.number(field)
-    if (field.message) return this.merge(field.message, earlier ?? this.blank(field.message), this.contents(isBare))
+    if (field.message) return this.merge(field.message, earlier ?? this.blank(field.message), this.contentsEnd(isBare))
     return field.kind === 'string' ? decodeUtf8(this.blob(isBare)) : this.blob(isBare).slice()
   }
 
@@ -216,13 +233,16 @@ class Decoder extends Reader {
     if (kind === 'uint32') return low >>> 0
     if (kind === 'bool') return low !== 0 || this.high !== 0
     if (kind === 'double') return this.toDouble(low)
+    // By default, as in pprof-format, a 64-bit integer is a number only if it fits 28 bits.
     if (this.high === 0 && low >>> 28 === 0 && this.integers !== 'bigint') return low
     const value = this.toBigInt(low, kind === 'int64')
-    return this.integers === 'safe' || (this.integers === 'compat' && kind === 'fixed64') ? numberIfExact(value) : value
+    const prefersNumber = this.integers === 'safe' || (this.integers === 'compat' && kind === 'fixed64')
+    return prefersNumber ? numberIfExact(value) : value
   }
 }
 
 /**
+ * Whether a field can come in this wire type. Any list may be packed.
  * @param {Field} field
  * @param {number} wireType
  * @returns {boolean}
@@ -235,7 +255,7 @@ function accepts(field, wireType) {
  * @param {Schema} schema
  * @param {Uint8Array} bytes
  * @param {DecodeSettings['integers']} integers
- * @returns {any}
+ * @returns {Message}
  */
 function decode(schema, bytes, integers) {
   const decoder = new Decoder(bytes, integers, false)

@@ -6,18 +6,26 @@ const { failure } = require('../errors.js')
 const { Reader } = require('./reader.js')
 const { DELIMITED, VARINT } = require('./schema.js')
 
-/** @import { DecodeSettings } from '../codec/backend.js' */
+/** @import { DecodeSettings } from '../codec/types.js' */
 /** @import { Field, Schema } from './schema.js' */
 
+/** No byte on the wire becomes more than this many in the heap. */
 const MAX_EXPANSION = 512
+
+// What things take in V8's heap, in bytes.
+/** One item of a list, with its share of the room to grow. */
 const SLOT = 12
+/** The room that a list gets with its first item. */
 const FIRST_SLOTS = 144
 const BIGINT = 24
+/** A string without its characters, and its entry in the table's index. */
 const STRING = 80
 const TYPED_ARRAY = 200
+/** The copy that is kept of a string that is not UTF-8. Every string beyond ASCII is taken for one. */
 const ORIGINAL = TYPED_ARRAY + 56
 
-class Total extends Reader {
+/** Walks the wire, and takes the size of each object from what is `left`. It stops when that runs out. */
+class Estimator extends Reader {
   /**
    * @param {Uint8Array} bytes
    * @param {DecodeSettings} settings
@@ -25,7 +33,7 @@ class Total extends Reader {
   constructor(bytes, { heapLimit, integers }) {
     super(bytes)
     this.left = heapLimit
-    this.boxesAll = integers === 'bigint'
+    this.allAreBigints = integers === 'bigint'
   }
 
   /**
@@ -35,6 +43,7 @@ class Total extends Reader {
   message(schema, end) {
     if (schema.isOneof) this.descend()
     this.left -= schema.heapSize
+    // One bit for each field number.
     let listsSeen = 0
     while (this.at < end && this.left >= 0) {
       this.end = end
@@ -62,7 +71,9 @@ class Total extends Reader {
       this.message(field.message, end)
     } else if (field.kind === 'string') {
       const isAscii = this.bytes.subarray(this.at, end).every(byte => byte < 128)
-      this.left -= end === this.at ? SLOT : STRING + (isAscii ? end - this.at : ORIGINAL + 2 * (end - this.at))
+      const length = end - this.at
+      const contentsSize = isAscii ? length : ORIGINAL + 2 * length
+      this.left -= length === 0 ? SLOT : STRING + contentsSize
     } else if (field.kind === 'bytes' && field.shape === 'member') {
       this.left -= TYPED_ARRAY
     } else if (field.isList) {
@@ -75,7 +86,8 @@ class Total extends Reader {
   number({ isList, wireType }) {
     const low = wireType === VARINT ? this.varint() : this.fixed64()
     if (isList) this.left -= SLOT
-    if (this.boxesAll || this.high !== 0 || low >>> 28 !== 0) this.left -= BIGINT
+    const isLarge = this.high !== 0 || low >>> 28 !== 0
+    if (this.allAreBigints || isLarge) this.left -= BIGINT
   }
 }
 
@@ -86,13 +98,13 @@ class Total extends Reader {
  */
 function checkFootprint(schema, bytes, settings) {
   if (bytes.length * MAX_EXPANSION < settings.heapLimit) return
-  const total = new Total(bytes, settings)
+  const estimator = new Estimator(bytes, settings)
   try {
-    total.message(schema, bytes.length)
+    estimator.message(schema, bytes.length)
   } catch {
     // The decoder stops at the same damage, and knows the field path.
   }
-  if (total.left < 0) {
+  if (estimator.left < 0) {
     const reason =
       `its objects would not fit in the ${Math.floor(settings.heapLimit / 2 ** 20)} MB that the ` +
       'JavaScript heap can hold; use ProfileReader, or raise --max-old-space-size'

@@ -8,25 +8,25 @@ const { checkFootprint } = require('./footprint.js')
 const { explain } = require('./sniff.js')
 const { Spool } = require('./spool.js')
 
-/** @import { Backend, DecodeSettings, MessageType } from '../codec/backend.js' */
-/** @import { Packer } from '../codec/packer.js' */
+/** @import { Backend, DecodeSettings, MessageType, Packed } from '../codec/types.js' */
 
 /** @returns {Promise<void>} */
 const nextTurn = () => new Promise(resolve => (globalThis.setImmediate ?? setTimeout)(resolve))
 
 /**
- * Copies what is left of the tape.
+ * Copies the last chunk of a tape, so that its packer is free, and returns a function that encodes the copy.
  * @param {MessageType} type
- * @param {Packer} tape
+ * @param {Packed<Spool>} tape
  * @returns {() => Uint8Array}
  */
 function snapshot(type, tape) {
-  const spool = /** @type {Spool | undefined} */ (tape.spool) ?? new Spool()
+  const spool = tape.spool ?? new Spool()
   spool.append(tape.words, tape.count)
   return () => encode(type.schema()[type.name], spool)
 }
 
 /**
+ * Decodes uncompressed bytes.
  * @param {MessageType} type
  * @param {Uint8Array} bytes
  * @param {DecodeSettings} settings
@@ -41,7 +41,7 @@ function parse(type, bytes, settings) {
   }
 }
 
-/** @type {Backend} */
+/** @type {Backend<Spool>} */
 module.exports = {
   newSpool: () => new Spool(),
   spill: (spool, words, count, text, bytes) => spool.append(words, count, text, bytes),
@@ -63,9 +63,13 @@ module.exports = {
     return level === undefined ? bytes : gzipAsync(bytes, level)
   },
 
-  decode: (type, bytes, settings) => parse(type, type.whole ? unpack(bytes, settings.maxBytes) : bytes, settings),
+  decode(type, bytes, settings) {
+    const uncompressed = type.whole ? unpack(bytes, settings.maxBytes) : bytes
+    return parse(type, uncompressed, settings)
+  },
 
   async decodeAsync(type, bytes, settings) {
+    // The caller may change or transfer its buffer while we wait.
     const copy = bytes.slice()
     await nextTurn()
     return parse(type, await unpackAsync(copy, settings.maxBytes), settings)

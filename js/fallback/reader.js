@@ -5,15 +5,18 @@ const { failure } = require('../errors.js')
 const { MAX_DEPTH } = require('../generated/constants.js')
 const { DELIMITED, FIXED64, VARINT } = require('./schema.js')
 
+// The wire types that none of our fields has, and that are only skipped.
 const START_GROUP = 3
 const END_GROUP = 4
 const FIXED32 = 5
 
+// Views of the same eight bytes, which join two halves into one value.
 const halves = new Int32Array(2)
 const signed = new BigInt64Array(halves.buffer)
 const unsigned = new BigUint64Array(halves.buffer)
 const doubles = new Float64Array(halves.buffer)
 
+/** A method that reads a number returns its lower 32 bits, and leaves the upper 32 in `high`. */
 class Reader {
   /** @param {Uint8Array} bytes */
   constructor(bytes) {
@@ -26,6 +29,7 @@ class Reader {
     this.high = 0
   }
 
+  /** Enters a group, or a value that may hold itself. The caller lowers `depth` again. */
   descend() {
     if (++this.depth > MAX_DEPTH) {
       throw failure('ERR_PPROF_TOO_DEEP', `nested more than ${MAX_DEPTH} levels deep`, { offset: this.at })
@@ -47,8 +51,11 @@ class Reader {
     for (let size = 0; size < 10; size++) {
       if (at + size === end) throw failure('ERR_PPROF_TRUNCATED', 'varint cut short', { offset: at })
       const byte = bytes[at + size]
-      if (size < 5) low |= (byte & 127) << (7 * size)
-      if (size > 3) high |= size === 4 ? (byte & 127) >> 4 : (byte & 127) << (7 * size - 32)
+      const bits = byte & 127
+      // The fifth byte has the last four bits of the lower half, and the first three of the upper.
+      if (size < 5) low |= bits << (7 * size)
+      if (size === 4) high = bits >> 4
+      else if (size > 4) high |= bits << (7 * size - 32)
       if (byte < 128) {
         this.at = at + size + 1
         this.high = high
@@ -75,6 +82,7 @@ class Reader {
   }
 
   /**
+   * Steps over a value of a fixed size.
    * @param {number} size
    * @returns {number} Where the value starts.
    */
@@ -86,7 +94,7 @@ class Reader {
   }
 
   /**
-   * The last number, whole.
+   * Joins the lower half of the last number read with its upper half.
    * @param {number} low
    * @param {boolean} isSigned
    * @returns {bigint}
@@ -102,7 +110,8 @@ class Reader {
    * @returns {number}
    */
   toDouble(low) {
-    this.toBigInt(low, false)
+    halves[0] = low
+    halves[1] = this.high
     return doubles[0]
   }
 

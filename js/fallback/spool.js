@@ -4,7 +4,13 @@
 const { failure } = require('../errors.js')
 const { CHUNK_WORDS, MAX_MESSAGE_BYTES } = require('../generated/constants.js')
 
-/** @typedef {{ numbers: Float64Array, exact: Int32Array, text: string, bytes: Uint8Array }} Chunk */
+/**
+ * @typedef {object} Chunk
+ * @property {Float64Array} numbers
+ * @property {Int32Array} exact The two halves of each value that is NaN in `numbers`, in order.
+ * @property {string} text
+ * @property {Uint8Array} bytes
+ */
 
 /** @type {Chunk} */
 const EMPTY = { numbers: new Float64Array(0), exact: new Int32Array(0), text: '', bytes: new Uint8Array(0) }
@@ -15,7 +21,10 @@ class Spool {
     this.chunks = []
     /** About the size of the encoded message. */
     this.size = 0
+    /** What is left of the latest block of memory. */
     this.free = EMPTY.numbers
+
+    // The cursor.
     this.chunk = EMPTY
     this.chunkAt = 0
     this.numbers = EMPTY.numbers
@@ -28,6 +37,7 @@ class Spool {
   }
 
   /**
+   * Copies a chunk from a packer.
    * @param {Float64Array} words
    * @param {number} count
    * @param {string} [text]
@@ -36,13 +46,14 @@ class Spool {
   append(words, count, text = '', bytes = EMPTY.bytes) {
     this.size += 2 * count + text.length + bytes.length
     if (this.size > MAX_MESSAGE_BYTES) throw failure('ERR_PPROF_TOO_LARGE', "the message's fields take more than 2 GiB")
-    let marks = 0
-    for (let at = 0; at < count; at++) if (Number.isNaN(words[at])) marks++
+    let nanCount = 0
+    for (let at = 0; at < count; at++) if (Number.isNaN(words[at])) nanCount++
     const numbers = this.allocate(count)
     numbers.set(words.subarray(0, count))
-    const { buffer, byteOffset } = this.allocate(marks)
-    const exact = new Int32Array(buffer, byteOffset, 2 * marks)
-    const halves = marks ? new Int32Array(words.buffer, 8 * CHUNK_WORDS) : exact
+    const { buffer, byteOffset } = this.allocate(nanCount)
+    const exact = new Int32Array(buffer, byteOffset, 2 * nanCount)
+    // The packer keeps the exact bits in the second half of its buffer.
+    const halves = nanCount ? new Int32Array(words.buffer, 8 * CHUNK_WORDS) : exact
     for (let at = 0, next = 0; next < exact.length; at++) {
       if (!Number.isNaN(words[at])) continue
       exact[next++] = halves[2 * at]
@@ -52,8 +63,8 @@ class Spool {
   }
 
   /**
-   * Cuts from ever larger blocks. A large allocation that fails throws, while small ones would take the
-   * last of the memory from V8 itself.
+   * Room for `count` numbers, cut from ever larger blocks. A large allocation that fails throws, while small ones
+   * would take the last of the memory from V8 itself.
    * @param {number} count
    * @returns {Float64Array}
    */
@@ -79,6 +90,7 @@ class Spool {
   nextChunk() {
     do {
       this.chunk = this.chunks[this.chunkAt]
+      // The tape is read once, so the chunk can be freed after that.
       this.chunks[this.chunkAt++] = EMPTY
     } while (this.chunk.numbers.length === 0)
     this.numbers = this.chunk.numbers
@@ -86,6 +98,7 @@ class Spool {
   }
 
   /**
+   * The slow half of `next`, for anything but an integer of 31 bits.
    * @param {number} number
    * @returns {number}
    */
@@ -104,7 +117,9 @@ class Spool {
    * @returns {string}
    */
   text(length) {
-    return this.chunk.text.slice(this.textAt, (this.textAt += length))
+    const start = this.textAt
+    this.textAt += length
+    return this.chunk.text.slice(start, this.textAt)
   }
 
   /**
@@ -112,7 +127,9 @@ class Spool {
    * @returns {Uint8Array}
    */
   bytes(length) {
-    return this.chunk.bytes.subarray(this.bytesAt, (this.bytesAt += length))
+    const start = this.bytesAt
+    this.bytesAt += length
+    return this.chunk.bytes.subarray(start, this.bytesAt)
   }
 }
 

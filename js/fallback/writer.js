@@ -29,10 +29,11 @@ class Writer {
   }
 
   /**
-   * @param {number} low
-   * @param {number} high The halves of 64 bits.
+   * @param {number} low The lower 32 bits.
+   * @param {number} high The upper 32 bits.
    */
   varint(low, high) {
+    // A varint takes ten bytes at most.
     if (this.at + 10 > this.bytes.length) this.grow(10)
     const bytes = this.bytes
     let at = this.at
@@ -51,7 +52,8 @@ class Writer {
    */
   fixed64(low, high) {
     this.reserve(8)
-    for (let byte = 0; byte < 8; byte++) this.bytes[this.at++] = (byte < 4 ? low : high) >> (8 * (byte % 4))
+    for (let shift = 0; shift < 32; shift += 8) this.bytes[this.at++] = low >> shift
+    for (let shift = 0; shift < 32; shift += 8) this.bytes[this.at++] = high >> shift
   }
 
   /** @param {Uint8Array} bytes */
@@ -63,27 +65,33 @@ class Writer {
 
   /** @param {string} text */
   utf8(text) {
+    // A UTF-16 unit takes three bytes at most.
     this.reserve(3 * text.length)
     this.at += encoder.encodeInto(text, this.bytes.subarray(this.at)).written
   }
 
   /**
-   * Leaves one byte for a length.
+   * Leaves one byte for a length, and returns where the contents start.
    * @returns {number}
    */
-  open() {
+  openDelimited() {
     this.reserve(1)
     return ++this.at
   }
 
-  /** @param {number} start */
-  close(start) {
+  /**
+   * Fills in the length of the contents that began at `start`.
+   * @param {number} start
+   */
+  closeDelimited(start) {
     const length = this.at - start
     if (length < 128) {
       this.bytes[start - 1] = length
       return
     }
-    const extra = Math.floor((31 - Math.clz32(length)) / 7)
+    // The length needs more than its one byte, so the contents move up.
+    const highestBit = 31 - Math.clz32(length)
+    const extra = Math.floor(highestBit / 7)
     this.reserve(extra)
     this.bytes.copyWithin(start + extra, start, this.at)
     const end = this.at + extra

@@ -1,10 +1,13 @@
 // Asks the host where a platform package is, for layouts in which it is not beside this package.
 'use strict'
 
-// A bundler stops at a `.node` file that `require` names, but does not follow this. File tracers do.
+// A `require` that bundlers do not follow, since they fail at a `.node` file. File tracers do follow it.
 const load = require('module').createRequire(__filename)
 
-/** Spelled out for file tracers. @type {Record<string, (() => string) | undefined>} */
+/**
+ * By target. Each name is a literal, since a file tracer cannot follow any other.
+ * @type {Record<string, (() => string) | undefined>}
+ */
 const PLATFORM_PACKAGES = {
   'darwin-arm64': () => load.resolve('pprof-format-native-darwin-arm64'),
   'darwin-x64': () => load.resolve('pprof-format-native-darwin-x64'),
@@ -32,6 +35,7 @@ function findPackage(target) {
 }
 
 /**
+ * The reason to give when no binary was found for a target.
  * @param {string} target
  * @returns {string}
  */

@@ -1,10 +1,10 @@
 // Gives dd-trace, and nobody else, a `@datadog/pprof` whose profiles are serialized later.
 'use strict'
 
-const Module = /** @type {any} */ (require('module'))
 const path = require('path')
-const { requiredModules } = require('./entries.js')
+const { Loader, requiredModules } = require('./entries.js')
 
+/** @import { Revision } from '../serializer/revisions.js' */
 /** @import { Takeover } from '../serializer/takeover.js' */
 /** @import { Pprof } from './pprof-view.js' */
 /** @import { SerializerReport } from './types.js' */
@@ -15,11 +15,19 @@ const { requiredModules } = require('./entries.js')
  * @property {() => SerializerReport} report
  */
 
+// The paths of the files that we watch for.
 const PROFILER = /[\\/]dd-trace[\\/]src[\\/]profiling[\\/]profiler\.js$/
-/** Its group is the folder of the dd-trace package. */
+/** Any file of dd-trace's profiler. The pattern captures the folder of the dd-trace package. */
 const IN_PROFILING = /^(.*)[\\/][^\\/]+[\\/]dd-trace[\\/]src[\\/]profiling[\\/]/
 const EVENTS = /[\\/]events\.js$/
 const SERIALIZER = /[\\/]@datadog[\\/]pprof[\\/]out[\\/]src[\\/]profile-serializer\.js$/
+
+/** @type {SerializerReport} */
+const OFF = { state: 'off', reason: 'PPROF_FORMAT_NATIVE_SERIALIZER is off' }
+/** @type {SerializerReport} */
+const NO_BINARY = { state: 'unsupported', reason: 'the binary is not in use' }
+/** @type {SerializerReport} */
+const MET_VIEWS = { state: 'unsupported', reason: '@datadog/pprof passed a tree that is a view of native memory' }
 
 /**
  * @param {RegExp} pattern
@@ -28,6 +36,7 @@ const SERIALIZER = /[\\/]@datadog[\\/]pprof[\\/]out[\\/]src[\\/]profile-serializ
 const isLoaded = pattern => Object.keys(requiredModules()).some(file => pattern.test(file))
 
 /**
+ * The exports of a package's file, if it has been required.
  * @param {string} folder
  * @param {string} file
  */
@@ -43,7 +52,7 @@ function warnOfSteppingAside(reason) {
  * What the hook would do with these two packages. It runs none of their code.
  * @param {string} tracerFolder
  * @param {string} pprofFolder
- * @returns {SerializerReport & { revision?: import('../serializer/revisions.js').Revision, knowsLabels?: boolean }}
+ * @returns {SerializerReport & { revision?: Revision, knowsLabels?: boolean }}
  */
 function assess(tracerFolder, pprofFolder) {
   if (process.env.PPROF_FORMAT_NATIVE_SERIALIZER === 'off') return OFF
@@ -56,17 +65,11 @@ function assess(tracerFolder, pprofFolder) {
   return { state: 'active', reason: `its source is one that we have tested${caveat}`, ...found, knowsLabels }
 }
 
-/** @type {SerializerReport} */
-const OFF = { state: 'off', reason: 'PPROF_FORMAT_NATIVE_SERIALIZER is off' }
-/** @type {SerializerReport} */
-const NO_BINARY = { state: 'unsupported', reason: 'the binary is not in use' }
-/** @type {SerializerReport} */
-const MET_VIEWS = { state: 'unsupported', reason: '@datadog/pprof passed a tree that is a view of native memory' }
-
 /** By the folder of `@datadog/pprof`, whose serializers are replaced only once. @type {Map<string, Takeover>} */
 const takeovers = new Map()
 
 /**
+ * Takes over the serializers if we can, and makes the view that dd-trace is given.
  * @param {string} tracerFolder
  * @param {string} pprofFolder
  * @param {Pprof} pprof
@@ -77,7 +80,8 @@ function link(tracerFolder, pprofFolder, pprof) {
   const { state, reason, revision, knowsLabels } = assessment
   if (revision && !takeovers.has(pprofFolder)) {
     const { Takeover } = require('../serializer/takeover.js')
-    takeovers.set(pprofFolder, new Takeover(exportsOf(pprofFolder, 'out/src/profile-serializer.js'), revision))
+    const serializer = exportsOf(pprofFolder, 'out/src/profile-serializer.js')
+    takeovers.set(pprofFolder, new Takeover(serializer, revision))
   }
   // The package says nothing when it falls back to JavaScript, so neither does the hook.
   if (!revision && assessment !== NO_BINARY) warnOfSteppingAside(reason)
@@ -94,17 +98,22 @@ function link(tracerFolder, pprofFolder, pprof) {
 }
 
 /**
+ * What dd-trace gets when `link` has thrown: the package as it is.
  * @param {Pprof} pprof
  * @param {unknown} error
  * @returns {Link}
  */
 function failedLink(pprof, error) {
-  const reason = `it could not take over @datadog/pprof (${String(/** @type {Error} */ (error)?.message).split('\n')[0]})`
+  const [firstLine] = String(/** @type {Error} */ (error)?.message).split('\n')
+  const reason = `it could not take over @datadog/pprof (${firstLine})`
   warnOfSteppingAside(`${reason}; update pprof-format-native`)
   return { view: pprof, report: () => ({ state: 'unsupported', reason }) }
 }
 
-/** @returns {() => SerializerReport} */
+/**
+ * Starts to watch what dd-trace's profiler requires. Returns a function that reports on the serializers.
+ * @returns {() => SerializerReport}
+ */
 function watchDdTrace() {
   if (process.env.PPROF_FORMAT_NATIVE_SERIALIZER === 'off') return () => ({ ...OFF })
   // dd-trace may then hold the package already, and would ask for it again only during an export.
@@ -124,7 +133,8 @@ function watchDdTrace() {
     let found = links.get(tracerFolder)
     if (found === undefined) {
       try {
-        const main = Module._resolveFilename('@datadog/pprof', parent)
+        // Its main file is `out/src/index.js`.
+        const main = Loader._resolveFilename('@datadog/pprof', parent)
         found = link(tracerFolder, path.join(main, '..', '..', '..'), pprof)
       } catch (error) {
         found = failedLink(pprof, error)
@@ -134,17 +144,18 @@ function watchDdTrace() {
     return found
   }
 
-  const load = Module._load
-  /**
-   * @param {string} specifier
-   * @param {NodeJS.Module} parent
-   */
-  Module._load = function (specifier, parent) {
-    const exported = load.apply(this, arguments)
-    const tracerFolder = /pprof/.test(specifier) ? IN_PROFILING.exec(parent?.filename ?? '')?.[1] : undefined
+  const load = Loader._load
+  Loader._load = function (specifier, parent, ...rest) {
+    const exported = load.call(this, specifier, parent, ...rest)
+    if (!/pprof/.test(specifier) || !parent?.filename) return exported
+    const tracerFolder = IN_PROFILING.exec(parent.filename)?.[1]
     if (tracerFolder === undefined) return exported
-    if (EVENTS.test(parent.filename) && exported?.backend) return require('./pprof-view.js').viewForEvents(exported)
-    return specifier === '@datadog/pprof' ? linkOf(tracerFolder, parent, exported).view : exported
+
+    // Only our own main entry has a `backend`.
+    const entry = /** @type {typeof import('../../index.js')} */ (exported)
+    if (EVENTS.test(parent.filename) && entry?.backend) return require('./pprof-view.js').viewForEvents(entry)
+    if (specifier !== '@datadog/pprof') return exported
+    return linkOf(tracerFolder, parent, /** @type {Pprof} */ (exported)).view
   }
 
   return () => {

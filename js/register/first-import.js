@@ -1,25 +1,25 @@
-// Tells when the first `import` could happen. Redirecting `import` adds about 8% to the start of a CommonJS
-// service, on a hooks thread or through hooks on every `require`, so one that imports nothing is spared it.
+// Puts off redirecting `import` until the first one could happen. The redirection adds about 8% to the start of a
+// CommonJS service, through a hooks thread or hooks on every `require`, so one that imports nothing is spared it.
 'use strict'
 
-const Module = /** @type {any} */ (require('module'))
+const Module = require('module')
 const path = require('path')
-const { requiredModules } = require('./entries.js')
+const { Loader, requiredModules } = require('./entries.js')
 
 /** Flags with which Node.js may run an ES module, or code that is in no file. */
 const IMPORTING_FLAGS =
   /(^|[\s"'])(-[eip]|-pe|--(import|loader|eval|print|test|input|entry|experimental[-_](loader|default)))\b/
 
-/** `import(`, also with a comment in between. Both patterns match in comments and strings too. */
+/** `import(`, also with a comment in between. This pattern and the next match in comments and strings too. */
 const IMPORT_CALL = /\bimport\s*(?:\(|\/[*/])/g
 
 /** The start of a statement that loads a module. */
 const IMPORT_STATEMENT = /\b(?:import(?:\s*[{*"']|\s+[^\s,{]+\s*(?:,|from\b))|export\s*[{*])/g
 
-/** A line up to a place that is inside a comment. Types in JSDoc often say `import(`. */
+/** Matches the start of a line if what follows it is inside a comment. Types in JSDoc often say `import(`. */
 const IN_COMMENT = /^\s*\/\/|(^\s*\*(?!\/)|\/\*\*)((?!\*\/).)*$/
 
-/** Longer lines are minified code, which has no such comments. */
+/** A match further into its line than this is in minified code, which has no such comments. */
 const LONGEST_COMMENT = 500
 
 /**
@@ -29,12 +29,14 @@ const LONGEST_COMMENT = 500
 function matchesOutsideComments(source, pattern) {
   for (const { index } of source.matchAll(pattern)) {
     const lineStart = source.lastIndexOf('\n', index) + 1
-    if (index - lineStart > LONGEST_COMMENT || !IN_COMMENT.test(source.slice(lineStart, index))) return true
+    const isMinified = index - lineStart > LONGEST_COMMENT
+    if (isMinified || !IN_COMMENT.test(source.slice(lineStart, index))) return true
   }
   return false
 }
 
 /**
+ * Whether a source may import something. It errs towards yes.
  * @param {string} source
  * @param {boolean} countsStatements Whether more than `import()` counts.
  */
@@ -48,7 +50,7 @@ function mayImport(source, countsStatements) {
 /** Whether the main script is sure to be given to `require`. */
 function mainIsRequired() {
   if (IMPORTING_FLAGS.test([process.env.NODE_OPTIONS, ...process.execArgv].join(' '))) return false
-  const main = process.argv[1] && Module._findPath(path.resolve(process.argv[1]), null, true)
+  const main = process.argv[1] && Loader._findPath(path.resolve(process.argv[1]), null, true)
   if (!main || !/\.c?js$/.test(main)) return false
   if (main.endsWith('.cjs')) return true
   const { ancestors, readManifest } = require('../project/manifest.js')
@@ -66,7 +68,9 @@ function mainIsRequired() {
 function canWait(isPreloaded) {
   const ownFolder = path.join(__dirname, '..')
   try {
-    return isPreloaded && Object.keys(requiredModules()).every(file => file.startsWith(ownFolder)) && mainIsRequired()
+    if (!isPreloaded) return false
+    const isFirst = Object.keys(requiredModules()).every(file => file.startsWith(ownFolder))
+    return isFirst && mainIsRequired()
   } catch {
     return false
   }
@@ -80,20 +84,23 @@ function canWait(isPreloaded) {
 function beforeFirstImport(isPreloaded, callback) {
   if (!canWait(isPreloaded)) return callback()
   const ownFolder = path.join(__dirname, '..', path.sep)
-  const compile = Module.prototype._compile
+  const compile = Loader.prototype._compile
   let isWaiting = true
   /**
    * @param {string} source
    * @param {string} file
+   * @param {unknown[]} rest
    */
-  Module.prototype._compile = function (source, file) {
-    // A hooks thread is never asked about the statements of an ES module that is required.
-    const countsStatements = Module.registerHooks !== undefined || this.id === '.'
+  Loader.prototype._compile = function (source, file, ...rest) {
+    const isMain = this.id === '.'
+    // Statements count only where they can be redirected. A hooks thread is never asked about those of an ES
+    // module that is required.
+    const countsStatements = Module.registerHooks !== undefined || isMain
     if (isWaiting && !String(file).startsWith(ownFolder) && mayImport(String(source), countsStatements)) {
       isWaiting = false
       callback()
     }
-    return compile.apply(this, arguments)
+    return compile.call(this, source, file, ...rest)
   }
 }
 

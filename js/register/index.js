@@ -2,9 +2,9 @@
 // that dd-trace calls. Whatever fails here, the service must start.
 'use strict'
 
-/** @import { Redirection, Report, SerializerReport } from './types.js' */
+/** @import { Redirection, Report } from './types.js' */
 
-/** @type {Map<string, Redirection>} */
+/** One for each specifier and importer. @type {Map<string, Redirection>} */
 const redirected = new Map()
 
 /** @param {Redirection} redirection */
@@ -12,12 +12,13 @@ function record(redirection) {
   redirected.set(`${redirection.specifier}\0${redirection.importer}`, redirection)
 }
 
-/** @type {string[]} */
+/** What went wrong in each step that failed. @type {string[]} */
 const failures = []
 
 /**
+ * Runs one step of the set-up. If it throws, notes that and gives undefined.
  * @template T
- * @param {string} step Completes "could not".
+ * @param {string} step What it does, to follow the words "could not".
  * @param {() => T} run
  * @returns {T | undefined}
  */
@@ -25,7 +26,8 @@ function attempt(step, run) {
   try {
     return run()
   } catch (error) {
-    failures.push(`could not ${step} (${String(/** @type {Error} */ (error)?.message ?? error).split('\n')[0]})`)
+    const [firstLine] = String(/** @type {Error} */ (error)?.message ?? error).split('\n')
+    failures.push(`could not ${step} (${firstLine})`)
     return undefined
   }
 }
@@ -36,18 +38,19 @@ function warnOfFailures() {
 }
 
 const missed = attempt('look for pprof-format', () => require('./missed.js'))
-const early = attempt('look for pprof-format', () => missed?.requiredCopies()) ?? []
+/** The files of pprof-format that loaded before the hook. */
+const earlyCopies = attempt('look for pprof-format', () => missed?.requiredCopies()) ?? []
 attempt('redirect require', () => require('./commonjs.js').redirectCommonJs(record))
-const serializer = attempt('watch for dd-trace', () => require('./dd-trace.js').watchDdTrace())
+const reportSerializer = attempt('watch for dd-trace', () => require('./dd-trace.js').watchDdTrace())
 
 // Only `-r` is sure to come before every `import`.
 const isPreloaded = /** @type {NodeJS.Module} */ (module).parent?.id === 'internal/preload'
 let seesEveryImport = isPreloaded
-/** @type {(() => void) | undefined} */
+/** Records the redirections that a hooks thread has made. @type {(() => void) | undefined} */
 let collectImports
 
 function redirectImports() {
-  collectImports = attempt('redirect import', () => require('./esm.js').redirectEsm(record, early.length > 0))
+  collectImports = attempt('redirect import', () => require('./esm.js').redirectEsm(record, earlyCopies.length > 0))
   seesEveryImport &&= collectImports !== undefined
   attempt('warn', warnOfFailures)
 }
@@ -56,11 +59,11 @@ attempt('redirect import', () => require('./first-import.js').beforeFirstImport(
 
 attempt('warn', () => {
   warnOfFailures()
-  if (failures.length === 0 && early.length > 0) {
+  if (failures.length === 0 && earlyCopies.length > 0) {
     const cure =
       'Put it first, and use -r: node -r pprof-format-native/register -r dd-trace/init app.js. ' +
       'Every -r runs before any --import, and NODE_OPTIONS comes before the command line.'
-    require('./warn.js').warnOnce('PPROF_REGISTERED_LATE', `ran too late to replace ${early.join(' and ')}`, cure)
+    require('./warn.js').warnOnce('PPROF_REGISTERED_LATE', `ran too late to replace ${earlyCopies.join(' and ')}`, cure)
   }
 })
 
@@ -70,9 +73,7 @@ function report() {
   return {
     redirected: [...redirected.values()].map(entry => ({ ...entry })),
     missed: missed?.loadedCopies(seesEveryImport) ?? [],
-    serializer:
-      serializer?.() ??
-      /** @type {SerializerReport} */ ({ state: 'unsupported', reason: `the hook ${failures.at(-1)}` }),
+    serializer: reportSerializer?.() ?? { state: 'unsupported', reason: `the hook ${failures.at(-1)}` },
   }
 }
 

@@ -5,7 +5,7 @@ const { fileURLToPath } = require('url')
 const { isModuleNamespaceObject } = require('util').types
 const { VENDORED, requiredModules } = require('./entries.js')
 
-// Under an override that folder is this package, which has no `dist`.
+/** A file of the real pprof-format. Under an override that folder holds this package, which has no `dist`. */
 const PUBLISHED = /[\\/]pprof-format[\\/]dist[\\/].*\.js$/
 
 /** @returns {string[]} */
@@ -14,7 +14,7 @@ function requiredCopies() {
 }
 
 /**
- * Node.js does not list the ES modules that it has loaded, but V8's debugger does.
+ * The files of pprof-format that V8's debugger knows. Node.js does not list the ES modules that it has loaded.
  * @returns {string[]}
  */
 function importedCopies() {
@@ -33,13 +33,15 @@ function importedCopies() {
 }
 
 /**
- * @param {boolean} seesEveryImport Leaving aside those of an ES module that was required.
+ * The files of pprof-format that have loaded, in either way.
+ * @param {boolean} seesEveryImport Whether the hook has seen every `import` outside ES modules that were required.
  * @returns {string[]}
  */
 function loadedCopies(seesEveryImport) {
-  const isSure =
-    seesEveryImport && !Object.values(requiredModules()).some(entry => isModuleNamespaceObject(entry?.exports))
-  return [...new Set([...requiredCopies(), ...(isSure ? [] : importedCopies())])]
+  const hasRequiredEsm = () => Object.values(requiredModules()).some(entry => isModuleNamespaceObject(entry?.exports))
+  const mayHaveMissedImports = !seesEveryImport || hasRequiredEsm()
+  const imported = mayHaveMissedImports ? importedCopies() : []
+  return [...new Set([...requiredCopies(), ...imported])]
 }
 
 module.exports = { loadedCopies, requiredCopies }

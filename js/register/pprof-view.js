@@ -17,10 +17,12 @@ const { origins } = require('../codec/backend.js')
 /** The stretch of the event loop in which dd-trace is stopping its profilers. @type {{ ms?: number } | undefined} */
 let openBlock
 
-/** dd-trace stops all its profilers without a break, and a microtask runs as soon as that is over. */
+/** The open block, or a new one. dd-trace stops all its profilers without a break, so a microtask marks the end. */
 function currentBlock() {
   if (openBlock === undefined) {
-    const block = (openBlock = { ms: /** @type {number | undefined} */ (undefined) })
+    /** @type {{ ms?: number }} */
+    const block = { ms: undefined }
+    openBlock = block
     const start = performance.now()
     Promise.resolve().then(() => {
       block.ms = performance.now() - start
@@ -31,13 +33,15 @@ function currentBlock() {
 }
 
 /**
+ * `@datadog/pprof`, with the calls that give a profile timed and taken over.
  * @param {Pprof} pprof
  * @param {Takeover | undefined} takeover Undefined where we step aside.
- * @param {() => EndpointOf | undefined} findEndpointOf
+ * @param {() => EndpointOf | undefined} findEndpointOf Gives undefined where dd-trace's labels are not tested ones.
  * @returns {Pprof}
  */
 function viewOfPprof(pprof, takeover, findEndpointOf) {
   /**
+   * Runs a call that gives a profile, and notes where that came from for the diagnostics channel.
    * @param {ProfileType} profileType
    * @param {() => object} call
    */
@@ -45,7 +49,8 @@ function viewOfPprof(pprof, takeover, findEndpointOf) {
     const block = currentBlock()
     const start = performance.now()
     const profile = takeover ? takeover.during(profileType, call, findEndpointOf()) : call()
-    if (Object(profile) === profile) origins.set(profile, { profileType, stopMs: performance.now() - start, block })
+    const isObject = Object(profile) === profile
+    if (isObject) origins.set(profile, { profileType, stopMs: performance.now() - start, block })
     return profile
   }
 
@@ -56,6 +61,7 @@ function viewOfPprof(pprof, takeover, findEndpointOf) {
       try {
         return collect('wall', () => pprof.time.stop(...args))
       } finally {
+        // A profiler that stops for good may be followed by an exit.
         if (!restart) takeover?.hurry()
       }
     },
@@ -72,8 +78,9 @@ function viewOfPprof(pprof, takeover, findEndpointOf) {
 }
 
 /**
- * The main entry, for dd-trace's events profiler. dd-trace 6 encodes its events in the turn that stopped the
- * profilers, which is long enough already. pprof-format also waits before it reads a profile's samples.
+ * Our main entry as dd-trace's events profiler gets it, with an `encodeAsync` that waits for a later turn. dd-trace 6
+ * encodes its events in the turn that stopped the profilers, which is long enough already. pprof-format also waits
+ * before it reads a profile's samples.
  * @param {typeof import('../../index.js')} entry
  */
 function viewForEvents(entry) {
@@ -89,7 +96,7 @@ function viewForEvents(entry) {
 }
 
 /**
- * An object that follows `target` but for the members of `own`.
+ * An object that reads and writes the members of `target`, except for those that `own` has.
  * @template {object} Target
  * @param {Target} target
  * @param {object} own

@@ -1,3 +1,5 @@
+// `pprof-format-native/register`: what the preload hook reports.
+
 export interface Redirection {
   /** What was asked for: `pprof-format`, `pprof-format/otel`, or the path of dd-trace's own copy. */
   specifier: string

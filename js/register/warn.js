@@ -2,6 +2,7 @@
 'use strict'
 
 /**
+ * Emits a process warning, unless this thread or one that started it has emitted the same code.
  * @param {string} code
  * @param {string} message
  * @param {string} detail

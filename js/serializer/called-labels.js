@@ -1,7 +1,7 @@
 // The labels of a wall profile's samples, from a callback whose source we do not know.
 'use strict'
 
-/** @import { WalkLog } from './log.js' */
+/** @import { WalkTape } from './walk-tape.js' */
 /** @import { LabelCallback, WallNode } from './types.js' */
 /** @import { WallLabels } from './wall.js' */
 
@@ -14,7 +14,7 @@ class CalledLabels {
   /** For each tick, in the order of the walk. @type {object[]} */
   #ofTicks = []
   #tickAt = 0
-  /** @type {Map<WallNode, object>} */
+  /** For each node that may have hits which no labelled tick accounts for. @type {Map<WallNode, object>} */
   #ofLeftovers = new Map()
 
   /**
@@ -25,7 +25,7 @@ class CalledLabels {
     const pending = [...children]
     for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
       this.hits += node.hitCount
-      this.#take(node, labelsOf)
+      this.#takeLabelsOf(node, labelsOf)
       for (let index = 0; index < node.children.length; index++) pending.push(node.children[index])
     }
   }
@@ -34,7 +34,7 @@ class CalledLabels {
    * @param {WallNode} node
    * @param {LabelCallback | undefined} labelsOf
    */
-  #take(node, labelsOf) {
+  #takeLabelsOf(node, labelsOf) {
     const ticks = node.contexts || []
     let labelled = 0
     for (const tick of ticks) {
@@ -46,17 +46,17 @@ class CalledLabels {
     if (labelsOf && mayHaveLeftover) this.#ofLeftovers.set(node, { ...labelsOf({ node }) })
   }
 
-  /** @param {WalkLog} log */
-  writeTick(log) {
-    return log.labels(this.#ofTicks[this.#tickAt++], true) > 0
+  /** @param {WalkTape} tape */
+  writeTick(tape) {
+    return tape.labels(this.#ofTicks[this.#tickAt++], true) > 0
   }
 
   /**
-   * @param {WalkLog} log
+   * @param {WalkTape} tape
    * @param {WallNode} node
    */
-  writeLeftover(log, node) {
-    log.labels(this.#ofLeftovers.get(node) ?? {}, false)
+  writeLeftover(tape, node) {
+    tape.labels(this.#ofLeftovers.get(node) ?? {}, false)
   }
 }
 

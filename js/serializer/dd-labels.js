@@ -2,15 +2,16 @@
 //
 // The callback reads objects that go on changing: the span that is current, and the tags of a request that is
 // still being routed. So it cannot be called later, and calling it for every tick would double the stall.
-// So we copy the little that can change at once, and make the labels from that during the walk.
+// Instead we copy the little that can change at once, and make the labels from that during the walk.
 'use strict'
 
-/** @import { WalkLog } from './log.js' */
+/** @import { WalkTape } from './walk-tape.js' */
 /** @import { LabelCallback, SpanContext, Tick, WallNode } from './types.js' */
 /** @import { WallLabels } from './wall.js' */
 
 /** @typedef {(webTags: object) => unknown} EndpointOf dd-trace's own function that names a request. */
 
+// The keys of the labels.
 const END_TIMESTAMP = 'end_timestamp_ns'
 const ASYNC_ID = 'async id'
 const SPAN_ID = 'span id'
@@ -20,6 +21,7 @@ const ENDPOINT = 'trace endpoint'
 /** The node that holds the CPU time of other threads. It has labels of its own. */
 const OTHER_THREADS = 'Non JS threads activity'
 
+/** Given to the callback where it matters only that the node is not `OTHER_THREADS`. */
 const ORDINARY_NODE = { name: '', scriptName: '', children: [] }
 
 /** @type {SpanContext} */
@@ -45,8 +47,10 @@ class DdLabels {
    */
   constructor(children, labelsOf, endpointOf) {
     // The profiler's settings are private, but they show in the labels of a made-up tick.
-    const probed = labelsOf({ node: ORDINARY_NODE, context: { timestamp: 1n, context: { ref: { spanId: 1n } } } })
-    const { taken, hits } = takeSpans(children, SPAN_ID in probed, labelsOf, endpointOf)
+    const madeUpTick = { timestamp: 1n, context: { ref: { spanId: 1n } } }
+    const probed = labelsOf({ node: ORDINARY_NODE, context: madeUpTick })
+    const hasHolders = SPAN_ID in probed
+    const { taken, hits } = takeSpans(children, hasHolders, labelsOf, endpointOf)
     this.#labelsOf = labelsOf
     this.#hasTimeline = END_TIMESTAMP in probed
     this.#taken = taken
@@ -54,39 +58,40 @@ class DdLabels {
   }
 
   /**
-   * @param {WalkLog} log
+   * @param {WalkTape} tape
    * @param {Tick} tick
    */
-  writeTick(log, tick) {
+  writeTick(tape, tick) {
     const at = this.#takenAt
     this.#takenAt = at + 2
     const endpoint = this.#taken[at + 1]
-    if (endpoint === CALLED) return log.labels(/** @type {object} */ (this.#taken[at]), true) > 0
+    if (endpoint === CALLED) return tape.labels(/** @type {object} */ (this.#taken[at]), true) > 0
 
     const { spanId, rootSpanId } = /** @type {SpanContext} */ (this.#taken[at])
     const { asyncId } = tick
-    log.openLabels(this.#threadIndexes ?? this.#indexThreadLabels(log))
-    if (this.#hasTimeline) log.label(0, END_TIMESTAMP, tick.timestamp * 1000n)
-    if (asyncId !== undefined && asyncId !== -1) log.label(1, ASYNC_ID, asyncId)
-    if (spanId !== undefined) log.label(2, SPAN_ID, numberOf(spanId))
-    if (rootSpanId !== undefined) log.label(3, ROOT_SPAN_ID, numberOf(rootSpanId))
-    if (endpoint !== undefined) log.label(4, ENDPOINT, endpoint)
-    return log.closeLabels(true) > 0
+    tape.openLabels(this.#threadIndexes ?? this.#indexThreadLabels(tape))
+    if (this.#hasTimeline) tape.label(0, END_TIMESTAMP, tick.timestamp * 1000n)
+    if (asyncId !== undefined && asyncId !== -1) tape.label(1, ASYNC_ID, asyncId)
+    if (spanId !== undefined) tape.label(2, SPAN_ID, numberOf(spanId))
+    if (rootSpanId !== undefined) tape.label(3, ROOT_SPAN_ID, numberOf(rootSpanId))
+    if (endpoint !== undefined) tape.label(4, ENDPOINT, endpoint)
+    return tape.closeLabels(true) > 0
   }
 
   /**
    * Without a tick, the callback gives only the thread's labels, which never change.
-   * @param {WalkLog} log
+   * @param {WalkTape} tape
    * @param {WallNode} node
    */
-  writeLeftover(log, node) {
-    log.labels(this.#labelsOf({ node }), false)
+  writeLeftover(tape, node) {
+    tape.labels(this.#labelsOf({ node }), false)
   }
 
-  /** @param {WalkLog} log */
-  #indexThreadLabels(log) {
+  /** @param {WalkTape} tape */
+  #indexThreadLabels(tape) {
     const texts = Object.entries(this.#labelsOf({ node: ORDINARY_NODE })).flat()
-    return (this.#threadIndexes = texts.map(text => log.strings.dedup(text)))
+    this.#threadIndexes = texts.map(text => tape.strings.dedup(text))
+    return this.#threadIndexes
   }
 }
 
@@ -115,9 +120,9 @@ function takeSpans(children, hasHolders, labelsOf, endpointOf) {
       const span = (hasHolders ? held?.ref : held) ?? NO_SPAN
       const { webTags } = span
       const endpoint = webTags === undefined ? span.endpoint : endpointOf(webTags)
-      // Releases differ in what they make of a request that has no name yet.
+      // The callback itself is asked about every unusual tick. Releases differ in what they make of a request that
+      // has no name yet, and a span that is an array holds the user's own labels too.
       const isNameUsual = typeof endpoint === 'string' ? endpoint !== '' : endpoint === undefined && !webTags
-      // An array holds the user's own labels beside the span.
       if (isNameUsual && !Array.isArray(span) && node.name !== OTHER_THREADS) taken.push(span, endpoint)
       else taken.push(labelsOf({ node, context: ticks[index] }), CALLED)
     }
@@ -126,7 +131,7 @@ function takeSpans(children, hasHolders, labelsOf, endpointOf) {
 }
 
 /**
- * dd-trace turns an id into a bigint in place, at a time of its choosing.
+ * A span's id as a bigint. It may be one already: dd-trace converts it in place, at a time of its choosing.
  * @param {SpanContext['spanId']} id
  */
 function numberOf(id) {

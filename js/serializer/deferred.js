@@ -6,39 +6,41 @@ const { origins, startMeter } = require('../codec/backend.js')
 const { Profile } = require('../generated/pprof.js')
 const { binding, native, nativeBytes } = require('../native/binding.js')
 const { LazyFields } = require('./lazy-fields.js')
-const { WalkLog } = require('./log.js')
 const { toSamples } = require('./samples.js')
 const { Clock, inSlices } = require('./slices.js')
 const { walk } = require('./walk.js')
+const { WalkTape } = require('./walk-tape.js')
 
 /** @import * as T from '../../index.js' */
-/** @import { Records } from './log.js' */
+/** @import { Records } from './walk-tape.js' */
 /** @import { Revision } from './revisions.js' */
-/** @import { Tree } from './walk.js' */
+/** @import { Tree } from './types.js' */
 
 /**
- * @typedef {object} Plan It holds the tree, and is dropped when the walk ends.
+ * @typedef {object} Plan What there is to serialize. It is dropped when the walk ends, which frees the tree.
  * @property {Tree} tree
  * @property {Revision} revision
  * @property {() => T.Profile} original Runs the original serializer.
  *
  * @typedef {object} Request An `encodeAsync` that waits for the walk.
- * @property {T.ProfileInput} scalars As they were at the call.
+ * @property {T.ProfileInput} scalars The profile's plain fields, as they were at the call.
  * @property {ReturnType<typeof startMeter>} meter
  * @property {(bytes: Promise<Uint8Array>) => void} resolve
  */
 
+/** The fields that are known once the walk has ended. */
 const FROM_WALK = ['sampleType', 'mapping', 'location', 'function', 'stringTable', 'periodType', 'period', 'comment']
+/** The fields that start as accessors. The samples are made only if somebody reads them. */
 const LAZY = [...FROM_WALK, 'sample']
 
 class Deferred {
   /** @type {Plan | undefined} */
   #plan
-  /** @type {{ log: WalkLog, clock: Clock, steps: Generator<void, T.ProfileInput> } | undefined} */
+  /** @type {{ tape: WalkTape, clock: Clock, steps: Generator<void, T.ProfileInput> } | undefined} */
   #walk
   /** @type {Request | undefined} */
   #request
-  /** @type {Records | undefined} */
+  /** From the end of the walk until the samples are made. @type {Records | undefined} */
   #records
   /** What the original serializer threw. @type {unknown} */
   #error
@@ -49,7 +51,7 @@ class Deferred {
   constructor(plan) {
     this.#plan = plan
     this.profile = new Profile(plan.tree.times)
-    this.#fields = new LazyFields(this.profile, LAZY, name => this.#need(name))
+    this.#fields = new LazyFields(this.profile, LAZY, name => this.#makeField(name))
     shortcuts.set(this.profile, () => this.#encodeAsync())
   }
 
@@ -59,7 +61,10 @@ class Deferred {
     if (this.#request) this.#run(Infinity)
   }
 
-  /** @returns {Promise<Uint8Array> | undefined} */
+  /**
+   * Encodes by walking in slices. It does so only once, and only for a profile that nobody has used.
+   * @returns {Promise<Uint8Array> | undefined}
+   */
   #encodeAsync() {
     shortcuts.delete(this.profile)
     const plan = this.#plan
@@ -73,8 +78,11 @@ class Deferred {
     })
   }
 
-  /** @param {string} name */
-  #need(name) {
+  /**
+   * Gives a lazy field its value, now that somebody uses it.
+   * @param {string} name
+   */
+  #makeField(name) {
     this.#run(Infinity)
     if (this.#records && name === 'sample') {
       this.#fields.fill({ sample: toSamples(this.#records) }, ['sample'])
@@ -85,6 +93,7 @@ class Deferred {
   }
 
   /**
+   * Walks for up to `ms`, and falls back to the original serializer if the walk throws.
    * @param {number} ms
    * @returns {boolean} Whether the walk has ended.
    */
@@ -100,37 +109,42 @@ class Deferred {
     } finally {
       meter?.pause()
     }
-    this.#walk?.log.close()
-    this.#plan = this.#walk = this.#request = undefined
+    this.#walk?.tape.close()
+    this.#plan = undefined
+    this.#walk = undefined
+    this.#request = undefined
     return true
   }
 
   /**
+   * Starts or continues the walk. At its end, starts the encode that waits, and fills in the fields.
    * @param {Plan} plan
    * @param {number} ms
-   * @returns {boolean}
+   * @returns {boolean} Whether the walk has ended.
    */
   #step({ tree, revision }, ms) {
     const clock = this.#walk?.clock ?? new Clock()
     clock.allow(ms)
-    const log = this.#walk?.log ?? new WalkLog()
-    this.#walk ??= { log, clock, steps: walk(tree, revision, log, clock) }
+    const tape = this.#walk?.tape ?? new WalkTape()
+    this.#walk ??= { tape, clock, steps: walk(tree, revision, tape, clock) }
     const { done, value: fields } = this.#walk.steps.next()
     if (!done) return false
     if (this.#request) {
       const { scalars, meter, resolve } = this.#request
-      const task = log.handOver({ ...fields, ...scalars }, (...tape) => native(() => binding.encodeWalkAsync(...tape)))
+      const allFields = { ...fields, ...scalars }
+      const task = tape.handOver(allFields, (...packed) => native(() => binding.encodeWalkAsync(...packed)))
       const pending = nativeBytes(() => task, meter)
-      resolve(meter ? meter.publishAfter(log.records.samples, pending) : pending)
+      resolve(meter ? meter.publishAfter(tape.records.sampleCount, pending) : pending)
     }
-    this.#records = log.records
+    this.#records = tape.records
     this.#fields.fill({ mapping: [], ...fields }, FROM_WALK)
     return true
   }
 
   /**
+   * Takes the profile from the original serializer, or keeps what that throws.
    * @param {Plan} plan
-   * @param {unknown} cause
+   * @param {unknown} cause What our walk threw.
    */
   #fallBack(plan, cause) {
     const request = this.#request

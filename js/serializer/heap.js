@@ -1,19 +1,20 @@
-// What the nodes of a heap profile give: a sample for each size of allocation.
+// Turns the nodes of a heap profile into samples: one for each size of allocation.
 'use strict'
 
 const { snapshotMapper } = require('./mapper.js')
 const { expectNumber } = require('./walk.js')
 
-/** @import { WalkLog } from './log.js' */
+/** @import { WalkTape } from './walk-tape.js' */
 /** @import { Revision } from './revisions.js' */
-/** @import { HeapArguments, HeapNode, LabelCallback } from './types.js' */
-/** @import { Tree } from './walk.js' */
+/** @import { HeapArguments, HeapNode, LabelCallback, Tree } from './types.js' */
 
-/** @implements {Tree} */
+/** @implements {Tree<HeapNode>} */
 class HeapTree {
   #intervalBytes
   #labels
+  /** Whether the profile also counts the objects that have been freed. */
   #countsFreed
+  /** Of the names of the sample types. */
   #prefixes
 
   /**
@@ -25,44 +26,50 @@ class HeapTree {
     this.#intervalBytes = expectNumber(intervalBytes)
     this.#labels = labelsOf && takeLabels(root, labelsOf)
     this.#countsFreed = revision.takesAllocations && countsFreed
-    this.#prefixes = this.#countsFreed ? ['inuse_', 'alloc_'] : [revision.saysInUse ? 'inuse_' : '']
+    const livePrefix = revision.saysInUse ? 'inuse_' : ''
+    this.#prefixes = this.#countsFreed ? ['inuse_', 'alloc_'] : [livePrefix]
     this.children = root.children
     this.frameOptions = { mapper: snapshotMapper(mapper), columns, ignoredPath }
     this.times = { timeNanos: expectNumber(timeNanos) }
   }
 
-  /** @param {WalkLog} log */
-  begin(log) {
+  /** @param {WalkTape} tape */
+  begin(tape) {
     const sampleType = [
-      ...this.#prefixes.map(prefix => log.valueType(`${prefix}objects`, 'count')),
-      ...this.#prefixes.map(prefix => log.valueType(`${prefix}space`, 'bytes')),
+      ...this.#prefixes.map(prefix => tape.valueType(`${prefix}objects`, 'count')),
+      ...this.#prefixes.map(prefix => tape.valueType(`${prefix}space`, 'bytes')),
     ]
     return { sampleType, periodType: sampleType.at(-1), period: this.#intervalBytes }
   }
 
   /**
-   * @param {WalkLog} log
+   * @param {WalkTape} tape
    * @param {HeapNode} node
    */
-  enter(log, node) {
+  enter(tape, node) {
     const labels = this.#labels?.get(node)
-    if (labels) log.labels(labels, false)
+    if (labels) tape.labels(labels, false)
     return node.allocations.length
   }
 
   /**
-   * @param {WalkLog} log
+   * @param {WalkTape} tape
    * @param {HeapNode} node
    * @param {number} index
    */
-  item(log, node, index) {
-    const sizes = node.allocations[index]
+  item(tape, node, index) {
+    const allocation = node.allocations[index]
     if (this.#countsFreed) {
-      const values = [sizes.inuseObjects, sizes.allocObjects, sizes.inuseSpaceBytes, sizes.allocSpaceBytes]
+      const values = [
+        allocation.inuseObjects,
+        allocation.allocObjects,
+        allocation.inuseSpaceBytes,
+        allocation.allocSpaceBytes,
+      ]
       const [liveObjects, allObjects, liveBytes, allBytes] = values.map(expectNumber)
-      log.sample(4, liveObjects, allObjects, liveBytes, allBytes)
+      tape.sample(4, liveObjects, allObjects, liveBytes, allBytes)
     } else {
-      log.sample(2, expectNumber(sizes.count), expectNumber(sizes.sizeBytes) * sizes.count)
+      tape.sample(2, expectNumber(allocation.count), expectNumber(allocation.sizeBytes) * allocation.count)
     }
   }
 
@@ -70,7 +77,7 @@ class HeapTree {
 }
 
 /**
- * Asks for the labels of each node that has allocations now, since the callback may answer differently later.
+ * The labels of each node that has allocations. The callback is asked at once, since its answers may change.
  * @param {HeapNode} root
  * @param {LabelCallback} labelsOf
  * @returns {Map<HeapNode, object>}

@@ -4,21 +4,21 @@
 const INSPECT = Symbol.for('nodejs.util.inspect.custom')
 
 class LazyFields {
-  /** Of the fields that are still accessors. @type {Map<string, () => unknown>} */
+  /** The getter of each field that has no value yet. @type {Map<string, () => unknown>} */
   #getters = new Map()
   /** @type {Map<string, unknown>} */
   #values = new Map()
   #object
-  #count
+  #fieldCount
 
   /**
    * @param {object} object
    * @param {string[]} names
-   * @param {(name: string) => void} need Must call `fill`, or throw.
+   * @param {(name: string) => void} need Called when a field with no value is used. It must call `fill`, or throw.
    */
   constructor(object, names, need) {
     this.#object = object
-    this.#count = names.length
+    this.#fieldCount = names.length
     const values = this.#values
     for (const name of names) {
       const get = () => {
@@ -31,8 +31,9 @@ class LazyFields {
        */
       const set = function (value) {
         get()
-        // A frozen or sealed object keeps its accessors.
-        if (Object.getOwnPropertyDescriptor(object, name)?.get !== get) Reflect.set(object, name, value, this)
+        // That has made the field a plain one, unless the object is frozen or sealed.
+        const isPlain = Object.getOwnPropertyDescriptor(object, name)?.get !== get
+        if (isPlain) Reflect.set(object, name, value, this)
         else if (!Object.isFrozen(object)) values.set(name, value)
         else throw new TypeError(`Cannot assign to read only property '${name}' of a frozen profile`)
       }
@@ -49,24 +50,29 @@ class LazyFields {
 
   /** Whether no field has been filled, deleted or defined anew. */
   get areUntouched() {
-    return [...this.#getters.keys()].filter(name => this.#isOurs(name)).length === this.#count
+    const stillLazy = [...this.#getters.keys()].filter(name => this.#isOurs(name))
+    return stillLazy.length === this.#fieldCount
   }
 
   /**
    * Makes plain fields of `names`.
-   * @param {any} source
+   * @param {object} source Has their values.
    * @param {string[]} names
    */
   fill(source, names) {
     for (const name of names) {
-      this.#values.set(name, source[name])
-      if (this.#isOurs(name)) Reflect.defineProperty(this.#object, name, { value: source[name], writable: true })
+      const value = Reflect.get(source, name)
+      this.#values.set(name, value)
+      if (this.#isOurs(name)) Reflect.defineProperty(this.#object, name, { value, writable: true })
       this.#getters.delete(name)
     }
     if (this.#getters.size === 0) Reflect.deleteProperty(this.#object, INSPECT)
   }
 
-  /** @param {string} name */
+  /**
+   * Whether a field is still the accessor that we defined.
+   * @param {string} name
+   */
   #isOurs(name) {
     return Object.getOwnPropertyDescriptor(this.#object, name)?.get === this.#getters.get(name)
   }

@@ -7,7 +7,7 @@
  * @property {boolean} emitsColumns Whether the column mode `emit` exists.
  * @property {boolean} takesColumns Whether there is an argument for the column mode.
  * @property {boolean} saysInUse Whether a live heap's types are `inuse_objects` and `inuse_space`.
- * @property {boolean} takesAllocations Whether there is an argument for the heap mode.
+ * @property {boolean} takesAllocations Whether there is an argument that makes a heap profile count freed objects.
  * @property {boolean} notesMissingMaps Whether a missing source map adds a comment.
  * @property {boolean} takesTotalHitCount Whether a tree may say how many hits it has.
  */

@@ -1,20 +1,20 @@
-// Makes a log's samples as objects, which share what the original serializer's would.
+// Makes `Sample` objects from the records of a walk. They share stacks and labels as the original serializer's do.
 'use strict'
 
 const { WALK_NODE, WALK_SAMPLE, WALK_SHARED_LABELS } = require('../generated/constants.js')
 const { Label, Sample } = require('../generated/pprof.js')
 
 /**
- * @param {import('./log.js').Records} records
+ * @param {import('./walk-tape.js').Records} records
  * @returns {Sample[]}
  */
 function toSamples({ chunks, bigints, sharedKeys }) {
-  /** By key, the first label with each string. */
-  const firsts = new Map(sharedKeys.map(key => [key, /** @type {Map<number, Label>} */ (new Map())]))
+  /** For each shared key, the first label that had each string. */
+  const firstLabels = new Map(sharedKeys.map(key => [key, /** @type {Map<number, Label>} */ (new Map())]))
   const samples = []
-  /** @type {number[]} */
+  /** The locations from the root to the latest node. @type {number[]} */
   const path = []
-  /** @type {number[] | undefined} */
+  /** That path, leaf first, once a sample has needed it. @type {number[] | undefined} */
   let locationId
   /** @type {Label[]} */
   let label = []
@@ -22,6 +22,7 @@ function toSamples({ chunks, bigints, sharedKeys }) {
   for (const words of chunks) {
     for (let at = 0; at < words.length;) {
       const kind = words[at++]
+      // A node's depth, or else the number of values or labels.
       const count = words[at++]
       if (kind === WALK_NODE) {
         path.length = count
@@ -29,14 +30,18 @@ function toSamples({ chunks, bigints, sharedKeys }) {
         locationId = undefined
       } else if (kind === WALK_SAMPLE) {
         locationId ??= [...path].reverse()
-        samples.push(new Sample({ locationId, value: [...words.subarray(at, (at += count))], label }))
+        const value = [...words.subarray(at, at + count)]
+        at += count
+        samples.push(new Sample({ locationId, value, label }))
       } else {
         for (label = []; label.length < count; at += 3) {
-          const [key, str, num] = [words[at], words[at + 1], words[at + 2]]
+          const key = words[at]
+          const str = words[at + 1]
+          const num = words[at + 2]
           const made = new Label({ key, str, num: Number.isNaN(num) ? bigints[bigintAt++] : num })
-          const known = kind === WALK_SHARED_LABELS ? firsts.get(key) : undefined
-          const first = known?.get(str)
-          if (first === undefined) known?.set(str, made)
+          const firstByString = kind === WALK_SHARED_LABELS ? firstLabels.get(key) : undefined
+          const first = firstByString?.get(str)
+          if (first === undefined) firstByString?.set(str, made)
           label.push(first?.num === made.num ? first : made)
         }
       }

@@ -13,6 +13,7 @@ const SLICE_MS = 2
  */
 const SHARE_OF_TURN = 0.5
 
+/** Tells a job when its slice is over. */
 class Clock {
   #end = Infinity
 
@@ -34,12 +35,16 @@ class Clock {
 
 /** @type {Job[]} */
 const queue = []
+/** When the last slice gave the event loop back. */
 let waitingSince = 0
 
-/** @param {Job} job */
+/**
+ * Calls a job once in each turn until it has finished, after the jobs that came before it.
+ * @param {Job} job
+ */
 function inSlices(job) {
   queue.push(job)
-  // The turn that stopped the profilers is long enough already.
+  // The first slice waits one turn more, since the turn that stopped the profilers is long enough already.
   if (queue.length === 1) setImmediate(awaitTurn)
 }
 
@@ -50,7 +55,8 @@ function awaitTurn() {
 
 function slice() {
   const start = performance.now()
-  const end = start + Math.max(SLICE_MS, SHARE_OF_TURN * (start - waitingSince))
+  const restOfTurnMs = start - waitingSince
+  const end = start + Math.max(SLICE_MS, SHARE_OF_TURN * restOfTurnMs)
   // What one job leaves of the slice goes to the next, which would otherwise wait for a whole turn.
   do {
     const hasFinished = queue[0](end - performance.now())

@@ -8,13 +8,13 @@ const { WallTree } = require('./wall.js')
 /** @import { Profile } from '../../index.js' */
 /** @import { EndpointOf } from './dd-labels.js' */
 /** @import { Revision } from './revisions.js' */
-/** @import { HeapArguments, SerializerModule, TreeNode, WallArguments } from './types.js' */
-/** @import { Tree } from './walk.js' */
+/** @import { HeapArguments, SerializerModule, Tree, TreeNode, WallArguments } from './types.js' */
 
 /** @typedef {'wall' | 'space'} ProfileType dd-trace's names for the two profiles. */
 
 /**
- * A view of native memory has a class of its own, and is freed before a later walk could read it.
+ * Whether a tree is a view of native memory, which is freed before a later walk could read it. Such nodes have a class
+ * of their own.
  * @param {TreeNode} root
  */
 function isView(root) {
@@ -31,7 +31,10 @@ class Takeover {
   #expected
   /** @type {EndpointOf | undefined} */
   #endpointOf
-  /** Weak, so that a finished profile is not kept for a whole period. @type {Map<ProfileType, WeakRef<Deferred>>} */
+  /**
+   * The latest profile of each type. It is held weakly, so that a finished one is not kept for a whole period.
+   * @type {Map<ProfileType, WeakRef<Deferred>>}
+   */
   #latest = new Map()
 
   /**
@@ -46,12 +49,8 @@ class Takeover {
       return this.#serialize('wall', args[0]?.topDownRoot, makeTree, () => serializeTimeProfile(...args))
     }
     serializer.serializeHeapProfile = (/** @type {HeapArguments} */ ...args) => {
-      return this.#serialize(
-        'space',
-        args[0],
-        () => new HeapTree(args, revision),
-        () => serializeHeapProfile(...args),
-      )
+      const makeTree = () => new HeapTree(args, revision)
+      return this.#serialize('space', args[0], makeTree, () => serializeHeapProfile(...args))
     }
   }
 
@@ -79,6 +78,7 @@ class Takeover {
   }
 
   /**
+   * A deferred profile if dd-trace is asking for one of this type, or else the original serializer's.
    * @param {ProfileType} type
    * @param {TreeNode} root
    * @param {() => Tree} makeTree
@@ -91,7 +91,7 @@ class Takeover {
     let deferred
     try {
       this.hasMetViews ||= isView(root)
-      // Trees must not pile up.
+      // Ends the walk of the period before, so that trees do not pile up.
       this.#latest.get(type)?.deref()?.hurry()
       if (!this.hasMetViews) deferred = new Deferred({ tree: makeTree(), revision: this.#revision, original })
     } catch {

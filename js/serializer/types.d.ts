@@ -1,6 +1,8 @@
-// What `@datadog/pprof` passes to its serializers.
+// What `@datadog/pprof` passes to its serializers, and how the walk sees that.
 
-import type { Profile } from '../../index.js'
+import type { Profile, ProfileInput } from '../../index.js'
+import type { FrameOptions } from './frames.js'
+import type { WalkTape } from './walk-tape.js'
 
 export interface TreeNode {
   name?: string
@@ -8,9 +10,10 @@ export interface TreeNode {
   scriptId?: number
   lineNumber?: number
   columnNumber?: number
-  children: any[]
+  children: TreeNode[]
 }
 
+/** One moment at which the wall profiler took a sample. */
 export interface Tick {
   context?: object
   timestamp: bigint
@@ -30,6 +33,7 @@ export interface SpanContext {
 }
 
 export interface WallNode extends TreeNode {
+  children: WallNode[]
   hitCount: number
   contexts?: Tick[]
 }
@@ -44,9 +48,11 @@ export interface WallProfile {
 }
 
 export interface HeapNode extends TreeNode {
+  children: HeapNode[]
   allocations: Array<Record<string, number>>
 }
 
+/** A position in a script, or in the source that it maps to. */
 export interface Place {
   file?: string
   line?: number
@@ -89,4 +95,20 @@ export type HeapArguments = [
 export interface SerializerModule {
   serializeTimeProfile(...args: WallArguments): Profile
   serializeHeapProfile(...args: HeapArguments): Profile
+}
+
+/** A wall or a heap tree, as the walk sees it. An item is a tick or an allocation: what may become a sample. */
+export interface Tree<Node extends TreeNode = TreeNode> {
+  /** The nodes at the top. */
+  children: Node[]
+  frameOptions: FrameOptions
+  /** The profile's fields that are known at the call. */
+  times: ProfileInput
+  /** Called before the first node. */
+  begin(tape: WalkTape): Pick<ProfileInput, 'sampleType' | 'periodType' | 'period'>
+  /** Called before a node's items. Returns how many it has. */
+  enter(tape: WalkTape, node: Node): number
+  item(tape: WalkTape, node: Node, index: number): void
+  /** Called after a node's items, and before its children. */
+  leave(tape: WalkTape, node: Node): void
 }

@@ -1,4 +1,5 @@
-// The flat log of a walk, from which Rust writes the profile. `src/pprof/walk.rs` describes its records.
+// Writes the walk of a tree as a flat tape of records, from which Rust writes the profile. `src/pprof/walk.rs`
+// describes the records.
 'use strict'
 
 const { backend } = require('../codec/backend.js')
@@ -15,31 +16,32 @@ const {
 } = require('../generated/constants.js')
 const { Profile, ValueType } = require('../generated/pprof.js')
 
-/** @import { MessageType } from '../codec/backend.js' */
+/** @import { MessageType } from '../codec/types.js' */
 /** @import * as T from '../../index.js' */
 
 const PROFILE = /** @type {MessageType} */ (types.get(Profile))
+/** A part with no table at all would be given one that holds the empty string. */
 const NO_STRINGS = { strings: [] }
 
 /** @type {number[]} */
 const NO_INDEXES = []
 
-/** The records between the parts, kept in case somebody wants the samples as objects. */
+/** A copy of the records of nodes, labels and samples, in case somebody wants the samples as objects. */
 class Records {
   /** @type {Float64Array[]} */
   chunks = []
-  /** One for each label whose number is NaN. @type {bigint[]} */
+  /** The value of each label whose number is NaN in `chunks`. @type {bigint[]} */
   bigints = []
   /** The indexes of the keys whose equal labels are one object. @type {number[]} */
   sharedKeys = []
-  samples = 0
+  sampleCount = 0
 }
 
-class WalkLog {
+class WalkTape {
   records = new Records()
   strings = new StringTable()
-  #tape = new Packer()
-  #words = this.#tape.words
+  #packer = new Packer()
+  #words = this.#packer.words
   #at = 0
   /** Where the list of labels begins that is being written. */
   #labelsAt = 0
@@ -60,6 +62,7 @@ class WalkLog {
   }
 
   /**
+   * Enters a node. The samples that follow have the path to it as their stack.
    * @param {number} depth
    * @param {number} locationId
    */
@@ -75,7 +78,7 @@ class WalkLog {
   /**
    * Sets the labels of the samples that follow.
    * @param {object} labels
-   * @param {boolean} isShared Whether `sharedKeys` apply.
+   * @param {boolean} isShared Whether those under `sharedKeys` are one object with the equal labels of other samples.
    * @returns {number} How many are strings or numbers.
    */
   labels(labels, isShared) {
@@ -88,11 +91,12 @@ class WalkLog {
   /**
    * Starts a list of labels.
    * @param {number[]} indexes The key and the text of each of the first ones, as string indexes.
-   * @param {number} [most] How many more may follow.
+   * @param {number} [maxMore] How many more labels may follow.
    */
-  openLabels(indexes, most = 8) {
-    const size = 3 * (indexes.length / 2 + most)
-    if (size > ROOM) throw new RangeError('a sample has too many labels for the log')
+  openLabels(indexes, maxMore = 8) {
+    // The record is its kind and a count, and then three words for each label: its key, its text and its number.
+    const size = 3 * (indexes.length / 2 + maxMore)
+    if (size > ROOM) throw new RangeError('a sample has too many labels for the tape')
     const words = this.#words
     this.#labelsAt = this.#at + size > ROOM ? this.#spill() : this.#at
     let at = this.#labelsAt + 2
@@ -117,7 +121,7 @@ class WalkLog {
     words[at] = recent[2 * slot] === key ? this.#recentIndexes[2 * slot] : this.#remember(2 * slot, key)
     if (typeof value === 'bigint') {
       words[at + 1] = 0
-      this.#tape.other(at + 2, value, key)
+      this.#packer.other(at + 2, value, key)
       this.records.bigints.push(value)
     } else if (typeof value === 'string') {
       const isRecent = recent[2 * slot + 1] === value
@@ -133,7 +137,8 @@ class WalkLog {
   }
 
   /**
-   * @param {boolean} isShared Whether `sharedKeys` apply.
+   * Ends the open list of labels.
+   * @param {boolean} isShared Whether those under `sharedKeys` are one object with the equal labels of other samples.
    * @returns {number} How many labels the list has.
    */
   closeLabels(isShared) {
@@ -150,48 +155,48 @@ class WalkLog {
    */
   #remember(slot, text) {
     this.#recent[slot] = text
-    return (this.#recentIndexes[slot] = this.strings.dedup(text))
+    const index = this.strings.dedup(text)
+    this.#recentIndexes[slot] = index
+    return index
   }
 
   /**
-   * Logs a sample of the first `count` values.
+   * Writes a sample of the first `count` values. They come one by one, which saves an array for each sample.
    * @param {number} count
-   * @param {number} a
-   * @param {number} b
+   * @param {number} first
+   * @param {number} second
+   * @param {number} [third]
+   * @param {number} [fourth]
    */
-  sample(count, a, b, c = 0, d = 0) {
+  sample(count, first, second, third = 0, fourth = 0) {
     const words = this.#words
     const at = this.#at > ROOM ? this.#spill() : this.#at
     words[at] = WALK_SAMPLE
     words[at + 1] = count
-    words[at + 2] = a
-    words[at + 3] = b
-    words[at + 4] = c
-    words[at + 5] = d
+    words[at + 2] = first
+    words[at + 3] = second
+    words[at + 4] = third
+    words[at + 5] = fourth
     this.#at = at + 2 + count
-    this.records.samples++
+    this.records.sampleCount++
   }
 
   /**
-   * Logs the fields that come next on the wire.
+   * Writes a part of the profile: the fields that come next on the wire.
    * @param {object} fields
    */
   part(fields) {
-    const tape = this.#tape
+    const packer = this.#packer
     this.#keep()
-    const at = PROFILE.pack(
-      tape,
-      tape.integer(this.#at, WALK_PART, ''),
-      [{ stringTable: NO_STRINGS, ...fields }],
-      'Profile',
-      false,
-    )
-    // Text crosses only in a spill.
-    this.#keptAt = this.#at = tape.text === '' ? at : tape.spill(at)
+    const start = packer.integer(this.#at, WALK_PART, '')
+    const end = PROFILE.pack(packer, start, [{ stringTable: NO_STRINGS, ...fields }], 'Profile', false)
+    // Text reaches Rust only in a spill.
+    this.#at = packer.text === '' ? end : packer.spill(end)
+    this.#keptAt = this.#at
   }
 
   /**
-   * Ends the log, and gives it to one of the binary's encoders.
+   * Ends the tape, and gives it to one of the binary's encoders.
    * @template Result
    * @param {T.ProfileInput} fields Those after the string table are written.
    * @param {(spool: number | undefined, words: Float64Array, count: number) => Result} encode
@@ -199,25 +204,31 @@ class WalkLog {
    */
   handOver(fields, encode) {
     this.part({ ...fields, sampleType: [], location: [], function: [], stringTable: NO_STRINGS })
-    const count = this.#tape.integer(this.#at, WALK_END, '')
-    return encode(this.#tape.spool, this.#words, count)
+    const count = this.#packer.integer(this.#at, WALK_END, '')
+    const spool = /** @type {number | undefined} */ (this.#packer.spool)
+    return encode(spool, this.#words, count)
   }
 
   /** Frees what Rust holds. */
   close() {
-    if (this.#tape.spool !== undefined) backend.release(this.#tape.spool)
-    this.#tape.spool = undefined
+    if (this.#packer.spool !== undefined) backend.release(this.#packer.spool)
+    this.#packer.spool = undefined
   }
 
+  /** Copies the latest records to `records`. */
   #keep() {
     if (this.#at > this.#keptAt) this.records.chunks.push(this.#words.slice(this.#keptAt, this.#at))
   }
 
-  /** @returns {number} */
+  /**
+   * Hands the chunk to Rust.
+   * @returns {number} The position in the next one.
+   */
   #spill() {
     this.#keep()
-    return (this.#keptAt = this.#tape.spill(this.#at))
+    this.#keptAt = this.#packer.spill(this.#at)
+    return this.#keptAt
   }
 }
 
-module.exports = { Records, WalkLog }
+module.exports = { Records, WalkTape }

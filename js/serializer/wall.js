@@ -1,4 +1,4 @@
-// What the nodes of a wall profile give: a sample for each tick with labels, and one for the hits left over.
+// Turns the nodes of a wall profile into samples: one for each tick with labels, and one for the hits left over.
 'use strict'
 
 const { CalledLabels } = require('./called-labels.js')
@@ -7,26 +7,25 @@ const { snapshotMapper } = require('./mapper.js')
 const { expectNumber } = require('./walk.js')
 
 /** @import { EndpointOf } from './dd-labels.js' */
-/** @import { WalkLog } from './log.js' */
+/** @import { WalkTape } from './walk-tape.js' */
 /** @import { Revision } from './revisions.js' */
-/** @import { Tick, WallArguments, WallNode } from './types.js' */
-/** @import { Tree } from './walk.js' */
+/** @import { Tick, Tree, WallArguments, WallNode } from './types.js' */
 
 /**
  * @typedef {object} WallLabels The labels of a tree's samples, as they were when the serializer was called.
- * @property {number} hits Of all the nodes, which have to be visited anyway.
- * @property {(log: WalkLog, tick: Tick) => boolean} writeTick Sets the next tick's labels, and says whether it has any.
- * @property {(log: WalkLog, node: WallNode) => void} writeLeftover Sets the labels of a node's other hits.
+ * @property {number} hits The hits of all the nodes. They are counted here because it visits each node anyway.
+ * @property {(tape: WalkTape, tick: Tick) => boolean} writeTick Sets the next tick's labels. False if it has none.
+ * @property {(tape: WalkTape, node: WallNode) => void} writeLeftover Sets the labels of a node's other hits.
  */
 
-/** @implements {Tree} */
+/** @implements {Tree<WallNode>} */
 class WallTree {
   #nanosPerHit
   #hasCpu
   #sharedKeys
   /** @type {WallLabels} */
   #labels
-  // Of the node that the walk is in.
+  // The node that the walk is in, and what its labelled ticks have not accounted for.
   #isIdle = false
   #hitsLeft = 0
   #cpuLeft = 0
@@ -50,23 +49,24 @@ class WallTree {
       labelsOf && endpointOf
         ? new DdLabels(this.children, labelsOf, endpointOf)
         : new CalledLabels(this.children, labelsOf)
-    const countedHits = this.#labels.hits + root.hitCount + countHits(root.children.filter(isDropped))
-    const hits = (revision.takesTotalHitCount ? profile.totalHitCount : undefined) ?? countedHits
-    // V8 samples less often than it is asked to.
+    const droppedHits = root.hitCount + countHits(root.children.filter(isDropped))
+    const statedHits = revision.takesTotalHitCount ? profile.totalHitCount : undefined
+    const hits = statedHits ?? this.#labels.hits + droppedHits
+    // V8 samples less often than it is asked to, so the interval is measured, up to twice the one asked for.
     const measured = recomputesInterval && hits > 0 ? Math.floor(micros / hits) : expectNumber(intervalMicros)
     this.#nanosPerHit = Math.min(Math.max(measured, intervalMicros), 2 * intervalMicros) * 1000
   }
 
-  /** @param {WalkLog} log */
-  begin(log) {
-    log.records.sharedKeys = this.#sharedKeys.map(key => log.strings.dedup(key))
-    const sampleType = [log.valueType('sample', 'count'), log.valueType('wall', 'nanoseconds')]
-    if (this.#hasCpu) sampleType.push(log.valueType('cpu', 'nanoseconds'))
+  /** @param {WalkTape} tape */
+  begin(tape) {
+    tape.records.sharedKeys = this.#sharedKeys.map(key => tape.strings.dedup(key))
+    const sampleType = [tape.valueType('sample', 'count'), tape.valueType('wall', 'nanoseconds')]
+    if (this.#hasCpu) sampleType.push(tape.valueType('cpu', 'nanoseconds'))
     return { sampleType, periodType: sampleType[1], period: this.#nanosPerHit }
   }
 
   /**
-   * @param {WalkLog} _
+   * @param {WalkTape} _
    * @param {WallNode} node
    */
   enter(_, node) {
@@ -77,35 +77,45 @@ class WallTree {
   }
 
   /**
-   * @param {WalkLog} log
+   * @param {WalkTape} tape
    * @param {WallNode} node
    * @param {number} index
    */
-  item(log, node, index) {
+  item(tape, node, index) {
     const tick = /** @type {Tick[]} */ (node.contexts)[index]
     const cpu = this.#hasCpu ? expectNumber(tick.cpuTime ?? 0) : 0
-    if (this.#labels.writeTick(log, tick)) this.#sample(log, this.#hitsLeft-- > 0 ? 1 : 0, cpu)
-    else this.#cpuLeft += cpu
+    const hasLabels = this.#labels.writeTick(tape, tick)
+    if (hasLabels) {
+      // A node may have more ticks than hits.
+      const hits = this.#hitsLeft > 0 ? 1 : 0
+      this.#hitsLeft--
+      this.#sample(tape, hits, cpu)
+    } else {
+      this.#cpuLeft += cpu
+    }
   }
 
   /**
-   * @param {WalkLog} log
+   * @param {WalkTape} tape
    * @param {WallNode} node
    */
-  leave(log, node) {
+  leave(tape, node) {
     const hits = this.#hitsLeft > 0 ? this.#hitsLeft : 0
-    if (!(this.#cpuLeft > 0) && (hits === 0 || this.#isIdle)) return
-    this.#labels.writeLeftover(log, node)
-    this.#sample(log, hits, this.#cpuLeft)
+    const hasLeftover = this.#cpuLeft > 0 || (hits > 0 && !this.#isIdle)
+    if (!hasLeftover) return
+    this.#labels.writeLeftover(tape, node)
+    this.#sample(tape, hits, this.#cpuLeft)
   }
 
   /**
-   * @param {WalkLog} log
+   * @param {WalkTape} tape
    * @param {number} hits
    * @param {number} cpu
    */
-  #sample(log, hits, cpu) {
-    log.sample(this.#hasCpu ? 3 : 2, hits, this.#isIdle ? 0 : hits * this.#nanosPerHit, cpu)
+  #sample(tape, hits, cpu) {
+    const valueCount = this.#hasCpu ? 3 : 2
+    const wall = this.#isIdle ? 0 : hits * this.#nanosPerHit
+    tape.sample(valueCount, hits, wall, cpu)
   }
 }
 
@@ -138,7 +148,7 @@ function isDropped({ name, contexts }) {
  * @returns {WallNode[]}
  */
 function topLevel(children, otherThreadsCpu) {
-  const runtime = madeUp('Node.js')
+  const runtime = madeUpNode('Node.js')
   /** @type {WallNode[]} */
   const kept = []
   /** @param {WallNode} node */
@@ -152,7 +162,7 @@ function topLevel(children, otherThreadsCpu) {
   }
   if (otherThreadsCpu) {
     const contexts = [{ context: {}, timestamp: 0n, cpuTime: otherThreadsCpu, asyncId: -1 }]
-    addToRuntime({ ...madeUp(OTHER_THREADS), contexts })
+    addToRuntime({ ...madeUpNode(OTHER_THREADS), contexts })
   }
   return kept
 }
@@ -161,7 +171,7 @@ function topLevel(children, otherThreadsCpu) {
  * @param {string} name
  * @returns {WallNode}
  */
-function madeUp(name) {
+function madeUpNode(name) {
   return { name, scriptName: '', scriptId: 0, lineNumber: 0, columnNumber: 0, children: [], hitCount: 0 }
 }
 

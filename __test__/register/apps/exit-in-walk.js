@@ -1,13 +1,13 @@
 // Exits in the turn after the wall profile's walk has begun.
 'use strict'
 
-const { WalkLog } = require('./node_modules/pprof-format-native/js/serializer/log.js')
+const { WalkTape } = require('./node_modules/pprof-format-native/js/serializer/walk-tape.js')
 const { serve } = require('./workload.js')
 
-const { node } = WalkLog.prototype
-WalkLog.prototype.node = function (...args) {
-  WalkLog.prototype.node = node
-  WalkLog.prototype.handOver = () => process.exit(1)
+const { node } = WalkTape.prototype
+WalkTape.prototype.node = function (...args) {
+  WalkTape.prototype.node = node
+  WalkTape.prototype.handOver = () => process.exit(1)
   // Uses up the slice.
   for (const end = performance.now() + 3; performance.now() < end;);
   setImmediate(() => {

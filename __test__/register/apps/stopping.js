@@ -6,7 +6,7 @@ const { channel } = require('node:diagnostics_channel')
 const { setImmediate: turn, setTimeout: sleep } = require('node:timers/promises')
 const control = require('dd-trace/packages/dd-trace/src/profiler.js')
 const { profiler } = require('dd-trace/packages/dd-trace/src/profiling')
-const { WalkLog } = require('./node_modules/pprof-format-native/js/serializer/log.js')
+const { WalkTape } = require('./node_modules/pprof-format-native/js/serializer/walk-tape.js')
 const { fibonacci } = require('./workload.js')
 
 const config = require('dd-trace')._tracer._config
@@ -16,12 +16,12 @@ function spin(ms) {
 }
 
 let walksEnded = 0
-const { part, handOver } = WalkLog.prototype
-WalkLog.prototype.part = function (...args) {
+const { part, handOver } = WalkTape.prototype
+WalkTape.prototype.part = function (...args) {
   spin(10)
   part.apply(this, args)
 }
-WalkLog.prototype.handOver = function (...args) {
+WalkTape.prototype.handOver = function (...args) {
   walksEnded++
   return handOver.apply(this, args)
 }
@@ -34,12 +34,18 @@ const update = settings =>
 
 /** Each returns how many exports it has caused. */
 const WAYS = {
-  call: () => (control.stop(), 1),
-  disable: () => (update({ profiling: { DD_PROFILING_ENABLED: 'false' } }), 1),
-  beforeExit: () => (
-    globalThis[Symbol.for('dd-trace')].beforeExitHandlers.forEach(handler => handler === control.stop && handler()),
-    1
-  ),
+  call() {
+    control.stop()
+    return 1
+  },
+  disable() {
+    update({ profiling: { DD_PROFILING_ENABLED: 'false' } })
+    return 1
+  },
+  beforeExit() {
+    globalThis[Symbol.for('dd-trace')].beforeExitHandlers.forEach(handler => handler === control.stop && handler())
+    return 1
+  },
   async duringExport() {
     profiler._collect('periodic')
     for (let turns = 0; turns < 3; turns++) await turn()
