@@ -6,34 +6,54 @@ const { checkInteger, checkOptions, checkString } = require('../arguments.js')
 const { failure } = require('../errors.js')
 const { keyOf } = require('../text-keys.js')
 
-/** @import { HotnessOptions, MapleSection } from './types.js' */
+/** @import { HotnessOptions, MapleBlock, MapleSection } from './types.js' */
 
+/** The option `rate` is in millionths. */
 const MILLION = 1_000_000
+const DEFAULT_RATE = MILLION / 2
 
 /**
+ * What a section of this name lists: the items of its blocks, or else its lines.
+ * @template {MapleSection['name']} Name
+ * @typedef {Extract<MapleSection, { name: Name }> extends { blocks: Array<MapleBlock<infer Item>> }
+ *   ? Item
+ *   : string} ItemOf
+ */
+
+/**
+ * The items of all the sections that have this name.
+ * @template {MapleSection['name']} Name
  * @param {readonly MapleSection[]} sections
- * @param {MapleSection['name']} name
- * @returns {any[]}
+ * @param {Name} name
+ * @returns {Array<ItemOf<Name>>}
  */
 function itemsOf(sections, name) {
-  return sections
-    .filter(section => section.name === name)
-    .flatMap(section => {
-      if ('lines' in section) return section.lines
-      return 'blocks' in section ? section.blocks.flatMap(block => /** @type {any[]} */ (block.items)) : []
-    })
+  const named = sections.filter(section => section.name === name)
+  return /** @type {Array<ItemOf<Name>>} */ (named.flatMap(itemsOfSection))
+}
+
+/**
+ * @param {MapleSection} section
+ * @returns {unknown[]}
+ */
+function itemsOfSection(section) {
+  if ('lines' in section) return section.lines
+  return 'blocks' in section ? section.blocks.flatMap(block => /** @type {unknown[]} */ (block.items)) : []
 }
 
 /** A set of lists of strings. Joining each into one key would copy a long name for every item that has it. */
 class NameSet {
-  /** @type {Map<unknown, number>} */
+  /** A number for each distinct string. @type {Map<unknown, number>} */
   #ids = new Map()
-  /** @type {Set<string>} */
+  /** Each list, as its strings' numbers. @type {Set<string>} */
   #keys = new Set()
 
   /** @param {string[]} parts */
   add(parts) {
-    for (const key of parts.map(part => keyOf(this, part))) if (!this.#ids.has(key)) this.#ids.set(key, this.#ids.size)
+    for (const part of parts) {
+      const key = keyOf(this, part)
+      if (!this.#ids.has(key)) this.#ids.set(key, this.#ids.size)
+    }
     this.#keys.add(this.#key(parts))
   }
 
@@ -49,6 +69,7 @@ class NameSet {
 }
 
 /**
+ * The fewest calls that make a function hot.
  * @param {Array<{ callTimes: number }>} functions
  * @param {HotnessOptions | undefined} options
  * @returns {number}
@@ -59,7 +80,8 @@ function findThreshold(functions, options) {
     if (rate !== undefined) throw failure('ERR_PPROF_INVALID_ARGUMENT', 'give threshold or rate, not both')
     return checkInteger(threshold, 'threshold', 0)
   }
-  const rank = Math.floor((functions.length * checkInteger(rate ?? MILLION / 2, 'rate', 0, MILLION)) / MILLION)
+  const millionths = checkInteger(rate ?? DEFAULT_RATE, 'rate', 0, MILLION)
+  const rank = Math.floor((functions.length * millionths) / MILLION)
   const ascending = Uint32Array.from(functions, item => item.callTimes).sort()
   return ascending[Math.max(0, functions.length - 1 - rank)] ?? 0
 }
@@ -140,7 +162,7 @@ class Hotness {
 }
 
 /**
- * An empty list of classes stands for all of them.
+ * Whether a class is in a list. An empty list stands for all classes.
  * @param {Set<string>} classes
  * @param {string} className
  */

@@ -4,17 +4,18 @@
 const { checkChoice, checkInteger, toBytes } = require('../arguments.js')
 const { failure, within, wrongType } = require('../errors.js')
 const { keyOf } = require('../text-keys.js')
-const { Form, KINDS } = require('./sections.js')
+const { Form, KINDS, checkObject } = require('./sections.js')
 
 /** @import { Kind } from './sections.js' */
 /** @import { MapleData } from './types.js' */
 
 const MAX_UINT32 = 2 ** 32 - 1
-/** In place of the number of a description's counters. */
+/** Written in place of a count, for a `bbInfo` item that has no `counters`. */
 const ABSENT = MAX_UINT32
 const NAMES = [...KINDS.map(kind => kind.name), 'unknown']
 
 /**
+ * Checks a string that the file ends with `terminator`, and that so must not hold it.
  * @param {unknown} value
  * @param {string | undefined} path
  * @param {string} terminator
@@ -29,8 +30,8 @@ function checkText(value, path, terminator) {
  * Visits each item, and says which one an error is about.
  * @param {unknown} list
  * @param {string} name
- * @param {(item: any) => void} visit
- * @param {(length: number) => void} [begin]
+ * @param {(item: unknown) => void} visit
+ * @param {(length: number) => void} [begin] Told the length before the first item is visited.
  */
 function each(list, name, visit, begin) {
   if (!Array.isArray(list)) throw wrongType(name, 'an array', list)
@@ -49,9 +50,9 @@ class Packer {
   #length = 0
   /** @type {Uint8Array[]} */
   #blobs = []
-  /** @type {string[]} */
+  /** The string table. @type {string[]} */
   #strings = []
-  /** @type {Map<unknown, number>} */
+  /** Where each string first is in the table. @type {Map<unknown, number>} */
   #positions = new Map()
   #spellings
 
@@ -100,20 +101,13 @@ class Packer {
   }
 
   /**
+   * Writes a string as its position in the table, to which it is added if it is new.
    * @param {unknown} value
    * @param {string} [name]
    */
   string(value, name) {
-    this.word(this.#positions.get(typeof value === 'string' && keyOf(this, value)) ?? this.#addString(value, name))
-  }
-
-  /**
-   * @param {unknown} value
-   * @returns {any}
-   */
-  object(value) {
-    if (typeof value !== 'object' || value === null) throw wrongType(undefined, 'an object', value)
-    return value
+    const known = typeof value === 'string' ? this.#positions.get(keyOf(this, value)) : undefined
+    this.word(known ?? this.#addString(value, name))
   }
 
   /**
@@ -129,9 +123,10 @@ class Packer {
   }
 
   /**
+   * Writes a list's length, and then its items.
    * @param {unknown} list
    * @param {string} name
-   * @param {(item: any) => void} write
+   * @param {(item: unknown) => void} write
    */
   #list(list, name, write) {
     each(list, name, write, length => this.word(length))
@@ -144,6 +139,7 @@ class Packer {
   }
 
   /**
+   * Writes texts as one run of bytes, each with `terminator` after it.
    * @param {string[]} texts
    * @param {string} terminator
    */
@@ -154,28 +150,31 @@ class Packer {
       size += (spellings.get(texts[index])?.length ?? Buffer.byteLength(texts[index])) + 1
     }
     this.#size(size)
+    // Filled with the terminator, which then stays in the gap after each text.
     const blob = Buffer.alloc(size, terminator)
     let at = 0
     for (const text of texts) {
       const spelling = spellings.get(text)
       if (spelling) blob.set(spelling, at)
-      at += (spelling?.length ?? blob.write(text, at)) + 1
+      const length = spelling ? spelling.length : blob.write(text, at)
+      at += length + 1
     }
     this.#blobs.push(blob)
   }
 
   /**
+   * Writes one module's items. In a `bbInfo` block, the counters of all the items follow them.
    * @param {Kind} kind
-   * @param {any} block
+   * @param {Record<string, unknown>} block
    */
   #block(kind, block) {
     const write = /** @type {NonNullable<Kind['write']>} */ (kind.write)
     /** @type {unknown[]} */
     const counterLists = []
-    this.string(this.object(block).module, 'module')
+    this.string(block.module, 'module')
     this.#list(block.items, 'items', item => {
       write(this, item)
-      if (kind.name === 'bbInfo') counterLists.push(item.counters)
+      if (kind.name === 'bbInfo') counterLists.push(/** @type {{ counters?: unknown }} */ (item).counters)
     })
     each(counterLists, 'items', counters => {
       if (counters === undefined) this.word(ABSENT)
@@ -183,7 +182,7 @@ class Packer {
     })
   }
 
-  /** @param {any} section */
+  /** @param {Record<string, unknown>} section */
   #unknown({ type, blockCount = 0, bytes }) {
     const known = KINDS.find(kind => kind.type === type)
     if (known) throw failure('ERR_PPROF_INVALID_ARGUMENT', `${type} is the type of ${known.name}`, { path: 'type' })
@@ -195,30 +194,46 @@ class Packer {
     this.#blobs.push(copy)
   }
 
-  /** @param {any} section */
+  /** @param {Record<string, unknown>} section */
   #section(section) {
-    const name = checkChoice(this.object(section).name, 'name', NAMES)
+    const name = checkChoice(section.name, 'name', NAMES)
     const kind = KINDS.find(kind => kind.name === name)
     if (!kind) return this.#unknown(section)
     const { type = kind.type } = section
     if (type !== kind.type) throw wrongType('type', `${kind.type}, the type of ${name}`, type)
-    this.word(type)
+    this.word(kind.type)
     this.word(kind.form)
-    if (kind.form === Form.BLOCKS) return this.#list(section.blocks, 'blocks', block => this.#block(kind, block))
+    if (kind.form === Form.BLOCKS) {
+      return this.#list(section.blocks, 'blocks', block => this.#block(kind, checkObject(block)))
+    }
     if (kind.form === Form.FILE_DESC) return this.string(section.packageName, 'packageName')
+    if (kind.form === Form.LITERALS) return this.#literals(section)
+    return this.#blockText(section)
+  }
+
+  /** @param {Record<string, unknown>} section */
+  #literals(section) {
     /** @type {string[]} */
     const lines = []
+    each(section.lines, 'lines', line => lines.push(checkText(line, undefined, '\n')))
+    this.#texts(lines, '\n')
+  }
+
+  /**
+   * Writes all the names of a `bbText` section, and then all its counts.
+   * @param {Record<string, unknown>} section
+   */
+  #blockText(section) {
+    /** @type {string[]} */
+    const names = []
     /** @type {unknown[]} */
     const counts = []
-    if (kind.form === Form.LITERALS) {
-      each(section.lines, 'lines', line => lines.push(checkText(line, undefined, '\n')))
-    } else {
-      each(section.items, 'items', item => {
-        lines.push(checkText(this.object(item).name, 'name', '\n'))
-        counts.push(item.count)
-      })
-    }
-    this.#texts(lines, '\n')
+    each(section.items, 'items', value => {
+      const item = checkObject(value)
+      names.push(checkText(item.name, 'name', '\n'))
+      counts.push(item.count)
+    })
+    this.#texts(names, '\n')
     each(counts, 'items', count => this.uint64(count, 'count'))
   }
 
@@ -233,7 +248,7 @@ class Packer {
     this.uint8(fileType, 'fileType')
     this.uint32(headerSize, 'headerSize')
     each(strings, 'strings', text => this.#addString(text))
-    this.#list(sections, 'sections', section => this.#section(section))
+    this.#list(sections, 'sections', section => this.#section(checkObject(section)))
     this.#texts(this.#strings, '\0')
     return [this.#words.subarray(0, this.#length), Buffer.concat(this.#blobs)]
   }

@@ -1,6 +1,8 @@
 // The kinds of section, and how an item of each is read from the tape and written to it.
 'use strict'
 
+const { wrongType } = require('../errors.js')
+
 /** @import { Packer } from './pack.js' */
 /** @import { Unpacker } from './unpack.js' */
 
@@ -10,13 +12,23 @@ const Form = Object.freeze({ BLOCKS: 0, LITERALS: 1, BLOCK_TEXT: 2, FILE_DESC: 3
 /**
  * @typedef {object} Kind
  * @property {string} name
- * @property {number} type
+ * @property {number} type Its number in the file. Two kinds share one, and differ in their form.
  * @property {number} form
- * @property {(tape: Unpacker) => unknown} [read]
- * @property {(tape: Packer, item: any) => void} [write]
+ * @property {(tape: Unpacker) => unknown} [read] Reads one item of a block. Only the form `BLOCKS` has it.
+ * @property {(tape: Packer, item: unknown) => void} [write] Checks one item of a block, and writes it.
  */
 
 /**
+ * @param {unknown} value
+ * @returns {Record<string, unknown>}
+ */
+function checkObject(value) {
+  if (typeof value !== 'object' || value === null) throw wrongType(undefined, 'an object', value)
+  return /** @type {Record<string, unknown>} */ (value)
+}
+
+/**
+ * A kind of section whose items are the names of classes.
  * @param {string} name
  * @param {number} type
  * @returns {Kind}
@@ -31,7 +43,7 @@ const classList = (name, type) => ({
 
 /**
  * @param {Packer} tape
- * @param {any} item
+ * @param {Record<string, unknown>} item
  */
 function writeFullName(tape, item) {
   tape.string(item.class, 'class')
@@ -52,8 +64,9 @@ const KINDS = [
       callTimes: tape.word(),
       layout: tape.word(),
     }),
-    write(tape, item) {
-      writeFullName(tape, tape.object(item))
+    write(tape, value) {
+      const item = checkObject(value)
+      writeFullName(tape, item)
       tape.uint32(item.callTimes, 'callTimes')
       tape.uint8(item.layout, 'layout')
     },
@@ -66,8 +79,9 @@ const KINDS = [
     type: 4,
     form: Form.BLOCKS,
     read: tape => ({ layout: tape.word(), string: tape.string() }),
-    write(tape, item) {
-      tape.uint8(tape.object(item).layout, 'layout')
+    write(tape, value) {
+      const item = checkObject(value)
+      tape.uint8(item.layout, 'layout')
       tape.string(item.string, 'string')
     },
   },
@@ -84,13 +98,16 @@ const KINDS = [
         signature: tape.string(),
         counterStart: tape.word(),
         counterEnd: tape.word(),
+        // They follow the whole block.
         counters: undefined,
       }
+      // The item ends with a word of padding.
       tape.word()
       return item
     },
-    write(tape, item) {
-      tape.uint64(tape.object(item).hash, 'hash')
+    write(tape, value) {
+      const item = checkObject(value)
+      tape.uint64(item.hash, 'hash')
       writeFullName(tape, item)
       tape.uint32(item.counterStart, 'counterStart')
       tape.uint32(item.counterEnd, 'counterEnd')
@@ -110,12 +127,13 @@ const KINDS = [
     type: 9,
     form: Form.BLOCKS,
     read: tape => ({ method: tape.string(), signature: tape.string() }),
-    write(tape, item) {
-      tape.string(tape.object(item).method, 'method')
+    write(tape, value) {
+      const item = checkObject(value)
+      tape.string(item.method, 'method')
       tape.string(item.signature, 'signature')
     },
   },
   { name: 'fileDesc', type: 255, form: Form.FILE_DESC },
 ]
 
-module.exports = { Form, KINDS }
+module.exports = { Form, KINDS, checkObject }

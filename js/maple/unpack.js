@@ -4,6 +4,8 @@
 const { Form, KINDS } = require('./sections.js')
 
 /** @import { Kind } from './sections.js' */
+/** @import { MapleBlockInfo, MapleData, MapleSection } from './types.js' */
+
 /** @typedef {{ words: ArrayBuffer, bytes: ArrayBuffer }} Tape */
 
 const NUL = 0
@@ -18,7 +20,7 @@ class Unpacker {
   #strings = []
   /** The bytes of each string that is not UTF-8, so that it can be written back. @type {Map<string, Uint8Array>} */
   spellings = new Map()
-  /** @type {Map<string, string>} */
+  /** The reverse of `spellings`, with the bytes read as Latin-1. @type {Map<string, string>} */
   #textsBySpelling = new Map()
 
   /** @param {Tape} tape */
@@ -51,10 +53,13 @@ class Unpacker {
   }
 
   #blob() {
-    return this.#bytes.subarray(this.#bytesAt, (this.#bytesAt += this.word()))
+    const start = this.#bytesAt
+    this.#bytesAt += this.word()
+    return this.#bytes.subarray(start, this.#bytesAt)
   }
 
   /**
+   * Reads a list of texts, each of which ends with the byte `terminator`.
    * @param {number} terminator
    * @returns {string[]}
    */
@@ -69,12 +74,14 @@ class Unpacker {
       start = end + 1
       return text
     })
+    // Steps over the bytes that were just read.
     this.#blob()
     return texts
   }
 
   /**
-   * Other bytes may read as the same text, which then gets a number, so that each is written back as it was.
+   * Keeps the bytes of a text that is not UTF-8, and returns the string that stands for them. If other bytes read as
+   * the same text, this one gets a number, so that each is written back as it was.
    * @param {string} text
    * @param {Buffer} spelling
    * @returns {string}
@@ -93,9 +100,9 @@ class Unpacker {
   /** @param {Kind} kind */
   #block({ name, read }) {
     const module = this.string()
-    const items = this.#list(/** @type {(tape: Unpacker) => any} */ (read))
+    const items = this.#list(/** @type {(tape: Unpacker) => unknown} */ (read))
     if (name === 'bbInfo') {
-      for (const item of items) item.counters = this.#list(tape => tape.word())
+      for (const item of /** @type {MapleBlockInfo[]} */ (items)) item.counters = this.#list(tape => tape.word())
     }
     return { module, items }
   }
@@ -116,16 +123,16 @@ class Unpacker {
     return { name, type, items }
   }
 
-  /** @returns {any} The data of a `MapleProfile`. */
+  /** @returns {MapleData} */
   profile() {
-    return {
-      version: [this.word(), this.word(), this.word()],
-      checksum: this.word(),
-      fileType: this.word(),
-      headerSize: this.word(),
-      strings: (this.#strings = this.#texts(NUL)),
-      sections: this.#list(() => this.#section()),
-    }
+    /** @type {[number, number, number]} */
+    const version = [this.word(), this.word(), this.word()]
+    const checksum = this.word()
+    const fileType = this.word()
+    const headerSize = this.word()
+    this.#strings = this.#texts(NUL)
+    const sections = /** @type {MapleSection[]} */ (this.#list(() => this.#section()))
+    return { version, checksum, fileType, headerSize, strings: this.#strings, sections }
   }
 }
 

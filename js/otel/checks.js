@@ -1,32 +1,35 @@
-// What the generated OTLP classes refuse.
+// The checks that the generated OTLP classes make of their input.
 'use strict'
 
 const { failure } = require('../errors.js')
 
 /**
+ * Refuses the fields of the message `name` if they set several members of its oneof.
  * @param {string} name
- * @param {any} data
+ * @param {object} data
  * @param {string[]} members
  */
 function onlyOne(name, data, members) {
-  const given = members.filter(member => data[member] != null)
+  const fields = /** @type {Record<string, unknown>} */ (data)
+  const given = members.filter(member => fields[member] != null)
   if (given.length > 1) {
     throw failure('ERR_PPROF_INVALID_ARGUMENT', `${name} holds one value, got ${given.join(' and ')}`)
   }
 }
 
 /**
- * A pprof profile shares a few field names with OTLP, and would encode as almost nothing.
- * @param {any} data
+ * Refuses a pprof profile. It shares a few field names with OTLP, and would encode as almost nothing.
+ * @param {object} data
  */
 function refusePprof(data) {
-  if (Array.isArray(data.sampleType) || Array.isArray(data.sample)) {
+  const fields = /** @type {{ sampleType?: unknown, sample?: unknown }} */ (data)
+  if (Array.isArray(fields.sampleType) || Array.isArray(fields.sample)) {
     throw failure('ERR_PPROF_INVALID_ARGUMENT', 'this is a pprof Profile, not OTLP; convert it with fromPprof()')
   }
 }
 
 /**
- * Values may nest until the stack is full.
+ * Creates a value inside another. They may nest until the stack is full, which then becomes an error of ours.
  * @template T
  * @param {(data: object) => T} create
  * @param {object} data
@@ -37,9 +40,8 @@ function nested(create, data) {
     return create(data)
   } catch (error) {
     const { name, code, message } = /** @type {NodeJS.ErrnoException} */ (error) ?? {}
-    throw name === 'RangeError' && !code && message.includes('call stack')
-      ? failure('ERR_PPROF_TOO_DEEP', 'nested too deep, or in a cycle')
-      : error
+    const isStackOverflow = name === 'RangeError' && !code && message.includes('call stack')
+    throw isStackOverflow ? failure('ERR_PPROF_TOO_DEEP', 'nested too deep, or in a cycle') : error
   }
 }
 

@@ -1,8 +1,9 @@
+// `CpuNode`: one node of a `CpuModel`, as an object.
 'use strict'
 
 /** @import { CallTree } from './call-tree.js' */
 
-/** A view of one node. Its energies follow the model's. */
+/** It reads its energies from the tree each time, since the model's can be replaced. */
 class CpuNode {
   #tree
   #getNode
@@ -10,7 +11,7 @@ class CpuNode {
   /**
    * @param {CallTree} tree
    * @param {number} index
-   * @param {(index: number) => CpuNode} getNode
+   * @param {(index: number) => CpuNode} getNode Gives the one object that the model has for each node.
    */
   constructor(tree, index, getNode) {
     this.#tree = tree
