@@ -13,7 +13,7 @@ module.exports = [
   },
   {
     files: ['js/flamegraph/viewer/*.mjs'],
-    languageOptions: { globals: { ...globals.browser, formatValue: 'readonly', printable: 'readonly' } },
+    languageOptions: { globals: globals.browser },
   },
   {
     files: ['**/*.js'],

@@ -1,4 +1,4 @@
-// Puts the viewer and a profile into one HTML file.
+// Makes a flame graph: puts a profile into the page that `scripts/bundle-viewer.js` generates from `viewer/`.
 'use strict'
 
 const fs = require('fs')
@@ -9,68 +9,43 @@ const { readAsync, toFolder } = require('../native/source.js')
 const { printable } = require('../printable.js')
 const { askAsync } = require('../reader/ask.js')
 const { around, sourceRequest } = require('../reader/functions.js')
-const { formatValue } = require('../units.js')
 
-/** @import { FilterOptions, FlameGraphOptions, ProfileReader } from '../reader/types.js' */
-/** @typedef {Pick<ProfileReader, 'sampleTypes' | 'defaultSampleType' | 'getSampleValueIndex' | 'whole' | 'filter'>} Reader */
+/** @import { FilterOptions, FlameGraphOptions, LabelPattern, ProfileReader } from '../reader/types.js' */
+/**
+ * @typedef {Pick<ProfileReader, 'sampleTypes' | 'defaultSampleType' | 'getSampleValueIndex' | 'whole' | 'filter'>}
+ *   Reader
+ */
 
-/** Each comes after those that it imports. */
-const MODULES = [
-  'dom',
-  'profile',
-  'state',
-  'measure',
-  'frames',
-  'describe',
-  'search',
-  'graph',
-  'timeline',
-  'panel',
-  'controls',
-  'main',
-]
+const TEMPLATE = path.join(__dirname, '..', 'generated', 'flamegraph.html')
 
 /**
- * @param {string} name
+ * @param {LabelPattern} pattern
  * @returns {string}
  */
-const asset = name => fs.readFileSync(path.join(__dirname, 'viewer', name), 'utf8')
-
-/**
- * The modules become one script, since a page on `file:` cannot import.
- * @returns {string}
- */
-function script() {
-  const modules = MODULES.map(name =>
-    asset(`${name}.mjs`).replace(/^import [^]*? from .*\r?\n|^export |^ *\/\*\*[^]*?\*\/\r?\n/gm, ''),
-  )
-  return [formatValue, printable, ...modules].join('\n')
+function describePattern(pattern) {
+  const isRange = typeof pattern === 'object' && ('min' in pattern || 'max' in pattern)
+  return isRange ? `${pattern.min ?? ''}..${pattern.max ?? ''}` : String(pattern)
 }
 
 /**
- * The patterns of `ignore` and `hide` are not given, since they name what must stay out of the page.
+ * A filter's conditions in words. The patterns of `ignore` and `hide` are left out, since they name what must stay
+ * out of the page.
  * @param {FilterOptions} filter
  * @returns {string[]}
  */
 function describeFilter({ focus, file, since, until, labels = {}, ignore, hide, idle, prune }) {
-  /**
-   * @param {import('../reader/types.js').LabelPattern} value
-   * @returns {string}
-   */
-  const spell = value =>
-    typeof value === 'object' && ('min' in value || 'max' in value)
-      ? `${value.min ?? ''}..${value.max ?? ''}`
-      : String(value)
-  return [
-    ...Object.entries({ focus, file, since, until })
-      .filter(([, value]) => value !== undefined)
-      .map(([name, value]) => `${name} ${value}`),
-    ...Object.entries(labels).map(([key, values]) => `${key} = ${[values].flat().map(spell).join(' or ')}`),
-    ...(ignore === undefined ? [] : ['some samples ignored']),
-    ...(hide === undefined ? [] : ['some frames hidden']),
-    ...(idle === false ? ['without idle time'] : []),
-    ...(prune ? ['pruned'] : []),
-  ]
+  const conditions = []
+  for (const [name, value] of Object.entries({ focus, file, since, until })) {
+    if (value !== undefined) conditions.push(`${name} ${value}`)
+  }
+  for (const [key, patterns] of Object.entries(labels)) {
+    conditions.push(`${key} = ${[patterns].flat().map(describePattern).join(' or ')}`)
+  }
+  if (ignore !== undefined) conditions.push('some samples ignored')
+  if (hide !== undefined) conditions.push('some frames hidden')
+  if (idle === false) conditions.push('without idle time')
+  if (prune) conditions.push('pruned')
+  return conditions
 }
 
 /**
@@ -105,24 +80,28 @@ async function readSources(reader, rootDir) {
 }
 
 /**
- * Unless one was asked for, a type without data gives way to one with.
+ * The sample type that the page opens on. Unless one was asked for, a default that is all zero gives way to the last
+ * type with data, and a note says so.
  * @param {Reader} reader
  * @param {string | undefined} asked
+ * @returns {{ column: number, note?: string }}
  */
 function chooseType(reader, asked) {
   const name = asked ?? reader.defaultSampleType
-  const types = reader.sampleTypes.map(({ type }) => type)
-  const other =
-    asked === undefined && name !== undefined && reader.whole(name) === 0n
-      ? types.reverse().find(type => reader.whole(type) !== 0n)
-      : undefined
-  return {
-    column: name === undefined ? 0 : reader.getSampleValueIndex(other ?? name),
-    note: other && `${name} is all zero, so the page opens on ${other}`,
+  if (name === undefined) return { column: 0 }
+  if (asked === undefined && reader.whole(name) === 0n) {
+    const lastFirst = reader.sampleTypes.map(({ type }) => type).reverse()
+    const substitute = lastFirst.find(type => reader.whole(type) !== 0n)
+    if (substitute !== undefined) {
+      const note = substitute && `${name} is all zero, so the page opens on ${substitute}`
+      return { column: reader.getSampleValueIndex(substitute), note }
+    }
   }
+  return { column: reader.getSampleValueIndex(name) }
 }
 
 /**
+ * The HTML of a flame graph. Its shares are of the whole profile, whatever the filter keeps.
  * @param {Reader} whole
  * @param {FlameGraphOptions | undefined} options
  * @returns {Promise<string>}
@@ -136,17 +115,20 @@ async function page(whole, options) {
     source = false,
     rootDir = '.',
   } = checkOptions(options, ['title', 'note', 'sampleType', 'filter', 'source', 'rootDir'])
-  const [root, hasSource] = [toFolder(rootDir), checkBoolean(source, 'source')]
+  const root = toFolder(rootDir)
+  const hasSource = checkBoolean(source, 'source')
   const sampleTypes = whole.sampleTypes.map(kind => ({ ...kind, whole: Number(whole.whole(kind.type)) }))
   const narrowed = filter === undefined ? undefined : whole.filter(filter)
   const reader = narrowed ?? whole
   try {
-    const [{ column, note: substitute }, conditions] = [chooseType(reader, sampleType), describeFilter(filter ?? {})]
+    const { column, note: typeNote } = chooseType(reader, sampleType)
+    const conditions = describeFilter(filter ?? {})
     const notes = [
       checkString(note, 'note'),
       conditions.length > 0 && `Filtered: ${conditions.join(', ')}`,
-      substitute,
+      typeNote,
     ].filter(Boolean)
+    // `viewer/profile.mjs` reads this as `Settings`.
     const settings = {
       title: checkString(title, 'title'),
       notes,
@@ -159,10 +141,8 @@ async function page(whole, options) {
       // Without a `<`, no text can end the script element.
       settings: printable(JSON.stringify(settings)).replace(/</g, '\\u003c'),
       data: Buffer.from(await askAsync(reader, 'flame', { level: 6 })).toString('base64'),
-      style: asset('style.css'),
-      script: script(),
     }
-    return asset('page.html').replace(/\{\{(\w+)}}/g, (_, name) => parts[name])
+    return fs.readFileSync(TEMPLATE, 'utf8').replace(/\{\{(settings|data)}}/g, (_, name) => parts[name])
   } finally {
     narrowed?.close()
   }

@@ -1,10 +1,15 @@
-// Numbers, places and colours, as every part of the page shows them.
-import { make } from './dom.mjs'
-import { data, definitions } from './profile.mjs'
+// Numbers, names and places as text, as every part of the page shows them.
+import { formatValue } from '../../units.js'
+import { growthOf } from './measure.mjs'
+import { definitions } from './profile.mjs'
 
 /** @import { Amount, Measures } from './measure.mjs' */
 
+/** How much of a name `isQualified` looks at. */
+const QUALIFIER_LENGTH = 200
+
 /**
+ * A value as a percentage of the whole profile.
  * @param {Measures} measures
  * @param {number} value
  */
@@ -16,31 +21,34 @@ export const shareText = ({ whole }, value) => (whole === 0 ? '-' : `${((100 * v
  */
 export const valueText = ({ unit }, value) => formatValue(value, unit)
 
-/** @param {Amount} amount */
-export const growthOf = ({ before, after }) => after - before
-
 /**
  * A value, or in a difference its change.
  * @param {Measures} measures
  * @param {Amount} amount
  * @param {typeof valueText} [spell]
  */
-export const briefText = (measures, amount, spell = valueText) =>
-  (measures.isDiff && growthOf(amount) > 0 ? '+' : '') + spell(measures, growthOf(amount))
+export function briefText(measures, amount, spell = valueText) {
+  const growth = growthOf(amount)
+  const sign = measures.isDiff && growth > 0 ? '+' : ''
+  return sign + spell(measures, growth)
+}
 
 /**
+ * A value and its share. In a difference, both sides and the change.
  * @param {Measures} measures
  * @param {Amount} amount
  * @returns {string}
  */
 export function fullText(measures, amount) {
-  const [value, share] = [briefText(measures, amount), briefText(measures, amount, shareText)]
-  return measures.isDiff
-    ? `${valueText(measures, amount.before)} → ${valueText(measures, amount.after)}, ${value} (${share} of the base)`
-    : `${value} (${share})`
+  const value = briefText(measures, amount)
+  const share = briefText(measures, amount, shareText)
+  if (!measures.isDiff) return `${value} (${share})`
+  const sides = `${valueText(measures, amount.before)} → ${valueText(measures, amount.after)}`
+  return `${sides}, ${value} (${share} of the base)`
 }
 
 /**
+ * A function's file and line, as far as they are known.
  * @param {number} definition
  * @returns {string}
  */
@@ -50,6 +58,7 @@ export function placeText(definition) {
 }
 
 /**
+ * A function's place and its owner.
  * @param {number} definition
  * @returns {string}
  */
@@ -63,48 +72,7 @@ export const whereText = definition =>
 export const nameText = definition => definitions[definition]?.name ?? 'all'
 
 /**
- * A name with a path or a namespace says most at its end.
+ * Whether a name has a path or a namespace. Such a name says most at its end, so it is cut short at its start.
  * @param {string} name
  */
-export const isQualified = name => /^[^(]*([./]|::)/.test(name.slice(0, 200))
-
-/**
- * @param {number} hue
- * @param {number} saturation
- * @param {number} strength From 0 to 1.
- */
-const paint = (hue, saturation, strength) => `--hue:${hue};--saturation:${saturation}%;--strength:${strength}`
-
-/** The packages with the most frames get the hues that differ most. All keep clear of the project's orange. */
-function packageHues() {
-  /** @type {Map<string, number>} */
-  const counts = new Map()
-  for (const definition of data.frames)
-    counts.set(definitions[definition].owner, (counts.get(definitions[definition].owner) ?? 0) + 1)
-  const packages = [...counts].filter(([owner]) => !owner.startsWith('(')).sort((a, b) => b[1] - a[1])
-  return new Map(packages.map(([owner], at) => [owner, [212, 125, 280, 175, 335, 75, 245, 305, 150, 192][at % 10]]))
-}
-const PACKAGE_HUES = packageHues()
-
-/**
- * @param {string | undefined} owner
- * @returns {string}
- */
-export function ownerStyle(owner) {
-  if (owner === '(project)') return paint(32, 100, 0.9)
-  return owner === undefined || owner === '(runtime)'
-    ? paint(215, 12, 0.2)
-    : paint(PACKAGE_HUES.get(owner) ?? 0, 48, 0.48)
-}
-
-/**
- * @param {number} change From -1, for what vanished, to 1, for what is new.
- * @returns {string}
- */
-export function changeStyle(change) {
-  const strength = Math.sqrt(Math.min(1, Math.abs(change)))
-  return change === 0 ? paint(0, 0, 0.05) : paint(change > 0 ? 4 : 214, Math.round(40 + 50 * strength), strength)
-}
-
-/** @param {string} style */
-export const swatch = style => make('span', { class: 'swatch', style })
+export const isQualified = name => /^[^(]*([./]|::)/.test(name.slice(0, QUALIFIER_LENGTH))

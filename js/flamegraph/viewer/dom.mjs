@@ -1,16 +1,23 @@
-// Text only ever enters the page as text nodes.
+// Finds and makes elements. Text only ever enters the page as text nodes, so no name in a profile becomes markup.
 
 /**
+ * An element that is known to be in the page.
  * @param {string} selector
- * @returns {any}
  */
-export const find = selector => document.querySelector(selector)
+export const find = selector => /** @type {HTMLElement} */ (document.querySelector(selector))
+
+/** @param {string} selector */
+export const findButton = selector => /** @type {HTMLButtonElement} */ (find(selector))
+
+/** @param {string} selector */
+export const findInput = selector => /** @type {HTMLInputElement} */ (find(selector))
 
 /**
- * @param {string} tag
- * @param {Record<string, string | number | boolean | undefined>} attributes
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string | number | boolean | undefined>} attributes Those that are undefined are left out.
  * @param {...(Node | string)} children
- * @returns {HTMLElement}
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function make(tag, attributes = {}, ...children) {
   const element = document.createElement(tag)
@@ -27,10 +34,16 @@ export function make(tag, attributes = {}, ...children) {
  * @param {Array<Node | string>} children
  */
 export function refill(element, children) {
-  const focused = element.contains(document.activeElement)
-    ? document.activeElement?.getAttribute('data-key')
-    : undefined
+  const { activeElement } = document
+  const focusedKey = element.contains(activeElement) ? activeElement?.getAttribute('data-key') : undefined
   element.replaceChildren(...children)
-  if (focused)
-    /** @type {HTMLElement | null} */ (element.querySelector(`[data-key="${focused}"]`))?.focus({ preventScroll: true })
+  if (!focusedKey) return
+  const successor = element.querySelector(`[data-key="${focusedKey}"]`)
+  if (successor instanceof HTMLElement) successor.focus({ preventScroll: true })
 }
+
+/**
+ * Whether a key was pressed as part of a shortcut of the browser or the system.
+ * @param {KeyboardEvent} event
+ */
+export const hasModifier = event => event.ctrlKey || event.metaKey || event.altKey

@@ -1,41 +1,40 @@
 // The graph's frames, made as they come into view: a whole inverted tree can have the square of the nodes.
 import { amountAt, sizeOf } from './measure.mjs'
-import { definitionOf, depthOf, endOf, nodeCount, parentOf } from './profile.mjs'
+import { NO_DEFINITION, definitionOf, depthOf, endOf, nodeCount, parentOf } from './profile.mjs'
 
 /** @import { Amount, Measures } from './measure.mjs' */
 
 /**
+ * One box of the graph.
  * @typedef {object} Frame
- * @property {string} id Its node. When inverted, a node at which samples end, and how many callers up it is.
+ * @property {string} id Its node. When inverted, `leaf.callers`: a node at which samples end, and how many callers
+ *   above that the frame is.
  * @property {number} definition
  * @property {Frame | undefined} parent
  * @property {number} depth
- * @property {number} left
+ * @property {number} left In the values' unit, as is `width`.
  * @property {number} width
  * @property {Amount} total
  * @property {Amount} own
  * @property {number} node
  * @property {number[]} [members] When inverted, pairs of a node at which samples end and its ancestor here.
  * @property {number} [reach] When inverted, the depth of its longest stack.
- * @property {Frame[]} [children]
+ * @property {Frame[]} [children] Made by the first call of `childrenOf`.
  */
 
 const NOTHING = { before: 0, after: 0 }
 
 /**
+ * A frame's children in the upright graph.
  * @param {Measures} measures
  * @param {Frame} parent
  * @returns {Frame[]}
  */
 function calleesOf({ widths, total, own }, parent) {
   const children = []
-  for (
-    let node = parent.node + 1, { left } = parent;
-    node < endOf[parent.node];
-    left += widths[node], node = endOf[node]
-  ) {
+  let { left } = parent
+  for (let node = parent.node + 1; node < endOf[parent.node]; node = endOf[node]) {
     if (widths[node] === 0) continue
-    const amounts = { total: amountAt(total, node), own: amountAt(own, node) }
     children.push({
       id: String(node),
       definition: definitionOf[node],
@@ -44,13 +43,16 @@ function calleesOf({ widths, total, own }, parent) {
       left,
       width: widths[node],
       node,
-      ...amounts,
+      total: amountAt(total, node),
+      own: amountAt(own, node),
     })
+    left += widths[node]
   }
   return children
 }
 
 /**
+ * A frame's children in the inverted graph: its members' callers, grouped by function, widest first.
  * @param {Measures} measures
  * @param {Frame} parent
  * @returns {Frame[]}
@@ -60,7 +62,8 @@ function callersOf({ own }, parent) {
   const groups = new Map()
   const { members = [], depth } = parent
   for (let at = 0; at < members.length; at += 2) {
-    const [leaf, node] = [members[at], depth === 0 ? members[at] : parentOf[members[at + 1]]]
+    const leaf = members[at]
+    const node = depth === 0 ? leaf : parentOf[members[at + 1]]
     if (node === 0) continue
     const definition = definitionOf[node]
     let frame = groups.get(definition)
@@ -88,10 +91,15 @@ function callersOf({ own }, parent) {
     frame.reach = Math.max(frame.reach, depthOf[leaf])
   }
   const children = [...groups.values()].sort((a, b) => b.width - a.width)
-  children.reduce((left, frame) => (frame.left = left) + frame.width, parent.left)
+  let { left } = parent
+  for (const child of children) {
+    child.left = left
+    left += child.width
+  }
   return children
 }
 
+/** The tree of frames for one set of measures, upright or inverted. */
 export class Frames {
   /**
    * @param {Measures} measures
@@ -109,7 +117,7 @@ export class Frames {
     /** @type {Frame} */
     this.root = {
       id: '',
-      definition: -1,
+      definition: NO_DEFINITION,
       parent: undefined,
       depth: 0,
       left: 0,
@@ -126,7 +134,8 @@ export class Frames {
    * @returns {Frame[]}
    */
   childrenOf(frame) {
-    return (frame.children ??= (this.inverted ? callersOf : calleesOf)(this.measures, frame))
+    frame.children ??= this.inverted ? callersOf(this.measures, frame) : calleesOf(this.measures, frame)
+    return frame.children
   }
 
   /**
@@ -138,8 +147,9 @@ export class Frames {
     const [start, callers = 0] = id.split('.').map(Number)
     const path = []
     for (let node = start; node > 0 && node in parentOf; node = parentOf[node]) path.push(definitionOf[node])
+    const fromRoot = this.inverted ? path.slice(0, callers + 1) : path.reverse()
     let frame = this.root
-    for (const definition of this.inverted ? path.slice(0, callers + 1) : path.reverse()) {
+    for (const definition of fromRoot) {
       const child = this.childrenOf(frame).find(child => child.definition === definition)
       if (child === undefined) break
       frame = child

@@ -1,50 +1,91 @@
-// Draws the whole page from the state, each time that changes.
+// The viewer's entry: draws the whole page from the state, each time that changes.
+// After a change in this folder, `node scripts/bundle-viewer.js` or `npm run generate` renews the page that ships.
 import { drawControls, listenToControls } from './controls.mjs'
 import { Frames } from './frames.mjs'
-import { describeFrame, drawGraph, drawLegend, listenToGraph, scrollToFrame } from './graph.mjs'
+import { drawFunctions } from './functions.mjs'
+import { describeFrame, drawGraph, listenToGraph, scrollToFrame } from './graph.mjs'
+import { drawLegend } from './legend.mjs'
 import { measure } from './measure.mjs'
-import { drawFunctions, drawSelection, listenToPanel } from './panel.mjs'
+import { listenToPanel } from './panel.mjs'
 import { search } from './search.mjs'
+import { drawSelection } from './selection.mjs'
 import { currentState } from './state.mjs'
 import { drawTimeline, listenToTimeline } from './timeline.mjs'
 
+/** @import { Frame } from './frames.mjs' */
+/** @import { Measures } from './measure.mjs' */
+/** @import { Matches } from './search.mjs' */
+/** @import { State } from './state.mjs' */
+
 /**
+ * A state, and all that is worked out from it for drawing.
  * @typedef {object} View
- * @property {import('./state.mjs').State} state
- * @property {import('./measure.mjs').Measures} measures
- * @property {import('./search.mjs').Matches} matches
+ * @property {State} state
+ * @property {Measures} measures
+ * @property {Matches | undefined} matches Undefined without a search.
  * @property {Frames} frames
- * @property {import('./frames.mjs').Frame} zoomed
- * @property {import('./frames.mjs').Frame | undefined} selected
+ * @property {Frame} zoomed The frame that fills the width.
+ * @property {Frame | undefined} selected
  */
 
+/**
+ * Whether two states agree in these fields.
+ * @param {State} a
+ * @param {State} b
+ * @param {Array<keyof State>} fields
+ */
+const agree = (a, b, ...fields) => fields.every(field => String(a[field]) === String(b[field]))
+
+/**
+ * Works out a state's view, and takes from the previous view what the change leaves as it was.
+ * @param {State} state
+ * @param {View | undefined} previous
+ * @returns {View}
+ */
+function viewOf(state, previous) {
+  const keepsMeasures = previous !== undefined && agree(previous.state, state, 'column', 'labels', 'window')
+  const keepsFrames = keepsMeasures && agree(previous.state, state, 'inverted')
+  const keepsMatches = keepsFrames && agree(previous.state, state, 'search', 'regexp')
+  const measures = keepsMeasures ? previous.measures : measure(state)
+  const frames = keepsFrames ? previous.frames : new Frames(measures, state.inverted)
+  const matches = keepsMatches ? previous.matches : search(measures, state)
+  // Where a filter has removed the selected frame, the nearest one is another function's.
+  const nearest = state.frame === '' ? undefined : frames.nearest(state.frame)
+  const selected = nearest?.definition === state.definition ? nearest : undefined
+  return { state, measures, frames, matches, zoomed: frames.nearest(state.zoom), selected }
+}
+
+/**
+ * Whether a change leads to another place in the graph, which must then be scrolled to.
+ * @param {View} view
+ * @param {View | undefined} previous
+ */
+function hasMoved({ state, frames, selected }, previous) {
+  if (frames !== previous?.frames || state.zoom !== previous.state.zoom) return true
+  return selected !== undefined && state.frame !== previous.state.frame
+}
+
 /** @type {View} */
-let latest
+let view
 
 function render() {
-  const [state, old] = [currentState(), latest]
-  /** @param {Array<keyof typeof state>} names */
-  const keeps = (...names) => old !== undefined && names.every(name => String(old.state[name]) === String(state[name]))
-  const measures = keeps('column', 'labels', 'window') ? old.measures : measure(state)
-  const frames = measures === old?.measures && keeps('inverted') ? old.frames : new Frames(measures, state.inverted)
-  const matches = frames === old?.frames && keeps('search', 'regexp') ? old.matches : search(measures, state)
-  const selected = state.frame === '' ? undefined : frames.nearest(state.frame)
-  const view = (latest = {
-    state,
-    measures,
-    frames,
-    matches,
-    zoomed: frames.nearest(state.zoom),
-    selected: selected?.definition === state.definition ? selected : undefined,
-  })
-  for (const draw of [drawControls, drawTimeline, drawLegend, describeFrame]) draw(view)
-  if (frames === old?.frames && keeps('zoom') && (keeps('frame') || !view.selected)) drawGraph(view)
-  else scrollToFrame(view, view.selected ?? view.zoomed)
+  const previous = view
+  view = viewOf(currentState(), previous)
+  drawControls(view)
+  drawTimeline(view)
+  drawLegend(view)
+  describeFrame(view)
+  if (hasMoved(view, previous)) scrollToFrame(view, view.selected ?? view.zoomed)
+  else drawGraph(view)
   drawFunctions(view)
   drawSelection(view)
 }
 
-for (const listen of [listenToControls, listenToGraph, listenToPanel, listenToTimeline]) listen(() => latest)
+const currentView = () => view
+listenToControls(currentView)
+listenToGraph(currentView)
+listenToPanel(currentView)
+listenToTimeline()
 // A browser may restore a form's values after the script has run, so the page is drawn again once it shows.
 for (const name of ['statechange', 'hashchange', 'popstate', 'pageshow']) addEventListener(name, render)
 render()

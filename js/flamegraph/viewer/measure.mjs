@@ -1,5 +1,6 @@
-// Adds up the samples that a state keeps. A plain profile is all `after`.
+// Adds up the samples that a state keeps: by node, by function, by call and by line.
 import {
+  NO_DEFINITION,
   data,
   definitionOf,
   definitions,
@@ -12,9 +13,30 @@ import {
 } from './profile.mjs'
 
 /** @import { State } from './state.mjs' */
-/** @typedef {{ before: number, after: number }} Amount */
-/** @typedef {{ before: Float64Array, after: Float64Array }} Amounts */
-/** @typedef {ReturnType<typeof measure>} Measures */
+
+/**
+ * A value on the two sides of a difference. In a plain profile, `before` is zero.
+ * @typedef {{ before: number, after: number }} Amount
+ */
+/**
+ * An `Amount` for each node, or for each definition.
+ * @typedef {{ before: Float64Array, after: Float64Array }} Amounts
+ */
+/**
+ * The sums for one sample type, choice of labels and window.
+ * @typedef {object} Measures
+ * @property {number} column The sample type.
+ * @property {string} unit
+ * @property {number} whole What shares are of.
+ * @property {boolean} isDiff
+ * @property {Float64Array} rows What is kept of each of `data.rows`.
+ * @property {Float64Array} timeline The value of each step, inside the window or not.
+ * @property {Amounts} own Each node's self value.
+ * @property {Amounts} total Each node's value with its descendants'.
+ * @property {Float64Array} widths Each node's width in the graph, in the values' unit.
+ * @property {Amounts} ownByDefinition
+ * @property {Amounts} totalByDefinition
+ */
 
 /**
  * @param {number} length
@@ -39,19 +61,26 @@ export function add(sum, { before, after }) {
 }
 
 /**
- * Both sides together, so that what vanished still shows.
+ * The size of both sides together. Frames are this wide, so that what vanished still shows.
  * @param {Amount} amount
  */
 export const sizeOf = ({ before, after }) => Math.abs(before) + Math.abs(after)
 
 /**
- * Whether a row's value belongs to the base. Unless that is marked, the negative ones do.
+ * The change from one side to the other. In a plain profile, that is the value.
+ * @param {Amount} amount
+ */
+export const growthOf = ({ before, after }) => after - before
+
+/**
+ * Whether a row's value belongs to the base of a difference. Where no base is marked, the negative values do.
  * @param {number} row
  * @param {number} value
  */
 const isBefore = (row, value) => (hasBase ? data.labelSets[data.rows.second[row]][0] === 1 : value < 0)
 
 /**
+ * Adds `from[node]` to `sums[at]`.
  * @param {Amounts} sums
  * @param {number} at
  * @param {Amounts} from
@@ -67,89 +96,112 @@ function addNode(sums, at, from, node) {
  * @param {State} state
  */
 function keptRows({ column, labels, window: steps }) {
+  // A set's first number is not a label.
   const isKept = data.labelSets.map(set => labels.every(label => set.includes(label, 1)))
+  // With a window, the rows start empty and are filled from the steps inside it.
   const rows = Float64Array.from(data.rows.second, (set, row) =>
     isKept[set] && !steps ? data.rows.values[column][row] : 0,
   )
   const timeline = new Float64Array(stepCount)
   data.times.first.forEach((row, at) => {
-    const [step, value] = [data.times.second[at], isKept[data.rows.second[row]] ? data.times.values[column][at] : 0]
+    const step = data.times.second[at]
+    const value = isKept[data.rows.second[row]] ? data.times.values[column][at] : 0
     timeline[step] += value
     if (steps && step >= steps[0] && step < steps[1]) rows[row] += value
   })
   return { rows, timeline }
 }
 
-/** @param {State} state */
-export function measure(state) {
-  const { rows, timeline } = keptRows(state)
-  const [own, total, ownByDefinition, totalByDefinition] = [
-    nodeCount,
-    nodeCount,
-    definitions.length,
-    definitions.length,
-  ].map(zeros)
+/** @param {Float64Array} rows */
+function sumByNode(rows) {
+  const own = zeros(nodeCount)
   rows.forEach((value, row) => {
-    if (isBefore(row, value)) own.before[data.rows.first[row] + 1] -= value
-    else own.after[data.rows.first[row] + 1] += value
+    const node = data.rows.first[row] + 1
+    if (isBefore(row, value)) own.before[node] -= value
+    else own.after[node] += value
   })
+  const total = zeros(nodeCount)
   const widths = new Float64Array(nodeCount)
+  // Backwards, so that a node is complete before it is added to its parent.
   for (let node = nodeCount - 1; node > 0; node--) {
     addNode(total, node, own, node)
     addNode(total, parentOf[node], total, node)
-    widths[parentOf[node]] += widths[node] += Math.abs(own.before[node]) + Math.abs(own.after[node])
+    widths[node] += Math.abs(own.before[node]) + Math.abs(own.after[node])
+    widths[parentOf[node]] += widths[node]
   }
-  // A sample counts once, however often a function recurses in it.
-  const openUntil = new Uint32Array(definitions.length)
-  for (let node = 1; node < nodeCount; node++) {
-    const definition = definitionOf[node]
-    addNode(ownByDefinition, definition, own, node)
-    if (node < openUntil[definition]) continue
-    addNode(totalByDefinition, definition, total, node)
-    openUntil[definition] = endOf[node]
-  }
-  const { unit = '', whole = 0 } = settings.sampleTypes[state.column] ?? {}
-  const isDiff = hasBase || (data.rows.values[state.column] ?? []).some(value => value < 0)
-  return {
-    column: state.column,
-    unit,
-    whole,
-    isDiff,
-    rows,
-    timeline,
-    own,
-    total,
-    widths,
-    ownByDefinition,
-    totalByDefinition,
-  }
+  return { own, total, widths }
 }
 
 /**
- * As `peek` counts them.
- * @param {Measures} measures
- * @param {number} definition
- * @returns {Array<Array<[definition: number, Amount]>>} Callers, then callees.
+ * A sample counts once in a function's total, however often the function recurses in it.
+ * @param {Amounts} own By node.
+ * @param {Amounts} total By node.
  */
-export function callsOf({ total }, definition) {
-  const sides = [0, 1].map(() => ({ sums: zeros(definitions.length), openUntil: new Uint32Array(definitions.length) }))
+function sumByDefinition(own, total) {
+  const ownByDefinition = zeros(definitions.length)
+  const totalByDefinition = zeros(definitions.length)
+  // For each function, the nodes before this one are in its total already.
+  const countedUntil = new Uint32Array(definitions.length)
   for (let node = 1; node < nodeCount; node++) {
-    const [caller, callee] = [definitionOf[parentOf[node]], definitionOf[node]]
-    if (caller < 0 || (caller === definition) === (callee === definition)) continue
-    const [{ sums, openUntil }, other] = callee === definition ? [sides[0], caller] : [sides[1], callee]
-    if (node < openUntil[other]) continue
-    addNode(sums, other, total, node)
-    openUntil[other] = endOf[node]
+    const definition = definitionOf[node]
+    addNode(ownByDefinition, definition, own, node)
+    if (node < countedUntil[definition]) continue
+    addNode(totalByDefinition, definition, total, node)
+    countedUntil[definition] = endOf[node]
   }
-  return sides.map(({ sums }) => heaviest(definitions.map((_, other) => [other, amountAt(sums, other)])))
+  return { ownByDefinition, totalByDefinition }
 }
 
-/** @param {Array<[number, Amount]>} entries */
+/**
+ * @param {State} state
+ * @returns {Measures}
+ */
+export function measure(state) {
+  const { column } = state
+  const { unit = '', whole = 0 } = settings.sampleTypes[column] ?? {}
+  const isDiff = hasBase || (data.rows.values[column] ?? []).some(value => value < 0)
+  const { rows, timeline } = keptRows(state)
+  const { own, total, widths } = sumByNode(rows)
+  return { column, unit, whole, isDiff, rows, timeline, own, total, widths, ...sumByDefinition(own, total) }
+}
+
+/**
+ * The entries that have a value, heaviest first.
+ * @param {Array<[number, Amount]>} entries
+ */
 const heaviest = entries =>
   entries.filter(([, amount]) => sizeOf(amount) > 0).sort((a, b) => sizeOf(b[1]) - sizeOf(a[1]))
 
 /**
- * Within a window, a row's lines keep their proportions.
+ * A function's callers and callees, as `peek` counts them: each call once in a sample, and no call to itself.
+ * @param {Measures} measures
+ * @param {number} definition
+ * @returns {Record<'callers' | 'callees', Array<[definition: number, Amount]>>}
+ */
+export function callsOf({ total }, definition) {
+  const newTally = () => ({ sums: zeros(definitions.length), countedUntil: new Uint32Array(definitions.length) })
+  const callers = newTally()
+  const callees = newTally()
+  for (let node = 1; node < nodeCount; node++) {
+    const caller = definitionOf[parentOf[node]]
+    const callee = definitionOf[node]
+    const isOutgoing = caller === definition
+    const isIncoming = callee === definition
+    if (caller === NO_DEFINITION || isOutgoing === isIncoming) continue
+    const { sums, countedUntil } = isIncoming ? callers : callees
+    const other = isIncoming ? caller : callee
+    if (node < countedUntil[other]) continue
+    addNode(sums, other, total, node)
+    countedUntil[other] = endOf[node]
+  }
+  /** @param {Amounts} sums */
+  const ranked = sums => heaviest(definitions.map((_, other) => [other, amountAt(sums, other)]))
+  return { callers: ranked(callers.sums), callees: ranked(callees.sums) }
+}
+
+/**
+ * A function's self value by line, heaviest first. Lines are not timed, so inside a window a row's lines keep the
+ * proportions that they have in the whole profile.
  * @param {Measures} measures
  * @param {number} definition
  * @returns {Array<[line: number, Amount]>}
@@ -158,13 +210,15 @@ export function hotLinesOf({ column, rows }, definition) {
   /** @type {Map<number, Amount>} */
   const lines = new Map()
   data.lines.first.forEach((row, at) => {
-    if (definitionOf[data.rows.first[row] + 1] !== definition || rows[row] === 0) return
-    const value = Math.round(data.lines.values[column][at] * (rows[row] / (data.rows.values[column][row] || 1)))
-    const { before, after } = lines.get(data.lines.second[at]) ?? { before: 0, after: 0 }
-    lines.set(
-      data.lines.second[at],
-      isBefore(row, rows[row]) ? { before: before - value, after } : { before, after: after + value },
-    )
+    const node = data.rows.first[row] + 1
+    if (definitionOf[node] !== definition || rows[row] === 0) return
+    const keptShare = rows[row] / (data.rows.values[column][row] || 1)
+    const value = Math.round(data.lines.values[column][at] * keptShare)
+    const line = data.lines.second[at]
+    const amount = lines.get(line) ?? { before: 0, after: 0 }
+    if (isBefore(row, rows[row])) amount.before -= value
+    else amount.after += value
+    lines.set(line, amount)
   })
   return heaviest([...lines])
 }

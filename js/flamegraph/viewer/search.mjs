@@ -2,11 +2,21 @@
 import { add, amountAt } from './measure.mjs'
 import { definitionOf, definitions, endOf, nodeCount } from './profile.mjs'
 
-/** @import { Measures } from './measure.mjs' */
+/** @import { Amount, Measures } from './measure.mjs' */
 /** @import { State } from './state.mjs' */
-/** @typedef {ReturnType<typeof search>} Matches */
 
 /**
+ * What a search found.
+ * @typedef {object} Matches
+ * @property {boolean} isValid False for a regular expression that does not parse.
+ * @property {boolean[]} isMatch By definition.
+ * @property {Amount} own
+ * @property {Amount} total
+ * @property {number[]} nodes What Next and Previous step through, heaviest first.
+ */
+
+/**
+ * The test that a name or a file must pass. It ignores case.
  * @param {State} state
  * @returns {((text: string) => boolean) | undefined} Undefined for a pattern that is not valid.
  */
@@ -21,7 +31,8 @@ function searchTest({ search: text, regexp }) {
 }
 
 /**
- * The heaviest node of each definition.
+ * The heaviest node of each definition. Nodes with a self value come first, since the inverted graph has those in
+ * its first row.
  * @param {Measures} measures
  * @param {number[]} nodes Heaviest first.
  * @returns {number[]}
@@ -29,13 +40,15 @@ function searchTest({ search: text, regexp }) {
 function oneEach({ own }, nodes) {
   /** @type {Map<number, number>} */
   const chosen = new Map()
-  // Where it has a value of its own, it is in the inverted graph's first row.
   const hasOwn = nodes.filter(node => own.before[node] !== 0 || own.after[node] !== 0)
-  for (const node of [...hasOwn, ...nodes]) chosen.set(definitionOf[node], chosen.get(definitionOf[node]) ?? node)
+  for (const node of [...hasOwn, ...nodes]) {
+    if (!chosen.has(definitionOf[node])) chosen.set(definitionOf[node], node)
+  }
   return [...chosen.values()]
 }
 
 /**
+ * The nodes in the graph whose function is wanted. When inverted, one node for each function.
  * @param {Measures} measures
  * @param {(definition: number) => boolean} isWanted
  * @param {boolean} inverted
@@ -51,24 +64,23 @@ export function nodesOf(measures, isWanted, inverted) {
 }
 
 /**
- * Undefined without a search.
  * @param {Measures} measures
  * @param {State} state
+ * @returns {Matches | undefined} Undefined without a search.
  */
 export function search(measures, state) {
   if (state.search === '') return undefined
   const test = searchTest(state)
   const isMatch = definitions.map(({ name, file }) => test !== undefined && (test(name) || (file !== '' && test(file))))
-  const [own, total] = [
-    { before: 0, after: 0 },
-    { before: 0, after: 0 },
-  ]
-  for (let node = 1, openUntil = 0; node < nodeCount; node++) {
+  const own = { before: 0, after: 0 }
+  const total = { before: 0, after: 0 }
+  let countedUntil = 0
+  for (let node = 1; node < nodeCount; node++) {
     if (!isMatch[definitionOf[node]]) continue
     add(own, amountAt(measures.own, node))
     // A match inside a match is in the total already.
-    if (node >= openUntil) add(total, amountAt(measures.total, node))
-    openUntil = Math.max(openUntil, endOf[node])
+    if (node >= countedUntil) add(total, amountAt(measures.total, node))
+    countedUntil = Math.max(countedUntil, endOf[node])
   }
   return {
     isValid: test !== undefined,

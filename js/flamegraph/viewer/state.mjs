@@ -1,36 +1,41 @@
 // What is shown. It lives in the URL's fragment alone, so that Back, Forward and reload cannot disagree with it.
-import { data, labelKeys, settings, stepCount } from './profile.mjs'
+import { NO_DEFINITION, data, labelKeys, settings, stepCount } from './profile.mjs'
 
 /**
  * @typedef {object} State
- * @property {number} column
- * @property {number[]} labels Positions in `data.labels`.
- * @property {[number, number] | undefined} window In steps.
+ * @property {number} column The sample type.
+ * @property {number[]} labels The labels that samples must have, as positions in `data.labels`.
+ * @property {[number, number] | undefined} window The span of time that samples must be in, in steps.
  * @property {boolean} inverted
- * @property {string} zoom A frame's id.
- * @property {string} frame The selected one's id.
- * @property {number} definition The selected one, or -1.
+ * @property {string} zoom The id of the frame that fills the width.
+ * @property {string} frame The id of the selected frame, or empty.
+ * @property {number} definition The selected function, or `NO_DEFINITION`.
  * @property {string} search
- * @property {boolean} regexp
+ * @property {boolean} regexp Whether `search` is a regular expression.
  * @property {string} sort A column of the table, after `-` to reverse it.
  */
 
-/** @returns {State} */
+/**
+ * The state in the URL. What does not fit this profile gives way to the default.
+ * @returns {State}
+ */
 export function currentState() {
   const given = new URLSearchParams(location.hash.slice(1))
   const column = settings.sampleTypes.findIndex(({ type }) => type === given.get('type'))
+  const labels = labelKeys.map(key => {
+    const value = given.get(`label.${key}`)
+    return data.labels.findIndex(label => label[0] === key && label[1] === value)
+  })
   const [since, until] = (given.get('window') ?? '').split('-').map(Number)
-  const definition = Number(given.get('function') ?? -1)
+  const definition = Number(given.get('function') ?? NO_DEFINITION)
   return {
     column: column < 0 ? settings.column : column,
-    labels: labelKeys
-      .map(key => data.labels.findIndex(label => label[0] === key && label[1] === given.get(`label.${key}`)))
-      .filter(at => at >= 0),
+    labels: labels.filter(label => label >= 0),
     window: since >= 0 && since < until && until <= stepCount ? [since, until] : undefined,
     inverted: given.has('inverted'),
     zoom: given.get('zoom') ?? '',
     frame: given.get('frame') ?? '',
-    definition: definition in data.definitions ? definition : -1,
+    definition: definition in data.definitions ? definition : NO_DEFINITION,
     search: given.get('search') ?? '',
     regexp: given.has('regexp'),
     sort: given.get('sort') ?? '',
@@ -38,31 +43,36 @@ export function currentState() {
 }
 
 /**
- * Small steps, such as a letter or an arrow key, leave no entry in the history.
+ * A state as a fragment, without what is at its default.
+ * @param {State} state
+ * @returns {string}
+ */
+function toFragment(state) {
+  const pairs = [
+    ['type', state.column === settings.column ? '' : settings.sampleTypes[state.column].type],
+    ...state.labels.map(label => data.labels[label]).map(([key, value]) => [`label.${key}`, value]),
+    ['window', state.window?.join('-') ?? ''],
+    ['function', state.definition === NO_DEFINITION ? '' : String(state.definition)],
+    ['inverted', state.inverted ? '1' : ''],
+    ['zoom', state.zoom],
+    ['frame', state.frame],
+    ['search', state.search],
+    ['regexp', state.regexp ? '1' : ''],
+    ['sort', state.sort],
+  ]
+  return `#${new URLSearchParams(pairs.filter(([, value]) => value !== ''))}`
+}
+
+/**
+ * Changes the state, which draws the page again.
  * @param {Partial<State>} changes
- * @param {boolean} [isSmall]
+ * @param {boolean} [isSmall] A small step, such as a letter or an arrow key, leaves no entry in the history.
  */
 export function change(changes, isSmall = false) {
-  const {
-    column,
-    labels,
-    window: steps,
-    inverted,
-    zoom,
-    frame,
-    definition,
-    search,
-    regexp,
-    sort,
-  } = { ...currentState(), ...changes }
-  const pairs = [
-    ['type', column === settings.column ? '' : settings.sampleTypes[column].type],
-    ...labels.map(at => [`label.${data.labels[at][0]}`, data.labels[at][1]]),
-    ['window', steps?.join('-') ?? ''],
-    ['function', definition < 0 ? '' : String(definition)],
-    ...Object.entries({ inverted: inverted ? '1' : '', zoom, frame, search, regexp: regexp ? '1' : '', sort }),
-  ]
-  const fragment = `#${new URLSearchParams(pairs.filter(([, value]) => value !== ''))}`
-  if (fragment !== (location.hash || '#')) history[isSmall ? 'replaceState' : 'pushState'](null, '', fragment)
+  const fragment = toFragment({ ...currentState(), ...changes })
+  if (fragment !== (location.hash || '#')) {
+    if (isSmall) history.replaceState(null, '', fragment)
+    else history.pushState(null, '', fragment)
+  }
   dispatchEvent(new Event('statechange'))
 }
