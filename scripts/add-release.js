@@ -15,6 +15,7 @@ const { RELEASES, hashOf } = require('../js/serializer/releases.js')
 /** @typedef {keyof typeof RELEASES} Name */
 
 const root = path.join(__dirname, '..')
+/** The script in `__test__/serializer` that compares each package with us. */
 const CHECKS = { '@datadog/pprof': 'check-pprof.js', 'dd-trace': 'check-labels.js' }
 
 const byVersion = new Intl.Collator('en', { numeric: true }).compare
@@ -47,6 +48,7 @@ function tracerReleases() {
 }
 
 /**
+ * The releases that an argument stands for.
  * @param {string} argument
  * @returns {string[]} Each as `name@version`.
  */
@@ -55,7 +57,8 @@ function expand(argument) {
   let tracers = tracerReleases()
   const pprofs = []
   if (argument === '--newest') {
-    tracers = [...new Map(tracers.map(tracer => [parseInt(tracer.version), tracer])).values()]
+    const newestByMajor = new Map(tracers.map(tracer => [parseInt(tracer.version), tracer]))
+    tracers = [...newestByMajor.values()]
     pprofs.push(run('npm', ['view', '@datadog/pprof@latest', 'version']).trim())
   }
   pprofs.push(...tracers.map(({ pprof }) => pprof))
@@ -77,9 +80,10 @@ function hashOfTarball(name, version, folder) {
 }
 
 /**
+ * Checks one release and records it. Throws if its bytes differ from ours.
  * @param {Name} name
  * @param {string} version
- * @param {string} folder
+ * @param {string} folder An empty folder to work in.
  * @returns {string} What happened.
  */
 function add(name, version, folder) {

@@ -9,7 +9,7 @@ const path = require('node:path')
 const root = path.join(__dirname, '..')
 const profile = process.argv.includes('--quick') ? 'quick' : 'release'
 
-const report = /** @type {any} */ (process.report.getReport())
+const report = /** @type {{ header: { glibcVersionRuntime?: string } }} */ (process.report.getReport())
 const musl = process.platform === 'linux' && !report.header.glibcVersionRuntime
 // Rust links musl statically by default, which rules out a shared library.
 if (musl) process.env.RUSTFLAGS = `${process.env.RUSTFLAGS ?? ''} -Ctarget-feature=-crt-static`
@@ -26,6 +26,7 @@ const cargo = spawnSync('cargo', args, {
 if (cargo.error) console.error(`Could not run cargo (${cargo.error.message}). Install Rust from https://rustup.rs.`)
 if (cargo.status !== 0) process.exit(1)
 
+// Cargo prints a line of JSON for each thing that it builds.
 const library = cargo.stdout
   .trim()
   .split('\n')
@@ -34,7 +35,9 @@ const library = cargo.stdout
   .flatMap(message => message.filenames ?? [])
   .find(file => /\.(so|dylib|dll)$/.test(file))
 
-const suffix = { linux: musl ? '-musl' : '-gnu', win32: '-msvc' }[/** @type {string} */ (process.platform)] ?? ''
+/** @type {Partial<Record<NodeJS.Platform, string>>} */
+const suffixes = { linux: musl ? '-musl' : '-gnu', win32: '-msvc' }
+const suffix = suffixes[process.platform] ?? ''
 const target = path.join(root, `pprof-format-native.${process.platform}-${process.arch}${suffix}.node`)
 // Renamed into place: overwriting a library would crash the processes that have it loaded.
 fs.copyFileSync(library, `${target}.tmp`)

@@ -1,6 +1,6 @@
-// Usage: node scripts/soak.js [operations]
 // Mixes encodes, decodes, builders and readers, and fails if the resident memory keeps growing. It runs once
 // with an event loop that turns, and once in a loop that never yields, where no finalizer can run.
+// Usage: node scripts/soak.js [operations]
 'use strict'
 
 const { Profile, ProfileBuilder } = require('pprof-format-native')
@@ -8,6 +8,7 @@ const { fromPprofToBytes, toPprof } = require('pprof-format-native/otel')
 const { ProfileReader, compare, diff, merge } = require('pprof-format-native/reader')
 
 const OPERATIONS = Number(process.argv[2] ?? 100_000)
+/** The run is cut into stretches, and the peak of the last two is compared with that of the first few. */
 const STRETCHES = 10
 const WARM_UP_STRETCHES = 4
 const ALLOWED_GROWTH_MB = 8
@@ -16,8 +17,9 @@ const ALLOWED_GROWTH_MB = 8
 function filledBuilder() {
   const builder = new ProfileBuilder({ sampleTypes: [{ type: 'wall', unit: 'nanoseconds' }] })
   const frames = Array.from({ length: 60 }, (_, line) => builder.addFrame({ name: `f${line}`, file: 'app.js', line }))
-  for (let index = 0; index < 250; index++)
+  for (let index = 0; index < 250; index++) {
     builder.addSample(frames.slice(index % 60), [index], { at: 2n ** 60n + BigInt(index) })
+  }
   return builder
 }
 
@@ -36,7 +38,7 @@ function using(resource, use) {
 }
 
 /**
- * Errors must not leak either.
+ * Makes a call that must throw, since errors must not leak memory either.
  * @param {() => unknown} call
  */
 function refused(call) {
@@ -47,6 +49,8 @@ function refused(call) {
   }
   throw new Error('bad input was accepted')
 }
+
+const NOT_A_NUMBER = /** @type {never} */ (Symbol('bad'))
 
 const SYNCHRONOUS = [
   () => profile.encode(),
@@ -64,7 +68,7 @@ const SYNCHRONOUS = [
   () => using(merge([packed, profile]), reader => reader.total()),
   () => toPprof(fromPprofToBytes(packed)),
   () => refused(() => ProfileReader.from(packed.subarray(0, 500))),
-  () => refused(() => new Profile({ ...profile, comment: [/** @type {any} */ (Symbol('bad'))] }).encode()),
+  () => refused(() => new Profile({ ...profile, comment: [NOT_A_NUMBER] }).encode()),
 ]
 
 const MIXED = [
@@ -91,9 +95,8 @@ async function soak(name, operations) {
     peaks.push(peak)
   }
   const growth = Math.max(...peaks.slice(-2)) - Math.max(...peaks.slice(0, WARM_UP_STRETCHES))
-  console.log(
-    `${name}: peak RSS by tenths ${peaks.map(peak => peak.toFixed(0)).join(' ')} MB; ${growth.toFixed(1)} MB after warm-up`,
-  )
+  const figures = peaks.map(peak => peak.toFixed(0)).join(' ')
+  console.log(`${name}: peak RSS by tenths ${figures} MB; ${growth.toFixed(1)} MB after warm-up`)
   if (growth > ALLOWED_GROWTH_MB) process.exitCode = 1
 }
 

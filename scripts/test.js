@@ -12,7 +12,7 @@ const ON_BOTH_BACKENDS = ['compat', 'boundary']
 /**
  * @param {string[]} folders
  * @param {string} backend
- * @returns {boolean}
+ * @returns {boolean} Whether every test passed.
  */
 function run(folders, backend) {
   const files = folders.flatMap(folder => {
@@ -27,11 +27,7 @@ function run(folders, backend) {
 }
 
 const folders = process.argv.length > 2 ? process.argv.slice(2) : fs.readdirSync(tests)
-const passed = [
-  run(folders, 'native'),
-  run(
-    folders.filter(folder => ON_BOTH_BACKENDS.includes(folder)),
-    'js',
-  ),
-]
-process.exitCode = passed.every(Boolean) ? 0 : 1
+const fallbackFolders = folders.filter(folder => ON_BOTH_BACKENDS.includes(folder))
+const passedNative = run(folders, 'native')
+const passedFallback = run(fallbackFolders, 'js')
+process.exitCode = passedNative && passedFallback ? 0 : 1

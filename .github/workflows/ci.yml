@@ -97,7 +97,8 @@ jobs:
         with:
           path: npm
       - run: npm ci --ignore-scripts
-      - run: node scripts/check/binaries.js --headers-only && node scripts/check/binaries.js --headers-only win32-arm64-msvc
+      - run: node scripts/check/binaries.js --headers-only
+      - run: node scripts/check/binaries.js --headers-only win32-arm64-msvc
       - run: node scripts/check/runtimes.js
       - run: node scripts/release/stage.js
       - run: node scripts/check/registry.js

@@ -1,3 +1,4 @@
+// @ts-check
 // Installs the last commit as an override, from `npm pack` and from a git URL, and runs real dd-trace on each.
 'use strict'
 
@@ -14,6 +15,10 @@ const { check } = require('./checklist.js')
 // Each install builds in a new clone. This way the dependencies compile once.
 process.env.CARGO_TARGET_DIR = path.join(cache, 'target-installs')
 
+/**
+ * @param {string} name
+ * @param {string} source Where npm is to get the package.
+ */
 async function checkOverride(name, source) {
   const manifest = {
     private: true,
@@ -24,6 +29,7 @@ async function checkOverride(name, source) {
   for (const command of ['install', 'ci']) {
     await check(`${name}, npm ${command}`, async () => {
       npm(`${command} --no-audit --no-fund`, app)
+      // @ts-expect-error The helper has no types, so its optional fields look required.
       const { onPool } = await captureUpload(app, { flags: ['-r', 'dd-trace/init'], spyOn: 'pprof-format' })
       assert.deepEqual(onPool, ['space', 'wall'])
     })
@@ -34,12 +40,7 @@ main(async () => {
   const clone = scratch()
   run('git', ['clone', '--quiet', root, clone])
   npm('pack', clone)
-  await checkOverride(
-    'tarball',
-    `file:${path.join(
-      clone,
-      fs.readdirSync(clone).find(name => name.endsWith('.tgz')),
-    )}`,
-  )
+  const [tarball] = fs.readdirSync(clone).filter(name => name.endsWith('.tgz'))
+  await checkOverride('tarball', `file:${path.join(clone, tarball)}`)
   await checkOverride('git URL', `git+${pathToFileURL(clone)}`)
 })

@@ -1,3 +1,4 @@
+// @ts-check
 // Publishes the staged tarballs to a registry on loopback, and installs them from it with each package manager.
 'use strict'
 
@@ -15,21 +16,38 @@ const { main, root, run } = require('../release/tools.js')
 const { check } = require('./checklist.js')
 const { fromNpm, node } = require('./hosts.js')
 
+/**
+ * How one package manager is told of the override, and how it installs.
+ * @typedef {object} Manager
+ * @property {object} [manifest] Fields for the app's `package.json`.
+ * @property {Record<string, string>} [files] Other files for the app.
+ * @property {string[][]} installs Commands that must each give a working app.
+ * @property {string[]} [start] The command that runs a script, if that is not plain Node.js.
+ * @property {boolean} [fallsBack] Whether the app is expected to lack the binary.
+ */
+
 const overrides = { 'pprof-format': `npm:pprof-format-native@${version}` }
 
-/** A registry with no link to any other. */
-async function startRegistry() {
+/** A port on loopback that nothing listens on. */
+async function freePort() {
   const probe = net.createServer().listen(0, '127.0.0.1')
   await once(probe, 'listening')
-  const url = `http://127.0.0.1:${probe.address().port}/`
+  const { port } = /** @type {net.AddressInfo} */ (probe.address())
   await once(probe.close(), 'close')
+  return port
+}
+
+/** Starts a registry with no link to any other. */
+async function startRegistry() {
+  const url = `http://127.0.0.1:${await freePort()}/`
   const config = {
     storage: './storage',
     web: { enable: false },
     packages: { '**': { access: '$all', publish: '$all' } },
     max_body_size: '50mb',
+    log: { type: 'stdout', level: 'info' },
   }
-  const cwd = scratch({ 'config.yaml': JSON.stringify({ ...config, log: { type: 'stdout', level: 'info' } }) })
+  const cwd = scratch({ 'config.yaml': JSON.stringify(config) })
   const log = path.join(cwd, 'log')
   const args = [fromNpm('verdaccio', '6.10.4', 'bin/verdaccio'), '--config', 'config.yaml', '--listen', url]
   const child = spawn(node(22), args, { cwd, stdio: ['ignore', fs.openSync(log, 'w'), 'inherit'] })
@@ -40,12 +58,20 @@ async function startRegistry() {
   return { url, stop: () => child.kill() }
 }
 
+/**
+ * Runs a command that knows only the registry at `url`.
+ * @param {string} url
+ * @param {string} cwd
+ * @param {string[]} command
+ */
 function runIsolated(url, cwd, [program, ...args]) {
   return run(program, args, { cwd, env: isolated(url), stdio: 'pipe' })
 }
 
+/** @param {string} url */
 function publish(url) {
   const dist = path.join(root, 'dist')
+  /** @param {string} folder */
   const tarballs = folder =>
     fs
       .readdirSync(folder)
@@ -61,7 +87,9 @@ function publish(url) {
   }
 }
 
+/** @returns {Record<string, Manager>} */
 function managers() {
+  /** @param {string[]} program */
   const pnpm = program => ({
     files: { 'pnpm-workspace.yaml': JSON.stringify({ overrides, minimumReleaseAge: 0, updateNotifier: false }) },
     installs: [
@@ -104,6 +132,10 @@ function managers() {
   }
 }
 
+/**
+ * @param {string} url
+ * @param {Manager} manager
+ */
 function install(url, { manifest, files, installs, start = [process.execPath], fallsBack }) {
   const app = scratch({
     ...roundTripScripts('profiler'),

@@ -1,3 +1,4 @@
+// @ts-check
 // Runs the released linux-x64-gnu binary on each supported version of Node.js, on Bun and on Deno.
 'use strict'
 
@@ -13,17 +14,22 @@ const { copyWith, runCompat } = require('./compat.js')
 const { bun, deno, node } = require('./hosts.js')
 
 const [target] = chooseTargets(['linux-x64-gnu'])
-// Neither then looks for an update or sends a crash report.
+/** With these, neither Deno nor Bun looks for an update or sends a crash report. */
 const OFFLINE = { DENO_NO_UPDATE_CHECK: '1', DO_NOT_TRACK: '1' }
 
-/** How each runtime runs a script, and a test file. */
+/** @typedef {{ name: string, commands(): { script: string[], test: string[] } }} Runtime */
+
+/**
+ * How each runtime runs a script, and a test file. Asking for the commands installs the runtime.
+ * @type {Runtime[]}
+ */
 const RUNTIMES = [
-  ...Object.entries(NODE).map(([major, version]) => [
-    `Node.js ${version}`,
-    () => ({ script: [node(major)], test: [node(major)] }),
-  ]),
-  ['Bun', () => ({ script: [bun(), '--no-install'], test: [bun(), 'test', '--timeout=120000'] })],
-  ['Deno', () => ({ script: [deno(), 'run', '-A'], test: [deno(), 'test', '-A', '--no-check'] })],
+  ...Object.entries(NODE).map(([major, version]) => ({
+    name: `Node.js ${version}`,
+    commands: () => ({ script: [node(major)], test: [node(major)] }),
+  })),
+  { name: 'Bun', commands: () => ({ script: [bun(), '--no-install'], test: [bun(), 'test', '--timeout=120000'] }) },
+  { name: 'Deno', commands: () => ({ script: [deno(), 'run', '-A'], test: [deno(), 'test', '-A', '--no-check'] }) },
 ]
 
 main(async () => {
@@ -31,12 +37,17 @@ main(async () => {
   for (const [name, text] of Object.entries(roundTripScripts('./index.js'))) {
     fs.writeFileSync(path.join(cwd, name), name.endsWith('.mjs') ? text.replace('index.js', 'index.mjs') : text)
   }
+  /**
+   * @param {string[]} command
+   * @param {string} script
+   * @param {string} backend
+   */
   function roundTrip([program, ...args], script, backend) {
     const env = { ...process.env, ...OFFLINE, PPROF_FORMAT_NATIVE_BACKEND: backend }
     return JSON.parse(run(program, [...args, script], { cwd, env, stdio: 'pipe' }))
   }
 
-  for (const [name, commands] of RUNTIMES) {
+  for (const { name, commands } of RUNTIMES) {
     await check(`${name}, CommonJS and ESM on both back ends`, () => {
       for (const script of ['round-trip.js', 'round-trip.mjs']) {
         assert.deepEqual(roundTrip(commands().script, script, 'native'), ON_NATIVE)

@@ -1,4 +1,4 @@
-// Rust for every target, with Zig as the linker.
+// Installs the toolchain that builds every target from Linux: Rust, with Zig as the linker.
 'use strict'
 
 const fs = require('node:fs')
@@ -36,7 +36,7 @@ function crossEnvironment() {
     CARGO_ZIGBUILD_CACHE_DIR: path.join(cache, 'zigbuild'),
     ZIG_GLOBAL_CACHE_DIR: path.join(cache, 'zig-cache'),
     LIBNODE_PATH: libnode,
-    // For -Zbuild-std.
+    // Lets stable Rust take -Zbuild-std.
     RUSTC_BOOTSTRAP: '1',
   }
 }

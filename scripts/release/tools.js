@@ -1,4 +1,4 @@
-// Runs other programs, and keeps those that had to be downloaded.
+// What the release scripts and their checks share: running other programs, and a cache of those that are downloaded.
 'use strict'
 
 const { spawnSync } = require('node:child_process')
@@ -22,10 +22,12 @@ function run(command, args, options) {
     maxBuffer: Infinity,
     ...options,
   })
-  if (error)
+  if (error) {
     throw new Error(`Could not run ${command} (${error.message}). docs/platforms.md lists what must be installed.`)
-  if (status !== 0)
+  }
+  if (status !== 0) {
     throw new Error(`${command} ${args.join(' ')} ended with ${signal ?? status}\n${stdout ?? ''}${stderr ?? ''}`)
+  }
   return String(stdout ?? '')
 }
 
@@ -55,14 +57,12 @@ function cached(name, fill) {
  * @returns {string} Their `bin` folder.
  */
 function fromConda(name, packages) {
-  return path.join(
-    cached(name, folder => {
-      // micromamba insists on making the folder itself.
-      fs.rmdirSync(folder)
-      run('micromamba', ['create', '--yes', '--quiet', '--prefix', folder, '--channel', 'conda-forge', ...packages])
-    }),
-    'bin',
-  )
+  const prefix = cached(name, folder => {
+    // micromamba insists on making the folder itself.
+    fs.rmdirSync(folder)
+    run('micromamba', ['create', '--yes', '--quiet', '--prefix', folder, '--channel', 'conda-forge', ...packages])
+  })
+  return path.join(prefix, 'bin')
 }
 
 /**
@@ -78,18 +78,17 @@ function fromPyPi(name, args) {
 }
 
 /**
- * Works through a list with one item to a core.
+ * Works through a list, with as many items at a time as there are cores.
  * @template T
  * @param {T[]} items
  * @param {(item: T) => Promise<void>} work
  */
 async function inParallel(items, work) {
   const queue = items.values()
-  await Promise.all(
-    Array.from({ length: os.availableParallelism() }, async () => {
-      for (const item of queue) await work(item)
-    }),
-  )
+  async function drain() {
+    for (const item of queue) await work(item)
+  }
+  await Promise.all(Array.from({ length: os.availableParallelism() }, drain))
 }
 
 /**
