@@ -1,3 +1,5 @@
+// @ts-check
+// Runs the chosen benchmark suites and prints their results. Each file in `suites/` exports a `run`.
 'use strict'
 
 const fs = require('node:fs')
@@ -7,6 +9,8 @@ const { parseArgs } = require('node:util')
 const { chart } = require('./lib/chart.js')
 const { latencyChart } = require('./lib/latency-chart.js')
 const { table } = require('./lib/table.js')
+
+/** @import { Row, Suite } from './lib/measure.js' */
 
 const suites = fs.readdirSync(path.join(__dirname, 'suites')).map(name => path.basename(name, '.js'))
 
@@ -42,14 +46,13 @@ async function main() {
   }
   const machine = `Node.js ${process.version}, ${os.cpus().length} × ${os.cpus()[0].model}, ${process.platform}`
   if (!values.json) console.log(machine)
+  const options = { files, rounds, only: new RegExp(values.only), realPeriod: values['real-period'] }
+  /** @type {Record<string, Row[]>} */
   const results = {}
   for (const suite of chosen) {
-    results[suite] = await require(`./suites/${suite}.js`).run({
-      files,
-      rounds,
-      only: new RegExp(values.only),
-      realPeriod: values['real-period'],
-    })
+    /** @type {{ run: Suite }} */
+    const { run } = require(`./suites/${suite}.js`)
+    results[suite] = await run(options)
     if (!values.json) console.log(`\n${table(results[suite])}`)
   }
   if (values.json) console.log(JSON.stringify({ machine, suites: results }, null, 2))

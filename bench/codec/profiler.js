@@ -3,21 +3,24 @@
 
 const fs = require('node:fs')
 
-/** Values are a mix of numbers and bigints, and labels keep their nanosecond timestamps. */
+/**
+ * Reads an input's description: the profile as plain objects, which `lib/inputs.js` saved as JSON.
+ * Its values become a mix of numbers and bigints, and labels keep their nanosecond timestamps.
+ */
 function describe(file) {
   const data = JSON.parse(fs.readFileSync(`${file}.json`, 'utf8'))
   const revive = message => {
     for (const key in message) if (typeof message[key] === 'string') message[key] = BigInt(message[key])
   }
-  for (const message of [data, ...data.mapping, ...data.location, ...data.sample.flatMap(sample => sample.label)])
-    revive(message)
+  const labels = data.sample.flatMap(sample => sample.label)
+  for (const message of [data, ...data.mapping, ...data.location, ...labels]) revive(message)
   data.sample.forEach((sample, row) => {
     sample.value = sample.value.map((value, column) => ((row + column) % 3 === 2 ? BigInt(value) : Number(value)))
   })
   return data
 }
 
-/** Every message is constructed and every string goes through `dedup`. Stacks are copied `copies` times. */
+/** Builds a `Profile` with a constructor for every message and a `dedup` for every string. Samples can be repeated. */
 function buildObjects({ Function, Label, Line, Location, Profile, Sample, StringTable }, data, copies = 1) {
   const { strings } = data.stringTable
   const stringTable = new StringTable()
@@ -56,7 +59,7 @@ function rawSamples(data) {
   const functions = new Map(data.function.map(item => [item.id, item]))
   const frames = data.location.map(({ id, line: [{ functionId, line, column } = {}] }) => {
     const { name = 0, filename = 0 } = functions.get(functionId) ?? {}
-    // The id as the start line keeps locations apart that differ only in what a builder has no field for.
+    // A builder would merge locations that differ only in fields that it lacks. The id, as the start line, stops that.
     return {
       name: strings[name],
       file: strings[filename],
@@ -77,8 +80,11 @@ function rawSamples(data) {
   }
 }
 
-/** Adds the frames, and returns the function that adds the samples. Both kinds give the same bytes. */
-const recorders = {
+/**
+ * Two ways to make a profile, which give the same bytes. Each adds the frames, and returns the function that adds
+ * the samples.
+ */
+const profileStarters = {
   builder({ ProfileBuilder }, { sampleTypes, frames, samples }) {
     const builder = new ProfileBuilder({ sampleTypes })
     for (const frame of frames) builder.addFrame(frame)
@@ -120,4 +126,4 @@ const recorders = {
   },
 }
 
-module.exports = { buildObjects, describe, rawSamples, recorders }
+module.exports = { buildObjects, describe, rawSamples, profileStarters }

@@ -8,17 +8,15 @@ const { buildObjects, describe } = require('./profiler.js')
 const [library, file, copies] = process.argv.slice(2)
 
 async function main() {
-  const profile = buildObjects(
-    require(library === 'ours' ? '../../index.js' : 'pprof-format-2.4.0'),
-    describe(file),
-    Number(copies),
-  )
+  const exported = require(library === 'ours' ? '../../index.js' : 'pprof-format-2.4.0')
+  const profile = buildObjects(exported, describe(file), Number(copies))
   const digest = digestOf(profile.encode())
   const peakMB = process.resourceUsage().maxRSS / 1024
   const times = []
-  for (let call = 0; call < Math.max(1, 20 / copies); call++)
-    times.push((await mainThreadTime(() => profile.encode())).ms)
-  const perSample = (1000 * summarise(times.slice(times.length >> 1)).median) / profile.sample.length
+  const calls = Math.max(1, 20 / Number(copies))
+  for (let call = 0; call < calls; call++) times.push((await mainThreadTime(() => profile.encode())).ms)
+  const warmHalf = times.slice(times.length >> 1)
+  const perSample = (1000 * summarise(warmHalf).median) / profile.sample.length
   console.log(JSON.stringify({ digest, peakMB, perSample }))
 }
 

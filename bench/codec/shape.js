@@ -3,6 +3,8 @@
 
 const { SHAPES } = require('../../__test__/helpers/shapes.js')
 
-const work = SHAPES[process.argv[2]][0](Number(process.argv[3]))
+const [shape, scale] = process.argv.slice(2)
+const [prepare] = SHAPES[shape]
+const work = prepare(Number(scale))
 const start = performance.now()
 Promise.resolve(work()).then(digest => console.log(JSON.stringify({ digest, ms: performance.now() - start })))

@@ -4,14 +4,15 @@
 const fs = require('node:fs')
 const zlib = require('node:zlib')
 const { digestOf, firstAndWarm } = require('../lib/timing.js')
-const { buildObjects, describe, rawSamples, recorders } = require('./profiler.js')
+const { buildObjects, describe, rawSamples, profileStarters } = require('./profiler.js')
 
 const [library, operation, file] = process.argv.slice(2)
 const isOurs = library === 'ours'
 const isProtobufjs = library === 'protobufjs'
-const exported = require(isOurs ? '../../index.js' : isProtobufjs ? './protobufjs.js' : 'pprof-format-2.4.0')
-const unzipped = bytes => digestOf(zlib.gunzipSync(bytes))
-const record = raw => recorders[isOurs ? 'builder' : 'objects'](exported, raw)
+const MODULES = { ours: '../../index.js', protobufjs: './protobufjs.js', 'pprof-format': 'pprof-format-2.4.0' }
+const exported = require(MODULES[library])
+const digestOfGzip = bytes => digestOf(zlib.gunzipSync(bytes))
+const startProfile = raw => profileStarters[isOurs ? 'builder' : 'objects'](exported, raw)
 
 /** Touches every field of every object. */
 function readAll(profile) {
@@ -19,21 +20,25 @@ function readAll(profile) {
   for (const { locationId, value, label } of profile.sample) {
     for (let index = 0; index < locationId.length; index++) if (locationId[index] !== undefined) sum++
     for (let index = 0; index < value.length; index++) if (value[index] !== undefined) sum++
-    for (const { key, str, num, numUnit } of label)
+    for (const { key, str, num, numUnit } of label) {
       if (key !== undefined && str !== undefined && num !== undefined && numUnit !== undefined) sum++
+    }
   }
-  for (const { id, line } of profile.location)
+  for (const { id, line } of profile.location) {
     for (const item of line) if (id !== undefined && item.functionId !== undefined) sum++
+  }
   for (const { name, filename } of profile.function) if (name !== undefined && filename !== undefined) sum++
   for (const text of profile.stringTable.strings ?? profile.stringTable) sum += text.length
   return { sum, profile }
 }
 
+/** A function that makes a call `count` times, and returns the last result. */
 const repeated = (count, call) => () => {
   for (let index = 1; index < count; index++) call()
   return call()
 }
 
+/** Each sets up an operation, and returns what `firstAndWarm` takes. */
 const OPERATIONS = {
   encode() {
     const data = describe(file)
@@ -48,7 +53,7 @@ const OPERATIONS = {
 
   encodeGzip() {
     const profile = buildObjects(exported, describe(file))
-    return { run: isOurs ? () => profile.encodeGzip() : () => zlib.gzipSync(profile.encode()), digest: unzipped }
+    return { run: isOurs ? () => profile.encodeGzip() : () => zlib.gzipSync(profile.encode()), digest: digestOfGzip }
   },
 
   decode() {
@@ -71,10 +76,8 @@ const OPERATIONS = {
   },
 
   dedup() {
-    const {
-      stringTable: { strings },
-      sample,
-    } = describe(file)
+    const { stringTable, sample } = describe(file)
+    const { strings } = stringTable
     const calls = [
       ...strings,
       ...sample.flatMap(({ label }) =>
@@ -95,7 +98,7 @@ const OPERATIONS = {
       const target = addSamples()
       return target.encodeAsync().finally(() => target.close?.())
     }
-    return { prepare: () => record(raw), run }
+    return { prepare: () => startProfile(raw), run }
   },
 
   builderFinal() {
@@ -103,12 +106,14 @@ const OPERATIONS = {
     let target
     const prepare = () => {
       target?.close?.()
-      return (target = record(raw)())
+      const addSamples = startProfile(raw)
+      target = addSamples()
+      return target
     }
     return {
       prepare,
       run: full => (isOurs ? full.encodeGzipAsync() : full.encodeAsync()),
-      digest: isOurs ? unzipped : digestOf,
+      digest: isOurs ? digestOfGzip : digestOf,
     }
   },
 

@@ -21,9 +21,10 @@ const { profiler } = require(PROFILING)
 
 const now = () => performance.timeOrigin + performance.now()
 
-/** In the profiler's C++, which stops V8's profilers and copies their trees. */
+/** The time spent in the profiler's C++, which stops V8's profilers and copies their trees. */
 let nativeMs = 0
 
+/** Wraps a method so that its time is added to `nativeMs`. */
 function timeNative(owner, name) {
   const original = owner[name]
   owner[name] = function (...args) {
@@ -37,17 +38,19 @@ function timeNative(owner, name) {
 timeNative(require('@datadog/pprof/out/src/time-profiler-bindings').TimeProfiler.prototype, 'stop')
 timeNative(require('@datadog/pprof/out/src/heap-profiler-bindings'), 'getAllocationProfile')
 
+/** Resolves the promise of the export that is under way. */
 let submitted
 subscribe('datadog:profiling:profile-submitted', () => submitted())
 
 function exportOnce() {
-  // What dd-trace's own timer calls.
+  // This is what dd-trace's own timer calls.
   profiler._collect('periodic')
   return new Promise(resolve => {
     submitted = resolve
   })
 }
 
+/** Exports with no requests in flight, and measures the event loop and the heap. */
 async function quietExport(stopLoad) {
   await stopLoad()
   // The last traces are flushed, which is no part of an export.
@@ -58,7 +61,8 @@ async function quietExport(stopLoad) {
   const busy = () => performance.eventLoopUtilization().active
   const start = busy()
   let last = start
-  let longestMs = (nativeMs = 0)
+  let longestMs = 0
+  nativeMs = 0
   const tick = () => {
     const current = busy()
     longestMs = Math.max(longestMs, current - last)
@@ -83,14 +87,16 @@ async function quietExport(stopLoad) {
   }
 }
 
+/** Exports under load, and measures the requests. */
 async function loadedExport(stopLoad) {
   const start = now()
   await exportOnce()
   const end = now()
   await sleep(MARGIN_MS)
   const requests = await stopLoad()
+  const duringExport = requests.filter(([sent, ms]) => sent + ms >= start && sent <= end)
   return {
-    slowestMs: Math.max(...requests.filter(([sent, ms]) => sent + ms >= start && sent <= end).map(([, ms]) => ms)),
+    slowestMs: Math.max(...duringExport.map(([, ms]) => ms)),
     latencies: requests.map(([sent, ms]) => [sent - start, ms]).filter(([sent]) => Math.abs(sent) < MARGIN_MS),
   }
 }
@@ -101,12 +107,17 @@ async function main() {
   server.keepAliveTimeout = 0
   await once(server, 'listening')
   const load = fork(require.resolve('./load.js'), [server.address().port], { execArgv: [] })
-  const stopLoad = async () => load.send('stop') && (await once(load, 'message'))[0]
+  async function stopLoad() {
+    load.send('stop')
+    const [requests] = await once(load, 'message')
+    return requests
+  }
+  const measureExport = mode === 'quiet' ? quietExport : loadedExport
   const results = {}
   for (const name of ['first', 'later']) {
     load.send('start')
     await sleep(1000 * seconds)
-    results[name] = await (mode === 'quiet' ? quietExport : loadedExport)(stopLoad)
+    results[name] = await measureExport(stopLoad)
   }
   process.stdout.write(JSON.stringify(results), () => process.exit())
 }

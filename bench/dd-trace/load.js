@@ -8,6 +8,7 @@ const port = Number(process.argv[2])
 const agent = new http.Agent({ keepAlive: true })
 const now = () => performance.timeOrigin + performance.now()
 
+/** Each gives the path of the nth request, and its body if it has one. */
 const REQUESTS = [
   n => [`/api/products?filter[from]=${n % 300}&sort=price`],
   n => [`/api/products/${n % 400}`],
@@ -27,23 +28,14 @@ const REQUESTS = [
 function send(n) {
   const [path, body] = REQUESTS[n % REQUESTS.length](n)
   const sent = now()
+  const method = body ? 'POST' : 'GET'
+  const options = { host: '127.0.0.1', port, path, agent, method, headers: { 'content-type': 'application/json' } }
   return new Promise(resolve => {
-    http
-      .request(
-        {
-          host: '127.0.0.1',
-          port,
-          path,
-          agent,
-          method: body ? 'POST' : 'GET',
-          headers: { 'content-type': 'application/json' },
-        },
-        response => {
-          if (response.statusCode >= 300) throw new Error(`${path} gave ${response.statusCode}`)
-          response.resume().on('end', () => resolve([sent, now() - sent]))
-        },
-      )
-      .end(body)
+    const request = http.request(options, response => {
+      if (response.statusCode >= 300) throw new Error(`${path} gave ${response.statusCode}`)
+      response.resume().on('end', () => resolve([sent, now() - sent]))
+    })
+    request.end(body)
   })
 }
 

@@ -22,9 +22,11 @@ const orders = new Map()
 
 const LIST = `<h1><%= title %></h1><% for (const [category, items] of Object.entries(groups)) { %>
   <h2><%= _.startCase(category) %></h2><ul><% items.forEach(item => { %>
-  <li><a href="/pages/products/<%= item.id %>"><%= _.truncate(item.name, { length: 20 }) %></a> <%= item.price.toFixed(2) %></li><% }) %></ul><% } %>`
+  <li><a href="/pages/products/<%= item.id %>"><%= _.truncate(item.name, { length: 20 }) %></a> \
+<%= item.price.toFixed(2) %></li><% }) %></ul><% } %>`
 const DETAIL =
-  '<h1><%= _.capitalize(product.name) %></h1><% _.forEach(related, other => { %><p><%= _.kebabCase(other.name) %></p><% }) %>'
+  '<h1><%= _.capitalize(product.name) %></h1>' +
+  '<% _.forEach(related, other => { %><p><%= _.kebabCase(other.name) %></p><% }) %>'
 const list = ejs.compile(LIST)
 
 const api = express.Router()

@@ -1,4 +1,5 @@
-// A fixed amount of work in four functions. An argument names the one that does a tenth of the whole more.
+// A fixed amount of work in four functions. An argument names one of them, which then does more: a tenth of the
+// whole amount.
 'use strict'
 
 const WORK = {
@@ -28,7 +29,9 @@ const ROUNDS = 600_000
 
 let result = 0
 for (let pass = 0; pass < 100; pass++) {
-  for (const [name, share] of Object.entries(SHARES))
-    result += WORK[name](Math.round(ROUNDS * (share + (name === process.argv[2] ? 0.1 : 0))))
+  for (const [name, share] of Object.entries(SHARES)) {
+    const extra = name === process.argv[2] ? 0.1 : 0
+    result += WORK[name](Math.round(ROUNDS * (share + extra)))
+  }
 }
 process.exitCode = result > 0 ? 0 : 1

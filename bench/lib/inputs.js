@@ -1,3 +1,4 @@
+// @ts-check
 // The pprof inputs of the codec suites: the files given, or else a generated profile.
 'use strict'
 
@@ -7,15 +8,15 @@ const { Profile, ProfileBuilder } = require('../../index.js')
 const { Random } = require('../../__test__/helpers/random.js')
 const { scratch } = require('../../__test__/helpers/scratch.js')
 
-/** Shaped like a minute of dd-trace's wall profiler on a busy service. */
+/** A profile shaped like a minute of dd-trace's wall profiler on a busy service. */
 function generate() {
   const random = new Random(1)
   const builder = new ProfileBuilder({
     sampleTypes: [
-      ['sample', 'count'],
-      ['wall', 'nanoseconds'],
-      ['cpu', 'nanoseconds'],
-    ].map(([type, unit]) => ({ type, unit })),
+      { type: 'sample', unit: 'count' },
+      { type: 'wall', unit: 'nanoseconds' },
+      { type: 'cpu', unit: 'nanoseconds' },
+    ],
     timeNanos: 1_800_000_000_000_000_000n,
   })
   const frames = Array.from({ length: 1000 }, (_, index) => {
@@ -25,8 +26,10 @@ function generate() {
       line: 1 + random.below(900),
     })
   })
+  /** @type {number[]} */
   let stack = []
   for (let index = 0; index < 5000; index++) {
+    // A stack shares its outer frames with the one before.
     stack = [...random.list(12, () => random.pick(frames)), ...stack.slice(random.below(13))].slice(-64)
     const span = (BigInt(random.below(2 ** 31)) << 32n) | BigInt(random.below(2 ** 32))
     builder.addSample(stack, [1, 10_101_000, random.below(10_000_000)], {
@@ -41,13 +44,16 @@ function generate() {
   return builder.encode()
 }
 
-/** Each input's name and the path of its uncompressed bytes. */
+/**
+ * Each input's name and the path of its uncompressed bytes.
+ * @param {string[]} files
+ */
 function pprofInputs(files) {
   const folder = scratch()
   const sources = files.length
-    ? files.map(file => [path.basename(file).split('.')[0], fs.readFileSync(file)])
-    : [['generated', generate()]]
-  return sources.map(([name, bytes], index) => {
+    ? files.map(file => ({ name: path.basename(file).split('.')[0], bytes: fs.readFileSync(file) }))
+    : [{ name: 'generated', bytes: generate() }]
+  return sources.map(({ name, bytes }, index) => {
     const file = path.join(folder, `${index}.pb`)
     const profile = Profile.decode(bytes)
     fs.writeFileSync(file, profile.encode())

@@ -1,58 +1,65 @@
-// Draws each request's latency across one export as SVG, without the hook beside with it.
+// @ts-check
+// Draws each request's latency across one export as SVG: one panel without the hook, and one with it.
 'use strict'
 
 const { label, svg } = require('./svg.js')
 
-const PANELS = [
-  ['pprof-format', 'dd-trace alone', '#cf222e'],
-  ['pprof-format-native', 'With -r pprof-format-native/register', '#1f6feb'],
-]
-const [LEFT, WIDTH, GAP, TOP, HEIGHT] = [62, 360, 30, 70, 200]
-const [FROM_MS, TO_MS] = [-200, 600]
+/** @typedef {Array<[sentMs: number, tookMs: number]>} Requests */
 
-/** `row` is one that kept the latencies of its median run. */
+const PANELS = [
+  { contender: 'pprof-format', title: 'dd-trace alone', colour: '#cf222e' },
+  { contender: 'pprof-format-native', title: 'With -r pprof-format-native/register', colour: '#1f6feb' },
+]
+// In pixels. The width and the height are a panel's.
+const LEFT = 62
+const TOP = 70
+const WIDTH = 360
+const HEIGHT = 200
+const GAP = 30
+// The time axis. The export starts at zero.
+const FROM_MS = -200
+const TO_MS = 600
+const TICK_MS = 200
+const GREY = 'fill="#57606a"'
+
+/** @param {Requests} requests */
+const slowestOf = requests => Math.max(...requests.map(([, took]) => took))
+
+/**
+ * @param {import('./measure.js').Row} row One that kept the latencies of its median run.
+ * @param {string} machine
+ */
 function latencyChart(row, machine) {
-  const slowest = Math.max(
-    ...Object.values(row.kept)
-      .flat()
-      .map(([, ms]) => ms),
-  )
+  const latencies = /** @type {Record<string, Requests>} */ (row.kept)
+  const slowest = slowestOf(Object.values(latencies).flat())
   const step = slowest > 300 ? 100 : 50
   const ceiling = step * Math.ceil(slowest / step)
+  const gridLines = Array.from({ length: ceiling / step + 1 }, (_, index) => index * step)
+  /** @param {number} ms */
   const y = ms => Math.round(TOP + HEIGHT * (1 - ms / ceiling))
+  const bottom = y(0)
+
   const parts = [
     label(12, 24, 'How long each request took, around one profile export', 'font-size="16" font-weight="bold"'),
+    ...gridLines.map(ms => label(LEFT - 8, y(ms) + 4, `${ms} ms`, `text-anchor="end" ${GREY}`)),
   ]
-  for (let ms = 0; ms <= ceiling; ms += step)
-    parts.push(label(LEFT - 8, y(ms) + 4, `${ms} ms`, 'text-anchor="end" fill="#57606a"'))
-  for (const [index, [name, title, colour]] of PANELS.entries()) {
+  for (const [index, { contender, title, colour }] of PANELS.entries()) {
     const left = LEFT + (WIDTH + GAP) * index
+    /** @param {number} ms */
     const x = ms => left + (WIDTH * (ms - FROM_MS)) / (TO_MS - FROM_MS)
-    const requests = row.kept[name].filter(([sent]) => sent >= FROM_MS && sent <= TO_MS)
-    parts.push(
-      label(
-        left,
-        TOP - 14,
-        `${title}: at most ${Math.max(...requests.map(([, ms]) => ms)).toFixed(0)} ms`,
-        `font-weight="bold" fill="${colour}"`,
-      ),
-    )
-    for (let ms = 0; ms <= ceiling; ms += step) parts.push(`<path d="M${left} ${y(ms)}h${WIDTH}" stroke="#d8dee4"/>`)
-    for (let ms = 0; ms < TO_MS; ms += 200)
-      parts.push(label(x(ms), y(0) + 16, ms ? `+${ms} ms` : 'export starts', 'text-anchor="middle" fill="#57606a"'))
-    parts.push(
-      `<path d="${requests.map(([sent, ms]) => `M${x(sent).toFixed(1)} ${y(0)}V${Math.min(y(ms), y(0) - 1)}`).join('')}" stroke="${colour}" stroke-width="1.6"/>`,
-    )
+    const requests = latencies[contender].filter(([sent]) => sent >= FROM_MS && sent <= TO_MS)
+    const heading = `${title}: at most ${slowestOf(requests).toFixed(0)} ms`
+    parts.push(label(left, TOP - 14, heading, `font-weight="bold" fill="${colour}"`))
+    for (const ms of gridLines) parts.push(`<path d="M${left} ${y(ms)}h${WIDTH}" stroke="#d8dee4"/>`)
+    for (let ms = 0; ms < TO_MS; ms += TICK_MS) {
+      parts.push(label(x(ms), bottom + 16, ms ? `+${ms} ms` : 'export starts', `text-anchor="middle" ${GREY}`))
+    }
+    const bars = requests.map(([sent, took]) => `M${x(sent).toFixed(1)} ${bottom}V${Math.min(y(took), bottom - 1)}`)
+    parts.push(`<path d="${bars.join('')}" stroke="${colour}" stroke-width="1.6"/>`)
   }
-  parts.push(
-    label(
-      12,
-      y(0) + 40,
-      `One bar a request, at the time it was sent. Express, ${row.input} period. ${machine}`,
-      'font-size="11" fill="#57606a"',
-    ),
-  )
-  return svg(LEFT + 2 * (WIDTH + GAP), y(0) + 52, parts)
+  const caption = `One bar a request, at the time it was sent. Express, ${row.input} period. ${machine}`
+  parts.push(label(12, bottom + 40, caption, `font-size="11" ${GREY}`))
+  return svg(LEFT + PANELS.length * (WIDTH + GAP), bottom + 52, parts)
 }
 
 module.exports = { latencyChart }

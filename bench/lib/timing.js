@@ -4,9 +4,15 @@
 const { createHash } = require('node:crypto')
 const { summarise } = require('./measure.js')
 
+/** @param {Uint8Array | string} bytes */
 const digestOf = bytes => createHash('sha256').update(bytes).digest('hex')
 
-/** The time that the event loop was busy: all of a synchronous call, and both ends of an asynchronous one. */
+/**
+ * The time that the event loop was busy: all of a synchronous call, and both ends of an asynchronous one.
+ * @template Argument, Result
+ * @param {(argument: Argument) => Result} run
+ * @param {Argument} [argument]
+ */
 async function mainThreadTime(run, argument) {
   await new Promise(setImmediate)
   const before = performance.eventLoopUtilization()
@@ -14,7 +20,16 @@ async function mainThreadTime(run, argument) {
   return { ms: performance.eventLoopUtilization(before).active, result }
 }
 
-/** `prepare` and `digest` are not timed. */
+/**
+ * Times the first call of `run`, and takes the median of warm ones. `prepare` and `digest` are not timed.
+ * @template Argument, Result
+ * @param {object} operation
+ * @param {() => Argument} [operation.prepare] Makes the argument of each call.
+ * @param {(argument: Argument) => Result} operation.run
+ * @param {(result: Awaited<Result>) => unknown} [operation.digest] By default, the result is bytes to hash.
+ * @param {number} [operation.warmUps]
+ * @param {number} [operation.repeats]
+ */
 async function firstAndWarm({ prepare = () => {}, run, digest = digestOf, warmUps = 10, repeats = 9 }) {
   // The first reading of the clock loads code of its own.
   await mainThreadTime(() => {})

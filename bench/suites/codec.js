@@ -1,71 +1,89 @@
+// @ts-check
 // The pprof classes and the builder, beside pprof-format 2.4.0 and protobufjs.
 'use strict'
 
 const { pprofInputs } = require('../lib/inputs.js')
 const { compare, runScript } = require('../lib/measure.js')
 
+/** The library that a worker loads for each, and our back end. */
 const CONTENDERS = {
-  native: ['ours', 'native'],
-  'pprof-format': ['pprof-format'],
-  fallback: ['ours', 'js'],
-  protobufjs: ['protobufjs'],
+  native: { library: 'ours', backend: 'native' },
+  'pprof-format': { library: 'pprof-format', backend: undefined },
+  fallback: { library: 'ours', backend: 'js' },
+  protobufjs: { library: 'protobufjs', backend: undefined },
 }
 
-/** The worker's operation, its name, the targets for the first call and warm ones, and how many contenders have it. */
+/** @typedef {Array<keyof typeof CONTENDERS>} Names */
+
+/** @type {Names} */
+const PAIR = ['native', 'pprof-format']
+/** @type {Names} */
+const WITH_FALLBACK = [...PAIR, 'fallback']
+/** @type {Names} */
+const ALL = [...WITH_FALLBACK, 'protobufjs']
+
+/** `key` is the worker's name for the operation. `first` and `warm` are the target ratios. */
 const OPERATIONS = [
-  ['encodeAsync', 'encodeAsync (main thread)', 7, 14, 3],
-  ['encode', 'encode', 6, 10, 4],
-  ['encodeGzip', 'encodeGzip', undefined, 5, 3],
-  ['decode', 'decode and read', 2, 1.5, 4],
-  ['build', 'building objects', 1, 1, 2],
-  ['dedup', 'dedup', 1, 1, 2],
-  ['builder', 'builder to bytes (main thread)', 8, 15, 2],
-  ['builderFinal', 'builder, final call (main thread)', 100, 100, 2],
+  { key: 'encodeAsync', operation: 'encodeAsync (main thread)', first: 7, warm: 14, names: WITH_FALLBACK },
+  { key: 'encode', operation: 'encode', first: 6, warm: 10, names: ALL },
+  { key: 'encodeGzip', operation: 'encodeGzip', warm: 5, names: WITH_FALLBACK },
+  { key: 'decode', operation: 'decode and read', first: 2, warm: 1.5, names: ALL },
+  { key: 'build', operation: 'building objects', first: 1, warm: 1, names: PAIR },
+  { key: 'dedup', operation: 'dedup', first: 1, warm: 1, names: PAIR },
+  { key: 'builder', operation: 'builder to bytes (main thread)', first: 8, warm: 15, names: PAIR },
+  { key: 'builderFinal', operation: 'builder, final call (main thread)', first: 100, warm: 100, names: PAIR },
 ]
 
-function contenders(count, script, args) {
-  return Object.fromEntries(
-    Object.entries(CONTENDERS)
-      .slice(0, count)
-      .map(([name, [library, backend]]) => {
-        return [
-          name,
-          () =>
-            runScript(require.resolve(script), [library, ...args], { env: { PPROF_FORMAT_NATIVE_BACKEND: backend } }),
-        ]
-      }),
-  )
+/** @param {number} [target] */
+const firstCall = target => ({ label: 'first call', unit: 'ms', target })
+/** @param {number} target */
+const warmCalls = target => ({ label: 'warm', unit: 'ms', target })
+
+/**
+ * @param {Names} names
+ * @param {string} script
+ * @param {string[]} args What the script gets after the library's name.
+ * @returns {import('../lib/measure.js').Contenders}
+ */
+function contenders(names, script, args) {
+  const entries = names.map(name => {
+    const { library, backend } = CONTENDERS[name]
+    const env = { PPROF_FORMAT_NATIVE_BACKEND: backend }
+    return [name, () => runScript(require.resolve(script), [library, ...args], { env })]
+  })
+  return Object.fromEntries(entries)
 }
 
+/** @type {import('../lib/measure.js').Suite} */
 async function run({ files, rounds, only }) {
   const inputs = pprofInputs(files)
-  const first = target => ({ label: 'first call', unit: 'ms', target })
-  const warm = target => ({ label: 'warm', unit: 'ms', target })
+  /** @type {Array<Omit<Parameters<typeof compare>[0], 'rounds'>>} */
   const cases = [
-    ...OPERATIONS.flatMap(([key, operation, firstTarget, warmTarget, count]) =>
+    ...OPERATIONS.flatMap(({ key, operation, first, warm, names }) =>
       inputs.map(({ name, file }) => ({
         input: name,
         operation,
-        contenders: contenders(count, '../codec/worker.js', [key, file]),
-        metrics: { first: first(firstTarget), warm: warm(warmTarget) },
+        contenders: contenders(names, '../codec/worker.js', [key, file]),
+        metrics: { first: firstCall(first), warm: warmCalls(warm) },
       })),
     ),
     ...['Label', 'Sample'].map(name => ({
       input: inputs[0].name,
       operation: `1,000 × ${name}.encode`,
-      contenders: contenders(3, '../codec/worker.js', [name.toLowerCase(), inputs[0].file]),
-      metrics: { warm: warm(0.5) },
+      contenders: contenders(WITH_FALLBACK, '../codec/worker.js', [name.toLowerCase(), inputs[0].file]),
+      metrics: { warm: warmCalls(0.5) },
     })),
     {
       input: 'none',
       operation: 'require',
-      contenders: contenders(3, '../codec/require.js', []),
-      metrics: { first: first(1 / 2.5) },
+      contenders: contenders(WITH_FALLBACK, '../codec/require.js', []),
+      metrics: { first: firstCall(1 / 2.5) },
     },
   ]
   const rows = []
-  for (const item of cases.filter(({ operation }) => only.test(operation)))
+  for (const item of cases.filter(({ operation }) => only.test(operation))) {
     rows.push(...(await compare({ ...item, rounds })))
+  }
   return rows
 }
 

@@ -1,3 +1,4 @@
+// @ts-check
 // The Rust structs' codec beside prost, without Node.js.
 'use strict'
 
@@ -5,30 +6,28 @@ const { execFileSync } = require('node:child_process')
 const { pprofInputs } = require('../lib/inputs.js')
 const { compare, progress } = require('../lib/measure.js')
 
-async function run({ files, rounds }) {
+const METRICS = { encode: { label: 'encode', unit: 'ms' }, decode: { label: 'decode', unit: 'ms' } }
+
+/**
+ * Builds `bench/core.rs`.
+ * @returns {string} The program's path.
+ */
+function build() {
   progress('building the Rust benchmark')
-  const messages = execFileSync(
-    'cargo',
-    ['bench', '--quiet', '--bench', 'core', '--no-run', '--message-format', 'json'],
-    { cwd: __dirname, encoding: 'utf8' },
-  )
-  const { executable } = messages
-    .trim()
-    .split('\n')
-    .map(line => JSON.parse(line))
-    .find(message => message.target?.name === 'core')
+  const args = ['bench', '--quiet', '--bench', 'core', '--no-run', '--message-format', 'json']
+  const lines = execFileSync('cargo', args, { cwd: __dirname, encoding: 'utf8' }).trim().split('\n')
+  return lines.map(line => JSON.parse(line)).find(message => message.target?.name === 'core').executable
+}
+
+/** @type {import('../lib/measure.js').Suite} */
+async function run({ files, rounds }) {
+  const program = build()
   const rows = []
   for (const { name, file } of pprofInputs(files)) {
-    const contender = codec => [codec, () => JSON.parse(execFileSync(executable, [codec, file]))]
-    rows.push(
-      ...(await compare({
-        input: name,
-        operation: 'Rust structs',
-        contenders: Object.fromEntries(['ours', 'prost'].map(contender)),
-        metrics: { encode: { label: 'encode', unit: 'ms' }, decode: { label: 'decode', unit: 'ms' } },
-        rounds,
-      })),
-    )
+    /** @param {string} codec */
+    const contender = codec => () => JSON.parse(execFileSync(program, [codec, file], { encoding: 'utf8' }))
+    const contenders = { ours: contender('ours'), prost: contender('prost') }
+    rows.push(...(await compare({ input: name, operation: 'Rust structs', contenders, metrics: METRICS, rounds })))
   }
   return rows
 }

@@ -1,3 +1,4 @@
+// @ts-check
 // Exports by real dd-trace from an Express service, with the hook and without it: stopping the profilers,
 // serializing, encoding, compressing and uploading.
 'use strict'
@@ -8,9 +9,15 @@ const { installService, runProfiled } = require('../../__test__/helpers/dd-trace
 const { PEERS } = require('../../__test__/helpers/peers.js')
 const { compare } = require('../lib/measure.js')
 
+/** @import { Contenders, Measurement, Metric } from '../lib/measure.js' */
+
 const SERVICE = { express: '4.22.3', lodash: '4.18.1', ejs: '7.0.2' }
 const VERSION = parseInt(process.versions.node) >= 22 ? PEERS.ddTrace6 : PEERS.ddTrace5
 
+/**
+ * What is measured in each mode of `dd-trace/cycle.js`.
+ * @type {Record<string, Record<string, Metric>>}
+ */
 const METRICS = {
   quiet: {
     longestMs: { label: 'longest block', unit: 'ms', target: 5 },
@@ -27,12 +34,46 @@ const METRICS = {
 }
 const EXPORTS = ['first', 'later']
 
-async function measure(app, flags, mode, seconds) {
+/**
+ * The same measurement with the hook and without it.
+ * @param {(flags: string[]) => Promise<Measurement>} measure Takes flags for Node.js.
+ * @returns {Contenders}
+ */
+const withAndWithoutHook = measure => ({
+  'pprof-format-native': () => measure(['-r', 'pprof-format-native/register']),
+  'pprof-format': () => measure([]),
+})
+
+/**
+ * A mode's metrics, once for each export.
+ * @param {string} mode
+ */
+function metricsOf(mode) {
+  /** @type {Record<string, Metric>} */
+  const metrics = {}
+  for (const name of EXPORTS) {
+    for (const [key, { label, keep, ...metric }] of Object.entries(METRICS[mode])) {
+      metrics[`${name} ${key}`] = { ...metric, label: `${name}, ${label}`, keep: keep && `${name} ${keep}` }
+    }
+  }
+  return metrics
+}
+
+/**
+ * @param {string} app
+ * @param {string[]} flags
+ * @param {string} mode
+ * @param {number} seconds The period.
+ * @returns {Promise<Measurement>}
+ */
+async function measureExports(app, flags, mode, seconds) {
+  /** @type {Array<Record<string, Buffer>>} */
   const uploads = []
   const { stdout } = await runProfiled(app, {
     args: [...flags, 'cycle.js', mode, seconds],
     env: { DD_PROFILING_UPLOAD_PERIOD: '600', DD_TRACE_FLUSH_INTERVAL: '100', PPROF_FORMAT_NATIVE_BACKEND: 'native' },
     timeout: 2000 * seconds + 60_000,
+    /** @param {{ profiles: Record<string, Buffer> }} upload */
     until: upload => {
       uploads.push(upload.profiles)
     },
@@ -43,12 +84,17 @@ async function measure(app, flags, mode, seconds) {
     const all = { ...results[name], samples: wall.sample.length, functions: wall.function.length }
     return Object.entries(all).map(([key, value]) => [`${name} ${key}`, value])
   })
-  // No two recordings have the same bytes.
+  // No two recordings have the same bytes, so the digest is only which profiles arrived.
   return { digest: uploads.map(profiles => Object.keys(profiles).sort()).join(), ...Object.fromEntries(figures) }
 }
 
-/** A start is short and noisy, so it gets many more rounds. */
+/**
+ * Measures the service's start. That is short and noisy, so it gets many more rounds.
+ * @param {string} app
+ * @param {number} rounds
+ */
 function startUp(app, rounds) {
+  /** @param {string[]} flags */
   const start = async flags => {
     const args = [...flags, '-r', 'dd-trace/init', 'start.js']
     const { stdout } = await runProfiled(app, { args, env: { DD_PROFILING_UPLOAD_PERIOD: '600' }, until() {} })
@@ -58,14 +104,12 @@ function startUp(app, rounds) {
     input: `dd-trace ${VERSION}`,
     operation: 'start-up',
     rounds: 12 * rounds,
-    contenders: {
-      'pprof-format-native': () => start(['-r', 'pprof-format-native/register']),
-      'pprof-format': () => start([]),
-    },
+    contenders: withAndWithoutHook(start),
     metrics: { ms: { label: 'until it listens', unit: 'ms', target: 1 / 1.08 } },
   })
 }
 
+/** @type {import('../lib/measure.js').Suite} */
 async function run({ rounds, only, realPeriod }) {
   const seconds = realPeriod ? 65 : 5
   const modes = Object.keys(METRICS).filter(mode => only.test(`${mode} export`))
@@ -76,24 +120,9 @@ async function run({ rounds, only, realPeriod }) {
   )
   const rows = only.test('start-up') ? await startUp(app, rounds) : []
   for (const mode of modes) {
-    rows.push(
-      ...(await compare({
-        input: `dd-trace ${VERSION}, ${seconds} s`,
-        operation: `${mode} export`,
-        rounds,
-        contenders: {
-          'pprof-format-native': () => measure(app, ['-r', 'pprof-format-native/register'], mode, seconds),
-          'pprof-format': () => measure(app, [], mode, seconds),
-        },
-        metrics: Object.fromEntries(
-          EXPORTS.flatMap(name =>
-            Object.entries(METRICS[mode]).map(([key, { label, keep, ...metric }]) => {
-              return [`${name} ${key}`, { ...metric, label: `${name}, ${label}`, keep: keep && `${name} ${keep}` }]
-            }),
-          ),
-        ),
-      })),
-    )
+    const input = `dd-trace ${VERSION}, ${seconds} s`
+    const contenders = withAndWithoutHook(flags => measureExports(app, flags, mode, seconds))
+    rows.push(...(await compare({ input, operation: `${mode} export`, contenders, metrics: metricsOf(mode), rounds })))
   }
   return rows
 }

@@ -1,3 +1,4 @@
+// @ts-check
 // `info` of each text format as a whole process, at 20 and 200 MB.
 'use strict'
 
@@ -13,10 +14,14 @@ const { compare, runProcess } = require('../lib/measure.js')
 
 const CLI = path.join(__dirname, '..', '..', 'js', 'cli', 'main.js')
 const random = new Random(1)
+/** @type {<T>(length: number, make: () => T) => T[]} */
 const list = (length, make) => Array.from({ length }, make)
 const stack = () => list(1 + random.below(12), () => random.below(4))
 
-/** Each gives the start of a file, a part that is repeated, and the end. */
+/**
+ * Each gives the start of a file, a part that is repeated, and the end.
+ * @type {Record<string, () => Array<string | Buffer>>}
+ */
 const FORMATS = {
   // Nothing but samples, which is the most to keep for each byte.
   trace() {
@@ -24,7 +29,9 @@ const FORMATS = {
       list(5000, () => stack().map(frame => `f${frame}`)),
       130,
     )
-    const events = trace([['Main', profile]], 100).traceEvents.map(event => JSON.stringify(event))
+    /** @type {{ traceEvents: unknown[] }} */
+    const { traceEvents } = trace([['Main', profile]], 100)
+    const events = traceEvents.map(event => JSON.stringify(event))
     return [`{"traceEvents":[${events.slice(0, 3)}`, `,${events.slice(3, -1)}`, ']}']
   },
   perf: () => ['', PERF, ''],
@@ -38,34 +45,30 @@ const FORMATS = {
     return [`{"shared":${JSON.stringify(speedscope().shared)},"profiles":[${profile}`, `,${profile}`, ']}']
   },
   'otlp-json': () => ['', Buffer.from(fromPprofToBytes(pprofInputs([])[0].file, { encoding: 'json' })), ''],
-  folded: () => [
-    '',
-    list(
-      5000,
-      () =>
-        `${stack()
-          .map(frame => `function${frame}`)
-          .join(';')} 3\n`,
-    ).join(''),
-    '',
-  ],
+  folded() {
+    const lines = list(5000, () => {
+      const names = stack().map(frame => `function${frame}`)
+      return `${names.join(';')} 3\n`
+    })
+    return ['', lines.join(''), '']
+  },
 }
 
+/** @param {string} file */
 function info(file) {
   const run = runProcess(process.execPath, [CLI, 'info', '--max-memory', '4G', file])
   return { ...run, digest: String(run.stdout).slice(0, 1000) }
 }
 
+/** @type {import('../lib/measure.js').Suite} */
 async function run({ rounds, only }) {
   const rows = []
   const file = path.join(scratch(), 'input')
   for (const format of Object.keys(FORMATS).filter(name => only.test(name))) {
     const [start, part, end] = FORMATS[format]().map(text => Buffer.from(text))
     for (const megabytes of [20, 200]) {
-      fs.writeFileSync(
-        file,
-        Buffer.concat([start, ...Array(Math.round((megabytes * 1e6) / part.length)).fill(part), end]),
-      )
+      const copies = Math.round((megabytes * 1e6) / part.length)
+      fs.writeFileSync(file, Buffer.concat([start, ...Array(copies).fill(part), end]))
       const contenders = { native: () => info(file) }
       const metrics = { ms: { label: 'time', unit: 'ms' }, peakMB: { label: 'peak memory', unit: 'MB' } }
       rows.push(...(await compare({ input: `${megabytes} MB`, operation: format, contenders, metrics, rounds })))

@@ -1,3 +1,4 @@
+// @ts-check
 // Parses and converts Maple files of growing size. There is no peer: the time per item should stay level.
 'use strict'
 
@@ -10,7 +11,10 @@ const worker = path.join(__dirname, '..', 'maple', 'worker.js')
 const SIZES = [100_000, 300_000, 1_000_000]
 const MODULES = 20
 
-/** Distinct functions, ten to a class. Method names and signatures recur, as they do in a JVM program. */
+/**
+ * Writes a file of distinct functions, ten to a class. Method names and signatures recur, as in a JVM program.
+ * @param {number} functions
+ */
 function makeFile(functions) {
   const blocks = Array.from({ length: MODULES }, (_, module) => ({
     module: `module${module}`,
@@ -26,6 +30,7 @@ function makeFile(functions) {
   return path.join(scratch({ 'maple.prof': bytes }), 'maple.prof')
 }
 
+/** @type {import('../lib/measure.js').Suite} */
 async function run({ files, rounds, only }) {
   const operation = 'decode and convert'
   if (!only.test(operation)) return []
@@ -40,15 +45,8 @@ async function run({ files, rounds, only }) {
   }
   const rows = []
   for (const [input, file] of inputs) {
-    rows.push(
-      ...(await compare({
-        input,
-        operation,
-        contenders: { native: () => runScript(worker, [file]) },
-        metrics,
-        rounds,
-      })),
-    )
+    const contenders = { native: () => runScript(worker, [file]) }
+    rows.push(...(await compare({ input, operation, contenders, metrics, rounds })))
   }
   return rows
 }

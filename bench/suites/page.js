@@ -1,3 +1,4 @@
+// @ts-check
 // From navigation to the first drawn flame graph in Chromium, beside speedscope on the same file.
 'use strict'
 
@@ -13,32 +14,46 @@ const { compare } = require('../lib/measure.js')
 const CLI = path.join(__dirname, '..', '..', 'js', 'cli', 'main.js')
 const SPEEDSCOPE = path.join(path.dirname(require.resolve('speedscope/package.json')), 'dist', 'release', 'index.html')
 
-/** Runs in the page, and gives the time of the frame after the one in which `selector` has appeared. */
+/**
+ * Runs in the page. Sets the global `drawn` to a promise of the time of the first frame after `selector` appears.
+ * @param {string} selector
+ */
 function whenDrawn(selector) {
+  // @ts-expect-error The browser's globals have no types here.
   const { document, requestAnimationFrame } = globalThis
-  globalThis.drawn = new Promise(resolve => {
-    const look = () =>
-      requestAnimationFrame(
-        document.querySelector(selector) && /input/.test(document.title) ? () => resolve(performance.now()) : look,
-      )
+  const drawn = new Promise(resolve => {
+    function look() {
+      const hasAppeared = document.querySelector(selector) && /input/.test(document.title)
+      requestAnimationFrame(hasAppeared ? () => resolve(performance.now()) : look)
+    }
     look()
   })
+  Object.assign(globalThis, { drawn })
 }
 
+/** @type {import('../lib/measure.js').Suite} */
 async function run({ files, rounds }) {
-  const [rows, browser, folder] = [[], await launchChromium(), scratch()]
-  const [ours, loader] = ['page.html', 'load.js'].map(name => path.join(folder, name))
+  const rows = []
+  const browser = await launchChromium()
+  const folder = scratch()
+  const ours = path.join(folder, 'page.html')
+  const loader = path.join(folder, 'load.js')
+  /**
+   * @param {string} url
+   * @param {string} selector What is there once the graph is drawn.
+   * @param {number} [size] The page's size in KB.
+   */
   const contender = (url, selector, size) => async () => {
     const page = await browser.newPage()
     await page.addInitScript(whenDrawn, selector)
     await page.goto(url)
-    const ms = await page.evaluate(() => globalThis.drawn)
+    const ms = await page.evaluate(() => Reflect.get(globalThis, 'drawn'))
     await page.close()
     return { ms, size, digest: 'drawn' }
   }
   for (const { name, file } of pprofInputs(files)) {
     execFileSync(process.execPath, [CLI, 'flamegraph', file, '--title', 'input', '-o', ours])
-    // As speedscope's own command hands it a file.
+    // This is how speedscope's own command hands it a file.
     fs.writeFileSync(loader, `speedscope.loadFileFromBase64("input.pb", "${fs.readFileSync(file, 'base64')}")`)
     const contenders = {
       'pprof-format-native': contender(pathToFileURL(ours).href, '.frame', fs.statSync(ours).size / 1000),

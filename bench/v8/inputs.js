@@ -1,12 +1,19 @@
+// @ts-check
 // Inputs for the V8 suite: a recorded profile, larger copies of one, and invented measurements.
 'use strict'
 
 const { execFileSync } = require('node:child_process')
 const path = require('node:path')
 
+/** @import { Profiler } from 'node:inspector' */
+/** @typedef {Required<Profiler.Profile>} CpuProfile */
+
 const INTERVAL_NS = 10_000_000n
 
-/** Profiles TypeScript as it checks this package, and returns the file's path. */
+/**
+ * Profiles TypeScript as it checks this package, and returns the file's path.
+ * @param {string} folder
+ */
 function recordTypeCheck(folder) {
   const flags = ['--cpu-prof', '--cpu-prof-dir', folder, '--cpu-prof-name', 'tsc.cpuprofile']
   const check = ['--noEmit', '--lib', 'es2022,dom', '--types', 'node', 'index.d.ts']
@@ -16,14 +23,21 @@ function recordTypeCheck(folder) {
   return path.join(folder, 'tsc.cpuprofile')
 }
 
-/** `times` copies of the tree under one root, one after another. Each has functions of its own. */
+/**
+ * `times` copies of the tree under one root, one after another. Each has functions of its own.
+ * @param {CpuProfile} profile
+ * @param {number} times
+ * @returns {CpuProfile}
+ */
 function enlarge({ nodes: [root, ...nodes], startTime, endTime, samples, timeDeltas }, times) {
   const stride = nodes.reduce((max, node) => Math.max(max, node.id), root.id) + 1
   const copies = Array.from({ length: times }, (_, copy) => {
+    /** @param {number} id */
     const shift = id => (id === root.id ? id : id + copy * stride)
+    /** @param {Profiler.ProfileNode['callFrame']} frame */
     const rename = frame => ({ ...frame, functionName: frame.functionName + (copy || '') })
     return {
-      children: root.children.map(shift),
+      children: (root.children ?? []).map(shift),
       nodes: nodes.map(node => ({
         ...node,
         id: shift(node.id),
@@ -42,7 +56,10 @@ function enlarge({ nodes: [root, ...nodes], startTime, endTime, samples, timeDel
   }
 }
 
-/** Intervals of 10 ms that cover the profile with a second to spare. */
+/**
+ * Energy measurements in Oaklean's format: intervals of 10 ms that cover the profile with a second to spare.
+ * @param {CpuProfile} profile
+ */
 function inventMetrics({ startTime, endTime }) {
   const start = BigInt(startTime) * 1000n
   const count = Math.ceil((endTime - startTime) / 10_000) + 100

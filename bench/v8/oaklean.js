@@ -11,7 +11,7 @@ const {
   UnifiedPath,
 } = require('@oaklean/profiler-core')
 
-/** Oaklean's own profiler removes negative deltas before its core sees a profile. */
+/** Removes negative deltas by holding the clock, as Oaklean's own profiler does before its core sees a profile. */
 function holdTime(deltas) {
   let debt = 0
   return deltas.map(delta => {
@@ -28,7 +28,8 @@ function stubResolver() {
     const file = location.relativeUrl.toString()
     const [, folder, name, inPackage] = /^(.*node_modules\/((?:@[^/]+\/)?[^/]+))\/(.*)$/.exec(file) ?? []
     const { lineNumber, columnNumber } = location.sourceLocation
-    const functionIdentifier = `{root}.{function:${location.rawFunctionName.replace(/\W/g, '_')}_${lineNumber}_${columnNumber}}`
+    const safeName = location.rawFunctionName.replace(/\W/g, '_')
+    const functionIdentifier = `{root}.{function:${safeName}_${lineNumber}_${columnNumber}}`
     return {
       sourceNodeLocation: { relativeFilePath: new UnifiedPath(inPackage ?? file), functionIdentifier },
       functionIdentifierPresentInOriginalFile: true,

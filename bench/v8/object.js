@@ -2,7 +2,6 @@
 'use strict'
 
 const fs = require('node:fs')
-const zlib = require('node:zlib')
 const {
   fromCpuProfileToBytes,
   fromCpuProfileToBytesAsync,
@@ -10,19 +9,19 @@ const {
   fromHeapProfileToBytesAsync,
 } = require('../../js/v8/index.js')
 const { digestOf, firstAndWarm } = require('../lib/timing.js')
+const { parseProfile } = require('./read.js')
 
 const [contender, file] = process.argv.slice(2)
-const bytes = fs.readFileSync(file)
-const profile = JSON.parse(bytes[0] === 0x1f ? zlib.gunzipSync(bytes) : bytes)
+const profile = parseProfile(fs.readFileSync(file))
 const options = { rootDir: '/', sourceMaps: false }
-const [now, later] = profile.head
-  ? [fromHeapProfileToBytes, fromHeapProfileToBytesAsync]
-  : [fromCpuProfileToBytes, fromCpuProfileToBytesAsync]
+const isHeapProfile = profile.head !== undefined
+const convert = isHeapProfile ? fromHeapProfileToBytes : fromCpuProfileToBytes
+const convertAsync = isHeapProfile ? fromHeapProfileToBytesAsync : fromCpuProfileToBytesAsync
 
 const CONTENDERS = {
-  async: { run: () => later(profile, options) },
-  sync: { run: () => now(profile, options) },
-  stringify: { run: () => JSON.stringify(profile), digest: text => digestOf(now(Buffer.from(text), options)) },
+  async: { run: () => convertAsync(profile, options) },
+  sync: { run: () => convert(profile, options) },
+  stringify: { run: () => JSON.stringify(profile), digest: text => digestOf(convert(Buffer.from(text), options)) },
 }
 
 firstAndWarm(CONTENDERS[contender]).then(result => console.log(JSON.stringify(result)))

@@ -2,7 +2,7 @@
 'use strict'
 
 const fs = require('node:fs')
-const zlib = require('node:zlib')
+const { parseProfile } = require('./read.js')
 
 const [contender, profileFile, metricsFile, rootDir] = process.argv.slice(2)
 
@@ -17,9 +17,8 @@ const CONTENDERS = {
   },
   oaklean() {
     const { oakleanRecords, oakleanReport } = require('./oaklean.js')
-    const unpack = bytes => (bytes[0] === 0x1f ? zlib.gunzipSync(bytes) : bytes)
     return {
-      run: (bytes, metrics) => oakleanReport(JSON.parse(unpack(bytes)), rootDir, JSON.parse(metrics)),
+      run: (bytes, metrics) => oakleanReport(parseProfile(bytes), rootDir, JSON.parse(metrics)),
       records: report =>
         [...oakleanRecords(report)].map(({ report, section, node: { sensorValues } }) => ({
           report,
@@ -31,15 +30,21 @@ const CONTENDERS = {
   },
 }
 
+/** Whose code a record is about. */
+function ownerOf({ report, section }) {
+  if (section === 'langInternal') return 'runtime'
+  return report.length > 0 ? 'packages' : 'project'
+}
+
 /** Hits and self time in the project, in packages and in the runtime. */
 function digest(records) {
-  const sums = [0, 0, 0, 0, 0, 0]
-  for (const { report, section, profilerHits, selfCPUTime } of records) {
-    const at = section === 'langInternal' ? 4 : report.length > 0 ? 2 : 0
-    sums[at] += profilerHits
-    sums[at + 1] += selfCPUTime
+  const hits = { project: 0, packages: 0, runtime: 0 }
+  const selfTime = { ...hits }
+  for (const record of records) {
+    hits[ownerOf(record)] += record.profilerHits
+    selfTime[ownerOf(record)] += record.selfCPUTime
   }
-  return sums.join()
+  return JSON.stringify({ hits, selfTime })
 }
 
 async function main() {
