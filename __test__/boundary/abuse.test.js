@@ -190,7 +190,8 @@ abuse('shared memory that another thread is writing', async ({ Profile, assert, 
   const shared = new Uint8Array(new SharedArrayBuffer(expected.length))
   assert.deepEqual((await make().encodeAsync(shared)).slice(), expected)
   const scribble =
-    'const { workerData: bytes, parentPort } = require("worker_threads"); parentPort.postMessage(1); for (let at = 0; ; at += 4099) bytes[at % bytes.length] ^= 0x81'
+    'const { workerData: bytes, parentPort } = require("worker_threads"); parentPort.postMessage(1); ' +
+    'for (let at = 0; ; at += 4099) bytes[at % bytes.length] ^= 0x81'
   const worker = new (require('node:worker_threads').Worker)(scribble, { eval: true, workerData: shared })
   await require('node:events').once(worker, 'message')
   for (let round = 0; round < 50; round++) {

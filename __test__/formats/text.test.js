@@ -9,7 +9,9 @@ const { PERF, asSaved, read, readJson, rows, speedscope } = require('./fixtures.
 
 test('reads perf script output however it was saved', () => {
   const folded =
-    '<unknown>;[libc.so.6] 4000\nnode::Start(int, char**);(anonymous main.mjs:1:1);get total 1000\nnode::Start(int, char**);get total 2000\n'
+    '<unknown>;[libc.so.6] 4000\n' +
+    'node::Start(int, char**);(anonymous main.mjs:1:1);get total 1000\n' +
+    'node::Start(int, char**);get total 2000\n'
   for (const saved of [...asSaved(PERF), PERF.replace(/^#.*\n/gm, ''), PERF.replaceAll('\t', '        ')]) {
     const reader = read(saved)
     assert.deepEqual(
@@ -59,7 +61,8 @@ test('any of the fields of a perf sample may be left out', () => {
 
 test('perf events of different kinds are not added up unnoticed', () => {
   const reader = read(
-    'Warning:\nnode 1 5.1: 7 cycles:\n\t1 f (/a)\nnode 1 5.2: 90 instructions:\n\t1 g (/a)\nnode 1 5.3: PERF_RECORD_LOST lost 3\n',
+    'Warning:\nnode 1 5.1: 7 cycles:\n\t1 f (/a)\nnode 1 5.2: 90 instructions:\n\t1 g (/a)\n' +
+      'node 1 5.3: PERF_RECORD_LOST lost 3\n',
   )
   assert.deepEqual([reader.defaultSampleType, reader.totals()], ['cycles', [2n, 7n, 90n]])
   assert.match(

@@ -12,7 +12,8 @@ const root = path.join(__dirname, '..', '..')
  * as JSON. `memoryCapMB` limits the data segment, on Linux.
  */
 function runNode(body, { argument, backend, env, flags = [], memoryCapMB, status = 0 } = {}) {
-  const script = `Promise.resolve((${body})(require, ${JSON.stringify(argument)})).then(result => console.log(JSON.stringify(result ?? null)))`
+  const call = `(${body})(require, ${JSON.stringify(argument)})`
+  const script = `Promise.resolve(${call}).then(result => console.log(JSON.stringify(result ?? null)))`
   const node = [process.execPath, ...flags, '-e', script]
   const [command, ...args] = memoryCapMB
     ? ['sh', '-c', `ulimit -d ${1024 * memoryCapMB} && exec "$@"`, 'sh', ...node]

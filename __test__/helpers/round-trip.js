@@ -6,10 +6,12 @@ const ROUND_TRIP = `
 async function roundTrip () {
   const { Profile, StringTable, backend, loadError } = pprof
   const stringTable = new StringTable()
-  const profile = new Profile({ stringTable, sampleType: [{ type: stringTable.dedup('é') }], sample: [{ value: [2n ** 40n] }] })
+  const sampleType = [{ type: stringTable.dedup('é') }]
+  const profile = new Profile({ stringTable, sampleType, sample: [{ value: [2n ** 40n] }] })
   const hex = bytes => Array.from(bytes, byte => byte.toString(16).padStart(2, '0')).join('')
   const unpacked = await Profile.decodeAsync(await profile.encodeGzipAsync())
-  const bytes = [profile.encode(), await profile.encodeAsync(), Profile.decode(profile.encode()).encode(), unpacked.encode()]
+  const decoded = Profile.decode(profile.encode())
+  const bytes = [profile.encode(), await profile.encodeAsync(), decoded.encode(), unpacked.encode()]
   return { backend, loadError: loadError?.message, hex: [...new Set(bytes.map(hex))].join() }
 }
 `

@@ -251,7 +251,8 @@ test('a small file cannot expand without end', () => {
 test('a file too large for the heap is refused', () => {
   const input = file([], [[5, 0, 'ab\n'.repeat(3e6)]])
   const script =
-    'try { require("./js/maple").MapleProfile.decode(fs.readFileSync(0)) } catch (error) { console.log(error.name, error.code) }'
+    'try { require("./js/maple").MapleProfile.decode(fs.readFileSync(0)) } ' +
+    'catch (error) { console.log(error.name, error.code) }'
   const { stdout } = spawnSync(process.execPath, ['--max-old-space-size=32', '-e', script], {
     cwd: root,
     encoding: 'utf8',

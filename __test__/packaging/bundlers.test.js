@@ -15,7 +15,8 @@ const app = appWith(
   { local: binary, packaged: binary },
   {
     'otel.js':
-      'console.log(JSON.stringify([...new (require("pprof-format-native/otel").ValueType)({ typeStrindex: 1 }).encode()]))',
+      'const { ValueType } = require("pprof-format-native/otel")\n' +
+      'console.log(JSON.stringify([...new ValueType({ typeStrindex: 1 }).encode()]))',
   },
 )
 

@@ -11,7 +11,8 @@ const onLinux = { skip: process.platform !== 'linux' }
 const garbage = Buffer.alloc(4096, 'not a library')
 const LOADED = [
   '-p',
-  'require("pprof-format-native"); JSON.stringify(process.report.getReport().sharedObjects.filter(file => file.endsWith(".node")).map(file => path.resolve(file)))',
+  'require("pprof-format-native"); JSON.stringify(process.report.getReport().sharedObjects' +
+    '.filter(file => file.endsWith(".node")).map(file => path.resolve(file)))',
 ]
 
 function assertFallsBack(app, cause, args) {
@@ -95,7 +96,8 @@ test('PPROF_FORMAT_NATIVE_BACKEND=native throws the cause and the cure', () => {
 })
 
 test('a feature that needs the binary says why it is missing', () => {
-  const script = `try { new (require('pprof-format-native').ProfileBuilder)({ sampleTypes: [{ type: 'a', unit: 'b' }] }) }
+  const script = `const sampleTypes = [{ type: 'a', unit: 'b' }]
+    try { new (require('pprof-format-native').ProfileBuilder)({ sampleTypes }) }
     catch ({ code, cause }) { console.log(JSON.stringify([code, cause.message])) }`
   assert.deepEqual(resultOf(appWith({}), ['-e', script]), [
     'ERR_PPROF_NATIVE_REQUIRED',

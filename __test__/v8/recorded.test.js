@@ -49,12 +49,13 @@ let rootDir, cpuFile
 before(() => {
   const compilerOptions = { sourceMap: true, sourceRoot: '../src', target: 'es2020', alwaysStrict: true }
   const { outputText, sourceMapText } = typescript.transpileModule(APP, { fileName: 'app.ts', compilerOptions })
+  const walker = `exports.walk = function walk (visit, sum = 0) { ${SPIN}; return sum + visit() }`
   rootDir = scratch({
     'src/app.ts': APP,
     'dist/app.js': outputText,
     'dist/app.js.map': sourceMapText,
     'node_modules/@demo/walker/package.json': '{"name":"@demo/walker","version":"3.1.0"}',
-    'node_modules/@demo/walker/index.js': `exports.walk = function walk (visit, sum = 0) { ${SPIN}; return sum + visit() }`,
+    'node_modules/@demo/walker/index.js': walker,
   })
   // Without inlining, every frame is in the profile.
   const flags = ['--no-turbo-inlining', '--cpu-prof', '--cpu-prof-name=cpu', '--heap-prof', '--heap-prof-name=heap']
