@@ -6,9 +6,11 @@ const { Session } = require('node:inspector')
 const { promisify } = require('node:util')
 const { ProfileBuilder } = require('pprof-format-native')
 
+/** @import { Profiler } from 'node:inspector' */
+
 /**
  * @param {ProfileBuilder} builder
- * @param {import('node:inspector').Profiler.Profile} profile
+ * @param {Profiler.Profile} profile
  */
 function addProfile(builder, { nodes, samples = [], timeDeltas = [], startTime, endTime }) {
   // V8 lists each parent before its children. The root is no frame.
@@ -31,7 +33,7 @@ function addProfile(builder, { nodes, samples = [], timeDeltas = [], startTime, 
 async function startProfiler() {
   const session = new Session()
   session.connect()
-  const post = /** @type {(method: string) => Promise<any>} */ (promisify(session.post).bind(session))
+  const post = /** @type {(method: string) => Promise<unknown>} */ (promisify(session.post).bind(session))
   const sampleTypes = [
     { type: 'samples', unit: 'count' },
     { type: 'wall', unit: 'nanoseconds' },
@@ -40,7 +42,7 @@ async function startProfiler() {
   await post('Profiler.enable')
   await post('Profiler.start')
   return async function collect() {
-    const { profile } = await post('Profiler.stop')
+    const { profile } = /** @type {Profiler.StopReturnType} */ (await post('Profiler.stop'))
     await post('Profiler.start')
     builder.reset()
     addProfile(builder, profile)
