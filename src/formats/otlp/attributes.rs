@@ -23,17 +23,20 @@ pub const GNU_BUILD_ID: &str = "process.executable.build_id.gnu";
 pub const GO_BUILD_ID: &str = "process.executable.build_id.go";
 pub const HASH_BUILD_ID: &str = "process.executable.build_id.htlhash";
 
-/// Ours. pprof's first mapping is the main binary even if no sample is in it, while a dictionary has no order
-/// and may lose unused entries. So this lists the mappings by value when their order of use does not tell it.
+// The rest are this package's own.
+
+/// A list of a profile's mappings, for when their order of use does not tell pprof's order. pprof's first
+/// mapping is the main binary even if no sample is in it, while a dictionary has no order and may lose unused
+/// entries.
 pub const MAPPINGS: &str = "pprof_format_native.profile.mappings";
 /// The keys of each entry of `MAPPINGS`, beside the mapping's own attributes.
 pub const MAPPING_RANGE: [&str; 3] = ["memory_start", "memory_limit", "file_offset"];
 pub const MAPPING_FILENAME: &str = "filename";
 
-/// Ours. Marks a sample that has a timestamp only because the others have one.
+/// Marks a sample that has a timestamp only because the others have one.
 pub const UNTIMED: &str = "pprof_format_native.sample.untimed";
 
-/// Ours. A map from each name that was changed for the receivers to the name that it had.
+/// A map from each name that was changed for the receivers to the name that it had.
 pub const ORIGINAL_NAMES: &str = "pprof_format_native.scope.original_names";
 
 /// The keys of a number that has its own unit, inside an array whose units differ.

@@ -8,7 +8,7 @@ use crate::Result;
 use crate::memory::{Budget, IndexSet};
 use crate::otel::{AnyValue, Function, KeyValueAndUnit, Link, Location, Mapping, ProfilesDictionary, Stack};
 
-/// Starts with the zero value.
+/// One of the dictionary's tables. It starts with the zero value, as OTLP requires.
 pub(super) struct Table<T>(IndexSet<T>);
 
 impl<T: Default + Hash + Eq> Default for Table<T> {
@@ -18,7 +18,7 @@ impl<T: Default + Hash + Eq> Default for Table<T> {
 }
 
 impl<T: Hash + Eq> Table<T> {
-    /// `owned` is what the item holds outside its struct.
+    /// The item's index, whether it is new or not. `owned` is the bytes that it holds outside its struct.
     pub fn add(&mut self, item: T, owned: usize, budget: &mut Budget) -> Result<i32> {
         budget.intern(&mut self.0, item, owned).map(|index| index as i32)
     }
@@ -41,16 +41,15 @@ impl Dictionary {
         self.strings.add(text, size, budget)
     }
 
-    /// A repeat is charged too, since its text is hashed again.
+    /// The index of an attribute. `key` and `unit` are indexes of strings. A repeat is charged too, since its
+    /// text is hashed again.
     pub fn attribute(&mut self, key: i32, value: AnyValue, unit: i32, budget: &mut Budget) -> Result<i32> {
         budget.charge(value.size())?;
-        self.attributes.add(
-            KeyValueAndUnit { key_strindex: key, value: Some(value), unit_strindex: unit },
-            0,
-            budget,
-        )
+        let attribute = KeyValueAndUnit { key_strindex: key, value: Some(value), unit_strindex: unit };
+        self.attributes.add(attribute, 0, budget)
     }
 
+    /// The indexes of attributes that have no unit.
     pub fn named_attributes(
         &mut self,
         pairs: Vec<(&'static str, AnyValue)>,

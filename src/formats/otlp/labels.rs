@@ -5,16 +5,18 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use super::attributes::{UNIT, UNTIMED, VALUE};
+use super::exporter::Exporter;
 use super::lookup::Lookup;
-use super::source::Source;
 use crate::otel::AnyValue;
 use crate::pprof::Label;
 use crate::{Result, memory};
 
-/// Pyroscope makes a series label of each attribute that is a text, and refuses a profile if one is longer.
+/// The longest text that Pyroscope takes as an attribute's value. It makes a series label of each attribute
+/// that is a text, and refuses a profile if one is longer.
 pub const LONGEST_SERIES_VALUE: usize = 2048;
 
-/// It also refuses a series of more than 30 labels. This leaves room for its own and the resource's.
+/// How many of a sample's attributes may become series labels. Pyroscope refuses a series of more than 30,
+/// and this leaves room for its own and the resource's.
 const MOST_SERIES_LABELS: usize = 20;
 
 /// How an attribute holds a single value. Both forms read back as the same label.
@@ -26,14 +28,17 @@ pub(super) enum Form {
 }
 
 impl Form {
+    /// The form for the attribute at this position among a sample's.
     fn at(position: usize) -> Self {
         if position < MOST_SERIES_LABELS { Self::Plain } else { Self::Listed }
     }
 }
 
-impl<'a> Source<'a> {
+impl<'a> Exporter<'a> {
+    /// The indexes of the attributes for a sample's labels.
     pub fn attributes(&mut self, labels: &[&'a Label]) -> Result<Vec<i32>> {
-        // Keys are compared in the dictionary, since pprof may hold one string twice.
+        // Grouping is slow, so a set of 64 bits first rules out that a key repeats. Keys are compared by their
+        // index in the dictionary, since pprof may hold one string twice.
         let mut seen = 0u64;
         let mut may_repeat = false;
         for label in labels {
@@ -46,27 +51,30 @@ impl<'a> Source<'a> {
         }
         let mut attributes = Vec::with_capacity(labels.len());
         for (position, label) in labels.iter().enumerate() {
-            attributes.push(self.attribute(std::slice::from_ref(*label).into(), Form::at(position))?);
+            let alone = Cow::Borrowed(std::slice::from_ref(*label));
+            attributes.push(self.attribute(alone, Form::at(position))?);
         }
         Ok(attributes)
     }
 
+    /// [`Self::attributes`] for labels among which a key may repeat.
     fn grouped_attributes(&mut self, labels: &[&'a Label]) -> Result<Vec<i32>> {
-        let keyed = labels
-            .iter()
-            .enumerate()
-            .map(|(position, label)| Ok((self.key(label.key)? as u32, position as u32)));
-        let mut keyed = keyed.collect::<Result<Vec<_>>>()?;
+        let with_key =
+            |(position, label): (usize, &&Label)| Ok((self.key(label.key)? as u32, position as u32));
+        let mut keyed = labels.iter().enumerate().map(with_key).collect::<Result<Vec<_>>>()?;
         keyed.sort_unstable();
         // Each key's labels, in the place of its first one.
         let mut groups = memory::filled(None, labels.len())?;
         for group in keyed.chunk_by(|left, right| left.0 == right.0) {
-            groups[group[0].1 as usize] = Some(group);
+            let (_, first_position) = group[0];
+            groups[first_position as usize] = Some(group);
         }
         let mut attributes = Vec::new();
         for group in groups.into_iter().flatten() {
             let same_key = group.iter().map(|(_, position)| labels[*position as usize].clone());
-            attributes.push(self.attribute(memory::collect(same_key)?.into(), Form::at(attributes.len()))?);
+            let same_key = Cow::Owned(memory::collect(same_key)?);
+            let form = Form::at(attributes.len());
+            attributes.push(self.attribute(same_key, form)?);
         }
         Ok(attributes)
     }
@@ -87,13 +95,15 @@ impl<'a> Source<'a> {
             }
             _ => self.array_of(labels, unit)?,
         };
-        let (key, unit) = (self.key(labels[0].key)?, self.string(unit)?);
+        let key = self.key(labels[0].key)?;
+        let unit = self.string(unit)?;
         let index = self.dictionary.attribute(key, value, unit, self.budget)?;
         self.attributes.insert(wanted, index);
         Ok(index)
     }
 
-    /// A number whose unit is not the attribute's `unit` has its own beside it.
+    /// The labels' values as an array. A number whose unit is not the attribute's `unit` has its own beside
+    /// it.
     fn array_of(&mut self, labels: &[Label], unit: i64) -> Result<AnyValue> {
         let mut items = memory::with_capacity(labels.len())?;
         for label in labels {
@@ -110,7 +120,7 @@ impl<'a> Source<'a> {
     }
 }
 
-/// A label that has a string is a string and has no unit, as in Go's pprof.
+/// A label's unit. One that has a string has none, as in Go's pprof.
 fn unit_of(label: &Label) -> i64 {
     if label.str == 0 { label.num_unit } else { 0 }
 }
@@ -131,6 +141,7 @@ impl Lookup<'_> {
         }
         if let Some(map) = &value.kvlist_value {
             let pairs = self.pairs(&map.values)?;
+            // A number with its own unit, as `array_of` writes it.
             if let [(first, number), (second, unit)] = pairs[..]
                 && (first, second) == (VALUE.as_bytes(), UNIT.as_bytes())
                 && number.int_value.is_some()
@@ -161,15 +172,22 @@ impl Lookup<'_> {
     }
 }
 
+/// The text for a boolean, a double or bytes. `None` for any other value.
 fn spelled(value: &AnyValue) -> Option<String> {
-    let truth = value.bool_value.map(|truth| truth.to_string());
-    let double = || value.double_value.map(|bits| f64::from_bits(bits.0).to_string());
-    truth.or_else(double).or_else(|| value.bytes_value.as_deref().map(hex))
+    if let Some(truth) = value.bool_value {
+        return Some(truth.to_string());
+    }
+    if let Some(bits) = value.double_value {
+        return Some(f64::from_bits(bits.0).to_string());
+    }
+    value.bytes_value.as_deref().map(hex)
 }
 
 pub(super) fn hex(bytes: &[u8]) -> String {
-    bytes.iter().fold(String::new(), |mut text, byte| {
+    let mut text = String::new();
+    for byte in bytes {
+        // Writing to a string cannot fail.
         let _ = write!(text, "{byte:02x}");
-        text
-    })
+    }
+    text
 }

@@ -1,4 +1,5 @@
-//! Finds requests that would decode without error and then give wrong numbers.
+//! Finds requests that would decode without error and then give wrong numbers: those in the layout from
+//! before OTLP 1.10, and two requests joined in one file.
 
 use crate::formats::pprof::concatenated;
 use crate::otel::{Profile, ProfilesData, ProfilesDictionary, Sample};
@@ -24,6 +25,7 @@ pub fn blame(fault: &Error) -> Error {
     Error::new(Code::WrongFormat, format!("{}. Read as 1.10, it fails at {fault}", older_layout().cause()))
 }
 
+/// The warning for a request whose layout is [`Layout::Ambiguous`].
 pub const AMBIGUITY: &str = "this OTLP request reads both in the layout of 1.10 and in that of 1.8 and 1.9, with \
                              other values; it was read as 1.10, so if an older SDK wrote it, its values are wrong";
 
@@ -55,23 +57,26 @@ pub fn check(bytes: &[u8]) -> Result<Layout> {
     }
 }
 
-/// Protobuf would append a second dictionary to the first, where its indexes mean something else.
+/// The offset at which the first request's dictionary ends, if a second one follows. Protobuf would append
+/// that to the first, where its indexes mean something else.
 fn second_request(mut reader: Reader) -> Result<Option<usize>> {
     let mut first_end = None;
     while !reader.is_empty() {
         let tag = reader.tag()?;
         if (tag.field, tag.wire_type) != (DICTIONARY, WireType::Delimited) {
             reader.skip(tag)?;
-        } else if starts_its_strings(reader.delimited()?)?
-            && let Some(end) = first_end.replace(reader.offset())
-        {
-            return Ok(Some(end));
+        } else if starts_a_string_table(reader.delimited()?)? {
+            if first_end.is_some() {
+                return Ok(first_end);
+            }
+            first_end = Some(reader.offset());
         }
     }
     Ok(None)
 }
 
-fn starts_its_strings(mut dictionary: Reader) -> Result<bool> {
+/// Whether a dictionary's first string is the empty one, with which every string table begins.
+fn starts_a_string_table(mut dictionary: Reader) -> Result<bool> {
     while !dictionary.is_empty() {
         match dictionary.tag()? {
             tag if tag.field == STRINGS => return Ok(dictionary.delimited()?.is_empty()),
@@ -81,14 +86,16 @@ fn starts_its_strings(mut dictionary: Reader) -> Result<bool> {
     Ok(false)
 }
 
-/// A decoder skips a field that has another type than it expects, so the types are compared here.
+/// The layout that a message and the samples in it show. A decoder skips a field that has another type than
+/// it expects, so the types are compared here.
 fn layout_of(mut reader: Reader, message: &Descriptor) -> Result<Layout> {
     let mut layout = Layout::Either;
     while !reader.is_empty() && layout != Layout::Older {
         let tag = reader.tag()?;
         let field = message.field(tag.field);
         if field.is_some_and(|field| !field.takes(tag.wire_type)) {
-            return Ok(if message.name == Profile::DESCRIPTOR.name { Layout::Older } else { layout });
+            let is_profile = message.name == Profile::DESCRIPTOR.name;
+            return Ok(if is_profile { Layout::Older } else { layout });
         }
         match field.map(|field| (field.name, field.kind)) {
             Some(("samples", _)) => layout = layout.max(layout_of_sample(reader.delimited()?)?),

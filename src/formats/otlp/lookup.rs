@@ -1,10 +1,11 @@
-//! Copies what an OTLP profile refers to from the dictionary into a pprof builder, each item on its first use.
+//! Copies what an OTLP profile refers to from the dictionary into a model's builder, each item on its first
+//! use. `exporter.rs` goes the other way.
 
 use std::rc::Rc;
 
 use bytes::Bytes;
 
-use super::attributes::{self as names, MAPPING_FILENAME, MAPPING_FLAGS, MAPPING_RANGE};
+use super::attributes::{self, MAPPING_FILENAME, MAPPING_FLAGS, MAPPING_RANGE};
 use super::labels::Key;
 use crate::memory::{Budget, HashMap};
 use crate::otel::{AnyValue, KeyValue, KeyValueAndUnit, ProfilesDictionary, ValueType};
@@ -12,9 +13,10 @@ use crate::pprof::{self, Label};
 use crate::profile::Builder;
 use crate::{Error, Result};
 
-/// Attributes by name.
+/// Attributes, each as its key and its value.
 pub(super) type Pairs<'a> = Vec<(&'a [u8], &'a AnyValue)>;
 
+/// The value of the first attribute with this key.
 pub(super) fn find<'a>(pairs: &Pairs<'a>, name: &str) -> Option<&'a AnyValue> {
     pairs.iter().find(|(key, _)| *key == name.as_bytes()).map(|(_, value)| *value)
 }
@@ -22,14 +24,17 @@ pub(super) fn find<'a>(pairs: &Pairs<'a>, name: &str) -> Option<&'a AnyValue> {
 /// What each name was before it was changed for the receivers.
 pub(super) type OriginalNames<'a> = HashMap<&'a [u8], &'a [u8]>;
 
-/// The caches are maps, so that many small profiles on one large dictionary stay linear.
+/// A model under construction, and the dictionary that its samples refer to.
 pub(super) struct Lookup<'a> {
     pub builder: Builder,
+    /// See [`super::read::Settings::keeps_zeros`].
     pub keeps_zeros: bool,
     /// The string index of `UNTIMED`, once a sample has it.
     pub untimed_key: Option<i64>,
     pub original_names: Rc<OriginalNames<'a>>,
     dictionary: &'a ProfilesDictionary,
+    // What each item became, by its index in the dictionary. These are maps and not lists, so that many small
+    // profiles on one large dictionary take linear time.
     strings: HashMap<i32, i64>,
     names: HashMap<i32, Key<'a>>,
     mappings: HashMap<i32, u64>,
@@ -40,7 +45,8 @@ pub(super) struct Lookup<'a> {
     links: HashMap<i32, [Label; 2]>,
 }
 
-/// `None` is index 0 of a table that was left out: the zero value.
+/// An item of the dictionary's table `name`. `None` for index 0 of a table that was left out, which stands
+/// for the zero value.
 fn entry<'a, T>(table: &'a [T], name: &str, index: i32) -> Result<Option<&'a T>> {
     match usize::try_from(index).ok().and_then(|index| table.get(index)) {
         None if index != 0 => {
@@ -55,7 +61,6 @@ fn entry<'a, T>(table: &'a [T], name: &str, index: i32) -> Result<Option<&'a T>>
 impl<'a> Lookup<'a> {
     /// `budget` has what earlier profiles of the request took.
     pub fn new(dictionary: &'a ProfilesDictionary, budget: &Budget) -> Result<Self> {
-        let (strings, names, mappings, functions, locations, stacks, labels, links) = Default::default();
         let mut builder = Builder::new(0);
         builder.budget = budget.clone();
         builder.budget.charge(size_of::<Self>())?;
@@ -65,19 +70,21 @@ impl<'a> Lookup<'a> {
             untimed_key: None,
             original_names: Rc::default(),
             dictionary,
-            strings,
-            names,
-            mappings,
-            functions,
-            locations,
-            stacks,
-            labels,
-            links,
+            strings: HashMap::default(),
+            names: HashMap::default(),
+            mappings: HashMap::default(),
+            functions: HashMap::default(),
+            locations: HashMap::default(),
+            stacks: HashMap::default(),
+            labels: HashMap::default(),
+            links: HashMap::default(),
         })
     }
 
+    /// One of the dictionary's strings.
     pub fn text(&self, index: i32) -> Result<&'a [u8]> {
-        Ok(entry(&self.dictionary.string_table, "stringTable", index)?.map_or(&[], Bytes::as_ref))
+        let text = entry(&self.dictionary.string_table, "stringTable", index)?;
+        Ok(text.map_or(&[], Bytes::as_ref))
     }
 
     /// A string value, whether it is inline or in the table.
@@ -85,12 +92,13 @@ impl<'a> Lookup<'a> {
     where
         'a: 'b,
     {
-        value
-            .string_value_strindex
-            .map_or(Ok(value.string_value.as_deref()), |index| self.text(index).map(Some))
+        match value.string_value_strindex {
+            Some(index) => self.text(index).map(Some),
+            None => Ok(value.string_value.as_deref()),
+        }
     }
 
-    /// Each use is paid for, since each is hashed.
+    /// The builder's string index for a text. Each use is charged to the budget, since each is hashed.
     pub fn intern(&mut self, text: &[u8]) -> Result<i64> {
         self.builder.budget.charge(text.len())?;
         self.builder.string(text)
@@ -112,7 +120,9 @@ impl<'a> Lookup<'a> {
         for (name, original) in self.pairs(&map.values)? {
             // Paid for, since it is hashed, and many entries can refer to one long text.
             self.builder.budget.charge(name.len())?;
-            original_names.extend(self.text_of(original)?.map(|original| (name, original)));
+            if let Some(original) = self.text_of(original)? {
+                original_names.insert(name, original);
+            }
         }
         self.original_names = original_names.into();
         Ok(())
@@ -124,6 +134,7 @@ impl<'a> Lookup<'a> {
         Ok(Key { text, index: self.intern(text)? })
     }
 
+    /// [`Self::original`] of one of the dictionary's strings.
     fn name(&mut self, index: i32) -> Result<Key<'a>> {
         if let Some(&known) = self.names.get(&index) {
             return Ok(known);
@@ -132,6 +143,7 @@ impl<'a> Lookup<'a> {
         Ok(*self.names.entry(index).or_insert(name))
     }
 
+    /// The builder's string index for one of the dictionary's strings.
     fn string(&mut self, index: i32) -> Result<i64> {
         if let Some(&known) = self.strings.get(&index) {
             return Ok(known);
@@ -147,25 +159,31 @@ impl<'a> Lookup<'a> {
         })
     }
 
+    /// Attributes that are held in place. Those without a value are left out.
     pub fn pairs<'b>(&mut self, attributes: &'b [KeyValue]) -> Result<Pairs<'b>>
     where
         'a: 'b,
     {
         let mut pairs = self.builder.budget.list(attributes.len())?;
-        for (item, value) in attributes.iter().filter_map(|item| Some((item, item.value.as_ref()?))) {
-            pairs.push((
-                if item.key.is_empty() { self.text(item.key_strindex)? } else { &item.key[..] },
-                value,
-            ));
+        for attribute in attributes {
+            let Some(value) = &attribute.value else { continue };
+            let key = if attribute.key.is_empty() {
+                self.text(attribute.key_strindex)?
+            } else {
+                &attribute.key[..]
+            };
+            pairs.push((key, value));
         }
         Ok(pairs)
     }
 
+    /// One of the dictionary's attributes and its value, if it has one.
     fn attribute(&self, index: i32) -> Result<Option<(&'a KeyValueAndUnit, &'a AnyValue)>> {
         let attribute = entry(&self.dictionary.attribute_table, "attributeTable", index)?;
         Ok(attribute.and_then(|attribute| Some((attribute, attribute.value.as_ref()?))))
     }
 
+    /// Attributes that are given by their indexes in the dictionary. Those without a value are left out.
     pub fn pairs_at(&mut self, indices: &[i32]) -> Result<Pairs<'a>> {
         let mut pairs = self.builder.budget.list(indices.len())?;
         for &index in indices {
@@ -176,30 +194,34 @@ impl<'a> Lookup<'a> {
         Ok(pairs)
     }
 
+    /// The labels that one of the dictionary's attributes becomes.
     pub fn labels(&mut self, index: i32) -> Result<Rc<[Label]>> {
         if let Some(known) = self.labels.get(&index) {
             return Ok(known.clone());
         }
         let mut labels = Vec::new();
         if let Some((attribute, value)) = self.attribute(index)? {
-            let (key, unit) = (self.name(attribute.key_strindex)?, self.string(attribute.unit_strindex)?);
+            let key = self.name(attribute.key_strindex)?;
+            let unit = self.string(attribute.unit_strindex)?;
             self.push_labels(key, value, unit, &mut labels)?;
         }
         Ok(self.labels.entry(index).or_insert(labels.into()).clone())
     }
 
+    /// The labels for a link's trace and span. Index 0 means no link.
     pub fn link(&mut self, index: i32, datadog: bool) -> Result<Option<[Label; 2]>> {
         if let Some(known) = self.links.get(&index) {
             return Ok(Some(known.clone()));
         }
-        let Some(link) = entry(&self.dictionary.link_table, "linkTable", index)?.filter(|_| index != 0)
-        else {
+        let link = entry(&self.dictionary.link_table, "linkTable", index)?;
+        let Some(link) = link.filter(|_| index != 0) else {
             return Ok(None);
         };
         let labels = self.link_labels(link, datadog)?;
         Ok(Some(self.links.entry(index).or_insert(labels).clone()))
     }
 
+    /// One of the dictionary's stacks, as positions of the builder's locations.
     pub fn stack(&mut self, index: i32) -> Result<Rc<[u32]>> {
         if let Some(known) = self.stacks.get(&index) {
             return Ok(known.clone());
@@ -207,8 +229,9 @@ impl<'a> Lookup<'a> {
         let stack = entry(&self.dictionary.stack_table, "stackTable", index)?;
         let indices = stack.map_or(&[][..], |stack| &stack.location_indices);
         self.builder.budget.charge(size_of_val(indices))?;
-        let ids = indices.iter().map(|&location| self.location(location)).collect::<Result<Vec<_>>>()?;
-        Ok(self.stacks.entry(index).or_insert(ids.into()).clone())
+        let positions =
+            indices.iter().map(|&location| self.location(location)).collect::<Result<Vec<_>>>()?;
+        Ok(self.stacks.entry(index).or_insert(positions.into()).clone())
     }
 
     fn location(&mut self, index: i32) -> Result<u32> {
@@ -224,9 +247,11 @@ impl<'a> Lookup<'a> {
             }
             converted.mapping_id = self.mapping(location.mapping_index)?;
             converted.address = location.address;
-            converted.is_folded = is_true(&self.pairs_at(&location.attribute_indices)?, names::IS_FOLDED);
+            let pairs = self.pairs_at(&location.attribute_indices)?;
+            converted.is_folded = is_true(&pairs, attributes::IS_FOLDED);
         }
-        Ok(*self.locations.entry(index).or_insert(self.builder.location(converted)?))
+        let position = self.builder.location(converted)?;
+        Ok(*self.locations.entry(index).or_insert(position))
     }
 
     fn function(&mut self, index: i32) -> Result<u64> {
@@ -242,30 +267,31 @@ impl<'a> Lookup<'a> {
             filename: self.string(function.filename_strindex)?,
             start_line: function.start_line,
         };
-        Ok(*self.functions.entry(index).or_insert(self.builder.function(converted)?))
+        let id = self.builder.function(converted)?;
+        Ok(*self.functions.entry(index).or_insert(id))
     }
 
+    /// The builder's id for one of the dictionary's mappings. On both sides 0 means no mapping.
     fn mapping(&mut self, index: i32) -> Result<u64> {
         if let Some(&known) = self.mappings.get(&index) {
             return Ok(known);
         }
-        let Some(mapping) =
-            entry(&self.dictionary.mapping_table, "mappingTable", index)?.filter(|_| index != 0)
-        else {
+        let mapping = entry(&self.dictionary.mapping_table, "mappingTable", index)?;
+        let Some(mapping) = mapping.filter(|_| index != 0) else {
             return Ok(0);
         };
         let range = [mapping.memory_start, mapping.memory_limit, mapping.file_offset];
-        let (filename, pairs) =
-            (self.string(mapping.filename_strindex)?, self.pairs_at(&mapping.attribute_indices)?);
+        let filename = self.string(mapping.filename_strindex)?;
+        let pairs = self.pairs_at(&mapping.attribute_indices)?;
         let id = self.add_mapping(range, filename, &pairs)?;
         Ok(*self.mappings.entry(index).or_insert(id))
     }
 
     /// Adds one entry of the `MAPPINGS` attribute.
-    pub fn listed_mapping(&mut self, value: &AnyValue) -> Result {
+    pub fn add_listed_mapping(&mut self, value: &AnyValue) -> Result {
         let pairs = self.pairs(value.kvlist_value.as_ref().map_or(&[], |map| &map.values))?;
-        let range = MAPPING_RANGE
-            .map(|name| find(&pairs, name).and_then(|value| value.int_value).unwrap_or(0) as u64);
+        let address = |name| find(&pairs, name).and_then(|value| value.int_value).unwrap_or(0) as u64;
+        let range = MAPPING_RANGE.map(address);
         let filename = self.string_of(find(&pairs, MAPPING_FILENAME))?;
         self.add_mapping(range, filename, &pairs).map(drop)
     }
@@ -274,7 +300,7 @@ impl<'a> Lookup<'a> {
         let [memory_start, memory_limit, file_offset] = range;
         let [has_functions, has_filenames, has_line_numbers, has_inline_frames] =
             MAPPING_FLAGS.map(|name| is_true(pairs, name));
-        let build_ids = [names::GNU_BUILD_ID, names::GO_BUILD_ID, names::HASH_BUILD_ID];
+        let build_ids = [attributes::GNU_BUILD_ID, attributes::GO_BUILD_ID, attributes::HASH_BUILD_ID];
         let build_id = self.string_of(build_ids.into_iter().find_map(|name| find(pairs, name)))?;
         self.builder.mapping(pprof::Mapping {
             id: 0,

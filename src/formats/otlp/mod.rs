@@ -2,6 +2,7 @@
 
 mod attributes;
 mod dictionary;
+mod exporter;
 mod json;
 mod labels;
 mod layout;
@@ -12,7 +13,6 @@ mod period;
 mod read;
 mod rows;
 mod sample_fields;
-mod source;
 mod write;
 
 use bytes::Bytes;

@@ -1,5 +1,5 @@
-//! Names that Pyroscope takes. It refuses a whole profile for a key such as `thread name`, or a type such as
-//! `wall-time`, so those are written as `thread_name` and `wall_time`.
+//! Respells names so that Pyroscope takes them. It refuses a whole profile for a key such as `thread name`,
+//! or a type such as `wall-time`, so those are written as `thread_name` and `wall_time`.
 
 use bytes::Bytes;
 
@@ -14,7 +14,7 @@ const LONGEST_NAME: usize = 1024;
 /// Left free in a new name, for the number that tells it from an equal one.
 const ROOM_FOR_NUMBER: usize = 24;
 
-/// The names of one profile.
+/// The label keys and type names of one profile, and what they were changed to.
 pub(super) struct Names<'a> {
     model: &'a Model,
     /// The names that were changed, in order of first use.
@@ -30,22 +30,27 @@ impl<'a> Names<'a> {
         Self { model, originals: IndexSet::default(), replacements: Vec::new(), taken: HashMap::default() }
     }
 
+    /// How a label's key is written.
     pub fn of_key(&mut self, key: &Bytes, budget: &mut Budget) -> Result<Bytes> {
         self.spell(key, b"_.", budget)
     }
 
-    /// A type's name becomes a metric's name, in which a dot is not allowed.
+    /// How a type's name is written. It becomes a metric's name, in which a dot is not allowed.
     pub fn of_type(&mut self, name: &Bytes, budget: &mut Budget) -> Result<Bytes> {
         self.spell(name, b"_", budget)
     }
 
     /// The value of the attribute that undoes the changes, if there were any.
     pub fn originals(&self) -> Option<AnyValue> {
+        if self.originals.is_empty() {
+            return None;
+        }
         let originals = self.originals.iter().cloned().map(AnyValue::text);
-        (!self.originals.is_empty()).then(|| AnyValue::map(self.replacements.iter().cloned().zip(originals)))
+        Some(AnyValue::map(self.replacements.iter().cloned().zip(originals)))
     }
 
-    /// `marks` are the characters that are allowed beside letters and digits.
+    /// The name itself if it is allowed, or else its replacement. `marks` are the characters that are allowed
+    /// beside letters and digits.
     fn spell(&mut self, name: &Bytes, marks: &[u8], budget: &mut Budget) -> Result<Bytes> {
         let is_allowed = |byte: &u8| byte.is_ascii_alphanumeric() || marks.contains(byte);
         let starts_well = name.first().is_some_and(|first| !first.is_ascii_digit());
@@ -64,7 +69,8 @@ impl<'a> Names<'a> {
         Ok(replacement)
     }
 
-    /// The name itself if it is free, or else the first that is of `name_2`, `name_3` and so on.
+    /// Reserves a name: `wanted` if it is free, or else the first free one of `wanted_2`, `wanted_3` and so
+    /// on.
     fn take(&mut self, wanted: Bytes, budget: &mut Budget) -> Result<Bytes> {
         if self.taken.is_empty() {
             self.take_own_names(budget)?;
@@ -79,6 +85,7 @@ impl<'a> Names<'a> {
         Ok(name)
     }
 
+    /// Reserves the names that the profile has already, so that no replacement equals one of them.
     fn take_own_names(&mut self, budget: &mut Budget) -> Result {
         let tables = &self.model.tables;
         let types = tables.sample_types.iter().chain(&tables.profile.period_type);
@@ -87,7 +94,11 @@ impl<'a> Names<'a> {
         for index in types.map(|kind| kind.r#type).chain(keys) {
             is_name[index as usize] = true;
         }
-        let mut names = tables.profile.string_table.iter().zip(is_name).filter(|(_, is_name)| *is_name);
-        names.try_for_each(|(name, _)| budget.insert(&mut self.taken, name.clone(), 0))
+        for (text, is_name) in tables.profile.string_table.iter().zip(is_name) {
+            if is_name {
+                budget.insert(&mut self.taken, text.clone(), 0)?;
+            }
+        }
+        Ok(())
     }
 }

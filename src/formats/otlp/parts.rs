@@ -1,5 +1,5 @@
-//! Splits a large profile into parts that Pyroscope takes. It turns each OTLP profile into pprof, and applies
-//! its limits to that.
+//! Splits a large profile into parts that Pyroscope takes. Pyroscope turns each OTLP profile into pprof and
+//! applies its limits to that, so a part is measured as pprof.
 
 use std::ops::Range;
 
@@ -9,9 +9,11 @@ use crate::pprof::Location;
 use crate::profile::Model;
 use crate::{Result, memory};
 
+/// The most samples in one part.
 const MOST_SAMPLES: usize = 16_000;
 
-/// Pyroscope's limit on a profile is 4 MiB, but its limit on the rate lets only this much in at once.
+/// The size of one part as pprof. Pyroscope's limit on a profile is 4 MiB, but its limit on the rate lets
+/// only this much in at once.
 const MOST_BYTES: usize = 2 << 20;
 
 // What an item takes in pprof at most, beside its texts and the numbers that are measured below.
@@ -26,13 +28,15 @@ const STRING_BYTES: usize = 3;
 
 /// The rows of each part. There is always one part.
 pub(super) fn split(model: &Model, rows: &Rows) -> Result<Vec<Range<usize>>> {
-    let (mut parts, mut first) = (Vec::new(), 0);
+    let mut parts = Vec::new();
+    let mut first = 0;
     let mut size = PprofSize::new(model)?;
     for (at, row) in rows.list.iter().enumerate() {
         // A part that is too large from its first sample on gains nothing from being ended.
         let did_fit = at > first && size.bytes <= MOST_BYTES;
         size.add_sample(row.sample, rows.values(at));
-        if at - first == MOST_SAMPLES || did_fit && size.bytes > MOST_BYTES {
+        let has_outgrown = did_fit && size.bytes > MOST_BYTES;
+        if at - first == MOST_SAMPLES || has_outgrown {
             memory::push(&mut parts, first..at)?;
             first = at;
             size.start_again();
@@ -40,8 +44,8 @@ pub(super) fn split(model: &Model, rows: &Rows) -> Result<Vec<Range<usize>>> {
         }
     }
     let last = first..rows.list.len();
-    // collector-contrib takes a scope's profiles for the sample types of one, if they are equally long. It must
-    // refuse parts, and not book the values of one to the stacks of another.
+    // If a scope's profiles are equally long, collector-contrib takes them for the sample types of one, and
+    // would book the values of one part to the stacks of another. A part of another length makes it refuse them.
     if !parts.is_empty() && last.len() > 1 && parts.iter().all(|part| part.len() == last.len()) {
         parts.extend([last.start..last.end - 1, last.end - 1..last.end]);
     } else {
@@ -52,8 +56,9 @@ pub(super) fn split(model: &Model, rows: &Rows) -> Result<Vec<Range<usize>>> {
 
 /// The items of one table that a part has used, numbered from 1 in order of first use.
 struct Used {
-    /// By position, or 0.
+    /// The number of each item, by its position. 0 if it is unused.
     ids: Vec<u32>,
+    /// The positions of the used items, so that clearing need not visit the others.
     positions: Vec<usize>,
 }
 
@@ -62,7 +67,7 @@ impl Used {
         Ok(Self { ids: memory::filled(0, count)?, positions: memory::with_capacity(count)? })
     }
 
-    /// Whether the item is new.
+    /// Marks an item as used, and returns whether it is new.
     fn add(&mut self, position: usize) -> bool {
         let is_new = self.ids[position] == 0;
         if is_new {
@@ -73,7 +78,9 @@ impl Used {
     }
 
     fn clear(&mut self) {
-        self.positions.drain(..).for_each(|position| self.ids[position] = 0);
+        for position in self.positions.drain(..) {
+            self.ids[position] = 0;
+        }
     }
 }
 
@@ -108,9 +115,10 @@ impl<'a> PprofSize<'a> {
     }
 
     fn add_sample(&mut self, position: usize, values: &[i64]) {
-        let (tables, sample) = (&self.model.tables, self.model.samples.get(position));
-        self.bytes +=
-            SAMPLE_BYTES + values.iter().map(|&value| varint_bytes(value as u64)).max().unwrap_or(0);
+        let tables = &self.model.tables;
+        let sample = self.model.samples.get(position);
+        let widest_value = values.iter().map(|&value| varint_bytes(value as u64)).max().unwrap_or(0);
+        self.bytes += SAMPLE_BYTES + widest_value;
         for position in sample.stack.iter().map(|&position| position as usize) {
             if self.locations.add(position) {
                 self.add_location(&tables.profile.location[position]);
@@ -129,8 +137,8 @@ impl<'a> PprofSize<'a> {
     fn add_location(&mut self, location: &Location) {
         let tables = &self.model.tables;
         self.bytes += LOCATION_BYTES + varint_bytes(location.address) + LINE_BYTES * location.line.len();
-        for position in location.line.iter().filter_map(|line| tables.function_ids.position(line.function_id))
-        {
+        for line in &location.line {
+            let Some(position) = tables.function_ids.position(line.function_id) else { continue };
             if self.functions.add(position as usize) {
                 let function = &tables.profile.function[position as usize];
                 self.bytes += FUNCTION_BYTES;

@@ -4,8 +4,8 @@
 use crate::pprof::ValueType;
 use crate::profile::{Model, Tables};
 
-/// The profile's own period type and period, and for what it lacks, what its samples tell.
-/// `None` if it has neither a period type nor a sample type.
+/// The period type and the period to write. They are the profile's own, and what it lacks is worked out from
+/// its samples. `None` if it has neither a period type nor a sample type.
 pub fn period_of(model: &Model) -> Option<(&ValueType, i64)> {
     let tables = &*model.tables;
     let own_type = tables.profile.period_type.as_ref().filter(|kind| !tables.bytes(kind.r#type).is_empty());
@@ -19,9 +19,11 @@ pub fn period_of(model: &Model) -> Option<(&ValueType, i64)> {
     }
     // Pyroscope multiplies counts of samples by a period of CPU time, so a made-up one would give wrong times.
     let is_multiplied = spelling(tables, kind) == (b"cpu", b"nanoseconds");
-    Some((default_type.filter(|_| is_multiplied).unwrap_or(kind), 1))
+    let kind = if is_multiplied { default_type.unwrap_or(kind) } else { kind };
+    Some((kind, 1))
 }
 
+/// The texts of a type and of its unit.
 fn spelling<'a>(tables: &'a Tables, kind: &ValueType) -> (&'a [u8], &'a [u8]) {
     (tables.bytes(kind.r#type), tables.bytes(kind.unit))
 }
@@ -33,8 +35,9 @@ fn mean_per_sample(model: &Model, kind: &ValueType) -> Option<i64> {
     let measured = types().position(|other| other == spelling(tables, kind))?;
     let counted = types().position(|other| matches!(other, (b"samples" | b"sample", b"count")))?;
     // Without signs, so that the two sides of a difference do not cancel.
-    let size = |column: usize| -> u128 {
+    let total = |column: usize| -> u128 {
         model.samples.iter().map(|sample| u128::from(sample.values[column].unsigned_abs())).sum()
     };
-    size(measured).checked_div(size(counted))?.try_into().ok().filter(|&mean| mean > 0)
+    let mean = total(measured).checked_div(total(counted))?;
+    i64::try_from(mean).ok().filter(|&mean| mean > 0)
 }

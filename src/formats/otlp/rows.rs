@@ -24,7 +24,7 @@ pub(super) struct Row {
 /// A sample type that counts moments, and is written as their times with no values.
 pub(super) struct Counted {
     pub column: usize,
-    /// For each row.
+    /// The times of each row's moments.
     pub times: Vec<Vec<u64>>,
 }
 
@@ -34,6 +34,7 @@ pub(super) struct Rows {
     pub counted: Option<Counted>,
     /// Whether the model had moments, and they were too many to write.
     pub lacks_moments: bool,
+    /// The number of sample types.
     width: usize,
     /// One for each row and sample type.
     values: Vec<i64>,
@@ -43,6 +44,7 @@ impl Rows {
     /// `label_times` has the time that each sample's labels give. Moments count from `start`.
     pub fn of(model: &Model, label_times: &[Option<u64>], start: u64, budget: &mut Budget) -> Result<Self> {
         let mut rows = Self { width: model.tables.sample_types.len(), ..Self::default() };
+        // How much of each sample's values is in rows for moments. Empty if there are none.
         let mut in_moments = Vec::new();
         if has_one_timeline(model) {
             rows.lacks_moments = moment_bytes(model) > MOST_MOMENT_BYTES;
@@ -53,14 +55,16 @@ impl Rows {
         let mut rest = Vec::new();
         for (position, sample) in model.samples.iter().enumerate() {
             let row = Row { sample: position, time: label_times[position] };
-            let Some(written) = in_moments.get(position * rows.width..(position + 1) * rows.width) else {
+            let own_range = position * rows.width..(position + 1) * rows.width;
+            let Some(written) = in_moments.get(own_range) else {
                 rows.push(row, sample.values, budget)?;
                 continue;
             };
             // A merge can add values that have no time to a sample that has moments.
             rest.clear();
             for (&whole, written) in sample.values.iter().zip(written) {
-                rest.push((i128::from(whole) - written).try_into().map_err(|_| past_64_bits())?);
+                let untimed = i128::from(whole) - written;
+                rest.push(i64::try_from(untimed).map_err(|_| past_64_bits())?);
             }
             if rest.iter().any(|&value| value != 0) {
                 rows.push(row, &rest, budget)?;
@@ -69,7 +73,7 @@ impl Rows {
         Ok(rows)
     }
 
-    /// Returns how much of each of the samples' values the moments hold.
+    /// Adds a row for each moment. Returns how much of each of the samples' values those rows hold.
     fn add_moments(&mut self, model: &Model, start: u64, budget: &mut Budget) -> Result<Vec<i128>> {
         let mut sums = memory::filled(0, self.width * model.samples.len())?;
         let Some(clock) = Clock::of(model)? else { return Ok(sums) };
@@ -99,7 +103,7 @@ impl Rows {
 
     /// One row for each of the model's samples again, with every time kept in a sample type that counts them.
     /// `None` if there is no such type, or if that would be no fewer rows.
-    pub fn folded(&self, model: &Model, budget: &mut Budget) -> Result<Option<Self>> {
+    pub fn regrouped(&self, model: &Model, budget: &mut Budget) -> Result<Option<Self>> {
         if self.list.len() <= model.samples.len() {
             return Ok(None);
         }
@@ -113,8 +117,8 @@ impl Rows {
             samples.all(|(sample, times)| !times.is_empty() && sample.values[column] == times.len() as i64)
         };
         let Some(column) = (0..self.width).find(counts_moments) else { return Ok(None) };
-        let mut rows =
-            Self { width: self.width, counted: Some(Counted { column, times }), ..Self::default() };
+        let counted = Some(Counted { column, times });
+        let mut rows = Self { width: self.width, counted, ..Self::default() };
         for (position, sample) in model.samples.iter().enumerate() {
             rows.push(Row { sample: position, time: None }, sample.values, budget)?;
         }
@@ -128,12 +132,13 @@ fn has_one_timeline(model: &Model) -> bool {
     !model.timeline.is_empty() && weights.all(|weight| weight.each >= 0 && weight.per_amount >= 0)
 }
 
+/// What the model's moments would take once read back. See [`MOST_MOMENT_BYTES`].
 fn moment_bytes(model: &Model) -> usize {
     let mut bytes = 0usize;
     for track in &model.timeline {
         for sample in track.moments.iter().filter_map(|moment| track.samples[moment.node as usize]) {
-            bytes =
-                bytes.saturating_add(MOMENT_BYTES + size_of_val(model.samples.get(sample as usize).stack));
+            let stack = model.samples.get(sample as usize).stack;
+            bytes = bytes.saturating_add(MOMENT_BYTES + size_of_val(stack));
         }
     }
     bytes

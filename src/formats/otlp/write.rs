@@ -1,4 +1,4 @@
-//! The model to OTLP. Each profile becomes one scope, with one OTLP profile per sample type.
+//! Writes models as an OTLP request. Each becomes one scope, with one OTLP profile per sample type.
 //!
 //! What is written is what the strictest receivers take: every sample has one value or only times, either all
 //! the samples of a profile have a time or none has, and those times are inside the profile.
@@ -8,12 +8,12 @@ use std::time::SystemTime;
 
 use bytes::Bytes;
 
-use super::attributes as names;
+use super::attributes;
 use super::dictionary::Dictionary;
+use super::exporter::Exporter;
 use super::parts::split;
 use super::period::period_of;
 use super::rows::Rows;
-use super::source::Source;
 use crate::formats::Options;
 use crate::formats::source::nanos_since_1970;
 use crate::memory::{self, Budget};
@@ -26,7 +26,7 @@ use crate::schema::Message;
 use crate::wire::{WireType, Writer};
 use crate::{Result, container};
 
-/// An export request under construction. It holds one profile at a time.
+/// An export request under construction. It keeps no model, so they can be opened one at a time.
 pub struct Request<'a> {
     resource: Resource,
     scope: InstrumentationScope,
@@ -35,7 +35,7 @@ pub struct Request<'a> {
     now: i64,
     dictionary: Dictionary,
     budget: Budget,
-    /// Encoded as they are made, since every sample is repeated for each sample type.
+    /// The scopes so far. They are encoded at once, since every sample is repeated for each sample type.
     scopes: Writer,
 }
 
@@ -59,6 +59,7 @@ const SCOPE_PROFILES: u32 = ResourceProfiles::DESCRIPTOR.number_of("scope_profil
 const PROFILES: u32 = ScopeProfiles::DESCRIPTOR.number_of("profiles");
 const SAMPLES: u32 = Profile::DESCRIPTOR.number_of("samples");
 
+/// The comment for a profile whose [`Rows::lacks_moments`].
 const MOMENTS_LEFT_OUT: &str = "the samples' times were left out, since one request cannot hold so many; \
                                 convert a shorter window to keep them";
 
@@ -83,12 +84,12 @@ impl<'a> Request<'a> {
         })
     }
 
-    /// After an error the request holds part of the profile, and must be dropped.
+    /// Adds a model as one scope. After an error the request holds part of it, and must be dropped.
     pub fn add(&mut self, model: &Model) -> Result {
         let start = self.start_of(model)?;
-        let mut source = Source::new(model, &mut self.dictionary, &mut self.budget)?;
-        let plan = source.plan(model, start)?;
-        let scope = Some(source.scope(&self.scope, &plan)?);
+        let mut exporter = Exporter::new(model, &mut self.dictionary, &mut self.budget)?;
+        let plan = exporter.plan(model, start)?;
+        let scope = Some(exporter.scope(&self.scope, &plan)?);
         nested(&mut self.scopes, SCOPE_PROFILES, |writer| {
             ScopeProfiles { scope, ..ScopeProfiles::default() }.write(writer)?;
             plan.write_profiles(writer, &mut self.budget)
@@ -98,20 +99,21 @@ impl<'a> Request<'a> {
     /// When the profile began, in nanoseconds since 1970.
     fn start_of(&self, model: &Model) -> Result<u64> {
         let header = &model.tables.profile;
-        let one_period_before = |end: i64| (end - header.duration_nanos.max(0)).max(0);
+        let start_for_end = |end: i64| (end - header.duration_nanos.max(0)).max(0);
         let is_said_to_be_end = self.options.datadog && self.options.time_nanos.is_none();
         Ok(match model.start()? {
-            Some(time) if is_said_to_be_end && time == header.time_nanos => one_period_before(time),
+            Some(time) if is_said_to_be_end && time == header.time_nanos => start_for_end(time),
             Some(start) => start,
-            None => one_period_before(self.now),
+            None => start_for_end(self.now),
         } as u64)
     }
 
     /// Names the service, unless the options have.
     pub fn default_to_service(&mut self, service: &Bytes) {
         let attributes = &mut self.resource.attributes;
-        if attributes.iter().all(|attribute| attribute.key != names::SERVICE_NAME) {
-            attributes.push(KeyValue::new(names::SERVICE_NAME, AnyValue::text(container::readable(service))));
+        if attributes.iter().all(|attribute| attribute.key != attributes::SERVICE_NAME) {
+            attributes
+                .push(KeyValue::new(attributes::SERVICE_NAME, AnyValue::text(container::readable(service))));
         }
     }
 
@@ -123,29 +125,31 @@ impl<'a> Request<'a> {
             ResourceProfiles { resource: Some(self.resource), ..Default::default() }.write(writer)?;
             writer.raw(&scopes)
         })?;
-        ProfilesData { dictionary: Some(self.dictionary.finish()), ..Default::default() }
-            .write(&mut writer)?;
+        let dictionary = Some(self.dictionary.finish());
+        ProfilesData { dictionary, ..Default::default() }.write(&mut writer)?;
         writer.finish()
     }
 }
 
-impl<'a> Source<'a> {
+impl<'a> Exporter<'a> {
+    /// Copies what the model needs into the dictionary, and decides how its samples are laid out.
     fn plan(&mut self, model: &'a Model, start: u64) -> Result<Plan> {
         let (identities, label_times) = self.identities(model, start)?;
         let mut rows = Rows::of(model, &label_times, start, self.budget)?;
         let columns = self.columns()?;
         let header = self.header(model, start, &rows, &columns[0].1)?;
         let mut untimed_mark = None;
-        if rows.time_range().is_some() && rows.list.iter().any(|row| row.time.is_none()) {
-            let mark = vec![(names::UNTIMED, AnyValue::yes())];
+        let is_partly_timed = rows.time_range().is_some() && rows.list.iter().any(|row| row.time.is_none());
+        if is_partly_timed {
+            let mark = vec![(attributes::UNTIMED, AnyValue::yes())];
             untimed_mark = self.dictionary.named_attributes(mark, self.budget)?.pop();
         }
         let mut parts = split(model, &rows)?;
         if parts.len() > 1
-            && let Some(folded) = rows.folded(model, self.budget)?
+            && let Some(regrouped) = rows.regrouped(model, self.budget)?
         {
-            parts = split(model, &folded)?;
-            rows = folded;
+            parts = split(model, &regrouped)?;
+            rows = regrouped;
         }
         Ok(Plan { identities, rows, parts, columns, header, untimed_mark })
     }
@@ -178,7 +182,8 @@ impl<'a> Source<'a> {
         Ok((identities, times))
     }
 
-    /// The default type goes first, since that is the profile that OTLP's viewers show.
+    /// The value of [`Plan::columns`]. The default type goes first, since that is the profile that OTLP's
+    /// viewers show.
     fn columns(&mut self) -> Result<Vec<(usize, ValueType)>> {
         let types = &self.tables.sample_types;
         let Some(first) = self.tables.default_sample_type() else {
@@ -188,7 +193,8 @@ impl<'a> Source<'a> {
             return Ok(vec![(0, ValueType { type_strindex, unit_strindex })]);
         };
         let mut columns = self.budget.list(types.len())?;
-        for column in [first].into_iter().chain((0..types.len()).filter(|&column| column != first)) {
+        let others = (0..types.len()).filter(|&column| column != first);
+        for column in std::iter::once(first).chain(others) {
             columns.push((column, self.value_type(&types[column])?));
         }
         Ok(columns)
@@ -201,16 +207,19 @@ impl<'a> Source<'a> {
         };
         // The end is the first moment that is outside the profile.
         let to_hold_times = rows.time_range().map_or(0, |(_, last)| last - start + 1);
+        let stated_duration = self.tables.profile.duration_nanos.max(0) as u64;
+        let last_comment = rows.lacks_moments.then_some(MOMENTS_LEFT_OUT);
         Ok(Profile {
             time_unix_nano: start,
-            duration_nano: to_hold_times.max(self.tables.profile.duration_nanos.max(0) as u64),
+            duration_nano: stated_duration.max(to_hold_times),
             period_type: Some(period_type),
             period,
-            attribute_indices: self.profile_attributes(rows.lacks_moments.then_some(MOMENTS_LEFT_OUT))?,
+            attribute_indices: self.profile_attributes(last_comment)?,
             ..Profile::default()
         })
     }
 
+    /// The attributes for the fields of pprof's header that OTLP lacks.
     fn profile_attributes(&mut self, last_comment: Option<&'static str>) -> Result<Vec<i32>> {
         let profile = &self.tables.profile;
         let mut comments = self.budget.list(profile.comment.len())?;
@@ -220,36 +229,49 @@ impl<'a> Source<'a> {
         comments.extend(last_comment.map(|text| AnyValue::text(text.into())));
         let mut attributes = Vec::new();
         if !comments.is_empty() {
-            attributes.push((names::COMMENT, AnyValue::array(comments)));
+            attributes.push((attributes::COMMENT, AnyValue::array(comments)));
         }
-        let texts = [profile.doc_url, profile.drop_frames, profile.keep_frames];
-        let texts = [names::DOC_URL, names::DROP_FRAMES, names::KEEP_FRAMES].into_iter().zip(texts);
-        attributes.extend(texts.filter(|(_, text)| *text != 0).map(|(name, text)| (name, self.text(text))));
-        attributes.extend(self.mapping_list()?.map(|list| (names::MAPPINGS, list)));
+        let texts = [
+            (attributes::DOC_URL, profile.doc_url),
+            (attributes::DROP_FRAMES, profile.drop_frames),
+            (attributes::KEEP_FRAMES, profile.keep_frames),
+        ];
+        for (name, text) in texts {
+            if text != 0 {
+                attributes.push((name, self.text(text)));
+            }
+        }
+        if let Some(list) = self.mapping_list()? {
+            attributes.push((attributes::MAPPINGS, list));
+        }
         self.dictionary.named_attributes(attributes, self.budget)
     }
 
     /// The caller's scope, with the attributes that make its profiles one pprof profile again.
     fn scope(&mut self, given: &InstrumentationScope, plan: &Plan) -> Result<InstrumentationScope> {
         let mut scope = given.clone();
-        let ours = [names::SAMPLE_TYPE_ORDER, names::DEFAULT_SAMPLE_TYPE, names::ORIGINAL_NAMES];
+        let ours =
+            [attributes::SAMPLE_TYPE_ORDER, attributes::DEFAULT_SAMPLE_TYPE, attributes::ORIGINAL_NAMES];
         scope.attributes.retain(|attribute| ours.iter().all(|name| attribute.key != name));
         let mut order = self.budget.list(plan.parts.len().saturating_mul(plan.columns.len()))?;
         for _ in &plan.parts {
             order.extend(plan.columns.iter().map(|&(column, _)| AnyValue::integer(column as i64)));
         }
-        scope.attributes.push(KeyValue::new(names::SAMPLE_TYPE_ORDER, AnyValue::array(order)));
+        scope.attributes.push(KeyValue::new(attributes::SAMPLE_TYPE_ORDER, AnyValue::array(order)));
         let default_type = self.tables.profile.default_sample_type;
         if !self.tables.bytes(default_type).is_empty() {
             let name = AnyValue::text(self.type_name(default_type)?);
-            scope.attributes.push(KeyValue::new(names::DEFAULT_SAMPLE_TYPE, name));
+            scope.attributes.push(KeyValue::new(attributes::DEFAULT_SAMPLE_TYPE, name));
         }
-        scope.attributes.extend(self.names.originals().map(|map| KeyValue::new(names::ORIGINAL_NAMES, map)));
+        if let Some(originals) = self.names.originals() {
+            scope.attributes.push(KeyValue::new(attributes::ORIGINAL_NAMES, originals));
+        }
         Ok(scope)
     }
 }
 
 impl Plan {
+    /// Writes one OTLP profile for each part and sample type.
     fn write_profiles(&self, writer: &mut Writer, budget: &mut Budget) -> Result {
         for part in &self.parts {
             for (column, sample_type) in &self.columns {
@@ -288,8 +310,11 @@ impl Plan {
         sample.attribute_indices.clone_from(&identity.attribute_indices);
         sample.values.clear();
         sample.timestamps_unix_nano.clear();
-        if let Some(counted) = self.rows.counted.as_ref().filter(|counted| counted.column == column) {
-            return sample.timestamps_unix_nano.extend(&counted.times[at]);
+        if let Some(counted) = &self.rows.counted
+            && counted.column == column
+        {
+            sample.timestamps_unix_nano.extend(&counted.times[at]);
+            return;
         }
         sample.values.push(self.rows.values(at)[column]);
         if let Some(time) = row.time {

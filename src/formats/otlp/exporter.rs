@@ -1,10 +1,11 @@
-//! Copies what a model's samples refer to into the dictionary, each item on its first use.
+//! Copies what a model's samples refer to into the OTLP dictionary, each item on its first use. `lookup.rs`
+//! goes the other way.
 
 use std::borrow::Cow;
 
 use bytes::Bytes;
 
-use super::attributes::{self as names, MAPPING_FILENAME, MAPPING_FLAGS, MAPPING_RANGE};
+use super::attributes::{self, MAPPING_FILENAME, MAPPING_FLAGS, MAPPING_RANGE};
 use super::dictionary::Dictionary;
 use super::labels::Form;
 use super::names::Names;
@@ -13,20 +14,22 @@ use crate::otel::{AnyValue, Function, Line, Location, Mapping, Stack, ValueType}
 use crate::profile::{Model, Tables};
 use crate::{Result, container, pprof};
 
-/// In a list, a longer text is given by its index in the dictionary, so that many lists can share it. A short
-/// one stays in place, where receivers that do not follow indexes find it.
+/// The longest text that a list holds in place, where receivers that do not follow indexes find it. A longer
+/// one is given by its index in the dictionary, so that many lists can share it.
 const LONGEST_LISTED_TEXT: usize = 256;
 
-pub(super) struct Source<'a> {
+/// One model on its way into the dictionary of a request.
+pub(super) struct Exporter<'a> {
     pub tables: &'a Tables,
     pub dictionary: &'a mut Dictionary,
     pub budget: &'a mut Budget,
-    /// The attribute for the labels that a sample has under one key, in each form that was needed.
+    /// The index of the attribute for the labels that a sample has under one key, in each form that was
+    /// needed.
     pub attributes: HashMap<(Cow<'a, [pprof::Label]>, Form), i32>,
     pub names: Names<'a>,
     /// The profile's strings as UTF-8, since OTLP's readers reject anything else.
     pub texts: Vec<Bytes>,
-    // The index in the dictionary of each item, by position.
+    // Each item's index in the dictionary once it has been copied, by its position in the model.
     strings: Vec<Option<i32>>,
     keys: Vec<Option<i32>>,
     mappings: Vec<Option<i32>>,
@@ -36,7 +39,7 @@ pub(super) struct Source<'a> {
     used_mappings: Vec<usize>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> Exporter<'a> {
     pub fn new(model: &'a Model, dictionary: &'a mut Dictionary, budget: &'a mut Budget) -> Result<Self> {
         let tables = &*model.tables;
         let pprof::Profile { string_table, mapping, function, location, .. } = &tables.profile;
@@ -56,11 +59,12 @@ impl<'a> Source<'a> {
         })
     }
 
+    /// One of the model's strings, as a value that holds the text in place.
     pub fn text(&self, index: i64) -> AnyValue {
         AnyValue::text(self.texts.get(index as usize).cloned().unwrap_or_default())
     }
 
-    /// A text that may be repeated many times.
+    /// One of the model's strings, as an item of a list. See [`LONGEST_LISTED_TEXT`].
     pub fn listed_text(&mut self, index: i64) -> Result<AnyValue> {
         if self.texts[index as usize].len() > LONGEST_LISTED_TEXT {
             return self.string(index).map(AnyValue::text_at);
@@ -75,23 +79,26 @@ impl<'a> Source<'a> {
             return Ok(known);
         }
         let name = self.names.of_key(&self.texts[index as usize], self.budget)?;
-        Ok(*self.keys[index as usize].insert(self.dictionary.string(name, self.budget)?))
+        let copied = self.dictionary.string(name, self.budget)?;
+        self.keys[index as usize] = Some(copied);
+        Ok(copied)
     }
 
+    /// The name of a sample type or a period type, spelled as receivers want it.
     pub fn type_name(&mut self, index: i64) -> Result<Bytes> {
         self.names.of_type(&self.texts[index as usize], self.budget)
     }
 
+    /// The index in the dictionary of one of the model's strings.
     #[inline]
     pub fn string(&mut self, index: i64) -> Result<i32> {
         let index = index as usize;
-        match self.strings[index] {
-            Some(known) => Ok(known),
-            None => {
-                Ok(*self.strings[index]
-                    .insert(self.dictionary.string(self.texts[index].clone(), self.budget)?))
-            }
+        if let Some(known) = self.strings[index] {
+            return Ok(known);
         }
+        let copied = self.dictionary.string(self.texts[index].clone(), self.budget)?;
+        self.strings[index] = Some(copied);
+        Ok(copied)
     }
 
     pub fn value_type(&mut self, value_type: &pprof::ValueType) -> Result<ValueType> {
@@ -102,23 +109,26 @@ impl<'a> Source<'a> {
         })
     }
 
+    /// The index in the dictionary of a stack, which is given as positions of locations.
     pub fn stack(&mut self, stack: &[u32]) -> Result<i32> {
         let mut location_indices = memory::with_capacity(stack.len())?;
         for &position in stack {
-            location_indices.push(
-                self.locations[position as usize].map_or_else(|| self.location(position as usize), Ok)?,
-            );
+            let index = match self.locations[position as usize] {
+                Some(known) => known,
+                None => self.copy_location(position as usize)?,
+            };
+            location_indices.push(index);
         }
         self.dictionary.stacks.add(Stack { location_indices }, size_of_val(stack), self.budget)
     }
 
-    fn location(&mut self, position: usize) -> Result<i32> {
+    fn copy_location(&mut self, position: usize) -> Result<i32> {
         let location = &self.tables.profile.location[position];
         let lines = location.line.iter().map(|&pprof::Line { function_id, line, column }| {
             Ok(Line { function_index: self.function(function_id)?, line, column })
         });
         let lines = lines.collect::<Result<_>>()?;
-        let folded = location.is_folded.then(|| (names::IS_FOLDED, AnyValue::yes()));
+        let folded = location.is_folded.then(|| (attributes::IS_FOLDED, AnyValue::yes()));
         let converted = Location {
             mapping_index: self.mapping(location.mapping_id)?,
             address: location.address,
@@ -126,7 +136,8 @@ impl<'a> Source<'a> {
             attribute_indices: self.dictionary.named_attributes(Vec::from_iter(folded), self.budget)?,
         };
         let index = self.dictionary.locations.add(converted, size_of_val(&*location.line), self.budget)?;
-        Ok(*self.locations[position].insert(index))
+        self.locations[position] = Some(index);
+        Ok(index)
     }
 
     fn function(&mut self, id: u64) -> Result<i32> {
@@ -141,10 +152,12 @@ impl<'a> Source<'a> {
             filename_strindex: self.string(function.filename)?,
             start_line: function.start_line,
         };
-        Ok(*self.functions[position].insert(self.dictionary.functions.add(converted, 0, self.budget)?))
+        let index = self.dictionary.functions.add(converted, 0, self.budget)?;
+        self.functions[position] = Some(index);
+        Ok(index)
     }
 
-    /// A dangling id means no mapping, as in Go's pprof.
+    /// The index in the dictionary of a mapping. A dangling id means no mapping, as in Go's pprof.
     fn mapping(&mut self, id: u64) -> Result<i32> {
         let Some(position) = self.tables.mapping_ids.position(id).map(|position| position as usize) else {
             return Ok(0);
@@ -162,10 +175,14 @@ impl<'a> Source<'a> {
             attribute_indices: self.dictionary.named_attributes(attributes, self.budget)?,
         };
         let index = self.dictionary.mappings.add(converted, 0, self.budget)?;
-        self.used_mappings.extend((index != 0).then_some(position));
-        Ok(*self.mappings[position].insert(index))
+        if index != 0 {
+            self.used_mappings.push(position);
+        }
+        self.mappings[position] = Some(index);
+        Ok(index)
     }
 
+    /// A mapping's flags and build id, for which OTLP has no fields.
     fn mapping_attributes(&mut self, mapping: &pprof::Mapping) -> Result<Vec<(&'static str, AnyValue)>> {
         let flags = [
             mapping.has_functions,
@@ -179,13 +196,14 @@ impl<'a> Source<'a> {
         if !build_id.is_empty() {
             // Go's ids are several short hashes joined by slashes; GNU's are hex.
             let is_go = build_id.iter().take(LONGEST_LISTED_TEXT).any(|&byte| byte == b'/');
-            let name = if is_go { names::GO_BUILD_ID } else { names::GNU_BUILD_ID };
+            let name = if is_go { attributes::GO_BUILD_ID } else { attributes::GNU_BUILD_ID };
             attributes.push((name, self.listed_text(mapping.build_id)?));
         }
         Ok(attributes)
     }
 
-    /// Every mapping by value, unless the stacks have used them all in order.
+    /// The value of [`attributes::MAPPINGS`]. `None` if the stacks have used all the mappings in order, since
+    /// the dictionary then tells the same.
     pub fn mapping_list(&mut self) -> Result<Option<AnyValue>> {
         let mappings = &self.tables.profile.mapping;
         if self.used_mappings.iter().copied().eq(0..mappings.len()) {
@@ -193,10 +211,12 @@ impl<'a> Source<'a> {
         }
         let mut entries = self.budget.list(mappings.len())?;
         for mapping in mappings {
-            let range = [mapping.memory_start, mapping.memory_limit, mapping.file_offset];
-            let range = MAPPING_RANGE.into_iter().zip(range.map(|address| AnyValue::integer(address as i64)));
+            let addresses = [mapping.memory_start, mapping.memory_limit, mapping.file_offset];
+            let addresses = addresses.map(|address| AnyValue::integer(address as i64));
+            let range = MAPPING_RANGE.into_iter().zip(addresses);
             let filename = (MAPPING_FILENAME, self.listed_text(mapping.filename)?);
-            let entry = AnyValue::map(range.chain([filename]).chain(self.mapping_attributes(mapping)?));
+            let attributes = self.mapping_attributes(mapping)?;
+            let entry = AnyValue::map(range.chain([filename]).chain(attributes));
             self.budget.charge(entry.size())?;
             entries.push(entry);
         }
