@@ -11,16 +11,20 @@ pub struct Script<'a> {
 /// The function's own name, and its script. Both the name and the file may have spaces.
 pub fn split_code_name(text: &str) -> Option<(&str, Script<'_>)> {
     let (rest, last) = without_number(text)?;
-    let (rest, line, column) =
-        without_number(rest).map_or((rest, last, 0), |(rest, line)| (rest, line, last));
+    let (rest, line, column) = match without_number(rest) {
+        Some((rest, line)) => (rest, line, last),
+        None => (rest, last, 0),
+    };
     let mut spaces = rest.match_indices(' ').map(|(at, _)| at);
-    let (name, url) = match spaces.find(|&at| starts_like_url(&rest[at + 1..])).or(rest.rfind(' ')) {
+    let before_url = spaces.find(|&at| starts_like_url(&rest[at + 1..]));
+    let (name, url) = match before_url.or(rest.rfind(' ')) {
         Some(at) => (&rest[..at], &rest[at + 1..]),
         None => ("", rest),
     };
     Some((name, Script { url, line, column }))
 }
 
+/// Splits `text:123` into the text and the number.
 fn without_number(text: &str) -> Option<(&str, u32)> {
     let (rest, digits) = text.rsplit_once(':')?;
     Some((rest, digits.parse().ok()?))

@@ -2,7 +2,7 @@
 
 use std::ops::AddAssign;
 
-/// In millijoules.
+/// The energy that the processor and the memory used, in millijoules.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Energy {
     pub cpu: f64,
@@ -10,7 +10,7 @@ pub struct Energy {
 }
 
 impl Energy {
-    /// The share of an interval `whole` long that falls in `part` of it.
+    /// The energy that falls in `part` of an interval that is `whole` long.
     pub(super) fn share(self, part: i128, whole: i128) -> Self {
         let of = |energy: f64| if part == whole { energy } else { energy * part as f64 / whole as f64 };
         Self { cpu: of(self.cpu), ram: of(self.ram) }
@@ -24,6 +24,7 @@ impl AddAssign for Energy {
     }
 }
 
+/// What some samples add up to.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Cost {
     pub hits: u64,

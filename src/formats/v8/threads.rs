@@ -8,7 +8,7 @@ use crate::memory::{self, intern, intern_text};
 use crate::profile::{Moment, MomentLog, Moments};
 use crate::{Code, Error, Result};
 
-/// Times are in microseconds.
+/// The samples of one thread. Times are in microseconds.
 #[derive(Clone, Debug)]
 pub struct Thread {
     /// Its `thread` label.
@@ -33,21 +33,23 @@ impl Thread {
         let rest_of = |moments: &Moments| {
             let mut log = MomentLog::default();
             for moment in moments.iter().filter(|moment| self.start_time + moment.at + moment.amount > time) {
-                let at = moment.at.max(cut);
-                log.push(Moment { at: at - cut, amount: moment.at + moment.amount - at, ..moment })?;
+                let start = moment.at.max(cut);
+                let end = moment.at + moment.amount;
+                log.push(Moment { at: start - cut, amount: end - start, ..moment })?;
             }
             log.finish()
         };
         (self.moments, self.gaps) = (rest_of(&self.moments)?, rest_of(&self.gaps)?);
         self.start_time += cut;
         self.length -= cut;
-        let before = std::mem::replace(&mut self.count, self.moments.iter().count());
+        let before = self.count;
+        self.count = self.moments.iter().count();
         Ok(before - self.count)
     }
 }
 
 impl CpuProfile {
-    /// Their trees are put under one new root. There must be at least one.
+    /// Joins profiles by putting their trees under one new root. There must be at least one.
     pub fn join(mut parts: Vec<Self>) -> Result<Self> {
         if parts.len() == 1 {
             return Ok(parts.remove(0));
@@ -57,15 +59,23 @@ impl CpuProfile {
         let format = parts[0].format;
         let is_dated = parts.iter().all(|part| part.is_dated);
         let size: usize = parts.iter().map(|part| part.tree.len()).sum();
-        let (mut ids, mut node_frames, mut edges) = (vec![0], vec![0], memory::with_capacity(size)?);
-        memory::reserve(&mut ids, size).and_then(|()| memory::reserve(&mut node_frames, size))?;
-        let (mut ticks, mut threads, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+        // The new root is node 0, and has frame 0.
+        let mut ids = vec![0];
+        let mut node_frames = vec![0];
+        let mut edges = memory::with_capacity(size)?;
+        memory::reserve(&mut ids, size)?;
+        memory::reserve(&mut node_frames, size)?;
+        let mut ticks = Vec::new();
+        let mut threads = Vec::new();
+        let mut warnings = Vec::new();
         let mut files = Vec::new();
         let (mut start_time, mut end_time) = (i64::MAX, i64::MIN);
         for part in parts {
-            let (first, positions) = (ids.len(), frames.absorb(&part.frames)?);
+            // The position that the part's first node gets. All its nodes move up by as much.
+            let first = ids.len();
+            let frame_positions = frames.absorb(&part.frames)?;
             ids.extend(&part.tree.ids);
-            node_frames.extend(part.tree.frames.iter().map(|&frame| positions[frame as usize]));
+            node_frames.extend(part.tree.frames.iter().map(|&frame| frame_positions[frame as usize]));
             let parent = |node| part.tree.parent(node).map_or(0, |parent| first + parent) as u32;
             edges.extend(part.tree.order().map(|node| (parent(node), (first + node) as u32)));
             memory::reserve(&mut ticks, part.ticks.len())?;
@@ -77,22 +87,20 @@ impl CpuProfile {
             threads.extend(part.threads.into_iter().map(moved));
             files.extend(part.files);
             warnings.extend(part.warnings);
-            (start_time, end_time) = (start_time.min(part.start_time), end_time.max(part.end_time));
+            start_time = start_time.min(part.start_time);
+            end_time = end_time.max(part.end_time);
         }
         let tree = Tree::new(ids, node_frames, &edges)?;
         let joined =
             Self { format, frames, tree, ticks, start_time, end_time, is_dated, threads, files, warnings };
-        let sum = joined.threads.iter().map(|thread| thread.length).fold(0, i64::saturating_add);
-        if sum.max(joined.length()) > MAX_SAFE { Err(too_long()) } else { Ok(joined) }
+        let summed_length = joined.threads.iter().map(|thread| thread.length).fold(0, i64::saturating_add);
+        if summed_length.max(joined.length()) > MAX_SAFE { Err(too_long()) } else { Ok(joined) }
     }
 
     /// When the last sample ends, after `start_time`.
     pub fn length(&self) -> i64 {
-        self.threads
-            .iter()
-            .map(|thread| thread.start_time - self.start_time + thread.length)
-            .max()
-            .unwrap_or(0)
+        let end = |thread: &Thread| thread.start_time - self.start_time + thread.length;
+        self.threads.iter().map(end).max().unwrap_or(0)
     }
 }
 
@@ -101,13 +109,10 @@ pub(super) fn too_long() -> Error {
 }
 
 impl Frames {
-    /// Returns the position that each of the other's frames gets.
+    /// Adds the other's frames, and returns the position that each gets.
     fn absorb(&mut self, other: &Self) -> Result<Vec<u32>> {
-        let texts = other
-            .strings
-            .iter()
-            .map(|text| intern_text(&mut self.strings, text))
-            .collect::<Result<Vec<_>>>()?;
+        let texts = other.strings.iter().map(|text| intern_text(&mut self.strings, text));
+        let texts = texts.collect::<Result<Vec<_>>>()?;
         let moved = |&frame: &Frame| {
             let [name, url, script_id] =
                 [frame.name, frame.url, frame.script_id].map(|text| texts[text as usize]);

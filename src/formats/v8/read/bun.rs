@@ -17,7 +17,8 @@ pub fn is_from_bun(start_time: i64, frames: &Frames) -> bool {
     start_time >= EARLIEST_DATE && !frames.list.iter().any(is_invented)
 }
 
-/// Makes the nodes mean what V8's do. `deltas` are the times between samples.
+/// Makes the nodes mean what V8's do. `deltas` are the times between samples. Returns how to find the idle
+/// time, if the program ever waited.
 pub fn translate(
     nodes: &mut Nodes,
     frames: &mut Frames,
@@ -45,7 +46,8 @@ pub fn translate(
     Ok(Some(Waits { interval, idle_id }))
 }
 
-/// The file does not state it. In a program that mostly waits, most deltas are waits, so the shortest lead.
+/// Estimates the sampling interval, which the file does not state. In a program that mostly waits, most
+/// deltas are waits, so only those near the shortest count.
 fn sampling_interval(deltas: &[f64]) -> Result<Option<i64>> {
     let positive = deltas.iter().copied().filter(|&delta| delta > 0.0);
     let shortest = positive.clone().fold(f64::INFINITY, f64::min);
@@ -54,8 +56,8 @@ fn sampling_interval(deltas: &[f64]) -> Result<Option<i64>> {
     Ok(median(while_running))
 }
 
-/// Built-ins such as `map` have a script of their own and no URL. So has `eval`, whose script starts with a
-/// frame called `(program)`.
+/// Takes the script from built-ins such as `map`, which have none in V8. In Bun they have a script of their
+/// own and no URL. So has code from `eval`, which is told apart by a frame called `(program)` in its script.
 fn give_built_ins_to_the_runtime(nodes: &mut Nodes, frames: &mut Frames) -> Result {
     let programs = frames.list.iter().filter(|frame| frames.text(frame.name) == PROGRAM);
     let evaluated: IndexSet<u32> = programs.map(|frame| frame.script_id).collect();
@@ -71,6 +73,7 @@ fn give_built_ins_to_the_runtime(nodes: &mut Nodes, frames: &mut Frames) -> Resu
 /// profiler. Those have no ticks, and their built-ins, which start their scripts, are never on line 0.
 fn has_running_positions(nodes: &Nodes, frames: &Frames) -> bool {
     let is_built_in = |frame: &Frame| frames.text(frame.url).is_empty() && frame.line > 0;
+    // Lines were read as counting from 0, so the file's line 0 is 1 here.
     let is_on_line_0 = |frame: &Frame| frame.line == 1;
     !nodes.has_ticks() && frames.list.iter().any(is_built_in) && !frames.list.iter().any(is_on_line_0)
 }
@@ -85,6 +88,7 @@ fn move_lines_to_ticks(nodes: &mut Nodes, frames: &mut Frames) -> Result {
     })?;
     nodes.tick_on_own_lines(frames)?;
 
+    // The first line of each named function that was sampled.
     let mut starts = HashMap::default();
     for frame in frames.list.iter().filter(|frame| frame.line > 0 && !frames.text(frame.name).is_empty()) {
         let start = starts.entry((frame.name, frame.url, frame.script_id)).or_insert(frame.line);

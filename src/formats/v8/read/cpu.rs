@@ -11,9 +11,14 @@ use crate::{Error, Result};
 /// About what a node takes in all, in the tree and in the tables that are made from it.
 pub const NODE_BYTES: usize = 128;
 
+/// About what an entry of [`Positions`] takes, for the error when there is no room.
+const POSITION_ENTRY_BYTES: usize = 32;
+
 /// The frame that stands for callers which a trace has lost.
 pub const LOST_CALLERS: &str = "(lost callers)";
 
+/// The nodes as the file lists them, before they are known to make a tree. A node's position is its place in
+/// that list, and its id is what the file calls it.
 #[derive(Default)]
 pub struct Nodes {
     ids: Vec<i64>,
@@ -27,13 +32,15 @@ pub struct Nodes {
 }
 
 impl Nodes {
+    /// Reads an array of nodes, and adds them to those so far.
     pub fn read<'a>(&mut self, json: &mut Json<'a>, frames: &mut FrameReader<'a>) -> Result {
         json.array("nodes", &mut |json| self.read_node(json, frames))
     }
 
     fn read_node<'a>(&mut self, json: &mut Json<'a>, frames: &mut FrameReader<'a>) -> Result {
         json.charge(NODE_BYTES)?;
-        let (mut id, mut frame, mut hits) = (None, None, 0.0);
+        let (mut id, mut frame) = (None, None);
+        let mut hits = 0.0;
         json.object(&mut |json, key| {
             match key {
                 _ if json.skip_null() => {}
@@ -53,54 +60,47 @@ impl Nodes {
         self.push(json.required(id, "id")?, json.required(frame, "callFrame")?, hits as u32)
     }
 
-    /// Nothing else depends on them, so ticks of an unknown shape are passed over.
+    /// Reads how often the node that is pushed next was sampled on each line. Nothing else depends on that, so
+    /// ticks of an unknown shape are passed over.
     pub fn read_ticks(&mut self, json: &mut Json) -> Result {
-        let (start, count) = (json.clone(), self.ticks.len());
-        let read = json.array("positionTicks", &mut |json| {
+        let start = json.clone();
+        let ticks_before = self.ticks.len();
+        let outcome = json.array("positionTicks", &mut |json| {
             json.charge(size_of::<Tick>())?;
-            // As V8 spells it.
-            let mut quick = json.clone();
-            let mut after = |literal| quick.eat_literal(literal).then(|| quick.integer().ok())?;
-            if let (Some(line), Some(count), true) =
-                (after("{\"line\":"), after(",\"ticks\":"), quick.eat_literal("}"))
-            {
-                *json = quick;
-                return self.push_tick(line, count);
-            }
-            let (mut line, mut count) = (0, 0);
-            json.object(&mut |json, key| match key {
-                "line" => json.integer_or_digits().map(|number| line = number),
-                "ticks" | "hitCount" => json.integer().map(|number| count = number),
-                _ => json.skip(),
-            })?;
+            let (line, count) = match take_plain_tick(json) {
+                Some(tick) => tick,
+                None => read_tick(json)?,
+            };
             self.push_tick(line, count)
         });
-        read.or_else(|_| {
-            self.ticks.truncate(count);
+        if outcome.is_err() {
+            self.ticks.truncate(ticks_before);
             *json = start;
-            json.skip()
-        })
+            json.skip()?;
+        }
+        Ok(())
     }
 
-    /// For the node that is pushed next.
+    /// Notes that the node that is pushed next was sampled `count` times on `line`.
     pub fn push_tick(&mut self, line: i64, count: i64) -> Result {
         let [line, count] = [line, count].map(|number| number.try_into().unwrap_or(0));
         memory::push(&mut self.ticks, Tick { node: self.ids.len() as u32, line, count })
     }
 
-    /// For the node that is pushed next.
+    /// Notes the parent of the node that is pushed next.
     pub fn push_parent(&mut self, id: i64) -> Result {
         memory::push(&mut self.parents, (self.ids.len() as u32, id))
     }
 
-    /// For the node that is pushed next.
+    /// Notes a child of the node that is pushed next.
     pub fn push_child(&mut self, id: i64) -> Result {
         memory::push(&mut self.children, (self.ids.len() as u32, id))
     }
 
+    /// Adds a node. If its ticks cover only some of its hits, the rest go on line 0, which means unknown.
     pub fn push(&mut self, id: i64, frame: u32, hits: u32) -> Result {
-        let own = self.ticks.iter().rev().take_while(|tick| tick.node as usize == self.ids.len());
-        let placed: i64 = own.map(|tick| i64::from(tick.count)).sum();
+        let own_ticks = self.ticks.iter().rev().take_while(|tick| tick.node as usize == self.ids.len());
+        let placed: i64 = own_ticks.map(|tick| i64::from(tick.count)).sum();
         if (1..hits.into()).contains(&placed) {
             self.push_tick(0, i64::from(hits) - placed)?;
         }
@@ -144,7 +144,8 @@ impl Nodes {
         if let Some(&root) = self.ids.first() {
             self.push_parent(root)?;
         }
-        self.push(id, frame, 0).map(|()| id)
+        self.push(id, frame, 0)?;
+        Ok(id)
     }
 
     /// Gives a parent to the nodes whose own was in a chunk that a trace has lost, and returns their number.
@@ -152,13 +153,16 @@ impl Nodes {
         let positions = self.positions()?;
         let is_root = |frame: u32| frames.text(frames.list[frame as usize].name) == ROOT;
         let starts_with_root = self.frames.first().is_some_and(|&frame| is_root(frame));
-        let is_orphan =
-            |(node, parent): (u32, i64)| !positions.contains_key(&parent) && (node > 0 || !starts_with_root);
+        let is_orphan = |(node, parent): (u32, i64)| {
+            let is_the_root = node == 0 && starts_with_root;
+            !positions.contains_key(&parent) && !is_the_root
+        };
         let stand_in = self.unused_id();
-        let (mut count, mut is_root_lost) = (0, false);
-        for entry in self.parents.iter_mut().filter(|entry| is_orphan(**entry)) {
-            is_root_lost |= entry.0 == 0;
-            entry.1 = stand_in;
+        let mut count = 0;
+        let mut is_root_lost = false;
+        for (node, parent) in self.parents.iter_mut().filter(|entry| is_orphan(**entry)) {
+            is_root_lost |= *node == 0;
+            *parent = stand_in;
             count += 1;
         }
         if is_root_lost {
@@ -171,6 +175,7 @@ impl Nodes {
         Ok(count)
     }
 
+    /// Puts a node before all others, which moves each of them up by one position.
     fn insert_root(&mut self, id: i64, frame: u32) -> Result {
         memory::push(&mut self.ids, id)?;
         memory::push(&mut self.frames, frame)?;
@@ -188,8 +193,9 @@ impl Nodes {
         Ok((Tree::new(self.ids, self.frames, &edges)?, self.ticks, positions))
     }
 
+    /// The positions of each parent and child. An edge that both of them state is listed once.
     fn edges(&self, positions: &Positions) -> Result<Vec<(u32, u32)>> {
-        let find = |(node, id): (u32, i64), role| {
+        let find = |node: u32, id: i64, role| {
             positions.get(&id).copied().ok_or_else(|| {
                 let cause =
                     format!("node {} has the {role} {id}, which is not a node", self.ids[node as usize]);
@@ -198,15 +204,19 @@ impl Nodes {
         };
         let mut edges = memory::with_capacity(self.children.len() + self.parents.len())?;
         let mut listed_by = filled(None, self.ids.len())?;
-        for &entry in &self.children {
-            let child = find(entry, "child")?;
-            listed_by[child as usize] = Some(entry.0);
-            edges.push((entry.0, child));
+        for &(node, child_id) in &self.children {
+            let child = find(node, child_id, "child")?;
+            listed_by[child as usize] = Some(node);
+            edges.push((node, child));
         }
-        for &entry in self.parents.iter().filter(|(node, id)| *node > 0 || positions.contains_key(id)) {
-            let parent = find(entry, "parent")?;
-            if listed_by[entry.0 as usize] != Some(parent) {
-                edges.push((parent, entry.0));
+        for &(node, parent_id) in &self.parents {
+            // The root may name a parent that does not exist.
+            if node == 0 && !positions.contains_key(&parent_id) {
+                continue;
+            }
+            let parent = find(node, parent_id, "parent")?;
+            if listed_by[node as usize] != Some(parent) {
+                edges.push((parent, node));
             }
         }
         Ok(edges)
@@ -214,7 +224,9 @@ impl Nodes {
 
     fn positions(&self) -> Result<Positions> {
         let mut positions = Positions::default();
-        positions.try_reserve(self.ids.len()).map_err(|_| memory::out_of_memory(32 * self.ids.len()))?;
+        positions
+            .try_reserve(self.ids.len())
+            .map_err(|_| memory::out_of_memory(POSITION_ENTRY_BYTES * self.ids.len()))?;
         for (position, &id) in self.ids.iter().enumerate() {
             if positions.insert(id, position as u32).is_some() {
                 return Err(Error::invalid(format!("duplicate node id {id}")).within_item("nodes", position));
@@ -224,19 +236,48 @@ impl Nodes {
     }
 }
 
-/// Nodes by id.
+/// Reads a tick's line and count if it is spelled just as V8 does it, which is quicker than reading it by its
+/// keys. Anything else is left in `json`.
+#[inline]
+fn take_plain_tick(json: &mut Json) -> Option<(i64, i64)> {
+    let mut rest = json.clone();
+    let mut integer_after = |literal| if rest.eat_literal(literal) { rest.integer().ok() } else { None };
+    let line = integer_after("{\"line\":")?;
+    let count = integer_after(",\"ticks\":")?;
+    if !rest.eat_literal("}") {
+        return None;
+    }
+    *json = rest;
+    Some((line, count))
+}
+
+/// Reads a tick's line and count, however it is spelled.
+fn read_tick(json: &mut Json) -> Result<(i64, i64)> {
+    let (mut line, mut count) = (0, 0);
+    json.object(&mut |json, key| match key {
+        "line" => json.integer_or_digits().map(|number| line = number),
+        "ticks" | "hitCount" => json.integer().map(|number| count = number),
+        _ => json.skip(),
+    })?;
+    Ok((line, count))
+}
+
+/// The position of each node, by its id.
 pub type Positions = HashMap<i64, u32>;
 
+/// The members that say which node ran when. Times are in microseconds.
 #[derive(Default)]
 pub struct Timeline {
     pub start_time: Option<f64>,
     pub end_time: Option<f64>,
+    /// The id of each sample's node.
     pub samples: Option<Vec<i64>>,
     pub time_deltas: Vec<f64>,
     /// Whether it comes from the older form, with a `head` tree.
     pub is_modernised: bool,
 }
 
+/// Checks the members against each other, and makes the profile. `json` only gives an error its offset.
 pub fn assemble(json: &Json, mut nodes: Nodes, timeline: Timeline, mut frames: Frames) -> Result<CpuProfile> {
     let start_time = json.required(timeline.start_time, "startTime")?.round() as i64;
     let end_time = json.required(timeline.end_time, "endTime")?.round() as i64;
@@ -251,7 +292,8 @@ pub fn assemble(json: &Json, mut nodes: Nodes, timeline: Timeline, mut frames: F
         return Err(Error::invalid(format!("there are {samples} samples but {deltas} timeDeltas")));
     }
     let is_from_bun = !timeline.is_modernised && bun::is_from_bun(start_time, &frames);
-    let (mut waits, mut warnings) = (None, Vec::new());
+    let mut waits = None;
+    let mut warnings = Vec::new();
     if is_from_bun {
         let between_samples = timeline.time_deltas.get(1..).unwrap_or_default();
         waits = bun::translate(&mut nodes, &mut frames, between_samples, &mut warnings)?;

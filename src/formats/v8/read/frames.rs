@@ -8,6 +8,9 @@ use crate::memory::{self, HashMap, intern, intern_text};
 /// About what a distinct frame takes with its place, apart from its text.
 const FRAME_BYTES: usize = 256;
 
+/// About what an entry of [`FrameReader::seen`] takes, for the error when there is no room.
+const SEEN_ENTRY_BYTES: usize = 48;
+
 #[derive(Default)]
 pub struct FrameReader<'a> {
     pub frames: Frames,
@@ -16,21 +19,24 @@ pub struct FrameReader<'a> {
 }
 
 impl<'a> FrameReader<'a> {
-    /// The frame's position in `frames.list`.
+    /// Reads a `callFrame`, and returns its position in `frames.list`.
     pub fn read(&mut self, json: &mut Json<'a>) -> Result<u32> {
         let rest = json.rest();
-        // A brace inside a name ends this early. It then equals no whole object, and is parsed.
-        let likely = &rest[..memchr::memchr(b'}', rest.as_bytes()).map_or(0, |brace| brace + 1)];
+        // The frame most likely ends at the first closing brace. If that is inside a name, the text up to it
+        // equals no whole object, and the frame is parsed.
+        let likely_end = memchr::memchr(b'}', rest.as_bytes()).map_or(0, |brace| brace + 1);
+        let likely = &rest[..likely_end];
         if let Some(&known) = self.seen.get(likely) {
             json.advance(likely.len());
             return Ok(known);
         }
         let start = json.position();
         let frame = self.parse(json).map_err(|error| error.within("callFrame"))?;
-        json.charge(FRAME_BYTES + json.position() - start)?;
+        let length = json.position() - start;
+        json.charge(FRAME_BYTES + length)?;
         let position = intern(&mut self.frames.list, frame)?;
-        self.seen.try_reserve(1).map_err(|_| memory::out_of_memory(48 * self.seen.len()))?;
-        self.seen.insert(&rest[..json.position() - start], position);
+        self.seen.try_reserve(1).map_err(|_| memory::out_of_memory(SEEN_ENTRY_BYTES * self.seen.len()))?;
+        self.seen.insert(&rest[..length], position);
         Ok(position)
     }
 
@@ -42,12 +48,14 @@ impl<'a> FrameReader<'a> {
         Ok(frame)
     }
 
+    /// A frame of which nothing is known.
     pub fn blank(&mut self) -> Result<Frame> {
         let empty = intern_text(&mut self.frames.strings, "")?;
         Ok(Frame { name: empty, url: empty, script_id: empty, line: 0, column: 0 })
     }
 
-    /// Skips a member that is no part of a frame. `first` is the number of the first line and column.
+    /// Reads one member into `frame`, or skips it if it is no part of a frame. `first` is the number that the
+    /// file gives its first line and column: 0 or 1.
     pub fn read_member(&mut self, json: &mut Json, key: &str, frame: &mut Frame, first: i64) -> Result {
         let strings = &mut self.frames.strings;
         let from_one = |number: i64| u32::try_from(number - first + 1).unwrap_or(0);

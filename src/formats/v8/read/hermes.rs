@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::cpu::NODE_BYTES;
+use super::event::ThreadId;
 use super::sampler::median;
 use super::stacks::{ROOT_NODE, Stacks};
-use super::trace::ThreadId;
 use crate::formats::json::Json;
 use crate::formats::v8::{CpuProfile, GARBAGE_COLLECTOR, IDLE};
 use crate::memory::{self, HashMap, IndexSet, intern};
@@ -30,27 +30,34 @@ struct StackFrame<'a> {
     name: Text<'a>,
     category: Text<'a>,
     parent: Option<Text<'a>>,
+    /// The line and column that were running.
     running: (u32, u32),
+    /// The line and column at which the function starts.
     start: (u32, u32),
     /// Where the function starts in bytecode that has no debug information.
     address: Option<u32>,
 }
 
+/// Reads a line, a column or an address. One that is out of range is 0, which means unknown.
+fn read_position(json: &mut Json) -> Result<u32> {
+    Ok(json.integer_or_digits()?.try_into().unwrap_or(0))
+}
+
 impl<'a> StackFrame<'a> {
     fn read(json: &mut Json<'a>) -> Result<Self> {
         let mut frame = Self::default();
-        let count = |json: &mut Json| json.integer_or_digits().map(|number| number.try_into().unwrap_or(0));
+
         json.object(&mut |json, key| {
             match key {
                 _ if json.skip_null() => {}
                 "name" => frame.name = json.string()?,
                 "category" => frame.category = json.string()?,
                 "parent" => frame.parent = Some(json.string_or_numeral()?),
-                "line" => frame.running.0 = count(json)?,
-                "column" => frame.running.1 = count(json)?,
-                "funcLine" => frame.start.0 = count(json)?,
-                "funcColumn" => frame.start.1 = count(json)?,
-                "funcVirtAddr" => frame.address = Some(count(json)?),
+                "line" => frame.running.0 = read_position(json)?,
+                "column" => frame.running.1 = read_position(json)?,
+                "funcLine" => frame.start.0 = read_position(json)?,
+                "funcColumn" => frame.start.1 = read_position(json)?,
+                "funcVirtAddr" => frame.address = Some(read_position(json)?),
                 _ => json.skip()?,
             }
             Ok(())
@@ -58,7 +65,8 @@ impl<'a> StackFrame<'a> {
         Ok(frame)
     }
 
-    /// Splits `name(file:line:column)`. A path has brackets more often than a name does.
+    /// Splits `name(file:line:column)` at its first bracket, since a path has brackets more often than a name
+    /// does.
     fn name_and_file(&self) -> Option<(&str, &str)> {
         let (line, column) = self.running;
         self.name.strip_suffix(&format!(":{line}:{column})"))?.split_once('(')
@@ -82,6 +90,7 @@ impl<'a> StackFrame<'a> {
     }
 }
 
+/// The file's `stackFrames`, which all threads share.
 struct Table<'a> {
     ids: IndexSet<Text<'a>>,
     frames: Vec<StackFrame<'a>>,
@@ -119,23 +128,24 @@ impl<'a> Table<'a> {
 
     /// The thread's node for the stack that ends in `leaf`.
     fn node_of(&mut self, leaf: &str, thread: &mut Thread) -> Result<u32> {
-        let (mut new, mut node) = (Vec::new(), ROOT_NODE);
+        // The frames from the leaf up to the first that the thread has a node for.
+        let mut unseen = Vec::new();
+        let mut node = ROOT_NODE;
         let mut next = Some(self.find(leaf)?);
         while let Some(position) = next {
             if let Some(&known) = thread.nodes.get(&position) {
                 node = known;
                 break;
             }
-            if new.len() == self.frames.len() {
-                return Err(Error::invalid(format!(
-                    "the callers of stack frame {} form a cycle",
-                    quote(leaf)
-                )));
+            if unseen.len() == self.frames.len() {
+                let cause = format!("the callers of stack frame {} form a cycle", quote(leaf));
+                return Err(Error::invalid(cause));
             }
-            memory::push(&mut new, position)?;
-            next = self.frames[position].parent.as_deref().map(|parent| self.find(parent)).transpose()?;
+            memory::push(&mut unseen, position)?;
+            let parent = self.frames[position].parent.as_deref();
+            next = parent.map(|parent| self.find(parent)).transpose()?;
         }
-        for position in new.into_iter().rev() {
+        for position in unseen.into_iter().rev() {
             self.charge(FRAME_BYTES + self.frames[position].name.len())?;
             node = self.frames[position].add_to(&mut thread.stacks, node)?;
             thread.nodes.insert(position, node);
@@ -153,15 +163,17 @@ impl<'a> Table<'a> {
     }
 }
 
-/// One profile for each thread. Each parser is before its member's value.
+/// Makes one profile for each thread. Each parser stands before the value of the member that it is named for.
 pub fn read<'a>(
     mut samples: Json<'a>,
     mut stack_frames: Json<'a>,
 ) -> Result<Vec<(ThreadId<'a>, CpuProfile)>> {
     let mut table = Table::read(&mut stack_frames).map_err(|error| error.within("stackFrames"))?;
-    let (mut ids, mut threads) = (IndexSet::default(), Vec::new());
+    let mut ids = IndexSet::default();
+    let mut threads = Vec::new();
     samples.array("samples", &mut |json| {
-        let (mut id, mut time, mut leaf) = (ThreadId::default(), None, None);
+        let mut id = ThreadId::default();
+        let (mut time, mut leaf) = (None, None);
         json.object(&mut |json, key| match key {
             "pid" => json.string_or_numeral().map(|text| id.pid = text),
             "tid" => json.string_or_numeral().map(|text| id.tid = text),

@@ -8,7 +8,7 @@ use crate::{Error, Result, memory};
 
 const NS_PER_SECOND: i128 = 1_000_000_000;
 
-/// The members of one interval, in whichever format.
+/// The members of one interval, in whichever format. Times are in nanoseconds, and energy in millijoules.
 #[derive(Default)]
 struct Item {
     start: Option<i128>,
@@ -28,13 +28,13 @@ impl Metrics {
         }
         json.finish().map_err(|error| error.within("metrics"))?;
         if metrics.intervals.is_empty() {
-            return Err(
-                Error::invalid("there are no measurements, so the energy is unknown").within("metrics")
-            );
+            let error = Error::invalid("there are no measurements, so the energy is unknown");
+            return Err(error.within("metrics"));
         }
         Ok(metrics)
     }
 
+    /// Reads one interval of a plain list.
     fn read_plain(&mut self, json: &mut Json) -> Result {
         let mut item = Item::default();
         json.object(&mut |json, key| {
@@ -62,6 +62,7 @@ impl Metrics {
         self.push(json.required(item.duration, "durationNs")?, energy)
     }
 
+    /// Reads one of Oaklean's formats.
     fn read_collection(&mut self, json: &mut Json) -> Result {
         let (mut kind, mut pid, mut items) = (None, None, None);
         // The items are read last, since what they mean depends on members that may follow them.
@@ -105,6 +106,7 @@ impl Metrics {
     }
 }
 
+/// Reads an interval that was measured for the whole machine.
 fn read_system_item(json: &mut Json) -> Result<Item> {
     let mut item = Item::default();
     json.member("data", &mut |json| {
@@ -122,9 +124,14 @@ fn read_system_item(json: &mut Json) -> Result<Item> {
     Ok(item)
 }
 
-/// macOS gives the power of the whole processor, and a weight for each task.
+/// Reads an interval for one process. macOS gives the power of the whole processor, and a weight for each
+/// task.
 fn read_process_item(json: &mut Json, pid: i64) -> Result<Item> {
-    let (mut clock_offset, mut date, mut elapsed, mut milliwatts, mut share) = (None, None, None, None, 0.0);
+    let mut clock_offset = None;
+    let mut date = None;
+    let mut elapsed = None;
+    let mut milliwatts = None;
+    let mut share = 0.0;
     json.object(&mut |json, key| match key {
         "timeDelta" => nanoseconds(json).map(|offset| clock_offset = Some(offset)),
         "data" => json.object(&mut |json, key| match key {
@@ -138,13 +145,14 @@ fn read_process_item(json: &mut Json, pid: i64) -> Result<Item> {
         }),
         _ => json.skip(),
     })?;
-    let start =
-        json.required(date, "timestamp")? * NS_PER_SECOND - json.required(clock_offset, "timeDelta")?;
+    let date = json.required(date, "timestamp")?;
+    let start = date * NS_PER_SECOND - json.required(clock_offset, "timeDelta")?;
     let elapsed = json.required(elapsed, "elapsed_ns")?;
     let cpu = json.required(milliwatts, "cpu_power")? * elapsed as f64 / NS_PER_SECOND as f64 * share;
     Ok(Item { start: Some(start), duration: Some(elapsed), cpu: Some(cpu), ram: None })
 }
 
+/// Reads the tasks, and returns the part of their weight that the process `pid` has.
 fn read_share(json: &mut Json, pid: i64) -> Result<f64> {
     let (mut own, mut all) = (0.0, 0.0);
     json.array("tasks", &mut |json| {
@@ -161,6 +169,7 @@ fn read_share(json: &mut Json, pid: i64) -> Result<f64> {
     Ok(if all > 0.0 { own / all } else { 0.0 })
 }
 
+/// Reads an energy, a power or a weight.
 fn amount(json: &mut Json) -> Result<f64> {
     let amount = json.number()?;
     if amount < 0.0 {
@@ -174,10 +183,13 @@ fn amount(json: &mut Json) -> Result<f64> {
 fn nanoseconds(json: &mut Json) -> Result<i128> {
     let mut start = json.clone();
     let text = json.string_or_numeral()?;
-    let exact = text.parse::<i64>().ok().or_else(|| start.number().ok().map(|number| number.round() as i64));
-    exact
-        .map(i128::from)
-        .ok_or_else(|| start.malformed(format!("expected nanoseconds, found \"{text:.40}\"")))
+    if let Ok(exact) = text.parse::<i64>() {
+        return Ok(exact.into());
+    }
+    match start.number() {
+        Ok(number) => Ok((number.round() as i64).into()),
+        Err(_) => Err(start.malformed(format!("expected nanoseconds, found \"{text:.40}\""))),
+    }
 }
 
 fn duration(json: &mut Json) -> Result<i128> {
@@ -189,7 +201,7 @@ fn duration(json: &mut Json) -> Result<i128> {
     }
 }
 
-/// Seconds since the Unix epoch.
+/// Reads a date as HTTP writes it, and returns it in seconds since 1970.
 fn http_date(json: &mut Json) -> Result<i128> {
     let text = json.string()?;
     let cause = || format!("expected a date like \"Mon, 02 Jan 2006 15:04:05 GMT\", found \"{text:.40}\"");

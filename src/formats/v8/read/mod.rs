@@ -3,16 +3,17 @@
 mod bun;
 mod cpu;
 mod document;
+mod event;
 mod frames;
 mod head;
 mod hermes;
-mod log;
 mod metrics;
 mod sampler;
 mod stacks;
 mod tape;
 mod trace;
 mod trace_threads;
+mod v8_log;
 
 pub use document::{MAX_JSON_BYTES, json_too_large};
-pub use trace::is_list_of_events;
+pub use event::is_list_of_events;

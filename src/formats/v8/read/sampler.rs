@@ -23,7 +23,7 @@ impl Waits {
     }
 }
 
-/// Times are in microseconds from the profile's start.
+/// One thread's profile under construction. Times are in microseconds from the profile's start.
 pub struct Sampler {
     tree: Tree,
     pub ticks: Vec<Tick>,
@@ -31,9 +31,12 @@ pub struct Sampler {
     /// The sampling interval and the idle node, if long distances are waits.
     waits: Option<(i64, u32)>,
     moments: MomentLog,
+    /// The waits, as moments of the idle node.
     gaps: MomentLog,
+    /// The number of samples.
     count: usize,
     sum_of_deltas: f64,
+    /// The latest time so far. The open sample began then.
     latest: i64,
     /// The node of the sample that has not ended yet.
     open: Option<u32>,
@@ -57,17 +60,20 @@ impl Sampler {
         })
     }
 
+    /// The position of the node with this id.
     #[inline]
     pub fn node(&self, id: i64) -> Option<u32> {
         self.positions.get(&id).copied()
     }
 
+    /// [`Self::node`] for an id that must exist.
     #[inline]
     pub fn find(&self, id: i64) -> Result<u32> {
         self.node(id).ok_or_else(|| Error::invalid(format!("unknown node id {id}")))
     }
 
-    /// Adds a sample. Deltas can be negative: it is then held at the latest time so far, and the order is kept.
+    /// Adds a sample, `delta` after the one before. A delta can be negative: the sample is then held at the
+    /// latest time so far, so that the order is kept.
     pub fn push(&mut self, node: u32, delta: f64) -> Result {
         self.pass(delta)?;
         self.count += 1;
@@ -81,7 +87,7 @@ impl Sampler {
         self.end(self.sum_of_deltas.round() as i64)
     }
 
-    /// Ends the open sample, at `time` if that is not too early.
+    /// Ends the open sample at `time`, or at its own start if that is later.
     fn end(&mut self, time: i64) -> Result {
         let at = self.latest;
         self.latest = at.max(time);
@@ -99,7 +105,7 @@ impl Sampler {
         }
     }
 
-    /// Without an end, the last sample has no duration.
+    /// Ends the profile. Without an `end_time`, the last sample has no duration.
     pub fn finish(mut self, frames: Frames, start_time: i64, end_time: Option<i64>) -> Result<CpuProfile> {
         self.end(end_time.map_or(0, |end| end - start_time))?;
         let thread = Thread {

@@ -10,12 +10,13 @@ use crate::memory::{self, IndexSet, intern};
 /// The node of the empty stack.
 pub const ROOT_NODE: u32 = 0;
 
-/// One thread. Times are in microseconds.
+/// The call tree and the samples of one thread. Times are in microseconds.
 #[derive(Default)]
 pub struct Stacks {
     pub frames: Frames,
     /// The parent, frame and running line of each node but the root. The line is 0 if it is unknown.
     nodes: IndexSet<(u32, u32, u32)>,
+    /// How many of `nodes` have been charged to the budget.
     paid_nodes: usize,
     /// The time and node of each sample.
     samples: Vec<(i64, u32)>,
@@ -33,7 +34,7 @@ impl Stacks {
         self.call(ROOT_NODE, frame, 0)
     }
 
-    /// `json` pays for the sample, and for the nodes that it has added.
+    /// Adds a sample. It is charged to the budget of `json`, with the nodes that were added for it.
     pub fn add_sample(&mut self, json: &Json, time: i64, node: u32) -> Result {
         json.charge(NODE_BYTES * (self.nodes.len() - self.paid_nodes))?;
         self.paid_nodes = self.nodes.len();
@@ -45,8 +46,8 @@ impl Stacks {
         memory::collect(self.samples.windows(2).map(|pair| (pair[1].0 - pair[0].0) as f64))
     }
 
-    /// The last sample lasts for `interval`, since these formats do not say when the profile ended.
-    /// With `skips_waits`, a long gap between samples is idle time.
+    /// Makes the profile. The last sample lasts for `interval`, since these formats do not say when the
+    /// profile ended. With `skips_waits`, a long gap between samples is idle time.
     pub fn finish(mut self, interval: i64, skips_waits: bool) -> Result<CpuProfile> {
         let idle = skips_waits.then(|| self.state(IDLE)).transpose()?;
         let waits = idle.map(|idle| Waits { interval, idle_id: idle.into() });

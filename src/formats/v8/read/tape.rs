@@ -16,10 +16,12 @@ use crate::schema::mismatch;
 use crate::{Result, memory};
 
 impl Document {
+    /// `bytes` is the JSON. It is a heap profile if that has no `startTime`.
     pub fn from_tape(bytes: &[u8], words: &[i32]) -> Result<Self> {
         let text = decode_text(bytes)?;
         let json = &mut Json::new(&text, bytes);
-        let (mut reader, mut timeline) = (FrameReader::default(), Timeline::default());
+        let mut reader = FrameReader::default();
+        let mut timeline = Timeline::default();
         let mut frames = Vec::new();
         json.object(&mut |json, key| match key {
             "frames" => json.array("frames", &mut |json| memory::push(&mut frames, reader.read(json)?)),
@@ -35,18 +37,13 @@ impl Document {
         timeline.time_deltas = widen(tape.list()?)?;
         let mut nodes = Nodes::default();
         while !tape.words.is_empty() {
-            tape.list()?.iter().try_for_each(|&child| nodes.push_child(child.into()))?;
-            tape.list()?
-                .as_chunks()
-                .0
-                .iter()
-                .try_for_each(|&[line, count]| nodes.push_tick(line.into(), count.into()))?;
-            nodes.push(tape.word()?.into(), tape.frame()?, tape.word()?.max(0) as u32)?;
+            tape.cpu_node(&mut nodes)?;
         }
         cpu::assemble(json, nodes, timeline, reader.frames).map(Self::Cpu)
     }
 }
 
+/// The words that have not been read yet.
 struct Tape<'a> {
     words: &'a [i32],
     /// From JavaScript's positions, which may repeat a frame, to those in `Frames::list`.
@@ -68,12 +65,31 @@ impl<'a> Tape<'a> {
         self.frames.get(position).copied().ok_or_else(mismatch)
     }
 
+    fn cpu_node(&mut self, nodes: &mut Nodes) -> Result {
+        for &child in self.list()? {
+            nodes.push_child(child.into())?;
+        }
+        let (ticks, _) = self.list()?.as_chunks();
+        for &[line, count] in ticks {
+            nodes.push_tick(line.into(), count.into())?;
+        }
+        let id = self.word()?;
+        let frame = self.frame()?;
+        let hits = self.word()?.max(0);
+        nodes.push(id.into(), frame, hits as u32)
+    }
+
     fn heap(&mut self, table: Frames) -> Result<HeapProfile> {
-        let (mut ids, mut frames, mut sizes, mut edges) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut ids = Vec::new();
+        let mut frames = Vec::new();
+        let mut sizes = Vec::new();
+        let mut edges = Vec::new();
+        // The positions of the nodes from the root to the latest one.
         let mut path = Vec::new();
         while !self.words.is_empty() {
             let position = ids.len() as u32;
-            path.truncate(self.word()? as usize);
+            let depth = self.word()? as usize;
+            path.truncate(depth);
             if let Some(&parent) = path.last() {
                 memory::push(&mut edges, (parent, position))?;
             }

@@ -3,10 +3,8 @@
 //! V8 writes a `Profile` event, and then `ProfileChunk` events with the same process and id. Those come from
 //! another thread, so the file may have them in any order. Older DevTools wrote one `CpuProfile` event.
 
-use std::borrow::Cow;
-use std::num::NonZeroU32;
-
 use super::cpu::{LOST_CALLERS, Nodes};
+use super::event::{Event, Mark, ThreadId, resume};
 use super::frames::FrameReader;
 use super::sampler::Sampler;
 use super::trace_threads::{self, ThreadNames};
@@ -15,133 +13,16 @@ use crate::formats::v8::{CpuProfile, Document, Tick};
 use crate::memory::{self, HashMap};
 use crate::{Code, Error, Result};
 
-type Text<'a> = Cow<'a, str>;
+/// How often each node was sampled on each line, by node and line.
+type LineCounts = HashMap<(u32, u32), u32>;
 
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct ThreadId<'a> {
-    pub pid: Text<'a>,
-    pub tid: Text<'a>,
-}
-
-/// How often each node was sampled on each line.
-type Lines = HashMap<(u32, u32), u32>;
-
-/// Where a value starts. A trace may have a million chunks, so this is small.
-type Mark = Option<NonZeroU32>;
-
-fn mark(json: &Json) -> Mark {
-    NonZeroU32::new(json.position() as u32)
-}
-
-fn resume<'a>(json: &Json<'a>, mark: Mark) -> Option<Json<'a>> {
-    mark.map(|position| json.at(position.get() as usize))
-}
-
-/// Its name may come last, so what may be needed is only marked until the event has ended.
-#[derive(Default)]
-struct Event<'a> {
-    index: usize,
-    name: Text<'a>,
-    thread: ThreadId<'a>,
-    id: Text<'a>,
-    time: f64,
-    thread_name: Option<Text<'a>>,
-    start_time: Option<f64>,
-    end_time: Option<f64>,
-    profile: Mark,
-    nodes: Mark,
-    samples: Mark,
-    deltas: Mark,
-    lines: Mark,
-}
-
-/// Whether the text starts as an array in which an event, with its phase, soon comes.
-pub fn is_list_of_events(text: &str) -> bool {
-    let (mut json, mut found) = (Json::new(text, &[]), false);
-    let _ = json.open(b'[').and_then(|()| {
-        (0..4).try_for_each(|_| match json.next_item().map(|_| json.peek())? {
-            Some(b'{') if !found => json.object(&mut |json, key| {
-                found |= key == "ph";
-                json.skip()
-            }),
-            _ if found => Ok(()),
-            _ => json.skip(),
-        })
-    });
-    found
-}
-
-impl<'a> Event<'a> {
-    /// `depth` counts the objects of `args.data.cpuProfile`. Other events use the same names for other things.
-    fn read(&mut self, json: &mut Json<'a>, depth: u8) -> Result {
-        json.object(&mut |json, key| {
-            let first = json.peek().unwrap_or_default();
-            let is_scalar = matches!(first, b'"' | b'-' | b'0'..=b'9');
-            match (depth, key, first) {
-                (0, "name", b'"') => self.name = json.string()?,
-                (0, "pid", _) if is_scalar => self.thread.pid = json.string_or_numeral()?,
-                (0, "tid", _) if is_scalar => self.thread.tid = json.string_or_numeral()?,
-                (0, "id", _) if is_scalar => self.id = json.string_or_numeral()?,
-                (0, "id2", b'{') => {
-                    json.object(&mut |json, _| json.string_or_numeral().map(|id| self.id = id))?
-                }
-                (0, "ts", b'0'..=b'9') => self.time = json.real()?,
-                (0, "args", b'{') | (1, "data", b'{') => self.read(json, depth + 1)?,
-                (1, "name", b'"') => self.thread_name = Some(json.string()?),
-                (2, "startTime", b'0'..=b'9') => self.start_time = Some(json.real()?),
-                (2, "endTime", b'0'..=b'9') => self.end_time = Some(json.real()?),
-                (2, "cpuProfile", b'{') => {
-                    self.profile = mark(json);
-                    self.read(json, depth + 1)?;
-                }
-                (2 | 3, "timeDeltas", b'[') => self.deltas = mark(&json.postpone()?),
-                (2 | 3, "lines", b'[') => self.lines = mark(&json.postpone()?),
-                (3, "nodes", b'[') => self.nodes = mark(&json.postpone()?),
-                (3, "samples", b'[') => self.samples = mark(&json.postpone()?),
-                _ => json.skip()?,
-            }
-            Ok(())
-        })
-    }
-
-    fn place(&self, error: Error) -> Error {
-        error.within_item("traceEvents", self.index)
-    }
-
-    /// Passes its samples to `sampler`, and returns the number of those whose node is unknown.
-    fn sample(&self, json: &Json, sampler: &mut Sampler, mut lines: Option<&mut Lines>) -> Result<usize> {
-        let mut unknown = 0;
-        let [mut ids, mut deltas, mut own_lines] = [self.samples, self.deltas, self.lines]
-            .map(|list| resume(json, list).and_then(|mut json| json.open(b'[').map(|()| json).ok()));
-        fn next(list: &mut Option<Json>) -> Result<Option<f64>> {
-            let Some(json) = list else { return Ok(None) };
-            if json.next_item()? { json.number().map(Some) } else { Ok(list.take().and(None)) }
-        }
-        loop {
-            let (id, delta) = match (next(&mut ids)?, next(&mut deltas)?) {
-                (Some(id), Some(delta)) => (id as i64, delta),
-                (None, None) => return Ok(unknown),
-                _ => return Err(Error::invalid("its samples and timeDeltas differ in number")),
-            };
-            let line = next(&mut own_lines)?.unwrap_or(0.0) as u32;
-            let Some(node) = sampler.node(id) else {
-                unknown += 1;
-                sampler.pass(delta)?;
-                continue;
-            };
-            sampler.push(node, delta)?;
-            let Some(lines) = &mut lines else { continue };
-            lines.try_reserve(1).map_err(|_| memory::out_of_memory(32 * lines.len()))?;
-            let count = lines.entry((node, line)).or_default();
-            *count = count.saturating_add(1);
-        }
-    }
-}
+/// About what an entry of [`LineCounts`] takes, for the error when there is no room.
+const LINE_COUNT_BYTES: usize = 32;
 
 /// What a trace's events say of its CPU profiles.
 #[derive(Default)]
 pub struct Trace<'a> {
-    /// Each has samples.
+    /// The profiles that have samples, each with its thread.
     pub profiles: Vec<(ThreadId<'a>, CpuProfile)>,
     names: ThreadNames<'a>,
     losses: Losses,
@@ -161,35 +42,36 @@ struct Losses {
 impl Losses {
     fn warnings(&self) -> Vec<String> {
         let &Self { stray_chunks, samples, orphans } = self;
-        let all = [
-            (
-                stray_chunks,
-                format!("skipped {stray_chunks} ProfileChunk events whose Profile event is not in the trace"),
-            ),
-            (
-                samples,
-                format!(
-                    "the trace has lost a chunk, so it lacks the stack of {samples} of its samples, which were skipped"
-                ),
-            ),
-            (
-                orphans,
-                format!(
-                    "the trace has lost a chunk, so it lacks the caller of {orphans} of its nodes, which are under {LOST_CALLERS}"
-                ),
-            ),
-        ];
-        all.into_iter().filter(|(count, _)| *count > 0).map(|(_, warning)| warning).collect()
+        let mut warnings = Vec::new();
+        if stray_chunks > 0 {
+            warnings.push(format!(
+                "skipped {stray_chunks} ProfileChunk events whose Profile event is not in the trace"
+            ));
+        }
+        if samples > 0 {
+            warnings.push(format!(
+                "the trace has lost a chunk, so it lacks the stack of {samples} of its samples, \
+                 which were skipped"
+            ));
+        }
+        if orphans > 0 {
+            warnings.push(format!(
+                "the trace has lost a chunk, so it lacks the caller of {orphans} of its nodes, \
+                 which are under {LOST_CALLERS}"
+            ));
+        }
+        warnings
     }
 }
 
 impl<'a> Trace<'a> {
-    /// A bare array may be left open, as by a program that was killed.
+    /// Reads the array of events. With `may_be_open` it need not be closed: a program that is killed leaves a
+    /// bare array open.
     pub fn read(json: &mut Json<'a>, may_be_open: bool) -> Result<Self> {
         let mut trace = Self::default();
         let events = read_events(json, may_be_open, &mut trace.names)?;
-        let groups;
-        (groups, trace.losses.stray_chunks) = group(&events)?;
+        let (groups, stray_chunks) = group_by_profile(&events)?;
+        trace.losses.stray_chunks = stray_chunks;
         for group in groups {
             let profile = assemble(json, &group, &mut trace.losses)?;
             if profile.threads[0].count > 0 {
@@ -199,6 +81,7 @@ impl<'a> Trace<'a> {
         Ok(trace)
     }
 
+    /// One profile of all the threads. It fails if none has a sample.
     pub fn into_profile(self) -> Result<CpuProfile> {
         let warnings = self.losses.warnings();
         if !self.profiles.is_empty() {
@@ -224,20 +107,19 @@ fn read_events<'a>(
     names: &mut ThreadNames<'a>,
 ) -> Result<Vec<Event<'a>>> {
     let mut events = Vec::new();
-    let is_over =
-        |json: &mut Json| may_be_open && matches!(json.rest().trim_start_matches(',').trim_start(), "" | "]");
+
     json.open(b'[').map_err(|error| error.within("traceEvents"))?;
     for index in 0.. {
-        if is_over(json) {
+        if may_be_open && is_at_end(json) {
             let rest = json.rest().len();
             json.advance(rest);
             break;
-        } else if !json.next_item()? {
+        }
+        if !json.next_item()? {
             break;
         }
         let mut event = Event { index, ..Event::default() };
-        let outcome = if json.peek() == Some(b'{') { event.read(json, 0) } else { json.skip() };
-        outcome.map_err(|error| event.place(error))?;
+        event.read(json)?;
         match &*event.name {
             "Profile" if !event.id.is_empty() => json.keep(&mut events, event)?,
             "ProfileChunk" => json.keep(&mut events, event)?,
@@ -249,13 +131,21 @@ fn read_events<'a>(
     Ok(events)
 }
 
+/// Whether the text has no more than a comma and a closing bracket left.
+fn is_at_end(json: &mut Json) -> bool {
+    matches!(json.rest().trim_start_matches(',').trim_start(), "" | "]")
+}
+
 /// The events of each profile in order, and how many chunks belong to none. An id may be used again.
-fn group<'e, 'a>(events: &'e [Event<'a>]) -> Result<(Vec<Vec<&'e Event<'a>>>, usize)> {
+fn group_by_profile<'e, 'a>(events: &'e [Event<'a>]) -> Result<(Vec<Vec<&'e Event<'a>>>, usize)> {
     let mut sorted = memory::collect(events.iter())?;
     let is_chunk = |event: &Event| event.name == "ProfileChunk";
     memory::ensure_room_to_sort(&sorted)?;
     sorted.sort_by(|a, b| a.time.total_cmp(&b.time).then(is_chunk(a).cmp(&is_chunk(b))));
-    let (mut groups, mut open) = (Vec::<Vec<_>>::new(), HashMap::<_, usize>::default());
+
+    let mut groups = Vec::<Vec<_>>::new();
+    // The position of the latest group of each process and id.
+    let mut open = HashMap::<_, usize>::default();
     // A chunk that seems earlier than its `Profile` event still belongs to it.
     let mut early = HashMap::<_, Vec<_>>::default();
     for event in sorted {
@@ -265,39 +155,99 @@ fn group<'e, 'a>(events: &'e [Event<'a>]) -> Result<(Vec<Vec<&'e Event<'a>>>, us
             ("ProfileChunk", None) => memory::push(early.entry(key).or_default(), event)?,
             ("Profile", _) => {
                 open.insert(key, groups.len());
-                memory::push(
-                    &mut groups,
-                    [event].into_iter().chain(early.remove(&key).unwrap_or_default()).collect(),
-                )?;
+                let early_chunks = early.remove(&key).unwrap_or_default();
+                memory::push(&mut groups, std::iter::once(event).chain(early_chunks).collect())?;
             }
             _ => memory::push(&mut groups, vec![event])?,
         }
     }
-    Ok((groups, early.values().map(Vec::len).sum()))
+    let stray_chunks = early.values().map(Vec::len).sum();
+    Ok((groups, stray_chunks))
 }
 
+/// Makes the profile of one group of events.
 fn assemble(json: &Json, events: &[&Event], losses: &mut Losses) -> Result<CpuProfile> {
     let first = events[0];
-    if let Some(mut json) = resume(json, first.profile).filter(|_| first.name == "CpuProfile") {
-        return Document::read(&mut json).and_then(Document::into_cpu).map_err(|error| first.place(error));
+    if first.name == "CpuProfile"
+        && let Some(mut json) = resume(json, first.profile)
+    {
+        return Document::read(&mut json).and_then(Document::into_cpu).map_err(|error| first.add_path(error));
     }
-    let (mut frames, mut nodes) = (FrameReader::default(), Nodes::default());
-    for (event, mut json) in events.iter().filter_map(|event| Some((event, resume(json, event.nodes)?))) {
-        nodes.read(&mut json, &mut frames).map_err(|error| event.place(error))?;
-    }
-    losses.orphans += nodes.adopt_orphans(&mut frames.frames).map_err(|error| first.place(error))?;
-    let mut sampler = Sampler::new(nodes, None).map_err(|error| first.place(error))?;
-    let mut lines = events.iter().any(|event| event.lines.is_some()).then(Lines::default);
+
+    let mut reader = FrameReader::default();
+    let mut nodes = Nodes::default();
     for event in events {
-        losses.samples +=
-            event.sample(json, &mut sampler, lines.as_mut()).map_err(|error| event.place(error))?;
+        if let Some(mut json) = resume(json, event.nodes) {
+            nodes.read(&mut json, &mut reader).map_err(|error| event.add_path(error))?;
+        }
     }
-    if let Some(lines) = lines {
-        sampler.ticks =
-            memory::collect(lines.into_iter().map(|((node, line), count)| Tick { node, line, count }))?;
+    losses.orphans += nodes.adopt_orphans(&mut reader.frames).map_err(|error| first.add_path(error))?;
+
+    let mut sampler = Sampler::new(nodes, None).map_err(|error| first.add_path(error))?;
+    let has_lines = events.iter().any(|event| event.lines.is_some());
+    let mut line_counts = has_lines.then(LineCounts::default);
+    for event in events {
+        let unknown = add_samples(json, event, &mut sampler, line_counts.as_mut());
+        losses.samples += unknown.map_err(|error| event.add_path(error))?;
+    }
+    if let Some(line_counts) = line_counts {
+        let ticks = line_counts.into_iter().map(|((node, line), count)| Tick { node, line, count });
+        sampler.ticks = memory::collect(ticks)?;
         sampler.ticks.sort_unstable_by_key(|tick| (tick.node, tick.line));
     }
-    let time = |time: f64| (time.round() as i64).min(MAX_SAFE);
-    let end_time = events.iter().rev().find_map(|event| event.end_time).map(time);
-    sampler.finish(frames.frames, time(first.start_time.unwrap_or(first.time)), end_time)
+
+    let rounded = |time: f64| (time.round() as i64).min(MAX_SAFE);
+    let start_time = rounded(first.start_time.unwrap_or(first.time));
+    let end_time = events.iter().rev().find_map(|event| event.end_time).map(rounded);
+    sampler.finish(reader.frames, start_time, end_time)
+}
+
+/// Passes an event's samples to `sampler`, and returns the number of those whose node is unknown.
+fn add_samples(
+    json: &Json,
+    event: &Event,
+    sampler: &mut Sampler,
+    mut line_counts: Option<&mut LineCounts>,
+) -> Result<usize> {
+    let mut ids = Numbers::at(json, event.samples);
+    let mut deltas = Numbers::at(json, event.deltas);
+    let mut lines = Numbers::at(json, event.lines);
+    let mut unknown = 0;
+    loop {
+        let (id, delta) = match (ids.read()?, deltas.read()?) {
+            (Some(id), Some(delta)) => (id as i64, delta),
+            (None, None) => return Ok(unknown),
+            _ => return Err(Error::invalid("its samples and timeDeltas differ in number")),
+        };
+        let line = lines.read()?.unwrap_or(0.0) as u32;
+        let Some(node) = sampler.node(id) else {
+            unknown += 1;
+            sampler.pass(delta)?;
+            continue;
+        };
+        sampler.push(node, delta)?;
+        if let Some(counts) = &mut line_counts {
+            counts.try_reserve(1).map_err(|_| memory::out_of_memory(LINE_COUNT_BYTES * counts.len()))?;
+            let count = counts.entry((node, line)).or_default();
+            *count = count.saturating_add(1);
+        }
+    }
+}
+
+/// An array of numbers that is read in step with others. The parser is `None` if the array is absent or over.
+struct Numbers<'a>(Option<Json<'a>>);
+
+impl<'a> Numbers<'a> {
+    fn at(json: &Json<'a>, mark: Mark) -> Self {
+        Self(resume(json, mark).and_then(|mut json| json.open(b'[').is_ok().then_some(json)))
+    }
+
+    fn read(&mut self) -> Result<Option<f64>> {
+        let Some(json) = &mut self.0 else { return Ok(None) };
+        if json.next_item()? {
+            return json.number().map(Some);
+        }
+        self.0 = None;
+        Ok(None)
+    }
 }

@@ -47,6 +47,7 @@ impl<'a> CodeEntry<'a> {
         self.kind != "BytecodeHandler" && self.r#type != "SHARED_LIB"
     }
 
+    /// Its position among the frames, to which it is added on first use.
     fn frame(&mut self, frames: &mut Frames) -> Result<u32> {
         if let Some(known) = self.frame {
             return Ok(known);
@@ -60,9 +61,11 @@ impl<'a> CodeEntry<'a> {
     }
 }
 
+/// One sample.
 #[derive(Default)]
 struct Tick {
     time: Option<f64>,
+    /// What the engine was doing.
     state: i64,
     /// Indexes of code, from the leaf up.
     stack: Vec<i64>,
@@ -91,14 +94,17 @@ impl Tick {
         STATES_IDLE.contains(&self.state)
     }
 
-    /// The states of the engine get the nodes that they have in a `.cpuprofile`.
+    /// The node for the tick's stack. The states of the engine get the nodes that they have in a
+    /// `.cpuprofile`.
     fn node(&self, codes: &mut [CodeEntry], stacks: &mut Stacks) -> Result<u32> {
         if self.is_idle() {
             return stacks.state(IDLE);
-        } else if self.state == STATE_GC {
+        }
+        if self.state == STATE_GC {
             return stacks.state(GARBAGE_COLLECTOR);
         }
-        let (count, mut node) = (codes.len(), ROOT_NODE);
+        let count = codes.len();
+        let mut node = ROOT_NODE;
         for &index in self.stack.iter().rev().filter(|&&index| index != UNKNOWN_CODE) {
             let outside = || Error::invalid(format!("code {index} is outside the {count} of \"code\""));
             let code = codes.get_mut(index as usize).ok_or_else(outside)?;
@@ -111,23 +117,29 @@ impl Tick {
     }
 }
 
-/// Each parser is before its member's value.
+/// Makes the profile. Each parser stands before the value of the member that it is named for.
 pub fn read(mut code: Json, mut ticks: Json) -> Result<CpuProfile> {
     let mut codes = Vec::new();
     code.array("code", &mut |json| CodeEntry::read(json).and_then(|entry| json.keep(&mut codes, entry)))?;
 
+    let mut stacks = Stacks::default();
     // Node.js holds the profiler's signal back while it waits, so a wait is a gap that ends in an idle tick.
     // Only the distances to the other ticks tell the interval.
-    let (mut stacks, mut while_running, mut previous) = (Stacks::default(), Vec::new(), None);
+    let mut while_running = Vec::new();
+    let mut previous_time = None;
     ticks.array("ticks", &mut |json| {
         let tick = Tick::read(json)?;
         let time = json.required(tick.time, "tm")?;
-        if let Some(previous) = previous.replace(time).filter(|_| !tick.is_idle()) {
-            memory::push(&mut while_running, time - previous)?;
+        if let Some(previous_time) = previous_time
+            && !tick.is_idle()
+        {
+            memory::push(&mut while_running, time - previous_time)?;
         }
+        previous_time = Some(time);
         let node = tick.node(&mut codes, &mut stacks)?;
         stacks.add_sample(json, time.round() as i64, node)
     })?;
-    let profile = stacks.finish(median(while_running).unwrap_or(DEFAULT_INTERVAL), true)?;
+    let interval = median(while_running).unwrap_or(DEFAULT_INTERVAL);
+    let profile = stacks.finish(interval, true)?;
     Ok(CpuProfile { format: LOG.name, ..profile })
 }
