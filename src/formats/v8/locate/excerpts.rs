@@ -5,7 +5,7 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::disk::Disk;
-use super::map::with_map;
+use super::map::{Map, with_map};
 use super::paths;
 use super::source_code::is_source_code;
 use super::source_map::{Link, MAX_FILE_BYTES, link_in, source_path};
@@ -15,6 +15,7 @@ use crate::memory::HashMap;
 /// A minified line is cut after this many characters.
 const MAX_LINE: usize = 400;
 
+/// The lines that a listing wants, of any number of files.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ExcerptRequest {
@@ -23,12 +24,13 @@ pub struct ExcerptRequest {
     files: Vec<Wanted>,
 }
 
+/// The lines that are wanted of one file.
 #[derive(Deserialize)]
 struct Wanted {
     file: String,
-    /// What it was compiled into, or empty.
+    /// The script that the file was compiled into, or empty.
     script: String,
-    /// From 1, in order.
+    /// Their numbers, from 1 and in order.
     lines: Vec<usize>,
 }
 
@@ -41,20 +43,27 @@ pub struct Excerpt {
 }
 
 impl Wanted {
+    /// Picks the wanted lines out of `text`, which was read from the file `from`.
     fn excerpt(&self, from: &str, text: &str) -> Excerpt {
-        let mut all = (1..).zip(text.strip_prefix('\u{feff}').unwrap_or(text).lines());
-        let lines = self.lines.iter().map_while(|&wanted| all.find(|(number, _)| *number == wanted));
-        let cut = |(_, line): (usize, &str)| {
-            line.char_indices().nth(MAX_LINE).map_or(line.into(), |(end, _)| format!("{}…", &line[..end]))
-        };
-        Excerpt { from: from.into(), lines: lines.map(cut).collect() }
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let mut numbered = (1..).zip(text.lines());
+        let found = self.lines.iter().map_while(|&wanted| numbered.find(|(number, _)| *number == wanted));
+        Excerpt { from: from.into(), lines: found.map(|(_, line)| shorten(line)).collect() }
     }
 }
 
+fn shorten(line: &str) -> String {
+    match line.char_indices().nth(MAX_LINE) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line.into(),
+    }
+}
+
+/// The one folder from which source code may be shown.
 struct Folder<'a> {
     disk: Disk<'a>,
     root: String,
-    /// With links followed.
+    /// The root with symbolic links followed.
     real_root: PathBuf,
 }
 
@@ -63,14 +72,16 @@ impl Folder<'_> {
     fn place_of(&self, path: &str) -> Option<String> {
         self.disk.size(path).ok()?;
         let real = Path::new(path).canonicalize().ok()?;
-        Some(real.strip_prefix(&self.real_root).ok()?.to_string_lossy().replace(MAIN_SEPARATOR, "/"))
+        let from_root = real.strip_prefix(&self.real_root).ok()?;
+        Some(from_root.to_string_lossy().replace(MAIN_SEPARATOR, "/"))
     }
 
     fn holds(&self, path: &str) -> bool {
         self.place_of(path).is_some()
     }
 
-    /// A link is judged by what it leads to, since `a.js` may be a link to `.env`.
+    /// Reads the excerpt from the file itself. A symbolic link is judged by what it leads to, since `a.js`
+    /// may be a link to `.env`.
     fn read_file(&self, wanted: &Wanted) -> Option<Excerpt> {
         let path = self.find(&wanted.file)?;
         let place = self.place_of(&path)?;
@@ -78,13 +89,16 @@ impl Folder<'_> {
         self.disk.with_text(&path, MAX_FILE_BYTES, excerpt).ok()?
     }
 
-    /// A path of another machine is known by the longest end of it that is here, with any `node_modules`.
+    /// The path in this folder of a file that the profile names. For a path of another machine, that is the
+    /// longest end of it that exists here. The end must keep any `node_modules`.
     fn find(&self, name: &str) -> Option<String> {
         let path = paths::from_url(name, &self.root, &self.root).filter(|_| !name.is_empty())?;
         if self.holds(&path) {
             return Some(path);
-        } else if !paths::relative(&self.root, &path).starts_with("../") && path.starts_with(&self.root[..1])
-        {
+        }
+        let has_same_anchor = path.starts_with(&self.root[..1]);
+        let is_under_root = has_same_anchor && !paths::relative(&self.root, &path).starts_with("../");
+        if is_under_root {
             return None;
         }
         let limit = path.find("/node_modules/").unwrap_or(path.len());
@@ -92,54 +106,81 @@ impl Folder<'_> {
         ends.map(|end| paths::resolve(&self.root, end)).find(|path| self.holds(path))
     }
 
-    /// Fills in what a script's map has as `sourcesContent`.
-    fn read_map(&self, script: &str, wanted: &[(usize, &Wanted)], all: &mut [Option<Excerpt>]) -> Option<()> {
-        let (here, mut named) = (self.find(script)?, paths::parent(script));
-        let folder = paths::parent(&here);
-        let link =
-            self.disk.with_text(&here, MAX_FILE_BYTES, |text| link_in(&self.disk, text, &folder, &self.root));
-        let (from, bytes) = match link.ok()??.ok()? {
-            Link::Inline(bytes) => (here, bytes),
-            Link::File(path) => {
-                named = paths::resolve(&named, &paths::relative(&folder, &paths::parent(&path)));
-                let bytes = self.holds(&path).then(|| self.disk.read(&path, MAX_FILE_BYTES))?.ok()?;
-                (path, bytes)
+    /// Reads a script's source map, if the script and the map are both in this folder.
+    fn load_map(&self, script: &str) -> Option<MapFile> {
+        let local_script = self.find(script)?;
+        let local_folder = paths::parent(&local_script);
+        let named_folder = paths::parent(script);
+        let find_link = |text: &str| link_in(&self.disk, text, &local_folder, &self.root);
+        let link = self.disk.with_text(&local_script, MAX_FILE_BYTES, find_link).ok().flatten()?;
+        match link.ok()? {
+            Link::Inline(bytes) => Some(MapFile { path: local_script, named_folder, bytes }),
+            Link::File(path) if self.holds(&path) => {
+                let way_to_map = paths::relative(&local_folder, &paths::parent(&path));
+                let named_folder = paths::resolve(&named_folder, &way_to_map);
+                let bytes = self.disk.read(&path, MAX_FILE_BYTES).ok()?;
+                Some(MapFile { path, named_folder, bytes })
             }
-        };
-        let by_file: HashMap<_, _> = wanted.iter().map(|&(at, it)| (&it.file, (at, it))).collect();
-        let nowhere = HashMap::default();
-        let fill = |map: &super::map::Map| {
-            for (source, text) in map.sources().filter_map(|source| Some((source, map.content(source)?))) {
+            Link::File(_) => None,
+        }
+    }
+
+    /// Fills in the excerpts of the files that a script's map has as `sourcesContent`. Each of `missing` comes
+    /// with its position in `excerpts`.
+    fn read_from_map(&self, script: &str, missing: &[(usize, &Wanted)], excerpts: &mut [Option<Excerpt>]) {
+        let Some(MapFile { path: map_path, named_folder, bytes }) = self.load_map(script) else { return };
+        let by_file: HashMap<_, _> =
+            missing.iter().map(|&(at, wanted)| (&wanted.file, (at, wanted))).collect();
+        let no_verdicts = HashMap::default();
+        let fill = |map: &Map| {
+            for source in map.sources() {
+                let Some(text) = map.content(source) else { continue };
+                let Some(url) = map.url(source) else { continue };
                 // The names are those of the machine that made the profile, so the disk is not asked.
-                let path = map
-                    .url(source)
-                    .and_then(|url| source_path(&Disk::new(Some(&nowhere)), &url, &named, &self.root));
+                let no_disk = Disk::new(Some(&no_verdicts));
+                let Some((path, _)) = source_path(&no_disk, &url, &named_folder, &self.root) else {
+                    continue;
+                };
+                let Some(&(at, wanted)) = by_file.get(&path) else { continue };
                 // A bundler embeds whatever was imported, settings and keys too.
-                if let Some(&(at, wanted)) = path.and_then(|(path, _)| by_file.get(&path))
-                    && is_source_code(&paths::relative(&named, &wanted.file), text)
-                {
-                    all[at].get_or_insert_with(|| wanted.excerpt(&from, text));
+                if is_source_code(&paths::relative(&named_folder, &wanted.file), text) {
+                    excerpts[at].get_or_insert_with(|| wanted.excerpt(&map_path, text));
                 }
             }
         };
-        with_map(&bytes, fill).ok()
+        // A broken map leaves its files without excerpts.
+        let _ = with_map(&bytes, fill);
     }
 }
 
-/// One for each wanted file that could be read.
-pub fn excerpts(
-    ExcerptRequest { root_dir, verdicts, files }: &ExcerptRequest,
-) -> Result<Vec<Option<Excerpt>>> {
-    let (root, mut all) = (paths::resolve("/", root_dir), vec![None; files.len()]);
-    let Ok(real_root) = Path::new(&root).canonicalize() else { return Ok(all) };
-    let (folder, mut by_script) =
-        (Folder { disk: Disk::new(verdicts.as_ref()), root, real_root }, HashMap::<_, Vec<_>>::default());
+/// A source map that has been read, and not yet parsed.
+struct MapFile {
+    /// The file that holds it. For an inline map, that is the script.
+    path: String,
+    /// Its folder on the machine that made the profile.
+    named_folder: String,
+    bytes: Vec<u8>,
+}
+
+/// An excerpt for each wanted file, or `None` where it could not be read. A file that is not on disk is looked
+/// for in the source map of its script.
+pub fn excerpts(request: &ExcerptRequest) -> Result<Vec<Option<Excerpt>>> {
+    let ExcerptRequest { root_dir, verdicts, files } = request;
+    let root = paths::resolve("/", root_dir);
+    let mut excerpts = vec![None; files.len()];
+    let Ok(real_root) = Path::new(&root).canonicalize() else { return Ok(excerpts) };
+    let folder = Folder { disk: Disk::new(verdicts.as_ref()), root, real_root };
+
+    let mut missing_by_script = HashMap::<_, Vec<_>>::default();
     for (at, wanted) in files.iter().enumerate() {
-        all[at] = folder.read_file(wanted);
-        by_script.entry(&wanted.script).or_default().extend(all[at].is_none().then_some((at, wanted)));
+        excerpts[at] = folder.read_file(wanted);
+        if excerpts[at].is_none() {
+            missing_by_script.entry(&wanted.script).or_default().push((at, wanted));
+        }
     }
-    for (script, wanted) in by_script.into_iter().filter(|(_, wanted)| !wanted.is_empty()) {
-        folder.read_map(script, &wanted, &mut all);
+    for (script, missing) in missing_by_script {
+        folder.read_from_map(script, &missing, &mut excerpts);
     }
-    folder.disk.finish().map(|()| all)
+    folder.disk.finish()?;
+    Ok(excerpts)
 }

@@ -1,57 +1,79 @@
 //! Finds a function's name in a generated script. V8 gives the position of its parameters, and a source map
 //! has the original name only at the name itself.
 
-/// How far before its parameters a function's name is looked for, in UTF-16 units.
-const REACH: usize = 2000;
+use super::source_map::Function;
 
-/// For each function, given by its line and column from 0 and its name, the column of that name.
-pub fn columns_of_names(script: &str, functions: &[((u32, u32), &str)]) -> Vec<Option<u32>> {
-    let mut order = Vec::from_iter(functions.iter().map(|(position, _)| *position).zip(0..));
-    let (mut columns, mut lines) = (vec![None; functions.len()], (0..).zip(script.split('\n')));
-    order.sort_unstable();
-    for on_one_line in order.chunk_by(|a, b| a.0.0 == b.0.0) {
-        let Some((_, line)) = lines.find(|(number, _)| *number == on_one_line[0].0.0) else { break };
-        let units = Vec::from_iter(line.encode_utf16().take(on_one_line[on_one_line.len() - 1].0.1 as usize));
-        for &((_, column), at) in on_one_line {
-            let (end, name) = (column as usize, functions[at].1);
-            let Some(before) = units.get(end.saturating_sub(REACH)..end).map(String::from_utf16_lossy) else {
-                continue;
-            };
-            columns[at] =
-                start_of(name, &before).map(|start| column - before[start..].encode_utf16().count() as u32);
+/// How far before its parameters a function's name is looked for, in UTF-16 units.
+const MAX_LOOK_BACK: usize = 2000;
+
+/// For each function, the column at which its name starts on its line, if it is found. Columns count UTF-16
+/// units from 0.
+pub fn columns_of_names(script: &str, functions: &[Function]) -> Vec<Option<u32>> {
+    // Each function's line, column and position in `functions`. Sorted, they need one pass over the script.
+    let starts = functions.iter().enumerate().map(|(at, &((line, column), _))| (line, column, at));
+    let mut starts = Vec::from_iter(starts);
+    starts.sort_unstable();
+
+    let mut columns = vec![None; functions.len()];
+    let mut lines = (0..).zip(script.split('\n'));
+    for on_one_line in starts.chunk_by(|(line, ..), (next_line, ..)| line == next_line) {
+        let (line_number, last_column, _) = on_one_line[on_one_line.len() - 1];
+        let Some((_, line)) = lines.find(|(number, _)| *number == line_number) else { break };
+        let units = Vec::from_iter(line.encode_utf16().take(last_column as usize));
+        for &(_, column, at) in on_one_line {
+            let (_, name) = functions[at];
+            columns[at] = column_of_name(name, &units, column as usize);
         }
     }
     columns
 }
 
+/// The column of a function's name in `line`, given that of its parameters.
+fn column_of_name(name: &str, line: &[u16], parameters: usize) -> Option<u32> {
+    let before = line.get(parameters.saturating_sub(MAX_LOOK_BACK)..parameters)?;
+    let before = String::from_utf16_lossy(before);
+    let start = start_of(name, &before)?;
+    let distance = before[start..].encode_utf16().count();
+    Some((parameters - distance) as u32)
+}
+
+/// Whether a name in JavaScript may have this character.
 pub fn is_in_name(letter: char) -> bool {
     letter.is_alphanumeric() || "_$#".contains(letter)
 }
 
-/// Takes `function u`, a method `u`, `u = async function*`, `u: ` and `class u { constructor`.
+/// Where a function's name starts in the text before its parameters, in bytes.
 fn start_of(name: &str, before: &str) -> Option<usize> {
-    let ending = |text: &str| {
-        text.strip_suffix(name).filter(|rest| !name.is_empty() && !rest.ends_with(is_in_name)).map(str::len)
-    };
+    if name.is_empty() {
+        return None;
+    }
     let text = before.trim_end();
-    let assigned = || {
-        let rest = ["*", "function", "async"]
-            .iter()
-            .fold(text, |text, word| text.strip_suffix(word).unwrap_or(text).trim_end());
-        ending(rest.strip_suffix(['=', ':'])?.trim_end())
-    };
-    let class = || {
-        let (start, _) = text.strip_suffix("constructor")?.rsplit_once("class")?;
-        let rest = text[start.len() + "class".len()..].trim_start();
-        let is_own =
-            rest.strip_prefix(name).is_some_and(|after| !name.is_empty() && !after.starts_with(is_in_name));
-        if is_own {
-            Some(text.len() - rest.len())
-        } else {
-            ending(start.trim_end().strip_suffix('=')?.trim_end())
-        }
-    };
-    ending(text).or_else(assigned).or_else(class)
+    as_last_word(name, text).or_else(|| as_assigned(name, text)).or_else(|| as_class(name, text))
+}
+
+/// Finds `u` in `function u`, or as a method.
+fn as_last_word(name: &str, text: &str) -> Option<usize> {
+    let rest = text.strip_suffix(name)?;
+    (!rest.ends_with(is_in_name)).then_some(rest.len())
+}
+
+/// Finds `u` in `u = async function*` or `u:`.
+fn as_assigned(name: &str, mut text: &str) -> Option<usize> {
+    for word in ["*", "function", "async"] {
+        text = text.strip_suffix(word).unwrap_or(text).trim_end();
+    }
+    as_last_word(name, text.strip_suffix(['=', ':'])?.trim_end())
+}
+
+/// Finds `u` in `class u { constructor` or `u = class { constructor`.
+fn as_class(name: &str, text: &str) -> Option<usize> {
+    let (before_class, _) = text.strip_suffix("constructor")?.rsplit_once("class")?;
+    let after_class = text[before_class.len() + "class".len()..].trim_start();
+    let has_own_name = after_class.strip_prefix(name).is_some_and(|rest| !rest.starts_with(is_in_name));
+    if has_own_name {
+        return Some(text.len() - after_class.len());
+    }
+    as_last_word(name, before_class.trim_end().strip_suffix('=')?.trim_end())
 }
 
 #[cfg(test)]

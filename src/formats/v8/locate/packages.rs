@@ -1,4 +1,4 @@
-//! A package's name and version.
+//! Reads a package's name and version from its `package.json`.
 
 use std::fmt;
 

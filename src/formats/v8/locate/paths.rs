@@ -1,19 +1,20 @@
 //! Paths as text with `/` separators. A profile may come from another system, so `std::path` does not apply.
 
-/// No system has longer paths. A longer URL, such as a `data:` one, is only a name.
+/// The longest path that any system has. A longer URL, such as a `data:` one, is only a name.
 pub const MAX_PATH: usize = 4096;
 
-/// The path that a URL's path stands for.
+/// The path that a URL's path stands for: without its query, its fragment and its escapes.
 pub fn decode_url_path(url: &str) -> String {
-    percent_encoding::percent_decode_str(url.split(['?', '#']).next().unwrap_or(url))
-        .decode_utf8_lossy()
-        .into()
+    let path = url.split(['?', '#']).next().unwrap_or(url);
+    percent_encoding::percent_decode_str(path).decode_utf8_lossy().into()
 }
 
+/// Whether it starts with a drive of Windows, such as `C:`.
 fn has_drive(path: &str) -> bool {
     matches!(path.as_bytes(), [letter, b':'] | [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic())
 }
 
+/// Whether it starts with a scheme, such as `file:`. A single letter is a drive.
 pub fn has_scheme(url: &str) -> bool {
     let is_in_scheme = |byte: &u8| byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
     let length = url.bytes().take_while(is_in_scheme).count();
@@ -23,17 +24,17 @@ pub fn has_scheme(url: &str) -> bool {
 /// Splits off `/`, `C:/`, or the `//` of a network share. A relative path has none.
 fn split_anchor(path: &str) -> (&str, &str) {
     let slashes = path.bytes().take(2).take_while(|&byte| byte == b'/').count();
-    path.split_at(if has_drive(path) { path.len().min(3) } else { slashes })
+    let length = if has_drive(path) { path.len().min("C:/".len()) } else { slashes };
+    path.split_at(length)
 }
 
 /// `path` from the folder `base`, without `.` and `..`.
 pub fn resolve(base: &str, path: &str) -> String {
     let path = path.replace('\\', "/");
+    // Windows marks a long path like this.
     let path = path.strip_prefix("//?/").filter(|rest| has_drive(rest)).unwrap_or(&path);
-    let (anchor, folder, rest) = match (split_anchor(path), split_anchor(base)) {
-        (("", rest), (anchor, folder)) => (anchor, folder, rest),
-        ((anchor, rest), _) => (anchor, "", rest),
-    };
+    let (own_anchor, rest) = split_anchor(path);
+    let (anchor, folder) = if own_anchor.is_empty() { split_anchor(base) } else { (own_anchor, "") };
     let mut segments = Vec::new();
     for segment in folder.split('/').chain(rest.split('/')) {
         match segment {
@@ -52,11 +53,14 @@ pub fn parent(path: &str) -> String {
 
 /// How to get from the folder `base` to `path`. Both are resolved. With no way there, `path` is kept.
 pub fn relative(base: &str, path: &str) -> String {
-    let ((base_anchor, base_rest), (anchor, rest)) = (split_anchor(base), split_anchor(path));
+    let (base_anchor, base_rest) = split_anchor(base);
+    let (anchor, rest) = split_anchor(path);
     if anchor != base_anchor {
         return path.to_owned();
     }
-    let is_same = |(a, b): &(&str, &str)| a == b || anchor != "/" && a.eq_ignore_ascii_case(b);
+    // Any other anchor is one of Windows, where case does not matter.
+    let ignores_case = anchor != "/";
+    let is_same = |(a, b): &(&str, &str)| a == b || (ignores_case && a.eq_ignore_ascii_case(b));
     let shared = base_rest.split_terminator('/').zip(rest.split('/')).take_while(is_same).count();
     let up = base_rest.split_terminator('/').skip(shared).map(|_| "..");
     up.chain(rest.split('/').skip(shared)).collect::<Vec<_>>().join("/")
@@ -71,6 +75,7 @@ pub fn is_local(path: &str) -> bool {
 pub fn webpack_path(url: &str) -> Option<&str> {
     let rest = url.strip_prefix("webpack://").or_else(|| url.strip_prefix("webpack-internal:///"))?;
     let rest = rest.split_once('?').map_or(rest, |(path, _)| path);
+    // The path follows the package's name, which has two segments if it has a scope.
     let namespace_segments = match rest.as_bytes() {
         [b'.', b'.', b'/', ..] => 0,
         [b'@', ..] => 2,
@@ -79,7 +84,8 @@ pub fn webpack_path(url: &str) -> Option<&str> {
     rest.splitn(namespace_segments + 1, '/').last()
 }
 
-/// The resolved path that a script's URL names, if it names one. A plain path counts from `base`.
+/// The resolved path that a script's URL names, if it names one. A plain path counts from `base`, and one in
+/// a `webpack:` URL from the project's `root`.
 pub fn from_url(url: &str, base: &str, root: &str) -> Option<String> {
     if url.len() > MAX_PATH {
         return None;
@@ -90,10 +96,11 @@ pub fn from_url(url: &str, base: &str, root: &str) -> Option<String> {
     let Some(rest) = url.strip_prefix("file://") else {
         return (!has_scheme(url)).then(|| resolve(base, url));
     };
-    let path =
-        decode_url_path(rest.strip_prefix("localhost").filter(|path| path.starts_with('/')).unwrap_or(rest));
+    let without_localhost = rest.strip_prefix("localhost").filter(|path| path.starts_with('/'));
+    let path = decode_url_path(without_localhost.unwrap_or(rest));
     Some(match path.strip_prefix('/') {
         Some(windows) if has_drive(windows) => resolve(root, windows),
+        // A URL with a host names a network share.
         None if !has_drive(&path) => resolve(root, &format!("//{path}")),
         _ => resolve(root, &path),
     })

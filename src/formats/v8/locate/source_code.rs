@@ -2,7 +2,7 @@
 //!
 //! A profile can name any file, and people share listings. So only what is known to be code is shown.
 
-/// The languages whose profilers write a format that we read, in lower case.
+/// The extensions, in lower case, of the languages whose profilers write a format that we read.
 #[rustfmt::skip]
 const EXTENSIONS: &[&str] = &[
     // JavaScript, and what compiles to it or to WebAssembly.
@@ -23,7 +23,7 @@ const CODE_FOLDERS: &[&str] =
 /// The programs that may run a script which has no extension.
 const INTERPRETERS: &[&str] = &["node", "bun", "deno", "tsx", "ts-node", "python", "python3", "ruby", "php"];
 
-/// `path` counts from the root, and has `/` separators.
+/// Whether a file with this text is known to be code. `path` counts from the root, and has `/` separators.
 pub fn is_source_code(path: &str, text: &str) -> bool {
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
     let mut own_folders = folders.split('/').take_while(|folder| *folder != "node_modules");

@@ -16,7 +16,8 @@ fn modified(file: &str) -> Option<SystemTime> {
     fs::metadata(file).ok()?.modified().ok()
 }
 
-/// Either sign alone proves little: a checkout renews a file's time, and a loader may change a script as it runs.
+/// Whether the script is newer than the profile, and its functions are no longer where they were. Either sign
+/// alone proves little: a checkout renews a file's time, and a loader may change a script as it runs.
 pub fn is_stale(script: &str, text: &str, functions: &[Function], profiled: Option<SystemTime>) -> bool {
     let is_newer = profiled.zip(modified(script)).is_some_and(|(profiled, built)| built > profiled);
     is_newer && !has_functions(text, functions)
@@ -32,16 +33,22 @@ fn has_functions(text: &str, functions: &[Function]) -> bool {
     for (number, line) in (0..).zip(text.split('\n')) {
         let Some(columns) = columns.remove(&number) else { continue };
         let units = Vec::from_iter(line.encode_utf16());
-        let letter = |column: usize| char::from_u32((*units.get(column)?).into());
-        let starts_token = |column: usize| match letter(column) {
-            Some(first) if is_in_name(first) => {
-                !column.checked_sub(1).and_then(letter).is_some_and(is_in_name)
-            }
-            first => matches!(first, Some('(' | '{' | '[' | '*')),
-        };
-        if !columns.into_iter().all(starts_token) {
+        if !columns.into_iter().all(|column| starts_token(&units, column)) {
             return false;
         }
     }
+    // Any that are left are past the end of the script.
     columns.is_empty()
+}
+
+/// Whether a word starts at this column of a line, or a mark with which a function can start.
+fn starts_token(line: &[u16], column: usize) -> bool {
+    let letter_at = |column: usize| char::from_u32((*line.get(column)?).into());
+    match letter_at(column) {
+        Some(first) if is_in_name(first) => {
+            let previous = column.checked_sub(1).and_then(letter_at);
+            !previous.is_some_and(is_in_name)
+        }
+        first => matches!(first, Some('(' | '{' | '[' | '*')),
+    }
 }
