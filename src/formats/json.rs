@@ -9,23 +9,33 @@ use crate::{Code, Error, Result, memory};
 /// The largest integer that JavaScript holds exactly. A thousand times as much still fits in an `i64`.
 pub const MAX_SAFE: i64 = (1 << 53) - 1;
 
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// The length of an escape such as `\u00e9`.
+const UNICODE_ESCAPE_BYTES: usize = 6;
+
+/// The most digits that the fast path for numbers takes. So many always fit in 32 bits.
+const MAX_SMALL_DIGITS: usize = 8;
+
+/// A position in a JSON text. A clone is cheap, and reads on from the same place.
 #[derive(Clone)]
 pub struct Json<'a> {
     text: &'a str,
+    /// The offset in `text` of the next byte to read.
     at: usize,
-    /// The length of the byte order mark that came before `text`.
+    /// The length of the byte order mark that came before `text`. An error's offset includes it.
     base: usize,
     /// Whether a bracket was just opened, so that no comma is due.
-    fresh: bool,
-    /// The limit on what is made of the text. The parsers for its parts share it.
+    just_opened: bool,
+    /// The limit on the memory that readers take for what they make of the text. Clones share it.
     budget: Option<&'a RefCell<Budget>>,
 }
 
 impl<'a> Json<'a> {
     /// `text` is what `decode_text` made of `bytes`.
     pub fn new(text: &'a str, bytes: &[u8]) -> Self {
-        let base = if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-        Self { text, at: 0, base, fresh: false, budget: None }
+        let base = if bytes.starts_with(BYTE_ORDER_MARK.as_bytes()) { BYTE_ORDER_MARK.len() } else { 0 };
+        Self { text, at: 0, base, just_opened: false, budget: None }
     }
 
     pub fn with_budget(self, budget: &'a RefCell<Budget>) -> Self {
@@ -45,7 +55,7 @@ impl<'a> Json<'a> {
         memory::push(list, item)
     }
 
-    /// The next byte that is not white space.
+    /// Passes over white space, and returns the next byte without taking it.
     #[inline]
     pub fn peek(&mut self) -> Option<u8> {
         loop {
@@ -59,7 +69,8 @@ impl<'a> Json<'a> {
     /// The first byte inside the array that comes next.
     pub fn peek_inside(&self) -> Option<u8> {
         let mut inside = self.clone();
-        inside.open(b'[').ok().and_then(|()| inside.peek())
+        inside.open(b'[').ok()?;
+        inside.peek()
     }
 
     /// The text from the next value on.
@@ -73,13 +84,14 @@ impl<'a> Json<'a> {
         self.text.len()
     }
 
+    /// The offset in the text of the next byte to read.
     pub fn position(&self) -> usize {
         self.at
     }
 
     /// A parser for the value at an earlier `position`.
     pub fn at(&self, position: usize) -> Self {
-        Self { at: position, fresh: false, ..*self }
+        Self { at: position, just_opened: false, ..*self }
     }
 
     /// Passes over a value whose length is known.
@@ -87,11 +99,13 @@ impl<'a> Json<'a> {
         self.at += length;
     }
 
+    /// An error at the current position.
     #[cold]
     pub fn malformed(&self, cause: impl Into<String>) -> Error {
         Error::new(Code::Malformed, cause).at(self.base + self.at)
     }
 
+    /// The error for finding something other than `what` at the current position.
     #[cold]
     pub fn expected(&self, what: &str) -> Error {
         match self.text.get(self.at..).and_then(|rest| rest.chars().next()) {
@@ -105,11 +119,12 @@ impl<'a> Json<'a> {
         Error::new(Code::Truncated, "JSON cut short").at(self.base + self.text.len())
     }
 
-    /// A member's value, once its object has been read.
+    /// The value of a member that must be there. Call it once the member's object has been read.
     pub fn required<T>(&self, value: Option<T>, name: &str) -> Result<T> {
         value.ok_or_else(|| self.malformed(format!("\"{name}\" is missing from the object that ends")))
     }
 
+    /// Passes over `byte` if it comes next after any white space.
     #[inline]
     fn eat(&mut self, byte: u8) -> bool {
         let found = self.peek() == Some(byte);
@@ -117,7 +132,7 @@ impl<'a> Json<'a> {
         found
     }
 
-    /// Passes over `literal` if it comes next, just so.
+    /// Passes over `literal` if it comes next, with no white space before it.
     #[inline]
     pub fn eat_literal(&mut self, literal: &str) -> bool {
         let found = self.text.as_bytes()[self.at..].starts_with(literal.as_bytes());
@@ -125,15 +140,17 @@ impl<'a> Json<'a> {
         found
     }
 
+    /// Reads the opening bracket of an object or an array.
     pub fn open(&mut self, bracket: u8) -> Result {
-        self.fresh = self.eat(bracket);
+        self.just_opened = self.eat(bracket);
         let what = if bracket == b'{' { "an object" } else { "an array" };
-        if self.fresh { Ok(()) } else { Err(self.expected(what)) }
+        if self.just_opened { Ok(()) } else { Err(self.expected(what)) }
     }
 
+    /// Reads the comma before the next item, or else the `closing` bracket.
     #[inline]
     fn has_more(&mut self, closing: u8) -> Result<bool> {
-        let is_first = std::mem::take(&mut self.fresh);
+        let is_first = std::mem::take(&mut self.just_opened);
         if self.eat(closing) {
             Ok(false)
         } else if is_first || self.eat(b',') {
@@ -157,7 +174,7 @@ impl<'a> Json<'a> {
         if self.eat(b':') { Ok(Some(key)) } else { Err(self.expected("':'")) }
     }
 
-    /// `member` must read or skip each value.
+    /// Reads an object. `member` is given each key, and must read or skip its value.
     pub fn object(&mut self, member: &mut dyn FnMut(&mut Self, &str) -> Result) -> Result {
         self.open(b'{')?;
         while let Some(key) = self.next_key()? {
@@ -174,10 +191,11 @@ impl<'a> Json<'a> {
     /// Skips a value whose meaning depends on what follows, and returns a parser that is still before it.
     pub fn postpone(&mut self) -> Result<Self> {
         let later = self.clone();
-        self.skip().map(|()| later)
+        self.skip()?;
+        Ok(later)
     }
 
-    /// `item` must read or skip each value. `name` is for the path of an error.
+    /// Reads an array. `item` must read or skip each value. `name` is for the path of an error.
     pub fn array(&mut self, name: &'static str, item: &mut dyn FnMut(&mut Self) -> Result) -> Result {
         self.open(b'[').map_err(|error| error.within(name))?;
         let mut index = 0;
@@ -188,6 +206,7 @@ impl<'a> Json<'a> {
         Ok(())
     }
 
+    /// Reads a string. It is borrowed from the text unless it has escapes.
     pub fn string(&mut self) -> Result<Cow<'a, str>> {
         if !self.eat(b'"') {
             return Err(self.expected("a string"));
@@ -202,7 +221,10 @@ impl<'a> Json<'a> {
             if is_last && unescaped.is_empty() {
                 return Ok(Cow::Borrowed(plain));
             }
-            unescaped.try_reserve(plain.len() + 4).map_err(|_| memory::out_of_memory(plain.len()))?;
+            // The extra room is for the character of the escape that may follow.
+            unescaped
+                .try_reserve(plain.len() + size_of::<char>())
+                .map_err(|_| memory::out_of_memory(plain.len()))?;
             unescaped.push_str(plain);
             if is_last {
                 return Ok(Cow::Owned(unescaped));
@@ -211,7 +233,7 @@ impl<'a> Json<'a> {
         }
     }
 
-    /// Reads what follows a backslash. A lone surrogate becomes U+FFFD.
+    /// Reads what follows a backslash.
     fn escape(&mut self) -> Result<char> {
         let character = match self.text.as_bytes().get(self.at) {
             Some(b'b') => '\u{8}',
@@ -220,22 +242,32 @@ impl<'a> Json<'a> {
             Some(b'r') => '\r',
             Some(b't') => '\t',
             Some(&byte @ (b'"' | b'\\' | b'/')) => byte.into(),
-            Some(b'u') if self.at + 5 > self.text.len() => return Err(self.cut_short()),
-            _ => {
-                let first = self.code_unit(self.at - 1).ok_or_else(|| self.expected("an escape"))?;
-                let units = std::iter::once(first).chain(self.code_unit(self.at + 5));
-                let decoded = char::decode_utf16(units).next().and_then(|decoded| decoded.ok());
-                let character = decoded.unwrap_or(char::REPLACEMENT_CHARACTER);
-                self.at += 6 * character.len_utf16() - 2;
-                character
-            }
+            Some(b'u') => return self.unicode_escape(),
+            _ => return Err(self.expected("an escape")),
         };
         self.at += 1;
         Ok(character)
     }
 
+    /// Reads the rest of an escape such as `\u00e9`, and the next one too if they are a surrogate pair. A lone
+    /// surrogate becomes U+FFFD.
+    fn unicode_escape(&mut self) -> Result<char> {
+        let backslash = self.at - 1;
+        let end = backslash + UNICODE_ESCAPE_BYTES;
+        if end > self.text.len() {
+            return Err(self.cut_short());
+        }
+        let first = self.code_unit(backslash).ok_or_else(|| self.expected("an escape"))?;
+        let units = std::iter::once(first).chain(self.code_unit(end));
+        let decoded = char::decode_utf16(units).next().and_then(|decoded| decoded.ok());
+        let character = decoded.unwrap_or(char::REPLACEMENT_CHARACTER);
+        self.at = backslash + UNICODE_ESCAPE_BYTES * character.len_utf16();
+        Ok(character)
+    }
+
+    /// The UTF-16 unit of the `\u` escape at this offset, if there is one.
     fn code_unit(&self, backslash: usize) -> Option<u16> {
-        let digits = self.text.get(backslash..backslash + 6)?.strip_prefix("\\u")?;
+        let digits = self.text.get(backslash..backslash + UNICODE_ESCAPE_BYTES)?.strip_prefix("\\u")?;
         digits.chars().try_fold(0, |unit, digit| Some(unit << 4 | digit.to_digit(16)? as u16))
     }
 
@@ -261,9 +293,10 @@ impl<'a> Json<'a> {
     /// A number of at most `MAX_SAFE` in size.
     #[inline]
     pub fn number(&mut self) -> Result<f64> {
-        // Nearly all are small integers.
-        let (rest, mut small) = (&self.text.as_bytes()[self.at..], 0u32);
-        for (length, &byte) in rest.iter().take(9).enumerate() {
+        // Nearly all are small integers, so those are read here without parsing a float.
+        let rest = &self.text.as_bytes()[self.at..];
+        let mut small = 0u32;
+        for (length, &byte) in rest.iter().take(MAX_SMALL_DIGITS + 1).enumerate() {
             match byte {
                 b'0'..=b'9' => small = 10 * small + u32::from(byte - b'0'),
                 b',' | b']' | b'}' if length > 0 => {
@@ -278,10 +311,14 @@ impl<'a> Json<'a> {
 
     fn any_number(&mut self) -> Result<f64> {
         let numeral = self.numeral()?;
-        numeral.parse::<f64>().ok().filter(|number| number.abs() <= MAX_SAFE as f64).ok_or_else(|| {
-            self.at -= numeral.len();
-            self.malformed(format!("expected a number between -2^53 and 2^53, found {numeral:.40}"))
-        })
+        match numeral.parse::<f64>() {
+            Ok(number) if number.abs() <= MAX_SAFE as f64 => Ok(number),
+            _ => {
+                // The error points at the number's start.
+                self.at -= numeral.len();
+                Err(self.malformed(format!("expected a number between -2^53 and 2^53, found {numeral:.40}")))
+            }
+        }
     }
 
     /// A finite number of any size.
@@ -291,6 +328,7 @@ impl<'a> Json<'a> {
         number.ok_or_else(|| self.malformed(format!("expected a number, found {numeral:.40}")))
     }
 
+    /// A whole number of at most `MAX_SAFE` in size.
     pub fn integer(&mut self) -> Result<i64> {
         let number = self.number()?;
         let integer = number as i64;
@@ -316,6 +354,7 @@ impl<'a> Json<'a> {
 
     /// Passes over one value of any depth.
     pub fn skip(&mut self) -> Result {
+        // The brackets that have not been closed yet.
         let mut open = Vec::new();
         loop {
             match self.peek() {
@@ -326,6 +365,7 @@ impl<'a> Json<'a> {
                 Some(b'"' | b'-' | b'0'..=b'9') => drop(self.string_or_numeral()?),
                 _ => self.keyword()?,
             }
+            // Close brackets until one has another value.
             loop {
                 let has_more = match open.last() {
                     None => return Ok(()),
@@ -352,7 +392,8 @@ impl<'a> Json<'a> {
         self.peek() == Some(b'n') && self.keyword().is_ok()
     }
 
+    /// Checks that only white space is left.
     pub fn finish(&mut self) -> Result {
-        self.peek().map_or(Ok(()), |_| Err(self.expected("the end of the JSON")))
+        if self.peek().is_none() { Ok(()) } else { Err(self.expected("the end of the JSON")) }
     }
 }

@@ -1,8 +1,9 @@
-//! The lines of a text format.
+//! Splits a text format into lines, and reports those that a reader had to skip.
 
 use crate::profile::quote;
 
-/// Those that are not blank, numbered from 1. Files that were joined have a byte order mark each.
+/// The lines that are not blank, each with its number from 1. Any line may start with a byte order mark,
+/// since files that were joined have one each.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     let lines = text.lines().flat_map(|line| line.split('\r'));
     let lines = lines.map(|line| line.trim_start_matches('\u{feff}').trim_end());
@@ -13,6 +14,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
 #[derive(Default)]
 pub struct OddLines<'a> {
     pub count: usize,
+    /// The number and the text of the first.
     pub first: Option<(usize, &'a str)>,
 }
 
@@ -22,9 +24,10 @@ impl<'a> OddLines<'a> {
         self.first.get_or_insert((number, line));
     }
 
-    /// `expected` completes "a line that is not".
+    /// The warning, if any line was skipped. `expected` completes "a line that is not".
     pub fn warning(&self, expected: &str) -> Option<String> {
-        let (number, line) = self.first.map(|(number, line)| (number, quote(line.trim())))?;
+        let (number, line) = self.first?;
+        let line = quote(line.trim());
         Some(match self.count {
             1 => format!("skipped 1 line that is not {expected}, line {number}: {line}"),
             count => {

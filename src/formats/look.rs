@@ -1,4 +1,4 @@
-//! What a file is judged by when its format is not given.
+//! Takes a first look at a file whose format is not given, and says why if no format takes it.
 
 use std::borrow::Cow;
 
@@ -7,9 +7,10 @@ use super::json::Json;
 use crate::container::{self, HEAD_BYTES, decode_text};
 use crate::{Code, Error, Result};
 
+/// What each format is shown, to tell whether the file is its own.
 pub(super) struct Look<'a> {
     pub bytes: &'a [u8],
-    /// Empty unless it is text.
+    /// The decoded text. Empty if the file is binary.
     pub text: Cow<'a, str>,
     /// Of a JSON object, the first member that is among some format's `keys`.
     key: Option<&'static str>,
@@ -18,12 +19,17 @@ pub(super) struct Look<'a> {
 /// Starts the colour codes of a warning that was saved with the text.
 const ESCAPE: u8 = 0x1b;
 
-/// A protobuf message is sure to have other control characters.
+/// Text of up to this length may as well be a pprof file that was cut short.
+const MAX_AMBIGUOUS_BYTES: usize = 3;
+
+/// Whether the file starts as text: with no control characters but white space and `ESCAPE`. A protobuf
+/// message is sure to have others.
 pub(super) fn is_text(bytes: &[u8]) -> bool {
     let is_binary = |byte: u8| byte < b' ' && !byte.is_ascii_whitespace() && byte != ESCAPE;
     decode_text(&bytes[..bytes.len().min(HEAD_BYTES)]).is_ok_and(|head| !head.bytes().any(is_binary))
 }
 
+/// The value of [`Look::key`].
 fn deciding_key(json: &mut Json) -> Option<&'static str> {
     json.open(b'{').ok()?;
     loop {
@@ -48,7 +54,7 @@ pub(super) fn is_from_firefox(text: &str) -> bool {
     has_meta && has_threads
 }
 
-/// What JSON is that V8's reader cannot use, if it is a kind that we know.
+/// What to call JSON that V8's reader cannot use, if it is a kind that we know.
 pub(super) fn name_of_json(bytes: &[u8], text: &str) -> Option<&'static str> {
     if is_from_firefox(text) {
         return Some(container::FIREFOX);
@@ -63,6 +69,7 @@ impl<'a> Look<'a> {
         Ok(Self { bytes, text, key })
     }
 
+    /// Whether it is a JSON object whose deciding member is one of `keys`.
     pub fn has_key(&self, keys: &[&str]) -> bool {
         self.key.is_some_and(|key| keys.contains(&key))
     }
@@ -81,8 +88,10 @@ impl<'a> Look<'a> {
             Some(kind) if kind.is_foreign => format!("cannot be read: this looks like {}", kind.what),
             None if !self.is_plain_text() && super::pprof::starts_well(self.bytes) => return None,
             _ => {
-                let hint = kind.filter(|kind| kind.within.is_empty());
-                let hint = hint.map_or(String::new(), |kind| format!(" (it looks like {})", kind.what));
+                let hint = match kind {
+                    Some(kind) if kind.within.is_empty() => format!(" (it looks like {})", kind.what),
+                    _ => String::new(),
+                };
                 let names = Vec::from_iter(FORMATS.iter().map(|format| format.name)).join(", ");
                 format!("not a format that we know{hint}; we read {names}")
             }
@@ -90,8 +99,9 @@ impl<'a> Look<'a> {
         Some(Error::new(Code::WrongFormat, cause))
     }
 
-    /// The first few bytes of a pprof file may be anything.
+    /// Whether it is UTF-8 text, and too long to be the start of a pprof file. The first few bytes of one may
+    /// be anything.
     fn is_plain_text(&self) -> bool {
-        matches!(self.text, Cow::Borrowed(text) if text.trim().len() > 3)
+        matches!(self.text, Cow::Borrowed(text) if text.trim().len() > MAX_AMBIGUOUS_BYTES)
     }
 }

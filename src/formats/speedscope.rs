@@ -11,6 +11,9 @@ use crate::{Code, Error, Result};
 
 const KEYS: &[&str] = &["shared"];
 
+/// The node of the empty stack.
+const ROOT: u32 = 0;
+
 pub(super) const FORMAT: Format = Format {
     name: "speedscope",
     keys: KEYS,
@@ -21,6 +24,7 @@ pub(super) const FORMAT: Format = Format {
     read,
 };
 
+/// What a unit measures. Each becomes one sample type.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Measure {
     Time,
@@ -28,9 +32,15 @@ enum Measure {
     Count,
 }
 
-/// What a unit measures, and its size in nanoseconds, bytes or counts.
-fn unit(json: &mut Json) -> Result<(Measure, f64)> {
-    Ok(match &*json.string()? {
+#[derive(Clone, Copy)]
+struct Unit {
+    measure: Measure,
+    /// In nanoseconds, bytes or counts.
+    size: f64,
+}
+
+fn read_unit(json: &mut Json) -> Result<Unit> {
+    let (measure, size) = match &*json.string()? {
         "none" => (Measure::Count, 1.0),
         "bytes" => (Measure::Space, 1.0),
         "nanoseconds" => (Measure::Time, 1.0),
@@ -38,34 +48,53 @@ fn unit(json: &mut Json) -> Result<(Measure, f64)> {
         "milliseconds" => (Measure::Time, 1e6),
         "seconds" => (Measure::Time, 1e9),
         other => return Err(json.malformed(format!("unknown unit \"{other:.40}\""))),
-    })
+    };
+    Ok(Unit { measure, size })
 }
 
-/// One profile, as a call tree. Node 0 is the empty stack.
+/// One of the file's profiles, as a call tree.
 struct Part {
     name: String,
-    unit: (Measure, f64),
-    /// `startValue` and `endValue`.
-    range: [f64; 2],
-    /// The parent and location of each node from 1.
+    unit: Unit,
+    start_value: f64,
+    end_value: f64,
+    /// The parent and location of each node but the root.
     edges: IndexSet<(u32, u32)>,
     /// Each node's own weight.
     weights: Vec<f64>,
 }
 
 impl Part {
+    /// A profile that has only its root.
+    fn new() -> Self {
+        Self {
+            name: String::new(),
+            unit: Unit { measure: Measure::Count, size: 1.0 },
+            start_value: 0.0,
+            end_value: 0.0,
+            edges: IndexSet::default(),
+            weights: vec![0.0],
+        }
+    }
+
+    /// A node's parent and location. `None` for the root.
+    fn edge(&self, node: u32) -> Option<(u32, u32)> {
+        node.checked_sub(1).map(|edge| self.edges[edge as usize])
+    }
+
     /// How many frames it has once each node with a weight is a whole stack.
     fn frames_in_stacks(&self) -> Result<usize> {
         let mut depths = memory::filled(0, self.weights.len())?;
         for (node, &(parent, _)) in (1..).zip(&self.edges) {
             depths[node] = depths[parent as usize] + 1;
         }
-        Ok(depths
-            .iter()
-            .zip(&self.weights)
-            .filter(|(_, weight)| **weight != 0.0)
-            .map(|(depth, _)| depth)
-            .sum())
+        let weighted = depths.iter().zip(&self.weights).filter(|(_, weight)| **weight != 0.0);
+        Ok(weighted.map(|(depth, _)| depth).sum())
+    }
+
+    fn summary(&self) -> Section {
+        let entries = self.weights.iter().filter(|&&weight| weight != 0.0).count();
+        Section { name: self.name.clone(), entries }
     }
 }
 
@@ -79,7 +108,8 @@ fn read(bytes: &[u8], Reading { options, origin, .. }: &mut Reading) -> Result<M
     let text = decode_text(bytes)?;
     let json = &mut Json::new(&text, bytes);
     let mut parser = Parser { builder: Builder::new(options.max_memory), frames: Vec::new() };
-    let (mut profiles, mut parts) = (None, Vec::new());
+    // The profiles are read last, since the frames that they refer to may follow them.
+    let mut profiles = None;
     json.object(&mut |json, key| match key {
         "shared" => {
             json.member("frames", &mut |json| json.array("frames", &mut |json| parser.read_frame(json)))
@@ -88,19 +118,17 @@ fn read(bytes: &[u8], Reading { options, origin, .. }: &mut Reading) -> Result<M
         _ => json.skip(),
     })?;
     json.finish()?;
+    let mut parts = Vec::new();
     json.required(profiles, "profiles")?.array("profiles", &mut |json| {
         let part = parser.read_profile(json)?;
         parser.builder.budget.push(&mut parts, part)
     })?;
     name_apart(&mut parts);
-    let section = |part: &Part| Section {
-        name: part.name.clone(),
-        entries: part.weights.iter().filter(|it| **it != 0.0).count(),
-    };
-    origin.sections = memory::collect(parts.iter().map(section))?;
+    origin.sections = memory::collect(parts.iter().map(Part::summary))?;
     let mut scale = CountScale::default();
-    let counts = parts.iter().filter(|part| part.unit.0 == Measure::Count);
-    counts.flat_map(|part| &part.weights).for_each(|&weight| scale.admit(weight));
+    for part in parts.iter().filter(|part| part.unit.measure == Measure::Count) {
+        part.weights.iter().for_each(|&weight| scale.admit(weight));
+    }
     origin.warnings.extend(scale.explanation());
     to_model(parser.builder, &parts, scale)
 }
@@ -132,7 +160,8 @@ fn name_apart(parts: &mut [Part]) {
 
 impl Parser {
     fn read_frame(&mut self, json: &mut Json) -> Result {
-        let (mut function, mut column) = (Function::default(), None);
+        let mut function = Function::default();
+        let mut column = None;
         json.object(&mut |json, key| {
             match key {
                 _ if json.skip_null() => {}
@@ -154,12 +183,15 @@ impl Parser {
         self.builder.budget.push(&mut self.frames, frame)
     }
 
-    fn location(&self, json: &mut Json) -> Result<u32> {
-        let (index, count) = (json.integer()?, self.frames.len());
+    /// Reads the index of a frame, and returns its location.
+    fn read_location(&self, json: &mut Json) -> Result<u32> {
+        let index = json.integer()?;
+        let count = self.frames.len();
         let outside = || Error::invalid(format!("frame {index} is outside the {count} of shared.frames"));
         self.frames.get(index as usize).copied().ok_or_else(outside)
     }
 
+    /// The node for a call from `parent`, which is added if it is new.
     fn child(&mut self, part: &mut Part, parent: u32, location: u32) -> Result<u32> {
         let node = self.builder.budget.intern(&mut part.edges, (parent, location), size_of::<f64>())? + 1;
         if node as usize == part.weights.len() {
@@ -169,70 +201,79 @@ impl Parser {
     }
 
     fn read_profile(&mut self, json: &mut Json) -> Result<Part> {
-        let (name, edges, range) = Default::default();
-        let mut part = Part { name, edges, range, unit: (Measure::Count, 1.0), weights: vec![0.0] };
+        let mut part = Part::new();
         let (mut kind, mut events, mut samples, mut weights) = (None, None, None, None);
         json.object(&mut |json, key| match key {
             _ if json.skip_null() => Ok(()),
             "type" => json.string().map(|text| kind = Some(text)),
             "name" => json.string().map(|text| part.name = text.into()),
-            "unit" => unit(json).map(|unit| part.unit = unit),
-            "startValue" => json.real().map(|start| part.range[0] = start),
-            "endValue" => json.real().map(|end| part.range[1] = end),
+            "unit" => read_unit(json).map(|unit| part.unit = unit),
+            "startValue" => json.real().map(|start| part.start_value = start),
+            "endValue" => json.real().map(|end| part.end_value = end),
             "events" => json.postpone().map(|later| events = Some(later)),
             "samples" => json.postpone().map(|later| samples = Some(later)),
             "weights" => json.postpone().map(|later| weights = Some(later)),
             _ => json.skip(),
         })?;
         match &*json.required(kind, "type")? {
-            "evented" => self.read_events(&mut part, json.required(events, "events")?),
-            "sampled" => self.read_samples(
-                &mut part,
-                json.required(samples, "samples")?,
-                json.required(weights, "weights")?,
-            ),
-            other => {
-                Err(json.malformed(format!("expected the type sampled or evented, found \"{other:.40}\"")))
+            "evented" => self.read_events(&mut part, json.required(events, "events")?)?,
+            "sampled" => {
+                let samples = json.required(samples, "samples")?;
+                let weights = json.required(weights, "weights")?;
+                self.read_samples(&mut part, samples, weights)?;
             }
-        }?;
+            other => {
+                let cause = format!("expected the type sampled or evented, found \"{other:.40}\"");
+                return Err(json.malformed(cause));
+            }
+        }
         Ok(part)
     }
 
+    /// Reads a sampled profile: its stacks and their weights, in step.
     fn read_samples(&mut self, part: &mut Part, mut samples: Json, mut weights: Json) -> Result {
         weights.open(b'[').map_err(|error| error.within("weights"))?;
         samples.array("samples", &mut |json| {
-            let mut node = 0;
+            let mut node = ROOT;
             json.open(b'[')?;
             while json.next_item()? {
-                node = self.child(part, node, self.location(json)?)?;
+                node = self.child(part, node, self.read_location(json)?)?;
             }
             if !weights.next_item()? {
                 return Err(Error::invalid("there are more samples than weights"));
             }
-            weights.real().map(|weight| part.weights[node as usize] += weight)
+            part.weights[node as usize] += weights.real()?;
+            Ok(())
         })?;
-        if weights.next_item()? { Err(Error::invalid("there are more weights than samples")) } else { Ok(()) }
+        if weights.next_item()? {
+            return Err(Error::invalid("there are more weights than samples"));
+        }
+        Ok(())
     }
 
-    /// What passes between two events is the own weight of the innermost open frame.
+    /// Reads an evented profile. What passes between two events is the own weight of the innermost open
+    /// frame.
     fn read_events(&mut self, part: &mut Part, mut events: Json) -> Result {
-        let (mut node, mut last) = (0, f64::MIN);
+        let mut node = ROOT;
+        let mut last = f64::MIN;
         events.array("events", &mut |json| {
             let (mut kind, mut at, mut frame) = (None, None, None);
             json.object(&mut |json, key| match key {
                 "type" => json.string().map(|text| kind = Some(text)),
                 "at" => json.real().map(|value| at = Some(value)),
-                "frame" => self.location(json).map(|location| frame = Some(location)),
+                "frame" => self.read_location(json).map(|location| frame = Some(location)),
                 _ => json.skip(),
             })?;
-            let (at, frame) = (json.required(at, "at")?, json.required(frame, "frame")?);
+            let at = json.required(at, "at")?;
+            let frame = json.required(frame, "frame")?;
             if at < last {
                 return Err(Error::invalid(format!("events are out of order: {at} comes after {last}")));
-            } else if node != 0 {
+            }
+            if node != ROOT {
                 part.weights[node as usize] += at - last;
             }
             last = at;
-            let innermost = (node as usize).checked_sub(1).map(|edge| part.edges[edge]);
+            let innermost = part.edge(node);
             node = match (&*json.required(kind, "type")?, innermost) {
                 ("O", _) => self.child(part, node, frame)?,
                 ("C", Some((parent, open))) if open == frame => parent,
@@ -245,17 +286,16 @@ impl Parser {
             };
             Ok(())
         })?;
-        if node == 0 {
-            Ok(())
-        } else {
-            Err(Error::invalid("a frame is opened and never closed").within("events"))
+        if node != ROOT {
+            return Err(Error::invalid("a frame is opened and never closed").within("events"));
         }
+        Ok(())
     }
 }
 
 /// Each measure in use is a sample type, and the first is the default.
 fn to_model(mut builder: Builder, parts: &[Part], scale: CountScale) -> Result<Model> {
-    let measures: IndexSet<_> = parts.iter().map(|part| part.unit.0).collect();
+    let measures: IndexSet<_> = parts.iter().map(|part| part.unit.measure).collect();
     for measure in &measures {
         match measure {
             Measure::Time => builder.add_sample_type("time", "nanoseconds"),
@@ -266,32 +306,44 @@ fn to_model(mut builder: Builder, parts: &[Part], scale: CountScale) -> Result<M
     let first =
         builder.header.sample_type.first().ok_or_else(|| Error::invalid("the file holds no profiles"))?;
     builder.header.default_sample_type = first.r#type;
-    scale.explanation().iter().try_for_each(|text| builder.add_comment(text))?;
+    if let Some(explanation) = scale.explanation() {
+        builder.add_comment(explanation)?;
+    }
     let frames = parts.iter().map(Part::frames_in_stacks).sum::<Result<usize>>()?;
     builder.budget.allows(size_of::<u32>().saturating_mul(frames))?;
-    let mut stack = Vec::new();
-    for Part { name, unit: (measure, size), range, edges, weights } in parts {
-        let factor = if *measure == Measure::Count { scale.factor() as f64 } else { *size };
-        if *measure == Measure::Time {
-            builder.header.duration_nanos =
-                builder.header.duration_nanos.max(((range[1] - range[0]) * factor).round() as i64);
+    for part in parts {
+        let Unit { measure, size } = part.unit;
+        let factor = if measure == Measure::Count { scale.factor() as f64 } else { size };
+        if measure == Measure::Time {
+            let duration = ((part.end_value - part.start_value) * factor).round() as i64;
+            builder.header.duration_nanos = builder.header.duration_nanos.max(duration);
         }
-        let labels = Vec::from_iter((!name.is_empty()).then(|| builder.label("profile", name)).transpose()?);
-        for (mut node, weight) in
-            weights.iter().map(|weight| (weight * factor).round()).enumerate().filter(|it| it.1 != 0.0)
-        {
-            if weight.is_nan() || weight.abs() >= i64::MAX as f64 {
-                return Err(Error::new(Code::Overflow, "the weight of a stack is past 64 bits"));
-            }
-            stack.clear();
-            while let Some(&(parent, location)) = node.checked_sub(1).map(|edge| &edges[edge]) {
-                memory::push(&mut stack, location)?;
-                node = parent as usize;
-            }
-            let values =
-                Vec::from_iter(measures.iter().map(|other| if other == measure { weight as i64 } else { 0 }));
-            builder.add_sample(&stack, &values, &labels)?;
-        }
+        add_samples(&mut builder, part, factor, &measures)?;
     }
     builder.finish()
+}
+
+/// Adds a sample for each node that has a weight. `factor` turns a weight into the unit of its sample type.
+fn add_samples(builder: &mut Builder, part: &Part, factor: f64, measures: &IndexSet<Measure>) -> Result {
+    let label = if part.name.is_empty() { None } else { Some(builder.label("profile", &part.name)?) };
+    let mut stack = Vec::new();
+    for (leaf, weight) in part.weights.iter().enumerate() {
+        let weight = (weight * factor).round();
+        if weight == 0.0 {
+            continue;
+        }
+        if weight.is_nan() || weight.abs() >= i64::MAX as f64 {
+            return Err(Error::new(Code::Overflow, "the weight of a stack is past 64 bits"));
+        }
+        stack.clear();
+        let mut node = leaf as u32;
+        while let Some((parent, location)) = part.edge(node) {
+            memory::push(&mut stack, location)?;
+            node = parent;
+        }
+        let value_in = |&measure: &Measure| if measure == part.unit.measure { weight as i64 } else { 0 };
+        let values = Vec::from_iter(measures.iter().map(value_in));
+        builder.add_sample(&stack, &values, label.as_slice())?;
+    }
+    Ok(())
 }

@@ -1,8 +1,8 @@
-//! One frame: what follows its address.
+//! Reads the text that follows a frame's address.
 
 use crate::formats::v8::{Script, split_code_name};
 
-/// `name+0x1f (binary)`. What is unknown is empty.
+/// The parts of `name+0x1f (binary)`. A text that is unknown is empty.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Frame<'a> {
     pub name: &'a str,
@@ -11,36 +11,53 @@ pub struct Frame<'a> {
     pub script: Option<Script<'a>>,
 }
 
-/// What V8 puts before a function's name: the kind of code, and then the compiler that made it.
+/// The kinds of code that V8 puts before the name of a JavaScript function.
 const KINDS: [&str; 6] = ["JS:", "LazyCompile:", "Function:", "InterpretedFunction:", "Script:", "Eval:"];
+/// The marks that follow the kind, for the compiler that made the code. A longer one comes before its prefix.
 const TIERS: [&str; 10] = ["o*'", "o+'", "o*", "o+", "*'", "+'", "*", "+", "~", "^"];
 
 impl<'a> Frame<'a> {
     pub fn parse(text: &'a str) -> Self {
         let (symbol, binary) = split_binary(text).unwrap_or((text, ""));
-        let offset =
-            symbol.rsplit_once("+0x").filter(|(_, digits)| digits.bytes().all(|it| it.is_ascii_hexdigit()));
-        let known = |text| if text == "[unknown]" || text == "unknown" { "" } else { text };
-        let (name, binary) = (
-            known(offset.map_or(symbol, |(name, _)| name)),
-            if binary == "inlined" { "" } else { known(binary) },
-        );
-        let function =
-            KINDS.iter().find_map(|kind| name.strip_prefix(kind)).filter(|rest| !rest.starts_with(':'));
-        let Some(function) = function else { return Self { name, binary, script: None } };
-        let name = TIERS.iter().find_map(|tier| function.strip_prefix(tier)).unwrap_or(function);
-        let (name, script) =
-            split_code_name(name).map_or((name, None), |(name, script)| (name, Some(script)));
-        Self { name, binary, script }
+        let name = unless_unknown(without_offset(symbol));
+        let binary = if binary == "inlined" { "" } else { unless_unknown(binary) };
+        let Some(code_name) = javascript_code_name(name) else { return Self { name, binary, script: None } };
+        match split_code_name(code_name) {
+            Some((name, script)) => Self { name, binary, script: Some(script) },
+            None => Self { name: code_name, binary, script: None },
+        }
     }
 }
 
-/// Both a C++ name and a path may have brackets of their own.
+fn without_offset(symbol: &str) -> &str {
+    match symbol.rsplit_once("+0x") {
+        Some((name, digits)) if digits.bytes().all(|digit| digit.is_ascii_hexdigit()) => name,
+        _ => symbol,
+    }
+}
+
+fn unless_unknown(text: &str) -> &str {
+    if text == "[unknown]" || text == "unknown" { "" } else { text }
+}
+
+/// What follows the kind and the tier, if V8 made the symbol for a JavaScript function.
+fn javascript_code_name(symbol: &str) -> Option<&str> {
+    let rest = KINDS.iter().find_map(|kind| symbol.strip_prefix(kind))?;
+    // `JS::run` is C++.
+    if rest.starts_with(':') {
+        return None;
+    }
+    Some(TIERS.iter().find_map(|tier| rest.strip_prefix(tier)).unwrap_or(rest))
+}
+
+/// Splits `symbol (binary)`. Brackets are counted, since both a C++ name and a path may have their own.
 fn split_binary(text: &str) -> Option<(&str, &str)> {
-    let (inner, mut depth) = (text.strip_suffix(')')?, 1);
+    let inner = text.strip_suffix(')')?;
+    let mut depth = 1;
     let open = inner.rfind(|letter| {
         depth += i32::from(letter == ')') - i32::from(letter == '(');
         depth == 0
     })?;
-    (open == 0 || inner[..open].ends_with(' ')).then(|| (inner[..open].trim_end(), &inner[open + 1..]))
+    let (symbol, binary) = (&inner[..open], &inner[open + 1..]);
+    (symbol.is_empty() || symbol.ends_with(' ')).then(|| (symbol.trim_end(), binary))
 }

@@ -16,10 +16,15 @@ const ID_WIDTH: usize = 5;
 /// The highest id that Linux gives a process.
 const MAX_PID: i64 = 1 << 22;
 
-/// A time or an event is among the first words that end in a colon, since a process may have those too.
+/// How many of the words that end in a colon are tried as the time or the event. The name of a process may
+/// have such words too.
 const MAX_COLONS: usize = 4;
 
-/// What is absent is empty.
+// The digits in the fraction of a time.
+const MICROSECOND_DIGITS: usize = 6;
+const NANOSECOND_DIGITS: usize = 9;
+
+/// The fields of a sample. A text that is absent is empty.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Header<'a> {
     pub process: &'a str,
@@ -32,12 +37,12 @@ pub struct Header<'a> {
     pub time: Option<i64>,
     pub period: Option<i64>,
     pub event: &'a str,
-    /// The only one, of a recording without `-g`.
+    /// The sample's only frame, in a recording that was made without `-g`.
     pub frame: Option<&'a str>,
 }
 
-/// The fields that every sample of a file has. Without them, a process such as `Worker 2` or `Thread K` has
-/// only a name that looks like one.
+/// Which fields every sample of a file has. Where there are no ids or no modes, the last word of `Worker 2`
+/// or `Thread K` is part of the process's name.
 #[derive(Clone, Copy)]
 pub struct Layout {
     pub has_ids: bool,
@@ -49,7 +54,7 @@ impl Layout {
 }
 
 impl<'a> Header<'a> {
-    /// Takes a line that shows by itself that it is a sample: it has a time, an event or an address.
+    /// Reads a line that shows by itself that it is a sample: it has a time, an event or an address.
     pub fn parse(line: &'a str, layout: Layout) -> Option<Self> {
         let with_colon = words(line).filter(|word| word.text.ends_with(':'));
         let by_colon = with_colon.take(MAX_COLONS).find_map(|word| match microseconds(word.text) {
@@ -62,6 +67,7 @@ impl<'a> Header<'a> {
         })
     }
 
+    /// Reads the fields before and after `word`, which is the time.
     fn around_time(line: &'a str, word: Word<'a>, time: i64, layout: Layout) -> Option<Self> {
         let mut header = Self { time: Some(time), ..Self::up_to_time(word.before, layout) };
         let mut rest = text_after(line, word);
@@ -82,11 +88,13 @@ impl<'a> Header<'a> {
         }
         header.frame = lone_frame(rest);
         // perf prints microseconds or nanoseconds. Any other time needs more to tell it from a line of a log.
-        let is_exact = word.text.split_once('.').is_some_and(|(_, end)| [7, 10].contains(&end.len()));
+        let digits = word.text.split_once('.').map(|(_, fraction)| fraction.len() - ":".len());
+        let is_exact = matches!(digits, Some(MICROSECOND_DIGITS | NANOSECOND_DIGITS));
         let has_more = [header.pid, header.cpu, header.event] != [""; 3] || header.period.is_some();
         (is_exact || has_more).then_some(header)
     }
 
+    /// Reads the fields before and after `word`, if that is the event of a line that has no time.
     fn around_event(line: &'a str, word: Word<'a>, layout: Layout) -> Option<Self> {
         let event = word.text.strip_suffix(':')?;
         let frame = lone_frame(text_after(line, word));
@@ -104,8 +112,10 @@ impl<'a> Header<'a> {
         let without_last = Self::up_to_time(last.before, layout);
         let follows_field = [without_last.pid, without_last.cpu] != [""; 2];
         let is_padded_id = (ID_WIDTH..PERIOD_WIDTH).contains(&last.width);
+        // A last number is the period if it is padded as one, is too large for an id, or comes after the ids.
         let period = last.text.parse::<i64>().ok().filter(|&number| {
-            let is_period = last.width >= PERIOD_WIDTH || number > MAX_PID || follows_field && !is_padded_id;
+            let is_period =
+                last.width >= PERIOD_WIDTH || number > MAX_PID || (follows_field && !is_padded_id);
             is_digits(last.text) && is_period
         });
         match period {
@@ -114,12 +124,13 @@ impl<'a> Header<'a> {
         }
     }
 
-    /// Reads from the right, since a process may have any name.
+    /// Reads the fields that come before the time. It goes from the right, since a process may have any name.
     fn up_to_time(text: &'a str, layout: Layout) -> Self {
         let mut header = Self::default();
         let mut word = last_word(text);
         if is_date_and_time(last_word(word.before).text, word.text) {
-            word = last_word(last_word(word.before).before);
+            let date = last_word(word.before);
+            word = last_word(date.before);
         }
         if layout.has_modes && is_mode(word.text) {
             header.mode = word.text;
@@ -129,7 +140,8 @@ impl<'a> Header<'a> {
             header.cpu = cpu;
             word = last_word(word.before);
         }
-        if is_id(word.text) && (layout.has_ids || word.width >= ID_WIDTH && !word.before.is_empty()) {
+        let is_padded_as_id = word.width >= ID_WIDTH && !word.before.is_empty();
+        if is_id(word.text) && (layout.has_ids || is_padded_as_id) {
             (header.pid, header.tid) = word.text.split_once('/').unwrap_or((word.text, ""));
             word = last_word(word.before);
         }
@@ -143,11 +155,13 @@ fn text_after<'a>(line: &'a str, word: Word) -> &'a str {
     line.get(word.end() + 1..).unwrap_or_default()
 }
 
+/// Whether it is a `pid` or a `pid/tid`. One that is unknown is -1.
 fn is_id(text: &str) -> bool {
     text.split('/').all(|id| id == "-1" || is_digits(id))
 }
 
-/// Kernel, user, hypervisor, guest kernel and guest user. perf tests bits, so two have several letters.
+/// Whether it is the field of `-F misc`: kernel, user, hypervisor, guest kernel or guest user. perf tests
+/// bits, so two of those have several letters.
 fn is_mode(text: &str) -> bool {
     matches!(text, "K" | "U" | "KUH" | "G" | "KGg")
 }
@@ -159,13 +173,14 @@ fn is_date_and_time(date: &str, time: &str) -> bool {
     is_three_numbers(date, '-') && is_three_numbers(time, ':')
 }
 
-/// `[003]` is CPU 3.
+/// Reads a CPU's number, without its leading zeros: `[003]` is CPU 3.
 fn cpu_of(word: &str) -> Option<&str> {
     let digits = word.strip_prefix('[')?.strip_suffix(']')?;
     if !is_id(digits) || digits.contains('/') {
         return None;
     }
-    Some(&digits[digits.find(|digit| digit != '0').unwrap_or(digits.len() - 1)..])
+    let start = digits.find(|digit| digit != '0').unwrap_or(digits.len() - 1);
+    Some(&digits[start..])
 }
 
 /// Reads a time such as `12.345678:`.
@@ -175,12 +190,14 @@ fn microseconds(word: &str) -> Option<i64> {
         return None;
     }
     let padded = fraction.bytes().chain(std::iter::repeat(b'0'));
-    seconds.bytes().chain(padded.take(6)).try_fold(0, |sum: i64, digit| {
+    let mut digits = seconds.bytes().chain(padded.take(MICROSECOND_DIGITS));
+    digits.try_fold(0, |sum: i64, digit| {
         Some(10 * sum + i64::from(digit - b'0')).filter(|&sum| sum <= MAX_SAFE)
     })
 }
 
-/// Without a time, only a name that perf gives its events tells a sample from a line of a log.
+/// Whether it is a name such as perf gives its events. Without a time, only that tells a sample from a line
+/// of a log.
 fn is_event(name: &str) -> bool {
     name.contains([':', '/', '-', '_'])
         || ["cycles", "instructions", "branches", "faults", "cs"].contains(&name)
@@ -196,8 +213,9 @@ fn lone_frame(text: &str) -> Option<&str> {
         let word = first_word(text);
         (word.is_hex() && word.after.ends_with(')') && !word.after.starts_with('(')).then_some(word)
     })?;
-    let ends = ["ABI:", " ilen: ", " insn: "].iter().filter_map(|field| frame.after.find(field));
-    let symbol = frame.after[..ends.min().unwrap_or(frame.after.len())].trim_ascii_end();
+    let later_fields = ["ABI:", " ilen: ", " insn: "].iter().filter_map(|field| frame.after.find(field));
+    let end = later_fields.min().unwrap_or(frame.after.len());
+    let symbol = frame.after[..end].trim_ascii_end();
     // `-F phys_addr` ends the line with one more address.
     Some(match symbol.rsplit_once(")  ") {
         Some((start, end)) if first_word(end).is_hex() => &symbol[..=start.len()],

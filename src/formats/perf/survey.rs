@@ -3,10 +3,11 @@
 use super::entries::{Entry, Shape, entries};
 use crate::{Code, Error, Result};
 
-/// Each may be a sample type, which costs every sample a value.
+/// The most kinds of event in one file. Each may be a sample type, which costs every sample a value.
 const MAX_EVENTS: usize = 64;
 
-/// Where the samples have no fields of their own, perf leaves two blank lines between their call chains.
+/// The distance in lines between two call chains whose samples have no header. perf leaves two blank lines
+/// there.
 const USUAL_DISTANCE: usize = 3;
 
 pub struct Survey<'a> {
@@ -20,7 +21,8 @@ pub struct Survey<'a> {
 impl<'a> Survey<'a> {
     pub fn of(text: &'a str) -> Result<Self> {
         let mut survey = Self { shape: Shape::UNKNOWN, events: Vec::new(), window: Some((i64::MAX, 0)) };
-        let (mut headers, mut breaks) = (0, Breaks::new());
+        let mut headers = 0;
+        let mut breaks = Breaks::new();
         for entry in entries(text, Shape::UNKNOWN) {
             breaks.add(&entry);
             let Entry::Sample(header) = entry else { continue };
@@ -29,10 +31,13 @@ impl<'a> Survey<'a> {
             layout.has_ids &= !header.pid.is_empty();
             layout.has_modes &= !header.mode.is_empty();
             survey.add_event(header.event, header.period.is_some())?;
-            let widen = |((first, last), time): ((i64, i64), i64)| (time.min(first), time.max(last));
-            survey.window = survey.window.zip(header.time).map(widen);
+            survey.window = match (survey.window, header.time) {
+                (Some((first, last)), Some(time)) => Some((time.min(first), time.max(last))),
+                _ => None,
+            };
         }
-        // A stray line before a call chain passes for a header, so one such line does not decide.
+        // Decide whether the samples have no headers. A stray line before a call chain passes for one, so a few
+        // such lines do not count against it.
         if headers == 0 || breaks.count > headers {
             survey.shape.distance_of_chains = Some(breaks.distance());
             survey.events = vec![("", false)];
@@ -44,11 +49,10 @@ impl<'a> Survey<'a> {
     fn add_event(&mut self, name: &'a str, has_periods: bool) -> Result {
         if self.events.iter().any(|(known, _)| *known == name) {
             return Ok(());
-        } else if self.events.len() == MAX_EVENTS {
-            return Err(Error::new(
-                Code::TooLarge,
-                format!("there are more than {MAX_EVENTS} kinds of event"),
-            ));
+        }
+        if self.events.len() == MAX_EVENTS {
+            let cause = format!("there are more than {MAX_EVENTS} kinds of event");
+            return Err(Error::new(Code::TooLarge, cause));
         }
         self.events.push((name, has_periods));
         Ok(())
@@ -61,6 +65,7 @@ struct Breaks {
     count: usize,
     /// The least number of lines from one frame to the next. It is 2 where an editor has doubled line ends.
     least_distance: usize,
+    /// Whether the latest entry was a frame.
     is_in_chain: bool,
 }
 

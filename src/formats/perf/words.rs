@@ -25,12 +25,12 @@ pub fn words(line: &str) -> impl Iterator<Item = Word<'_>> + Clone {
     })
 }
 
-/// Its text is empty if the line is blank.
+/// The first word of a line. Its text is empty if the line is blank.
 pub fn first_word(line: &str) -> Word<'_> {
     words(line).next().unwrap_or_default()
 }
 
-/// Its text is empty if the line is blank.
+/// The last word of a line. Its text is empty if the line is blank.
 pub fn last_word(line: &str) -> Word<'_> {
     let line = line.trim_ascii_end();
     let (before, text) = line.rsplit_once([' ', '\t']).unwrap_or(("", line));
@@ -59,7 +59,7 @@ impl Word<'_> {
         self.width >= ADDRESS_WIDTH && self.text.len() < ADDRESS_WIDTH && self.is_hex()
     }
 
-    /// The same, after a field that has no space at its end, such as `addr`.
+    /// Whether it is laid out as such an address after a field that has no space at its end, such as `addr`.
     pub fn is_later_address(self) -> bool {
         !self.before.is_empty() && self.width == ADDRESS_WIDTH - 1 && self.is_hex()
     }
