@@ -2,7 +2,7 @@
 
 use bytes::{Buf, Bytes};
 
-use super::profile::{FILE_DESC, LITERAL};
+use super::profile::{FILE_DESC, LITERAL, WORD_SIZE};
 use super::{
     BB_INFO, BLOCK_HEADER_SIZE, Block, Body, ENTRY_SIZE, Field, HEADER_SIZE, Header, MAGIC, MIN_FILE_SIZE,
     Profile, Section, Texts, item_fields,
@@ -10,12 +10,14 @@ use super::{
 use crate::container::looks_like;
 use crate::{Code, Error, Result, memory};
 
+// The offsets of two fields of the header, for errors.
 const STRING_COUNT_AT: usize = 28;
 const STRING_TABLE_AT: usize = 32;
 
 /// Directory entries may share a body. Together they may read twice the file, and this much more.
 const SPARE_BYTES: usize = 1 << 20;
 
+/// An entry of the directory, which says where a section's body is.
 #[derive(Clone, Copy)]
 struct Entry {
     offset: usize,
@@ -23,14 +25,25 @@ struct Entry {
     block_count: u8,
 }
 
+impl Entry {
+    fn read(mut bytes: &[u8]) -> Self {
+        Self { offset: bytes.get_u32_le() as usize, r#type: bytes.get_u8(), block_count: bytes.get_u8() }
+    }
+}
+
 impl Profile {
+    /// A file is its header, a directory, the bodies of the sections, and the string table.
     pub fn decode(file: Bytes) -> Result<Self> {
         check_start(&file)?;
         let mut fields = &file[MAGIC.len()..];
-        let version = [(); 3].map(|()| fields.get_u8());
+        let version = [fields.get_u8(), fields.get_u8(), fields.get_u8()];
         let checksum = fields.get_u32_le();
-        let [entry_count, file_type, _padding] = [(); 3].map(|()| fields.get_u8());
-        let [header_size, string_count, strings_at] = [(); 3].map(|()| fields.get_u32_le());
+        let entry_count = fields.get_u8();
+        let file_type = fields.get_u8();
+        let _padding = fields.get_u8();
+        let header_size = fields.get_u32_le();
+        let string_count = fields.get_u32_le();
+        let strings_at = fields.get_u32_le();
 
         let bodies = HEADER_SIZE + ENTRY_SIZE * usize::from(entry_count)..strings_at as usize;
         let Some(directory) = file.get(HEADER_SIZE..bodies.start) else {
@@ -45,31 +58,25 @@ impl Profile {
         }
         let strings = read_strings(&file, bodies.end, string_count)?;
 
-        let entry = |mut bytes: &[u8]| Entry {
-            offset: bytes.get_u32_le() as usize,
-            r#type: bytes.get_u8(),
-            block_count: bytes.get_u8(),
-        };
-        let entries: Vec<_> = directory.chunks(ENTRY_SIZE).map(entry).collect();
+        let entries: Vec<_> = directory.chunks(ENTRY_SIZE).map(Entry::read).collect();
         if let Some(index) =
             entries.iter().position(|entry| !(bodies.start..=bodies.end).contains(&entry.offset))
         {
             let cause = format!("its offset, {}, is outside the bodies, {bodies:?}", entries[index].offset);
             return Err(malformed(cause, HEADER_SIZE + ENTRY_SIZE * index).within_item("sections", index));
         }
-        let budget = 2 * file.len() + SPARE_BYTES;
-        let mut reader = Reader { bodies: file.slice(..bodies.end), at: 0, string_count, budget };
+        let allowance = 2 * file.len() + SPARE_BYTES;
+        let mut reader = Reader { bodies: file.slice(..bodies.end), at: 0, string_count, allowance };
         let mut sections = Vec::new();
         for (index, &entry) in entries.iter().enumerate() {
             let next = entries.iter().map(|other| other.offset).filter(|&offset| offset > entry.offset).min();
             let body = reader.body(entry, next.unwrap_or(bodies.end));
-            sections.push(Section {
-                r#type: entry.r#type,
-                body: body.map_err(|error| error.within_item("sections", index))?,
-            });
+            let body = body.map_err(|error| error.within_item("sections", index))?;
+            sections.push(Section { r#type: entry.r#type, body });
         }
-        let profile =
-            Self { header: Header { version, checksum, file_type, header_size }, strings, sections };
+        let header = Header { version, checksum, file_type, header_size };
+        let profile = Self { header, strings, sections };
+        // This checks every range of counters.
         profile.counters()?;
         Ok(profile)
     }
@@ -111,13 +118,14 @@ fn read_strings(file: &Bytes, start: usize, declared: u32) -> Result<Texts> {
     Texts::new(table, 0)
 }
 
+/// Reads the bodies of sections.
 struct Reader {
     /// The file up to its string table.
     bodies: Bytes,
     at: usize,
     string_count: u32,
     /// How many more bytes may be read.
-    budget: usize,
+    allowance: usize,
 }
 
 impl Reader {
@@ -127,27 +135,26 @@ impl Reader {
         }
         let overlapping =
             || Error::new(Code::TooLarge, "sections overlap so much that they hold twice the file");
-        self.budget = self.budget.checked_sub(length).ok_or_else(|| overlapping().at(self.at))?;
+        self.allowance = self.allowance.checked_sub(length).ok_or_else(|| overlapping().at(self.at))?;
         self.at += length;
         Ok(self.bodies.slice(self.at - length..self.at))
     }
 
+    /// Checks a position in the string table, which was read at `offset`.
     fn string(&self, position: u32, offset: usize) -> Result<u32> {
         if position >= self.string_count {
-            return Err(malformed(
-                format!("string {position} is outside the table of {}", self.string_count),
-                offset,
-            ));
+            let cause = format!("string {position} is outside the table of {}", self.string_count);
+            return Err(malformed(cause, offset));
         }
         Ok(position)
     }
 
-    /// A body that has no blocks stops at `end`.
+    /// Reads a section's body. One that has no blocks stops at `end`.
     fn body(&mut self, Entry { offset, r#type, block_count }: Entry, end: usize) -> Result<Body> {
         self.at = offset;
         Ok(match (r#type, item_fields(r#type)) {
             (FILE_DESC, _) => {
-                let position = self.take(4, "a package name")?.get_u32_le();
+                let position = self.take(WORD_SIZE, "a package name")?.get_u32_le();
                 Body::FileDesc(self.string(position, offset)?)
             }
             (LITERAL, _) => Body::Literals(Texts::new(self.take(end - offset, "text")?, b'\n')?),
@@ -163,14 +170,15 @@ impl Reader {
     fn block(&mut self, fields: &[Field]) -> Result<Block> {
         let start = self.at;
         let mut header = self.take(BLOCK_HEADER_SIZE, "a block header")?;
-        let [module, count, size] = [(); 3].map(|()| header.get_u32_le());
-        let module = self.string(module, start)?;
+        let module = self.string(header.get_u32_le(), start)?;
+        let count = header.get_u32_le();
+        let size = header.get_u32_le();
         let offset = self.at;
         let items = self.take(size as usize, "a block")?;
-        let item_size = 4 * fields.len();
+        let item_size = WORD_SIZE * fields.len();
         if count as usize > items.len() / item_size {
             let cause = format!("{count} items of {item_size} bytes do not fit in a block of {size}");
-            return Err(malformed(cause, start + 4));
+            return Err(malformed(cause, start + WORD_SIZE));
         }
         let items = items[..count as usize * item_size].as_chunks().0;
         let mut words = memory::with_capacity(items.len())?;
@@ -178,7 +186,7 @@ impl Reader {
             let word = u32::from_le_bytes(*word);
             let in_item = |error: Error| error.within_item("items", index / fields.len());
             words.push(match field {
-                Field::Str => self.string(word, offset + 4 * index).map_err(in_item)?,
+                Field::Str => self.string(word, offset + WORD_SIZE * index).map_err(in_item)?,
                 Field::Number => word,
                 Field::Layout => word & 0xff,
                 Field::Padding => 0,
@@ -188,16 +196,15 @@ impl Reader {
     }
 }
 
-/// Lines of `name:count`. A name may hold colons.
+/// Reads lines of `name:count`. `offset` is where the text starts in the file.
 fn block_text(text: &[u8], mut offset: usize) -> Result<Body> {
-    let (mut names, mut counts) = (memory::with_capacity(text.len())?, Vec::new());
+    let mut names = memory::with_capacity(text.len())?;
+    let mut counts = Vec::new();
     for line in text.split(|&byte| byte == b'\n') {
         if !line.trim_ascii().is_empty() {
-            let entry = memchr::memrchr(b':', line).and_then(|colon| {
-                Some((&line[..colon], str::from_utf8(line[colon + 1..].trim_ascii()).ok()?.parse().ok()?))
-            });
             let bad = || malformed("expected a name, a colon and a count below 2^64".into(), offset);
-            let (name, count) = entry.ok_or_else(|| bad().within_item("items", counts.len()))?;
+            let (name, count) =
+                name_and_count(line).ok_or_else(|| bad().within_item("items", counts.len()))?;
             names.extend_from_slice(name);
             names.push(b'\n');
             memory::push(&mut counts, count)?;
@@ -205,4 +212,11 @@ fn block_text(text: &[u8], mut offset: usize) -> Result<Body> {
         offset += line.len() + 1;
     }
     Ok(Body::BlockText { names: Texts::new(names.into(), b'\n')?, counts })
+}
+
+/// Splits a line at its last colon, since a name may have colons too.
+fn name_and_count(line: &[u8]) -> Option<(&[u8], u64)> {
+    let colon = memchr::memrchr(b':', line)?;
+    let digits = str::from_utf8(line[colon + 1..].trim_ascii()).ok()?;
+    Some((&line[..colon], digits.parse().ok()?))
 }

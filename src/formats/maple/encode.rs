@@ -2,12 +2,14 @@
 
 use bytes::BufMut;
 
+use super::profile::WORD_SIZE;
 use super::{
     BB_INFO, BLOCK_HEADER_SIZE, Body, ENTRY_SIZE, HEADER_SIZE, MAGIC, MIN_FILE_SIZE, Profile, Section,
     item_fields,
 };
 use crate::{Code, Error, Result, memory};
 
+/// A count as the type of the field that holds it. `what` names the things counted, for the error.
 fn fit<T: TryFrom<usize>>(count: usize, what: &str) -> Result<T> {
     T::try_from(count).map_err(|_| {
         let max = (1u64 << (8 * size_of::<T>())) - 1;
@@ -17,10 +19,12 @@ fn fit<T: TryFrom<usize>>(count: usize, what: &str) -> Result<T> {
 
 impl Profile {
     pub fn encode(&self) -> Result<Vec<u8>> {
+        // This checks every range of counters.
         self.counters()?;
         // Descriptions with a block count of 0 would be read back as text.
         let is_written = |(_, section): &(usize, &Section)| {
-            !(section.r#type == BB_INFO && matches!(&section.body, Body::Blocks(blocks) if blocks.is_empty()))
+            let is_empty = matches!(&section.body, Body::Blocks(blocks) if blocks.is_empty());
+            !(section.r#type == BB_INFO && is_empty)
         };
         let sections: Vec<_> = self.sections.iter().enumerate().filter(is_written).collect();
         let entry_count = fit(sections.len(), "sections")?;
@@ -61,28 +65,30 @@ impl Section {
         }
     }
 
+    /// The bytes that its body takes in the file.
     fn size(&self) -> usize {
         match &self.body {
             Body::Blocks(blocks) => {
-                blocks.iter().map(|block| BLOCK_HEADER_SIZE + 4 * block.words.len()).sum()
+                blocks.iter().map(|block| BLOCK_HEADER_SIZE + WORD_SIZE * block.words.len()).sum()
             }
             Body::Literals(lines) => lines.as_bytes().len(),
             Body::BlockText { names, counts } => {
                 let colon_and_digits = |count: &u64| 2 + count.checked_ilog10().unwrap_or(0) as usize;
                 names.as_bytes().len() + counts.iter().map(colon_and_digits).sum::<usize>()
             }
-            Body::FileDesc(_) => 4,
+            Body::FileDesc(_) => WORD_SIZE,
             Body::Unknown { bytes, .. } => bytes.len(),
         }
     }
 
-    /// Every size fits in 32 bits, since the string table's offset does.
+    /// Writes its body. Every size fits in 32 bits, since the string table's offset does.
     fn write(&self, file: &mut Vec<u8>) {
         match &self.body {
             Body::Blocks(blocks) => {
                 for block in blocks {
-                    let length = block.words.len() as u32;
-                    let header = [block.module, length / item_fields(self.r#type).len() as u32, 4 * length];
+                    let item_count = block.words.len() / item_fields(self.r#type).len();
+                    let size = WORD_SIZE * block.words.len();
+                    let header = [block.module, item_count as u32, size as u32];
                     header.iter().chain(&block.words).for_each(|&word| file.put_u32_le(word));
                 }
             }

@@ -5,12 +5,20 @@ use bytes::Bytes;
 use super::Texts;
 use crate::memory::HashMap;
 
+// The types of section.
 pub(super) const FUNCTION: u8 = 0;
+const CLASS_META: u8 = 1;
+const FIELD_META: u8 = 2;
+const METHOD_META: u8 = 3;
+const REFLECTION_STR: u8 = 4;
 pub(super) const LITERAL: u8 = 5;
-/// With a block count of 0 it is text.
+/// Descriptions of basic blocks. With a block count of 0 the section is text.
 pub const BB_INFO: u8 = 6;
 pub(super) const IR_COUNTER: u8 = 7;
+const METHOD_SIG: u8 = 9;
 pub(super) const FILE_DESC: u8 = 255;
+
+pub(super) const WORD_SIZE: usize = size_of::<u32>();
 
 /// One 32-bit word of an item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,24 +37,24 @@ fn block_type(r#type: u8) -> Option<(&'static str, &'static [Field])> {
     Some(match r#type {
         // Class, method, signature, calls.
         FUNCTION => ("function", &[Str, Str, Str, Number, Layout]),
-        1 => ("classMeta", &[Str]),
-        2 => ("fieldMeta", &[Str]),
-        3 => ("methodMeta", &[Str]),
-        4 => ("reflectionStr", &[Layout, Str]),
+        CLASS_META => ("classMeta", &[Str]),
+        FIELD_META => ("fieldMeta", &[Str]),
+        METHOD_META => ("methodMeta", &[Str]),
+        REFLECTION_STR => ("reflectionStr", &[Layout, Str]),
         // The hash in two halves, class, method, signature, the first counter and the last.
         BB_INFO => ("bbInfo", &[Number, Number, Str, Str, Str, Number, Number, Padding]),
         IR_COUNTER => ("irCounter", &[Number]),
-        9 => ("methodSig", &[Str, Str]),
+        METHOD_SIG => ("methodSig", &[Str, Str]),
         _ => return None,
     })
 }
 
-/// Empty for a type that has no blocks.
+/// The words of one item of this type of section. Empty for a type that has no blocks.
 pub fn item_fields(r#type: u8) -> &'static [Field] {
     block_type(r#type).map_or(&[], |(_, fields)| fields)
 }
 
-/// None of these is checked, since the runtime and its compiler do not agree on them.
+/// The file's header. None of its fields is checked, since the runtime and its compiler do not agree on them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Header {
     pub version: [u8; 3],
@@ -59,8 +67,9 @@ pub struct Header {
 /// One module's items.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Block {
+    /// The position of the module's name in the string table.
     pub module: u32,
-    /// Padding is zero.
+    /// The words of all its items. Padding is zero.
     pub words: Vec<u32>,
     /// Where the items were in the file, for errors.
     pub offset: Option<usize>,
@@ -70,11 +79,12 @@ pub struct Block {
 pub enum Body {
     Blocks(Vec<Block>),
     Literals(Texts),
+    /// The text form of `BB_INFO`: a name and a count on each line.
     BlockText {
         names: Texts,
         counts: Vec<u64>,
     },
-    /// The app's package name.
+    /// The position of the app's package name in the string table.
     FileDesc(u32),
     Unknown {
         block_count: u8,
@@ -93,7 +103,7 @@ impl Section {
         if let Body::Blocks(blocks) = &self.body { blocks } else { &[] }
     }
 
-    /// Named as in JavaScript, with its number of items or lines.
+    /// The section's name, as JavaScript has it, and its number of items or lines.
     pub fn summary(&self) -> crate::formats::Section {
         let (name, entries) = match (&self.body, block_type(self.r#type)) {
             (Body::Blocks(blocks), Some((name, fields))) => {

@@ -7,11 +7,12 @@ use crate::{Result, memory};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Texts {
     bytes: Bytes,
+    /// The offset of each string's terminator.
     ends: Vec<usize>,
 }
 
 impl Texts {
-    /// A last string without its terminator is given one.
+    /// Splits `bytes` at each `terminator`. A last string without one is given one.
     pub fn new(mut bytes: Bytes, terminator: u8) -> Result<Self> {
         if bytes.last().is_some_and(|&last| last != terminator) {
             let mut ended = memory::copy(&bytes)?;

@@ -1,4 +1,4 @@
-//! A walk over a profile's bytes that allocates nothing. It says what parsing will cost.
+//! Counts what a pprof profile holds, without allocating, to know what parsing it will cost.
 
 use bytes::Bytes;
 
@@ -27,6 +27,7 @@ pub struct Census {
     pub counts: Counts,
     /// The most labels that one sample has. They are first read into a list of their own.
     most_labels: usize,
+    /// About the memory that everything but the samples will take.
     pub table_bytes: usize,
     /// Where a second start time is, which is how Go tells that two profiles were joined.
     pub second_time: Option<usize>,
@@ -42,12 +43,15 @@ impl Census {
         census
     }
 
+    /// About the memory that the whole profile will take.
     pub fn memory(&self) -> usize {
         self.table_bytes + self.counts.size() + self.most_labels * size_of::<Label>()
     }
 
     fn profile(&mut self, mut reader: Reader) -> Result {
-        let (mut has_time, mut has_types, mut previous) = (false, false, 0);
+        let mut has_time = false;
+        let mut has_types = false;
+        let mut previous_field = 0;
         while !reader.is_empty() {
             let start = reader.offset();
             let tag = reader.tag()?;
@@ -55,12 +59,12 @@ impl Census {
                 (SAMPLE, WireType::Delimited) => self.sample(reader.delimited()?)?,
                 (LOCATION, WireType::Delimited) => self.location(reader.delimited()?)?,
                 (SAMPLE_TYPE | MAPPING | FUNCTION | STRING, WireType::Delimited) => {
-                    let item = match tag.field {
+                    let item_size = match tag.field {
                         MAPPING => size_of::<Mapping>(),
                         FUNCTION => size_of::<Function>(),
                         _ => size_of::<Bytes>(),
                     };
-                    self.table_bytes += item + INDEX_ENTRY + reader.delimited()?.remaining().len();
+                    self.table_bytes += item_size + INDEX_ENTRY + reader.delimited()?.remaining().len();
                 }
                 (COMMENT, wire_type @ (WireType::Varint | WireType::Delimited)) => {
                     self.table_bytes += size_of::<Bytes>() * count_numbers(wire_type, &mut reader)?;
@@ -73,18 +77,20 @@ impl Census {
                 }
                 _ => reader.skip(tag)?,
             }
-            if tag.field == SAMPLE_TYPE && std::mem::replace(&mut has_types, true) && previous != SAMPLE_TYPE
-            {
-                self.second_types.get_or_insert(start);
+            if tag.field == SAMPLE_TYPE {
+                if has_types && previous_field != SAMPLE_TYPE {
+                    self.second_types.get_or_insert(start);
+                }
+                has_types = true;
             }
-            previous = tag.field;
+            previous_field = tag.field;
         }
         Ok(())
     }
 
     fn sample(&mut self, mut reader: Reader) -> Result {
         self.counts.samples += 1;
-        let labels = self.counts.labels;
+        let labels_before = self.counts.labels;
         while !reader.is_empty() {
             // Most fields are labels.
             if reader.take_tag(LABEL, WireType::Delimited) {
@@ -103,7 +109,7 @@ impl Census {
                 }
             }
         }
-        self.most_labels = self.most_labels.max(self.counts.labels - labels);
+        self.most_labels = self.most_labels.max(self.counts.labels - labels_before);
         Ok(())
     }
 
@@ -118,12 +124,13 @@ impl Census {
     }
 }
 
-/// Steps over one number or a packed run of them.
+/// Steps over one number or a packed run of them, and returns how many there were.
 fn count_numbers(wire_type: WireType, reader: &mut Reader) -> Result<usize> {
     if wire_type == WireType::Varint {
         return reader.varint().map(|_| 1);
     }
-    // Counted in bytes, a block at a time, so that the loop is vectorised.
+    // A varint ends in its only byte without the high bit. The sum is kept in a byte, so that the loop is
+    // vectorised, and a block is short enough for that not to overflow.
     let count_ends = |block: &[u8]| usize::from(block.iter().fold(0, |ends: u8, byte| ends + (!byte >> 7)));
     Ok(reader.delimited()?.remaining().chunks(128).map(count_ends).sum())
 }

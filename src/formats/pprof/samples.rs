@@ -19,8 +19,11 @@ const STR: u32 = Label::DESCRIPTOR.number_of("str");
 const NUM: u32 = Label::DESCRIPTOR.number_of("num");
 const UNIT: u32 = Label::DESCRIPTOR.number_of("num_unit");
 
-/// From here on, labels take long enough to be worth a thread.
+/// The number of labels from which reading them takes long enough to be worth a second thread.
 const MANY_LABELS: usize = 200_000;
+
+/// The bits that a varint of four bytes holds.
+const SHORT_VARINT_BITS: u32 = 28;
 
 pub fn read_samples(
     bytes: &[u8],
@@ -36,7 +39,8 @@ pub fn read_samples(
     read_columns(bytes, counts, tables, problems, true)
 }
 
-/// Gives up at any fault, so that faults are always named by one thread, in the order of the file.
+/// Reads the labels on a second thread, and the rest on this one. It gives up at any fault, so that faults
+/// are always named by one thread, in the order of the file.
 fn read_on_two_threads(bytes: &[u8], counts: Counts, tables: &Tables) -> Option<Samples> {
     thread::scope(|scope| {
         let helper =
@@ -49,6 +53,7 @@ fn read_on_two_threads(bytes: &[u8], counts: Counts, tables: &Tables) -> Option<
     })
 }
 
+/// Passes the fields of each sample to `read`.
 #[inline]
 fn each_sample(bytes: &[u8], mut read: impl FnMut(Reader) -> Result) -> Result {
     let mut reader = Reader::new(bytes);
@@ -79,9 +84,13 @@ fn read_labels(bytes: &[u8], counts: Counts, tables: &Tables) -> Result<(Vec<Lab
         memory::push(&mut ends, all.label.len())
     })?;
     let fault = all.label.iter().find_map(|label| stray_in_label(&tables.profile, label));
-    fault.map_or(Ok((all.label, ends)), Err)
+    match fault {
+        Some(fault) => Err(fault),
+        None => Ok((all.label, ends)),
+    }
 }
 
+/// Reads each sample's stack and values, and its labels unless another thread reads those.
 fn read_columns(
     bytes: &[u8],
     counts: Counts,
@@ -89,10 +98,12 @@ fn read_columns(
     problems: &mut Problems,
     with_labels: bool,
 ) -> Result<Samples> {
-    let mut samples =
-        Samples::with_capacity(Counts { labels: if with_labels { counts.labels } else { 0 }, ..counts })?;
+    let labels = if with_labels { counts.labels } else { 0 };
+    let mut samples = Samples::with_capacity(Counts { labels, ..counts })?;
     let budget = &mut Budget::prepaid();
-    let (mut sample, mut stack) = (Sample::default(), Vec::new());
+    // Both keep their memory from one sample to the next.
+    let mut sample = Sample::default();
+    let mut stack = Vec::new();
     each_sample(bytes, |mut fields| {
         sample.location_id.clear();
         sample.value.clear();
@@ -101,29 +112,29 @@ fn read_columns(
             stack.clear();
         }
         let position = samples.len();
-        let place = |error: Error| error.within_item("sample", position).within("Profile");
+        let add_path = |error: Error| error.within_item("sample", position).within("Profile");
         while !fields.is_empty() {
             if !with_labels && fields.take_tag(LABEL, WireType::Delimited) {
                 fields.delimited()?;
             } else if let Some(label) = take_label(&mut fields) {
                 memory::push(&mut sample.label, label)?;
             } else {
-                match fields.tag().map_err(place)? {
+                match fields.tag().map_err(add_path)? {
                     LABEL_TAG if !with_labels => fields.delimited().map(drop)?,
-                    tag => sample.merge_field(tag, &mut fields).map_err(place)?,
+                    tag => sample.merge_field(tag, &mut fields).map_err(add_path)?,
                 }
             }
         }
         tables.resolve(&sample, position, &mut stack, problems)?;
-        samples
-            .push(profile::Sample { stack: &stack, values: &sample.value, labels: &sample.label }, budget)
-            .map(drop)
+        let resolved = profile::Sample { stack: &stack, values: &sample.value, labels: &sample.label };
+        samples.push(resolved, budget).map(drop)
     })?;
     Ok(samples)
 }
 
-/// Stacks are most of a profile, so the usual kind is read here: packed, first in its sample, with short ids
-/// that all exist. Anything else is left in `fields` for the general decoder, which also names faults.
+/// Reads the usual kind of stack, as positions of locations: packed, first in its sample, with short ids that
+/// all exist. Stacks are most of a profile, so this is the fast path. Anything else is left in `fields` for
+/// the general decoder, which also names faults.
 #[inline]
 fn take_stack(fields: &mut Reader, tables: &Tables, stack: &mut Vec<u32>) -> Option<()> {
     let mut rest = fields.clone();
@@ -134,11 +145,14 @@ fn take_stack(fields: &mut Reader, tables: &Tables, stack: &mut Vec<u32>) -> Opt
     Some(())
 }
 
-/// The same for a label whose fields are in order.
+/// Reads a label whose fields are in order. Anything else is left in `fields` for the general decoder.
 #[inline]
 fn take_label(fields: &mut Reader) -> Option<Label> {
     let mut rest = fields.clone();
-    let mut inner = rest.take_tag(LABEL, WireType::Delimited).then(|| rest.delimited().ok())??;
+    if !rest.take_tag(LABEL, WireType::Delimited) {
+        return None;
+    }
+    let mut inner = rest.delimited().ok()?;
     let mut number = |field| {
         if inner.take_tag(field, WireType::Varint) {
             inner.varint().ok().map(|bits| bits as i64)
@@ -147,16 +161,24 @@ fn take_label(fields: &mut Reader) -> Option<Label> {
         }
     };
     let label = Label { key: number(KEY)?, str: number(STR)?, num: number(NUM)?, num_unit: number(UNIT)? };
-    inner.is_empty().then(|| *fields = rest).map(|()| label)
+    if !inner.is_empty() {
+        return None;
+    }
+    *fields = rest;
+    Some(label)
 }
 
-/// Decodes varints of up to four bytes, with no branch on their sizes.
+/// Decodes varints of up to four bytes into `numbers`, with no branch on their sizes. `None` if one is
+/// longer, or is cut short.
 #[inline]
 fn short_varints(bytes: &[u8], numbers: &mut Vec<u32>) -> Option<()> {
     numbers.clear();
     numbers.try_reserve(bytes.len()).ok()?;
     numbers.resize(bytes.len(), 0);
-    let (mut count, mut number, mut shift, mut widest) = (0, 0, 0u32, 0);
+    let mut count = 0;
+    // The varint so far, and how many of its bits have been read.
+    let (mut number, mut shift) = (0, 0u32);
+    let mut widest = 0;
     for &byte in bytes {
         number |= u32::from(byte & 0x7f).wrapping_shl(shift);
         numbers[count] = number;
@@ -167,7 +189,7 @@ fn short_varints(bytes: &[u8], numbers: &mut Vec<u32>) -> Option<()> {
         (number, shift) = (number & goes_on, shift.wrapping_add(7) & goes_on);
     }
     numbers.truncate(count);
-    (widest < 28 && shift == 0).then_some(())
+    (widest < SHORT_VARINT_BITS && shift == 0).then_some(())
 }
 
 #[cfg(test)]
