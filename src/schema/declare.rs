@@ -106,6 +106,7 @@ macro_rules! messages {
     };
 }
 
+/// The `Field` for a declared kind. The first argument is `[oneof]` in a oneof, and `[]` elsewhere.
 macro_rules! field_type {
     ([oneof] $kind:ident) => { $crate::schema::Member<$kind> };
     ([] [$kind:ident]) => { $crate::schema::List<$kind, false> };

@@ -29,6 +29,7 @@ pub enum Shape {
     Table,
 }
 
+/// One field of a message, as it was declared.
 pub struct FieldDescriptor {
     pub number: u32,
     pub name: &'static str,
@@ -42,12 +43,13 @@ impl FieldDescriptor {
         matches!(self.shape, Shape::List | Shape::Table)
     }
 
-    /// A list of numbers may be packed or not.
+    /// Whether the field can come with this wire type. A list of numbers may be packed or not.
     pub fn takes(&self, wire_type: WireType) -> bool {
         wire_type == self.kind.wire_type() || wire_type == WireType::Delimited && self.is_repeated()
     }
 }
 
+/// One message, as it was declared.
 pub struct Descriptor {
     pub name: &'static str,
     pub doc: &'static str,
@@ -99,7 +101,8 @@ impl Descriptor {
         true
     }
 
-    /// Oneofs are the only messages that can contain themselves, so they count as levels of nesting.
+    /// Whether the message holds at most one of its fields. Only such messages can contain themselves, so
+    /// they count as levels of nesting.
     pub const fn is_oneof(&self) -> bool {
         matches!(self.fields, [FieldDescriptor { shape: Shape::Member, .. }, ..])
     }
@@ -136,6 +139,7 @@ impl Kind {
     }
 }
 
+/// Compares bytes in a constant, where `==` cannot.
 const fn same(left: &[u8], right: &[u8]) -> bool {
     match (left, right) {
         ([first, left @ ..], [second, right @ ..]) => *first == *second && same(left, right),

@@ -7,17 +7,29 @@ use super::{Kind, Shape, TapeCursor, TapeOut};
 use crate::wire::{FlatMessage, Reader, Tag, WireType, Writer};
 use crate::{Code, Error, Result, memory};
 
+/// The codecs of one field. `messages!` calls them for each field of a message.
 pub trait Field {
+    /// The field's type in the struct.
     type Value;
 
     const KIND: Kind;
     const SHAPE: Shape;
 
+    /// Whether the field can come with this wire type.
     fn accepts(wire_type: WireType) -> bool;
+
+    /// Reads the field from the wire, just after its `tag`. `name` is for the path of an error.
     fn merge(value: &mut Self::Value, name: &'static str, tag: Tag, reader: &mut Reader) -> Result;
+
+    /// Writes the field to the wire, with its tag, unless it is absent.
     fn write(value: &Self::Value, number: u32, writer: &mut Writer) -> Result;
+
+    /// Writes the field to the tape for JavaScript.
     fn write_tape(value: &Self::Value, tape: &mut TapeOut) -> Result;
+
+    /// Copies the field from JavaScript's tape to the wire.
     fn transcode(number: u32, tape: &mut TapeCursor, writer: &mut Writer) -> Result;
+
     /// Copies the field to the tape if it is next on the wire, and its default if not.
     fn stream(number: u32, reader: &mut Reader, tape: &mut TapeOut) -> Result;
 }
@@ -34,6 +46,7 @@ fn transcode_tagged<E: Element>(number: u32, tape: &mut TapeCursor, writer: &mut
     E::transcode(tape, writer)
 }
 
+/// A field of one value. A number or a text is left off the wire when it is zero or empty.
 pub struct Single<E>(PhantomData<E>);
 
 impl<E: Element> Field for Single<E> {
@@ -79,7 +92,7 @@ impl<E: Element> Field for Single<E> {
     }
 }
 
-/// On both tapes a member is a list of zero or one.
+/// One alternative of a oneof. On both tapes it is a list of zero or one.
 pub struct Member<E>(PhantomData<E>);
 
 impl<E: Element> Field for Member<E> {
@@ -107,11 +120,8 @@ impl<E: Element> Field for Member<E> {
 
     #[inline(always)]
     fn transcode(number: u32, tape: &mut TapeCursor, writer: &mut Writer) -> Result {
-        if tape.skip_zero() || tape.count()? == 0 {
-            Ok(())
-        } else {
-            transcode_tagged::<E>(number, tape, writer)
-        }
+        let is_absent = tape.skip_zero() || tape.count()? == 0;
+        if is_absent { Ok(()) } else { transcode_tagged::<E>(number, tape, writer) }
     }
 
     fn stream(number: u32, reader: &mut Reader, tape: &mut TapeOut) -> Result {
@@ -125,7 +135,7 @@ impl<E: Element> Field for Member<E> {
     }
 }
 
-/// Numbers are written packed, and read packed or not.
+/// A repeated field. Numbers are written packed, and read packed or not. For `TABLE`, see [`Shape::Table`].
 pub struct List<E, const TABLE: bool>(PhantomData<E>);
 
 impl<E: Element, const TABLE: bool> List<E, TABLE> {
@@ -188,6 +198,7 @@ impl<E: Element, const TABLE: bool> Field for List<E, TABLE> {
             return Ok(());
         }
         writer.tag(number, WireType::Delimited)?;
+        // Two fast paths: for a few varints of any size, and for many small ones.
         if E::WIRE_TYPE == WireType::Varint && count <= FlatMessage::MAX_ITEMS {
             return writer.flat_message(|list| tape.numbers(count, |_, value| list.item(value)));
         }
@@ -228,7 +239,8 @@ pub(super) fn expect_end(reader: &Reader) -> Result {
 #[inline]
 pub(super) fn packed_count(bytes: &[u8], wire_type: WireType) -> usize {
     match wire_type {
-        WireType::Fixed64 => bytes.len() / 8,
+        WireType::Fixed64 => bytes.len() / size_of::<u64>(),
+        // Each varint has one byte without the high bit.
         _ => bytes.iter().filter(|&&byte| byte < 0x80).count(),
     }
 }

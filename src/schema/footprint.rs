@@ -2,6 +2,7 @@
 //! become 150 in the heap, and V8 ends the process when its heap is full.
 
 use super::field::packed_count;
+use super::tape_out::SMALL_LIMIT;
 use super::{Descriptor, FieldDescriptor, Kind, Shape};
 use crate::wire::{Reader, WireType};
 use crate::{Code, Error, Result, memory};
@@ -25,7 +26,8 @@ pub struct Footprint {
 /// No byte on the wire becomes more than this, in either memory.
 const MAX_EXPANSION: usize = 512;
 
-/// Below this, a failed allocation means that the process is lost anyway.
+/// The size from which memory is checked to be available. Below it, a failed allocation means that the
+/// process is lost anyway.
 const WORTH_PROBING: usize = 4 << 20;
 
 // The sizes of V8's objects on 64-bit Node.js.
@@ -38,6 +40,7 @@ const STRING: usize = 24;
 const TABLE_ENTRY: usize = 56;
 const TYPED_ARRAY: usize = 200;
 
+/// What the allocator adds to each allocation.
 const MALLOC: usize = 16;
 
 impl Footprint {
@@ -50,14 +53,17 @@ impl Footprint {
         self.check_all(descriptor, &mut [bytes].into_iter())
     }
 
-    /// For messages that must fit together.
+    /// [`Self::check`] for messages that must fit together.
     pub fn check_all(
         self,
         descriptor: &'static Descriptor,
         messages: &mut dyn Iterator<Item = &[u8]>,
     ) -> Result {
         let mut total = Total { footprint: self, heap: 0, native: 0 };
-        messages.for_each(|bytes| drop(total.message(descriptor, Reader::new(bytes))));
+        for bytes in messages {
+            // Damage only ends the count.
+            let _ = total.message(descriptor, Reader::new(bytes));
+        }
         if total.is_over() {
             let error = match self.memory {
                 Memory::Heap { .. } => memory::past_heap("its objects", self.limit, "use ProfileReader, or "),
@@ -73,6 +79,7 @@ impl Footprint {
     }
 }
 
+/// The bytes counted so far, in each kind of memory.
 struct Total {
     footprint: Footprint,
     heap: usize,
@@ -91,16 +98,18 @@ impl Total {
         }
         self.heap += descriptor.heap_size;
         self.native += descriptor.size;
+        // A bit for each list that has had an item, since the first one allocates.
         let mut lists_seen = 0u64;
         while !reader.is_empty() && !self.is_over() {
             let tag = reader.tag()?;
-            let Some(field) = descriptor.fields.iter().find(|field| field.number == tag.field) else {
+            let Some(field) = descriptor.field(tag.field) else {
                 reader.skip(tag)?;
                 continue;
             };
-            let is_list = matches!(field.shape, Shape::List | Shape::Table);
-            if is_list && lists_seen & 1 << (field.number % 64) == 0 {
-                lists_seen |= 1 << (field.number % 64);
+            let is_list = field.is_repeated();
+            let bit = 1 << (field.number % 64);
+            if is_list && lists_seen & bit == 0 {
+                lists_seen |= bit;
                 self.heap += ELEMENTS;
                 // A `Vec` starts with room for four.
                 self.native += MALLOC + 3 * element_size(field.kind);
@@ -108,7 +117,7 @@ impl Total {
             match tag.wire_type {
                 WireType::Delimited => self.delimited(field, is_list, reader.delimited()?)?,
                 WireType::Varint => {
-                    let is_boxed = reader.varint()? >= 1 << 28;
+                    let is_boxed = reader.varint()? >= SMALL_LIMIT;
                     self.numbers(usize::from(is_list), usize::from(is_boxed || self.boxes_all()), field.kind);
                 }
                 _ => {
@@ -120,6 +129,7 @@ impl Total {
         Ok(())
     }
 
+    /// Counts a field that has a length: a message, bytes, a string, or packed numbers.
     fn delimited(&mut self, field: &FieldDescriptor, is_list: bool, contents: Reader) -> Result {
         let bytes = contents.remaining();
         let heap = match field.kind {
@@ -152,16 +162,19 @@ impl Total {
         Ok(())
     }
 
+    /// Whether every 64-bit integer becomes a bigint.
     fn boxes_all(&self) -> bool {
         self.footprint.memory == Memory::Heap { bigints: true }
     }
 
+    /// Counts numbers: `items` of them take a place in a list, and `boxed` of them are bigints.
     fn numbers(&mut self, items: usize, boxed: usize, kind: Kind) {
         self.heap += SLOT * items + BIGINT * boxed;
         self.native += element_size(kind) * items;
     }
 }
 
+/// The size of one value in a Rust list.
 fn element_size(kind: Kind) -> usize {
     match kind {
         Kind::Message(descriptor) => descriptor().size,
@@ -173,6 +186,7 @@ fn element_size(kind: Kind) -> usize {
 
 /// How many varints take five bytes or more.
 fn long_varints(bytes: &[u8]) -> usize {
+    // Such a varint ends in a byte without the high bit, after four that have it.
     let ends = bytes.iter().skip(4);
     let continues = bytes.windows(4).map(|four| four[0] & four[1] & four[2] & four[3]);
     continues.zip(ends).filter(|&(continues, end)| continues & !end >= 0x80).count()
@@ -182,13 +196,13 @@ fn long_varints(bytes: &[u8]) -> usize {
 pub const fn heap_size(mut fields: &[FieldDescriptor]) -> usize {
     let mut size = OBJECT;
     while let [field, rest @ ..] = fields {
-        size += SLOT
-            + match (field.shape, field.kind) {
-                (Shape::List, _) => ARRAY,
-                (Shape::Table, _) => ARRAY + TYPED_ARRAY,
-                (Shape::Single, Kind::Bytes) => TYPED_ARRAY,
-                _ => 0,
-            };
+        let always_there = match (field.shape, field.kind) {
+            (Shape::List, _) => ARRAY,
+            (Shape::Table, _) => ARRAY + TYPED_ARRAY,
+            (Shape::Single, Kind::Bytes) => TYPED_ARRAY,
+            _ => 0,
+        };
+        size += SLOT + always_there;
         fields = rest;
     }
     size

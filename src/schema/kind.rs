@@ -7,6 +7,7 @@ use super::{Kind, Message, TapeCursor, TapeOut};
 use crate::wire::{Reader, WireType, Writer};
 use crate::{Result, memory};
 
+/// The codecs of one value. A field holds one such value, or a list of them.
 pub trait Element {
     type Value: Default;
     /// What a singular field stores: the value, or an `Option` where absence differs from zero.
@@ -15,15 +16,29 @@ pub trait Element {
     const KIND: Kind;
     const WIRE_TYPE: WireType;
 
+    /// The slot's value, which is made if it is absent.
     fn slot(slot: &mut Self::Slot) -> &mut Self::Value;
+
     /// The slot's value, unless it is left off the wire.
     fn present(slot: &Self::Slot) -> Option<&Self::Value>;
+
+    /// Reads a value from the wire. A message is merged into `value`, and anything else replaces it.
     fn merge(value: &mut Self::Value, reader: &mut Reader) -> Result;
+
+    /// Writes a value to the wire, without a tag.
     fn write(value: &Self::Value, writer: &mut Writer) -> Result;
+
+    /// Writes a value to the tape for JavaScript.
     fn write_tape(value: &Self::Value, tape: &mut TapeOut) -> Result;
+
+    /// Writes a singular field to the tape for JavaScript, even if it is absent.
     fn write_slot_tape(slot: &Self::Slot, tape: &mut TapeOut) -> Result;
+
+    /// Copies a value from JavaScript's tape to the wire, without a tag.
     fn transcode(tape: &mut TapeCursor, writer: &mut Writer) -> Result;
-    /// Consumes a singular field from the tape if it is left off the wire.
+
+    /// Whether the singular field that is next on the tape is left off the wire. If so it is consumed. If
+    /// not, its value comes next.
     fn skip_absent(tape: &mut TapeCursor) -> Result<bool>;
 
     /// Copies one value from the wire to the tape.
@@ -81,7 +96,11 @@ macro_rules! scalar {
     };
 }
 
-/// A kind that is 64 bits on the wire. `$put` says how it crosses to JavaScript.
+/// Implements `Element` for a kind of number.
+///
+/// - `$codec` is the method of `Reader` and `Writer` that moves its 64 bits on the wire.
+/// - `$put` is the method of `TapeOut` by which it crosses to JavaScript.
+/// - `$from` makes a value of the 64 bits, and `$to` goes back.
 macro_rules! number {
     ($name:ty, $value:ty, $kind:ident, $wire_type:ident, $codec:ident, $put:ident, $from:expr, $to:expr) => {
         impl Element for $name {
@@ -133,6 +152,8 @@ number!(bool, bool, Bool, Varint, varint, word, |bits| bits != 0, u64::from);
 number!(fixed64, u64, Fixed64, Fixed64, fixed64, integer, u64::from, u64::from);
 number!(double, Double, Double, Fixed64, fixed64, wide, Double, |Double(bits)| bits);
 
+/// Implements `Element` for a run of bytes. `$put` is the method of `TapeOut` by which it crosses to
+/// JavaScript.
 macro_rules! blob {
     ($name:ty, $kind:ident, $put:ident) => {
         impl Element for $name {

@@ -1,3 +1,5 @@
+//! The trait of a declared message, with the ways between its struct, the wire and the tapes.
+
 use super::field::expect_end;
 use super::{Descriptor, TapeCursor, TapeIn, TapeOut};
 use crate::Result;
@@ -52,6 +54,7 @@ pub trait Message: Default {
         Ok(message)
     }
 
+    /// The message's bytes on the wire.
     fn encode(&self) -> Result<Vec<u8>> {
         let mut writer = Writer::default();
         self.write(&mut writer)?;

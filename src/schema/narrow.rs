@@ -4,6 +4,7 @@
 /// Stands among the words for the next wide value.
 pub(super) const WIDE: u16 = u16::MAX;
 
+/// How many words are searched for `WIDE` at once: one for each bit of a `u32`.
 const BLOCK: usize = 32;
 
 /// Appends a word for each number, and each value that does not fit in one to `wide`.
@@ -26,6 +27,7 @@ fn narrow_blocks(numbers: &[f64], exact: &[f64], words: &mut Vec<u16>, wide: &mu
     let start = words.len();
     words.resize(start + numbers.len(), 0);
     let words = &mut words[start..];
+    // First, without a branch: each number becomes its word, or `WIDE` if it is not a small whole number.
     for (word, &number) in words.iter_mut().zip(numbers) {
         // Adding 2^52 leaves a whole number in the low bits.
         const SHIFT: f64 = (1u64 << 52) as f64;
@@ -33,6 +35,7 @@ fn narrow_blocks(numbers: &[f64], exact: &[f64], words: &mut Vec<u16>, wide: &mu
         let is_exact = f64::from_bits(low | SHIFT.to_bits()) - SHIFT == number;
         *word = if is_exact { low } else { WIDE.into() } as u16;
     }
+    // Then the few that became `WIDE` are looked at one by one. A fraction or a NaN may yet fit in a word.
     let mut settle = |index: usize, word: &mut u16| {
         let value = match numbers[index] {
             number if number.is_nan() => exact.get(index).map_or(0, |bits| bits.to_bits()),
@@ -42,6 +45,7 @@ fn narrow_blocks(numbers: &[f64], exact: &[f64], words: &mut Vec<u16>, wide: &mu
     };
     let (blocks, tail) = words.as_chunks_mut::<BLOCK>();
     for (first, block) in (0..).step_by(BLOCK).zip(blocks) {
+        // A bit for each word of the block that is `WIDE`.
         let mut marks =
             block.iter().enumerate().fold(0u32, |marks, (at, &word)| marks | u32::from(word == WIDE) << at);
         while marks != 0 {

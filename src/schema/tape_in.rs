@@ -12,7 +12,11 @@ use crate::{Code, Error, Result, memory, pages};
 /// JavaScript packs into one buffer of this many numbers and hands it over each time it fills.
 pub const CHUNK_WORDS: usize = 1 << 13;
 
-/// One handful of the tape, as JavaScript wrote it.
+// The room that a tape starts with once it is known to have several chunks.
+const LARGE_TAPE_WORDS: usize = 64 * CHUNK_WORDS;
+const LARGE_TAPE_WIDE: usize = 7 * CHUNK_WORDS;
+
+/// One bufferful of the tape, as JavaScript wrote it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Chunk<'a> {
     pub numbers: &'a [f64],
@@ -26,15 +30,19 @@ pub struct Chunk<'a> {
 /// snapshot that a task on another thread reads.
 #[derive(Debug, Default)]
 pub struct TapeIn {
+    /// One for each number: its value, or `WIDE`.
     words: Vec<u16>,
+    /// The value of each number that is `WIDE` in `words`.
     wide: Vec<u64>,
     text: Vec<u16>,
     bytes: Vec<u8>,
-    /// How many words an earlier tape wrote here. Their pages need no asking for.
+    /// How many words an earlier tape wrote here. Their pages are in memory already, and need not be asked
+    /// for.
     resident: usize,
 }
 
 impl TapeIn {
+    /// Copies the next chunk.
     pub fn append(&mut self, chunk: Chunk) -> Result {
         if self.size() > 2 * MAX_MESSAGE_BYTES {
             return Err(Error::new(Code::TooLarge, "the message's fields take more than 4 GiB"));
@@ -43,8 +51,8 @@ impl TapeIn {
         memory::reserve(&mut self.bytes, chunk.bytes.len())?;
         if self.words.is_empty() && chunk.numbers.len() > CHUNK_WORDS / 2 {
             // More will follow. Growing in small steps would touch twice as many fresh pages.
-            memory::reserve(&mut self.words, 64 * CHUNK_WORDS)?;
-            memory::reserve(&mut self.wide, 7 * CHUNK_WORDS)?;
+            memory::reserve(&mut self.words, LARGE_TAPE_WORDS)?;
+            memory::reserve(&mut self.wide, LARGE_TAPE_WIDE)?;
         }
         if self.words.len() + chunk.numbers.len() > self.resident {
             pages::reserve(&mut self.words, chunk.numbers.len())?;
@@ -80,7 +88,7 @@ impl TapeIn {
     }
 }
 
-/// Looks at every word, because a loop that stops early is not vectorised.
+/// Whether any word is `WIDE`. It looks at them all, because a loop that stops early is not vectorised.
 #[inline]
 fn has_wide(words: &[u16]) -> bool {
     words.iter().fold(false, |found, &word| found | (word == WIDE))
@@ -92,6 +100,7 @@ pub struct TapeCursor<'a> {
     wide: &'a [u64],
     text: &'a [u16],
     bytes: &'a [u8],
+    /// How many oneofs are open.
     depth: u32,
 }
 
@@ -121,6 +130,7 @@ impl<'a> TapeCursor<'a> {
         self.number().map(|count| count as usize)
     }
 
+    /// Passes over the next number if it is 0, and returns whether it was.
     #[inline]
     pub fn skip_zero(&mut self) -> bool {
         let [0, rest @ ..] = self.words else { return false };
@@ -139,14 +149,17 @@ impl<'a> TapeCursor<'a> {
     /// Writes the next string or bytes, with its length.
     pub fn blob(&mut self, writer: &mut Writer) -> Result {
         let word = self.count()?;
-        if word % 2 == 1 {
-            return writer.delimited(self.bytes.split_off(..word / 2).ok_or_else(mismatch)?);
+        let length = word / 2;
+        let is_bytes = word % 2 == 1;
+        if is_bytes {
+            return writer.delimited(self.bytes.split_off(..length).ok_or_else(mismatch)?);
         }
         let open = writer.open()?;
-        writer.utf16(self.text.split_off(..word / 2).ok_or_else(mismatch)?)?;
+        writer.utf16(self.text.split_off(..length).ok_or_else(mismatch)?)?;
         writer.close(open)
     }
 
+    /// Writes the fields of the next message.
     #[inline(always)]
     pub fn message<M: Message>(&mut self, writer: &mut Writer) -> Result {
         if !M::DESCRIPTOR.is_oneof() {
@@ -161,11 +174,13 @@ impl<'a> TapeCursor<'a> {
         Ok(())
     }
 
+    /// Checks that every number has been read.
     pub fn finish(self) -> Result {
         if self.words.is_empty() { Ok(()) } else { Err(mismatch()) }
     }
 }
 
+/// The error for a tape that JavaScript and Rust do not agree on, which is a fault of ours.
 #[cold]
 pub(crate) fn mismatch() -> Error {
     Error::new(Code::Internal, "the tape does not match the message's layout")
