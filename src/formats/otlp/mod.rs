@@ -3,6 +3,7 @@
 mod attributes;
 mod convert;
 mod dictionary;
+mod exporter;
 mod json;
 mod labels;
 mod layout;
@@ -14,7 +15,6 @@ mod period;
 mod read;
 mod rows;
 mod sample_fields;
-mod source;
 mod write;
 
 use bytes::Bytes;
