@@ -1,5 +1,50 @@
 // Generated from the declarations in Rust by `npm run generate`. Do not edit.
 
+/** What each question to a reader takes, and what it gives. */
+export interface Questions {
+  callees: { request: CalleesRequest; answer: Ranking }
+  callers: { request: CallersRequest; answer: Ranking }
+  column: { request: ColumnRequest; answer: number }
+  flame: { request: FlameRequest; answer: Binary }
+  folded: { request: FoldedRequest; answer: Binary }
+  frameChoices: { request: FrameChoicesRequest; answer: Array<string> }
+  function: { request: FunctionRequest; answer: Binary }
+  functionNames: { request: FunctionNamesRequest; answer: Array<string> }
+  hint: { request: HintRequest; answer: string }
+  info: { request: InfoRequest; answer: Info }
+  labelChoices: { request: LabelChoicesRequest; answer: LabelChoices }
+  labels: { request: LabelsRequest; answer: Array<LabelKey> }
+  listing: { request: ListingRequest; answer: Listing }
+  location: { request: LocationRequest; answer: Binary }
+  locationId: { request: LocationIdRequest; answer: Big }
+  peek: { request: PeekRequest; answer: Peek }
+  pprof: { request: PprofRequest; answer: Binary }
+  sampleCount: { request: SampleCountRequest; answer: number }
+  sampleTypes: { request: SampleTypesRequest; answer: Array<SampleType> }
+  samples: { request: SamplesRequest; answer: Binary }
+  string: { request: StringRequest; answer: Binary }
+  stringIndex: { request: StringIndexRequest; answer: number }
+  sum: { request: SumRequest; answer: Big }
+  top: { request: TopRequest; answer: Ranking }
+  total: { request: TotalRequest; answer: Big }
+  totals: { request: TotalsRequest; answer: Array<Big> }
+  warnings: { request: WarningsRequest; answer: Array<string> }
+  whole: { request: WholeRequest; answer: Big }
+}
+
+/** An integer that is written as a decimal string, which no parser rounds. */
+export type Big = string
+
+/** An answer whose bytes are handed over as they are. */
+export type Binary = ArrayBuffer
+
+/** The functions that the one of this name calls directly. */
+export type CalleesRequest = {
+  sampleType?: string
+  name: string
+  limit: number
+}
+
 /** A function whose callees hold growth that no row shows. The values leave out the rows that regressed. */
 export type Caller = {
   base: number
@@ -8,6 +53,18 @@ export type Caller = {
   name: string
   file: string
   line: number
+}
+
+/** The functions that call the one of this name directly. */
+export type CallersRequest = {
+  sampleType?: string
+  name: string
+  limit: number
+}
+
+/** The position of a sample type among a sample's values. Without a name, that of the default one. */
+export type ColumnRequest = {
+  sampleType?: string
 }
 
 export type Comparison = {
@@ -25,6 +82,14 @@ export type Comparison = {
   /** Whether a row that regressed may hold the time of a function that V8 inlined into it. */
   mayBlameCaller: boolean
   warnings: Array<string>
+}
+
+/** Where a function's source is found. */
+export type DefinitionOrigin = {
+  /** The line that it starts on; 0 if unknown. */
+  line: number
+  /** The script that it was compiled into, whose source map may hold its text. */
+  script: number
 }
 
 /** The mean length of a run, in nanoseconds. */
@@ -45,6 +110,35 @@ export type Estimate = {
   regressed: boolean
 }
 
+/** The gzip of the JSON of a `Flame`, which only the page reads. */
+export type FlameRequest = {
+  /** The level of gzip. */
+  level: number
+}
+
+/** Folded text: one line for each distinct stack. */
+export type FoldedRequest = {
+  sampleType?: string
+}
+
+/** The distinct names of frames. The first is empty. */
+export type FrameChoicesRequest = {
+  by: FrameNames
+}
+
+/** Which names of frames are listed. */
+export type FrameNames = "function" | "file" | "definition"
+
+/** The names of the functions in a stack: leaf first, inlined ones included. */
+export type FunctionNamesRequest = {
+  locationIds: Array<bigint>
+}
+
+/** One encoded `Function`. */
+export type FunctionRequest = {
+  id: bigint
+}
+
 export type GateSettings = {
   sampleType?: string
   /** A share of the base total. */
@@ -53,6 +147,29 @@ export type GateSettings = {
   /** Whether the values are taken as they are, with no allowance for noise. */
   exact: boolean
 }
+
+/** The end of a message about a name that matched nothing. It suggests the nearest candidates. */
+export type HintRequest = {
+  name: string
+  candidates: Array<string>
+}
+
+export type Info = {
+  format: string
+  compression: string | null
+  counts: TableSizes
+  timeNanos: Big
+  durationNanos: Big
+  periodType: SampleType | null
+  period: Big
+  comments: Array<string>
+  labelKeys: Array<string>
+  /** The parts of a file that has several. */
+  sections: Array<SectionSize>
+}
+
+/** The profile's format, header and sizes. */
+export type InfoRequest = Record<symbol, never>
 
 export type JudgedFunction = {
   name: string
@@ -67,11 +184,107 @@ export type JudgedFunction = {
   regressed: boolean
 }
 
+export type LabelChoices = {
+  /** A string and no unit, or a number's digits and the position of its unit in `units`. */
+  values: Array<[string, number | null]>
+  units: Array<LabelUnit>
+}
+
+/** The distinct values of one label. */
+export type LabelChoicesRequest = {
+  key: string
+}
+
+export type LabelKey = {
+  key: string
+  /** The sum over the samples that have it. */
+  total: Big
+  /** The number of values before the limit. */
+  count: number
+  /** Each value's text and sum, heaviest first. */
+  values: Array<[string, Big]>
+}
+
+export type LabelUnit = {
+  /** It is empty for numbers that have no unit. */
+  name: string
+  /** In nanoseconds or bytes. It is 1 for a unit that is neither a time nor a size. */
+  size: number
+}
+
+/** Every key that a sample with a value has. */
+export type LabelsRequest = {
+  sampleType?: string
+  /** The most values for one key. */
+  limit: number
+}
+
+/** One function in one place. Its texts are positions in the listing's `texts`. */
+export type ListedDefinition = {
+  name: number
+  file: number
+  origin: DefinitionOrigin
+  flat: Big
+  cum: Big
+  /** Each line's number, flat and cumulative value. */
+  lines: Array<[number, Big, Big]>
+}
+
+export type Listing = {
+  definitions: Array<ListedDefinition>
+  /** The names, files and scripts of the definitions. */
+  texts: Array<string>
+  /** Why some time is not on its line. */
+  notes: Array<string>
+}
+
+/** The lines of the chosen functions that have a value. */
+export type ListingRequest = {
+  sampleType?: string
+  /** The functions, as positions in the answer of `frameChoices` by function. */
+  chosen: Array<number>
+}
+
+/** The id of the first location with a line in the last function of this name. */
+export type LocationIdRequest = {
+  name: string
+}
+
+/** One encoded `Location`. */
+export type LocationRequest = {
+  id: bigint
+}
+
 /** A heavy function that has another name or file on the base side. */
 export type Pair = {
   base: Place
   next: Place
   reason: Reason
+}
+
+export type Peek = {
+  /** Every function of the profile. */
+  rows: Array<Row>
+  /** The names and files of the rows. */
+  texts: Array<string>
+  /** The number of matches before the limit. */
+  count: number
+  /** The chosen functions that have a value, heaviest first, as positions in `rows`. */
+  matches: Array<number>
+  /** A caller's and a callee's position in `rows`, and the sum over the samples that hold that call. */
+  calls: Array<[number, number, Big]>
+}
+
+/** Whether all functions of one name are one, or each definition is its own. */
+export type PeekBy = "function" | "definition"
+
+/** The heaviest of the chosen functions, and the calls into and out of them. */
+export type PeekRequest = {
+  sampleType?: string
+  by: PeekBy
+  /** The functions, as positions in the answer of `frameChoices` by function. */
+  chosen: Array<number>
+  limit: number
 }
 
 export type Place = {
@@ -80,16 +293,78 @@ export type Place = {
   line: number
 }
 
+/** An encoded `Profile`. */
+export type PprofRequest = {
+  /** The level of gzip. Without one, nothing is compressed. */
+  level?: number
+}
+
+export type Ranking = {
+  /** The number of rows before the limit. */
+  count: number
+  rows: Array<Row>
+  /** The names and files of the rows. */
+  texts: Array<string>
+  /** Why some time is not on its line. */
+  notes: Array<string>
+}
+
 export type Reason = "renamed" | "moved" | "rehashed"
+
+/**
+ * A function, line, file, package or label value, with its sums.
+ * Its texts are positions in the answer's `texts`, since many rows may share a long one.
+ */
+export type Row = {
+  name: number
+  /** With `line`, the place of the line that has the most flat value. */
+  file: number
+  line: number
+  /** How many files a function's name is found in, if that is more than one. It then has no place. */
+  files?: number
+  /** The sum over the samples that end here. */
+  flat: Big
+  /** The sum over the samples that pass through here, each counted once. */
+  cum: Big
+}
 
 export type RunCounts = {
   base: number
   next: number
 }
 
+/** The number of sample records, whatever their values. */
+export type SampleCountRequest = Record<symbol, never>
+
 export type SampleType = {
   type: string
   unit: string
+}
+
+/** What each of a sample's values measures. */
+export type SampleTypesRequest = Record<symbol, never>
+
+/** An encoded `Profile` that holds only the samples whose innermost function has this name. */
+export type SamplesRequest = {
+  name: string
+}
+
+export type SectionSize = {
+  name: string
+  entries: number
+}
+
+/** The value that rows are ordered by. */
+export type Sort = "flat" | "cum"
+
+/** The lowest index of the string table that holds this text. */
+export type StringIndexRequest = {
+  text: string
+}
+
+/** The bytes of one entry of the string table. */
+export type StringRequest = {
+  index: bigint
 }
 
 export type Subtraction = {
@@ -102,4 +377,43 @@ export type Subtraction = {
   /** How many runs each profile is the sum of. The result is a difference of means. */
   baseRuns: number
   nextRuns: number
+}
+
+/** The sum over the samples whose innermost function has this name. */
+export type SumRequest = {
+  name: string
+  sampleType?: string
+}
+
+export type TableSizes = {
+  samples: number
+  locations: number
+  functions: number
+  mappings: number
+  strings: number
+}
+
+/** The heaviest rows. */
+export type TopRequest = {
+  sampleType?: string
+  /** What a row is: `function`, `definition`, `line`, `file`, `package`, or else a label's key. */
+  by: string
+  sort: Sort
+  limit: number
+}
+
+/** The sum of one sample type's values. */
+export type TotalRequest = {
+  sampleType?: string
+}
+
+/** The total of each sample type. */
+export type TotalsRequest = Record<symbol, never>
+
+/** What was skipped or assumed while the profile was read. */
+export type WarningsRequest = Record<symbol, never>
+
+/** What shares are measured against: the base of a difference that marks it, or else the sum without signs. */
+export type WholeRequest = {
+  sampleType?: string
 }

@@ -1,6 +1,6 @@
 // The binary's exports, as `src/node/` defines them. The loader's hash covers this file.
 
-import type { ProfileInfo, SampleType } from '../reader/types.js'
+import type { Questions } from '../generated/rust-types.js'
 import type { ErrorCode } from '../types/common.js'
 import type { AccountRecord, AccountTotals, OutsideUsage, SourceMapWarning, Usage } from '../v8/types.js'
 
@@ -45,62 +45,7 @@ export interface Entries {
 
 export type Fault = import('../errors.js').Details & { code: ErrorCode; reason: string }
 
-/** In JSON a bigint is a decimal string, and undefined is null. */
-type Sent<T> = { [K in keyof T]: T[K] extends bigint ? string : undefined extends T[K] ? T[K] | null : T[K] }
-type Column = { sampleType?: string }
-/** `name`, `file` and `script` are positions in `texts`. */
-export type Row = { name: number; file: number; line: number; files?: number; flat: string; cum: string }
-export type Ranking = { count: number; texts: string[]; rows: Row[]; notes: string[] }
-type Definition = Pick<Row, 'name' | 'file' | 'flat' | 'cum'> & {
-  origin: { line: number; script: number }
-  lines: Array<[line: number, flat: string, cum: string]>
-}
 export type Excerpt = { from: string; lines: string[] }
-
-/** The query of each question, and its answer. That is JSON, unless it is an `ArrayBuffer`. */
-export interface Questions {
-  info: [{}, Sent<ProfileInfo>]
-  sampleTypes: [{}, SampleType[]]
-  sampleCount: [{}, number]
-  column: [Column, number]
-  total: [Column, string]
-  totals: [{}, string[]]
-  whole: [Column, string]
-  sum: [Column & { name: string }, string]
-  top: [Column & { by: string; sort: string; limit: number }, Ranking]
-  callers: [Column & { name: string; limit: number }, Ranking]
-  callees: Questions['callers']
-  peek: [
-    Column & { by: string; limit: number; chosen: number[] },
-    {
-      rows: Row[]
-      texts: string[]
-      count: number
-      matches: number[]
-      calls: Array<[caller: number, callee: number, value: string]>
-    },
-  ]
-  listing: [Column & { chosen: number[] }, { definitions: Definition[]; texts: string[]; notes: string[] }]
-  labels: [
-    Column & { limit: number },
-    Array<{ key: string; total: string; count: number; values: Array<[string, string]> }>,
-  ]
-  /** The gzip of the JSON of a `Flame`, which only the page reads. */
-  flame: [{ level: number }, ArrayBuffer]
-  hint: [{ name: string; candidates: string[] }, string]
-  warnings: [{}, string[]]
-  frameChoices: [{ by: string }, string[]]
-  labelChoices: [{ name: string }, Array<[text: string, unitSize: number | null]>]
-  functionNames: [{ ids: bigint[] }, string[]]
-  stringIndex: [{ name: string }, number]
-  locationId: [{ name: string }, string]
-  string: [{ id: bigint }, ArrayBuffer]
-  location: [{ id: bigint }, ArrayBuffer]
-  function: [{ id: bigint }, ArrayBuffer]
-  samples: [{ name: string }, ArrayBuffer]
-  folded: [Column, ArrayBuffer]
-  pprof: [{ level?: number }, ArrayBuffer]
-}
 
 /** Doubles by name. An owner is a position in `packages`, or -1 for the project and -2 for the runtime. */
 type Columns<Name extends string> = Record<Name, ArrayBuffer>
@@ -147,7 +92,7 @@ export type Binding = { [Name in keyof Entries]: (sources: Source[], options: Js
   [Name in keyof Entries as `${Name}Async`]: (held: Id[], options: Json) => Promise<Entries[Name]>
 } & Record<'Profile', MessageCodec> &
   Twins<'builderEncode', [builder: Id, times: Float64Array, level?: number], ArrayBuffer> &
-  Twins<'ask', [reader: Id, question: keyof Questions, query: Json], ArrayBuffer> &
+  Twins<'ask', [reader: Id, question: keyof Questions, request: Json], ArrayBuffer> &
   Twins<'mergerAdd', [merger: Id, reader: Id], void> &
   Twins<'mergerFinish', [merger: Id], Id> &
   Twins<'mapleEncode', [words: Uint32Array, bytes: Uint8Array, asPprof: boolean], ArrayBuffer> & {

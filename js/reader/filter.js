@@ -1,17 +1,33 @@
-// Turns a filter's options into the positions that the binary takes.
+// Filters a reader. Patterns are matched here, and the binary is given the positions of what they chose.
 'use strict'
 
 const { checkBoolean, checkOptions } = require('../arguments.js')
-const { failure, wrongType } = require('../errors.js')
+const { describe, failure, wrongType } = require('../errors.js')
 const { binding, native } = require('../native/binding.js')
 const { toJson } = require('../native/json.js')
+const { parseQuantity } = require('../quantities.js')
 const { ask, idOf } = require('./ask.js')
-const { chooseFrames, chooseValues, toNanoseconds } = require('./patterns.js')
+const { chooseFrames, chooseValues } = require('./patterns.js')
 
+/** @import { FrameNames } from '../generated/rust-types.js' */
+/** @import { Chosen } from './patterns.js' */
 /** @import { FilterOptions } from './types.js' */
-/** @typedef {(id: number) => import('./types.js').ProfileReader} Wrap */
 
-const NAMES = /** @type {const} */ ([
+/**
+ * The `Filter` of `src/profile/filter.rs`, which says what each field means.
+ * @typedef {object} FilterRequest
+ * @property {boolean} [prune]
+ * @property {number[]} [focus]
+ * @property {number[]} [ignore]
+ * @property {number[]} [file]
+ * @property {number[]} [hide]
+ * @property {Array<{ key: string, values: number[] }>} [labels]
+ * @property {[bigint, bigint]} [window]
+ * @property {boolean} [dropsIdle]
+ * @property {string[]} warnings
+ */
+
+const OPTIONS = /** @type {const} */ ([
   'focus',
   'ignore',
   'file',
@@ -24,15 +40,26 @@ const NAMES = /** @type {const} */ ([
   'strict',
 ])
 const NOTHING_LEFT = 'no sample matches the filters'
+const NANOSECONDS_PER_MILLISECOND = 1e6
+/** Stands for any later time, `Infinity` included. It leaves room for sums in 64 bits. */
+const MAX_NANOSECONDS = 2 ** 62
 
 /**
- * @param {object} reader
- * @param {object} request
- * @returns {number}
+ * @param {unknown} value Milliseconds, or text such as `1.5s`.
+ * @param {string} option Its name, for an error.
+ * @returns {bigint}
  */
-function apply(reader, request) {
-  const [id, json] = [idOf(reader), toJson(request)]
-  return native(() => binding.filter(id, json))
+function toNanoseconds(value, option) {
+  let time = NaN
+  if (typeof value === 'number') {
+    time = value * NANOSECONDS_PER_MILLISECOND
+  } else if (typeof value === 'string') {
+    const quantity = parseQuantity(value)
+    if (quantity?.kind === 'time' || quantity?.amount === 0n) time = Number(quantity.amount)
+  }
+  if (time >= 0) return BigInt(Math.min(Math.round(time), MAX_NANOSECONDS))
+  const reason = `expected a time such as "2s" or "150ms", got ${describe(value)}`
+  throw failure('ERR_PPROF_INVALID_ARGUMENT', reason, { path: option })
 }
 
 /**
@@ -41,41 +68,51 @@ function apply(reader, request) {
  */
 function toWindow({ since, until }) {
   if (since === undefined && until === undefined) return undefined
-  const [start, end] = [toNanoseconds(since ?? 0, 'since'), toNanoseconds(until ?? Infinity, 'until')]
-  if (start >= end)
+  const start = toNanoseconds(since ?? 0, 'since')
+  const end = toNanoseconds(until ?? Infinity, 'until')
+  if (start >= end) {
     throw failure('ERR_PPROF_OUT_OF_RANGE', 'the window is empty: it must end after it begins', { path: 'until' })
+  }
   return [start, end]
 }
 
 /**
+ * Matches the options' patterns. Each one that matches nothing becomes a warning.
  * @param {object} reader
  * @param {FilterOptions} options
+ * @returns {FilterRequest}
  */
 function toRequest(reader, options) {
   const { labels = {} } = options
-  if (typeof labels !== 'object' || labels === null || Symbol.iterator in labels)
+  if (typeof labels !== 'object' || labels === null || Symbol.iterator in labels) {
     throw wrongType('labels', 'a plain object', labels)
+  }
   /** @type {string[]} */
   const warnings = []
-  /** @param {import('./patterns.js').Chosen} chosen */
-  const take = ({ positions, misses }) => {
+
+  /** @param {Chosen} chosen */
+  function positionsOf({ positions, misses }) {
     warnings.push(...misses)
     return positions
   }
+
   /**
-   * @param {'focus' | 'ignore' | 'file' | 'hide'} name
-   * @param {Parameters<typeof chooseFrames>[1]} by
+   * @param {'focus' | 'ignore' | 'file' | 'hide'} option
+   * @param {FrameNames} by
    */
-  const frames = (name, by) =>
-    options[name] === undefined ? null : take(chooseFrames(reader, by, options[name], name))
+  function frames(option, by) {
+    const pattern = options[option]
+    return pattern === undefined ? undefined : positionsOf(chooseFrames(reader, by, pattern, option))
+  }
+
   return {
     focus: frames('focus', 'function'),
     ignore: frames('ignore', 'function'),
     file: frames('file', 'file'),
     hide: frames('hide', 'definition'),
-    labels: Object.entries(labels).map(([key, values]) => ({
+    labels: Object.entries(labels).map(([key, patterns]) => ({
       key,
-      values: take(chooseValues(reader, key, [values].flat())),
+      values: positionsOf(chooseValues(reader, key, [patterns].flat())),
     })),
     window: toWindow(options),
     dropsIdle: !checkBoolean(options.idle ?? true, 'idle'),
@@ -85,32 +122,45 @@ function toRequest(reader, options) {
 
 /**
  * @param {object} reader
- * @param {FilterOptions} given
- * @param {Wrap} wrap
+ * @param {FilterRequest} request
+ * @returns {number} The id of a new reader.
  */
-function filter(reader, given, wrap) {
-  const options = checkOptions(given, NAMES)
+function apply(reader, request) {
+  const id = idOf(reader)
+  const json = toJson(request)
+  return native(() => binding.filter(id, json))
+}
+
+/** @param {object} reader */
+const isEmpty = reader => ask(reader, 'sampleCount', {}) === 0
+
+/**
+ * @template {{ close(): void }} Reader
+ * @param {NoInfer<Reader>} reader
+ * @param {FilterOptions} given
+ * @param {(id: number) => Reader} toReader
+ * @returns {Reader}
+ */
+function filter(reader, given, toReader) {
+  const options = checkOptions(given, OPTIONS)
   const isStrict = checkBoolean(options.strict ?? false, 'strict')
-  const pruned = checkBoolean(options.prune ?? false, 'prune') ? wrap(apply(reader, { prune: true })) : undefined
+  const prunes = checkBoolean(options.prune ?? false, 'prune')
+  // Pruning changes the names that patterns choose among, so it is a step of its own.
+  const input = prunes ? toReader(apply(reader, { prune: true, warnings: [] })) : reader
   try {
-    const request = toRequest(pruned ?? reader, options)
+    const request = toRequest(input, options)
     if (isStrict && request.warnings.length > 0) throw failure('ERR_PPROF_NOT_FOUND', request.warnings[0])
-    const result = wrap(apply(pruned ?? reader, request))
-    if (result.getSampleCount() > 0 || ask(reader, 'sampleCount', {}) === 0) return result
-    try {
-      if (isStrict) throw failure('ERR_PPROF_NOT_FOUND', NOTHING_LEFT)
-      const [first, ...others] = request.warnings
-      return wrap(
-        apply(pruned ?? reader, {
-          ...request,
-          warnings: [first ? `${NOTHING_LEFT}: ${first}` : NOTHING_LEFT, ...others],
-        }),
-      )
-    } finally {
-      result.close()
-    }
+    const result = toReader(apply(input, request))
+    if (!isEmpty(result) || isEmpty(reader)) return result
+
+    result.close()
+    if (isStrict) throw failure('ERR_PPROF_NOT_FOUND', NOTHING_LEFT)
+    // A reader never changes, so it is made again to carry the warning.
+    const [first, ...others] = request.warnings
+    const warnings = [first ? `${NOTHING_LEFT}: ${first}` : NOTHING_LEFT, ...others]
+    return toReader(apply(input, { ...request, warnings }))
   } finally {
-    pruned?.close()
+    if (prunes) input.close()
   }
 }
 

@@ -1,235 +1,95 @@
-// The reports on the functions that match a pattern: their calls, and their lines.
+// The source of functions: which of their lines to show, and the request that reads those.
 'use strict'
 
-const { checkBoolean, checkChoice, checkOptions } = require('../arguments.js')
-const { failure } = require('../errors.js')
-const { binding } = require('../native/binding.js')
-const { read, readAsync, toFolder } = require('../native/source.js')
-const { ask, askAsync, fromJson } = require('./ask.js')
-const { chooseFrames } = require('./patterns.js')
-const { checkLimit, column, notesOn, toRow } = require('./ranking.js')
+const { toFolder } = require('../native/source.js')
+const { fromJson } = require('./ask.js')
 
-/** @import * as T from './types.js' */
-/** @import { Excerpt, Questions } from '../native/types.js' */
-/** @typedef {Questions['listing'][1]} Answer */
+/** @import { Excerpt } from '../native/types.js' */
 
-/** The lines that are shown around one with a value. */
+/**
+ * The lines of one function whose text is wanted.
+ * @typedef {object} Wish
+ * @property {string} file
+ * @property {string} script What the file was compiled into, whose source map may hold its text.
+ * @property {number[]} lines
+ */
+
+/**
+ * What was read of one file.
+ * @typedef {object} SourceText
+ * @property {string} from The file or source map that it was read from.
+ * @property {Map<number, string>} lines By their numbers.
+ */
+
+/** How many lines are shown before and after one with a value. */
 const CONTEXT = 2
 /** A gap of up to this many lines is shown whole. */
 const MAX_GAP = 40
 
 /**
- * @param {object} reader
- * @param {unknown} pattern
- * @returns {number[]}
- */
-function choose(reader, pattern) {
-  const { positions, misses } = chooseFrames(reader, 'function', pattern, 'pattern')
-  if (misses.length > 0) throw failure('ERR_PPROF_NOT_FOUND', misses[0])
-  return positions
-}
-
-/**
- * @template {{ name: string }} R
- * @param {R[]} rows
- * @param {(row: R) => bigint} weight
- * @returns {R[]}
- */
-function heaviestFirst(rows, weight) {
-  /** @param {R} row */
-  const size = row => Math.abs(Number(weight(row)))
-  return rows.sort((a, b) => size(b) - size(a) || Number(a.name > b.name) - Number(a.name < b.name))
-}
-
-/**
- * @param {object} reader
- * @param {unknown} pattern
- * @param {T.PeekOptions | undefined} options
- */
-function peekQuery(reader, pattern, options) {
-  const { sampleType, by = 'function', limit } = checkOptions(options, ['sampleType', 'by', 'limit'])
-  return {
-    ...column(sampleType),
-    by: checkChoice(by, 'by', ['function', 'definition']),
-    limit: checkLimit(limit),
-    chosen: choose(reader, pattern),
-  }
-}
-
-/**
- * @param {Questions['peek'][1]} answer
- * @returns {T.Peeks}
- */
-function toPeeks({ rows, texts, count, matches, calls }) {
-  /** @type {Map<number, T.Peek>} */
-  const peeks = new Map(matches.map(at => [at, { ...toRow(texts, rows[at]), callers: [], callees: [] }]))
-  /**
-   * @param {number} at
-   * @param {string} value
-   */
-  const call = (at, value) => {
-    const { name, file } = toRow(texts, rows[at])
-    return file ? { name, value: BigInt(value), file } : { name, value: BigInt(value) }
-  }
-  for (const [caller, callee, value] of calls) {
-    peeks.get(callee)?.callers.push(call(caller, value))
-    peeks.get(caller)?.callees.push(call(callee, value))
-  }
-  for (const { callers, callees } of peeks.values())
-    [callers, callees].forEach(list => heaviestFirst(list, call => call.value))
-  return { count, functions: [...peeks.values()] }
-}
-
-/**
+ * Some lines and their surroundings, in order.
  * @param {number[]} marked
  * @param {number} [maxGap]
- * @returns {number[]} Those lines and their surroundings, in order.
+ * @returns {number[]}
  */
 function around(marked, maxGap = MAX_GAP) {
+  const sorted = marked.filter(line => line > 0 && line < 2 ** 31).sort((a, b) => a - b)
   /** @type {number[]} */
   const lines = []
-  for (const line of marked.filter(line => line > 0 && line < 2 ** 31).sort((a, b) => a - b)) {
-    const last = lines[lines.length - 1]
-    const first =
-      last === undefined
-        ? Math.max(1, line - CONTEXT)
-        : line - last > maxGap
-          ? Math.max(last + 1, line - CONTEXT)
-          : last + 1
-    for (let at = first; at <= line + CONTEXT; at++) lines.push(at)
+  let last = 0
+  for (const line of sorted) {
+    const closesGap = last > 0 && line - last <= maxGap
+    const first = closesGap ? last + 1 : Math.max(last + 1, line - CONTEXT)
+    last = line + CONTEXT
+    for (let shown = first; shown <= last; shown++) lines.push(shown)
   }
   return lines
 }
 
 /**
- * What to read for some functions, and how to look their lines up once it is read.
- * @param {Array<{ file: string, script: string, lines: number[] }>} wishes
+ * Joins wishes into one for each file, with its lines in order.
+ * @param {Wish[]} wishes
+ * @returns {Wish[]}
+ */
+function joinByFile(wishes) {
+  /** @type {Map<string, { script: string, lines: Set<number> }>} */
+  const byFile = new Map()
+  for (const { file, script, lines } of wishes) {
+    if (!file) continue
+    const joined = byFile.get(file) ?? { script, lines: new Set() }
+    for (const line of lines) joined.lines.add(line)
+    byFile.set(file, joined)
+  }
+  return Array.from(byFile, ([file, { script, lines }]) => ({ file, script, lines: [...lines].sort((a, b) => a - b) }))
+}
+
+/**
+ * The `options` for the binding's `excerpts`, and `toSources`, which turns its answer into texts by file.
+ * @param {Wish[]} wishes
  * @param {unknown} rootDir
  */
 function sourceRequest(wishes, rootDir = '.') {
-  /** @type {Map<string, { script: string, lines: Set<number> }>} */
-  const wanted = new Map()
-  for (const { file, script, lines } of wishes.filter(wish => wish.file)) {
-    const entry = wanted.get(file) ?? { script, lines: new Set() }
-    lines.forEach(line => entry.lines.add(line))
-    wanted.set(file, entry)
+  const files = joinByFile(wishes)
+
+  /**
+   * @param {ArrayBuffer} json
+   * @returns {Map<string, SourceText>}
+   */
+  function toSources(json) {
+    /** @type {Array<Excerpt | null>} */
+    const excerpts = fromJson(json)
+    /** @type {Map<string, SourceText>} */
+    const sources = new Map()
+    for (const [position, excerpt] of excerpts.entries()) {
+      if (!excerpt) continue
+      const { file, lines: numbers } = files[position]
+      const lines = new Map(excerpt.lines.map((text, index) => [numbers[index], text]))
+      sources.set(file, { from: excerpt.from, lines })
+    }
+    return sources
   }
-  const files = Array.from(wanted, ([file, { script, lines }]) => ({
-    file,
-    script,
-    lines: [...lines].sort((a, b) => a - b),
-  }))
-  return {
-    options: { rootDir: toFolder(rootDir), files, maxBytes: 0 },
-    /**
-     * @param {ArrayBuffer} json
-     * @returns {Map<string, { from: string, lines: Map<number, string> }>}
-     */
-    toSources: json =>
-      new Map(
-        fromJson(json).flatMap((/** @type {Excerpt | null} */ excerpt, /** @type {number} */ at) => {
-          return excerpt
-            ? [
-                [
-                  files[at].file,
-                  {
-                    from: excerpt.from,
-                    lines: new Map(excerpt.lines.map((text, line) => [files[at].lines[line], text])),
-                  },
-                ],
-              ]
-            : []
-        }),
-      ),
-  }
+
+  return { options: { rootDir: toFolder(rootDir), files, maxBytes: 0 }, toSources }
 }
 
-/**
- * @param {object} reader
- * @param {unknown} pattern
- * @param {T.ListOptions | undefined} options
- */
-function listPlan(reader, pattern, options) {
-  const { sampleType, rootDir, source = true } = checkOptions(options, ['sampleType', 'rootDir', 'source'])
-  checkBoolean(source, 'source')
-  return {
-    query: { ...column(sampleType), chosen: choose(reader, pattern) },
-    /** @param {Answer} answer */
-    prepare({ definitions, texts, notes }) {
-      const wishes = definitions.map(({ file, origin, lines }) => {
-        const marked = [origin.line, ...lines.map(([line]) => line)].filter(Boolean)
-        const first = marked.reduce((a, b) => Math.min(a, b), Infinity)
-        return { file: texts[file], script: texts[origin.script], lines: around(marked).filter(line => line >= first) }
-      })
-      const { options, toSources } = sourceRequest(source ? wishes : [], rootDir)
-      /**
-       * @param {ArrayBuffer} json
-       * @returns {T.Listing}
-       */
-      const finish = json => {
-        const sources = toSources(json)
-        const functions = definitions.map((definition, at) =>
-          toListed(definition, texts, wishes[at].lines, sources.get(wishes[at].file)),
-        )
-        return {
-          functions: heaviestFirst(functions, row => row.cum),
-          notes: notesOn(
-            notes,
-            functions.map(({ file }) => file),
-          ),
-        }
-      }
-      return { options, finish }
-    },
-  }
-}
-
-/**
- * @param {Answer['definitions'][number]} definition
- * @param {string[]} texts
- * @param {number[]} wanted
- * @param {{ from: string, lines: Map<number, string> }} [source]
- * @returns {T.ListedFunction}
- */
-function toListed({ name, file, origin, flat, cum, lines }, texts, wanted, source) {
-  /** @type {Map<number, T.ListedLine>} */
-  const rows = new Map(lines.map(([line, flat, cum]) => [line, { line, flat: BigInt(flat), cum: BigInt(cum) }]))
-  for (const line of wanted.filter(line => source?.lines.has(line)))
-    rows.set(line, { line, flat: 0n, cum: 0n, ...rows.get(line), text: source?.lines.get(line) })
-  const listed = [...rows.values()].sort((a, b) => a.line - b.line)
-  return {
-    name: texts[name],
-    file: texts[file],
-    line: origin.line,
-    flat: BigInt(flat),
-    cum: BigInt(cum),
-    ...(source && { sourceFrom: source.from }),
-    lines: listed,
-  }
-}
-
-/**
- * @param {object} reader
- * @param {unknown} pattern
- * @param {T.ListOptions | undefined} options
- * @returns {T.Listing}
- */
-function list(reader, pattern, options) {
-  const { query, prepare } = listPlan(reader, pattern, options)
-  const sources = prepare(ask(reader, 'listing', query))
-  return sources.finish(read(binding.excerpts, [], sources.options))
-}
-
-/**
- * @param {object} reader
- * @param {unknown} pattern
- * @param {T.ListOptions | undefined} options
- * @returns {Promise<T.Listing>}
- */
-async function listAsync(reader, pattern, options) {
-  const { query, prepare } = listPlan(reader, pattern, options)
-  const sources = prepare(await askAsync(reader, 'listing', query))
-  return sources.finish(await readAsync(binding.excerptsAsync, [], sources.options))
-}
-
-module.exports = { around, list, listAsync, peekQuery, sourceRequest, toPeeks }
+module.exports = { around, sourceRequest }

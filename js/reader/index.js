@@ -1,3 +1,4 @@
+// The entry `pprof-format-native/reader`.
 'use strict'
 
 const { compare, compareAsync, diff, diffAsync } = require('./compare.js')

@@ -1,3 +1,4 @@
+// Adds profiles up. Only one input is open at a time.
 'use strict'
 
 const { isBinary } = require('../arguments.js')
@@ -15,11 +16,10 @@ const { ProfileReader } = require('./reader.js')
  * @param {Settings} settings
  * @returns {Handle}
  */
-const newMerger = settings =>
-  new Handle(
-    native(() => binding.mergerNew(settings.maxMemory)),
-    'merge',
-  )
+function newMerger(settings) {
+  const id = native(() => binding.mergerNew(settings.maxMemory))
+  return new Handle(id, 'merge')
+}
 
 /**
  * @param {Iterable<unknown>} sources
@@ -34,7 +34,8 @@ function sum(sources, settings) {
       const name = `sources[${index++}]`
       let input
       try {
-        const { id } = (input = open(source, settings))
+        input = open(source, settings)
+        const { id } = input
         native(() => binding.mergerAdd(merger.id, id))
       } catch (error) {
         throw within(error, name)
@@ -49,24 +50,27 @@ function sum(sources, settings) {
 }
 
 /**
- * An array is taken as it is at the call.
+ * The items of an array are copied at once, so that later changes to them do not count.
  * @param {Iterable<unknown> | AsyncIterable<unknown>} sources
  * @param {Settings} settings
+ * @returns {Promise<ProfileReader>}
  */
 async function sumAsync(sources, settings) {
   const merger = newMerger(settings)
-  const taken = Array.isArray(sources)
+  const snapshots = Array.isArray(sources)
     ? Array.from(sources, source => snapshot(argument(source), settings.maxBytes))
     : undefined
-  // Each is awaited in its turn, which may never come.
-  taken?.forEach(pending => pending.catch(() => {}))
+  // A snapshot's failure is thrown in its turn. Until then it must not count as unhandled.
+  snapshots?.forEach(pending => pending.catch(() => {}))
   let index = 0
   try {
-    for await (const source of taken?.keys() ?? sources) {
+    // The loop takes the snapshots' keys, since it would await a snapshot itself outside the `try` that names it.
+    for await (const source of snapshots?.keys() ?? sources) {
       const name = `sources[${index}]`
       let input
       try {
-        const { id } = (input = await openAsync(taken ? await taken[index] : source, settings))
+        input = await openAsync(snapshots ? await snapshots[index] : source, settings)
+        const { id } = input
         await nativeAsync(() => binding.mergerAddAsync(merger.id, id))
       } catch (error) {
         throw within(error, name)
@@ -78,16 +82,17 @@ async function sumAsync(sources, settings) {
     return new ProfileReader(hold(await nativeAsync(() => binding.mergerFinishAsync(merger.id))))
   } finally {
     merger.close()
-    release(taken ?? [])
+    release(snapshots ?? [])
   }
 }
 
 /**
- * @param {any} sources
- * @param {symbol[]} protocols
+ * @param {object} sources
+ * @param {symbol[]} protocols The ways of iterating that are allowed.
  */
 function checkList(sources, protocols) {
-  if (typeof sources !== 'object' || isBinary(sources) || !protocols.some(protocol => sources?.[protocol])) {
+  const isObject = typeof sources === 'object' && sources !== null
+  if (!isObject || isBinary(sources) || !protocols.some(protocol => Reflect.get(sources, protocol))) {
     throw wrongType('sources', 'a list of profiles', sources)
   }
 }
@@ -105,6 +110,7 @@ function merge(sources, options) {
 /**
  * @param {Iterable<T.Source> | AsyncIterable<T.Source>} sources
  * @param {T.OpenOptions} [options]
+ * @returns {Promise<ProfileReader>}
  */
 async function mergeAsync(sources, options) {
   checkList(sources, [Symbol.iterator, Symbol.asyncIterator])

@@ -1,30 +1,26 @@
-// The queries that rank rows, and their answers.
+// The reports that rank rows: `top`, `callers`, `callees` and `labels`. Each turns options into a request, and
+// the answer into what users get.
 'use strict'
 
-const { checkChoice, checkInteger, checkOptions, checkString } = require('../arguments.js')
+const { checkChoice, checkOptions, checkString } = require('../arguments.js')
+const { checkLimit, checkSampleType, notesOn, toRow } = require('./rows.js')
 
+/** @import * as Rust from '../generated/rust-types.js' */
 /** @import * as T from './types.js' */
-/** @import { Questions, Ranking, Row } from '../native/types.js' */
-
-/** @param {unknown} name */
-const column = name => ({ sampleType: name === undefined ? undefined : checkString(name, 'sampleType') })
 
 /**
- * @param {unknown} limit
- * @returns {number}
+ * @param {T.TopOptions | undefined} given
+ * @returns {Rust.TopRequest}
  */
-const checkLimit = (limit = Infinity) => Math.min(checkInteger(limit, 'limit', 0, Infinity), Number.MAX_SAFE_INTEGER)
-
-/** @param {T.TopOptions | undefined} options */
-function topQuery(options) {
+function topRequest(given) {
   const {
     sampleType,
     by = 'function',
     sort = 'flat',
     limit,
-  } = checkOptions(options, ['sampleType', 'sort', 'limit', 'by'])
+  } = checkOptions(given, ['sampleType', 'sort', 'limit', 'by'])
   return {
-    ...column(sampleType),
+    sampleType: checkSampleType(sampleType),
     by: checkString(by, 'by'),
     sort: checkChoice(sort, 'sort', ['flat', 'cum']),
     limit: checkLimit(limit),
@@ -32,91 +28,76 @@ function topQuery(options) {
 }
 
 /**
- * @param {unknown} name
- * @param {T.CallOptions | undefined} options
- */
-function callQuery(name, options) {
-  const { sampleType, limit } = checkOptions(options, ['sampleType', 'limit'])
-  return { ...column(sampleType), name: checkString(name, 'name'), limit: checkLimit(limit) }
-}
-
-/**
+ * Names a line as `function file:line`, without the parts that are unknown. This is done here and not in Rust,
+ * since V8 joins strings without copying them.
  * @param {string[]} texts
- * @param {Row} row
- * @returns {T.TopRow}
+ * @param {Rust.Row} row
+ * @returns {string}
  */
-function toRow(texts, row) {
-  const [name, file, line, flat, cum] = [texts[row.name], texts[row.file], row.line, BigInt(row.flat), BigInt(row.cum)]
-  return file
-    ? { name, flat, cum, file, line }
-    : row.files
-      ? { name, flat, cum, files: row.files }
-      : { name, flat, cum }
+function nameOfLine(texts, row) {
+  const name = texts[row.name]
+  const place = row.line ? `${texts[row.file]}:${row.line}` : texts[row.file]
+  return name && place ? `${name} ${place}` : name + place
 }
 
 /**
- * Each note starts with the file that it is about.
- * @param {string[]} notes
- * @param {string[]} files
- * @returns {string[]}
- */
-function notesOn(notes, files) {
-  const shown = new Set(notes.length > 0 ? files : [])
-  return notes.filter(note => Array.from(note.matchAll(/ in /g)).some(({ index }) => shown.has(note.slice(0, index))))
-}
-
-/**
- * A line's name is joined here, where that copies no text.
- * @param {Ranking} ranking
- * @param {{ by: string }} query
+ * @param {Rust.Ranking} ranking
+ * @param {Rust.TopRequest} request
  * @returns {T.Ranking}
  */
 function toRanking({ count, rows, texts, notes }, { by }) {
-  return {
-    count,
-    rows: rows.map(row => {
-      const [name, file, line] = [texts[row.name], texts[row.file], row.line]
-      if (by === 'line')
-        return {
-          ...toRow(texts, row),
-          name: name + (name && (file || line) ? ' ' : '') + file + (line ? `:${line}` : ''),
-        }
-      return by === 'function' || by === 'definition'
-        ? toRow(texts, row)
-        : { name, flat: BigInt(row.flat), cum: BigInt(row.cum) }
-    }),
-    notes: notesOn(
-      notes,
-      rows.map(row => texts[row.file]),
-    ),
+  /**
+   * @param {Rust.Row} row
+   * @returns {T.TopRow}
+   */
+  function toTopRow(row) {
+    if (by === 'line') return { ...toRow(texts, row), name: nameOfLine(texts, row) }
+    if (by === 'function' || by === 'definition') return toRow(texts, row)
+    return { name: texts[row.name], flat: BigInt(row.flat), cum: BigInt(row.cum) }
   }
+  const files = rows.map(row => texts[row.file])
+  return { count, rows: rows.map(toTopRow), notes: notesOn(notes, files) }
 }
 
 /**
- * @param {Questions['labels'][1]} keys
- * @returns {T.LabelKey[]}
+ * @param {unknown} name
+ * @param {T.CallOptions | undefined} options
+ * @returns {Rust.CallersRequest & Rust.CalleesRequest}
  */
-function toLabels(keys) {
-  return keys
-    .map(({ key, total, count, values }) => ({
-      key,
-      total: BigInt(total),
-      count,
-      values: values.map(([name, value]) => ({ name, value: BigInt(value) })),
-    }))
-    .sort((a, b) => (a.key < b.key ? -1 : 1))
-}
-
-/** @param {T.CallOptions | undefined} options */
-function labelsQuery(options) {
+function callsRequest(name, options) {
   const { sampleType, limit } = checkOptions(options, ['sampleType', 'limit'])
-  return { ...column(sampleType), limit: checkLimit(limit) }
+  return { sampleType: checkSampleType(sampleType), name: checkString(name, 'name'), limit: checkLimit(limit) }
 }
 
 /**
- * @param {Ranking} ranking
+ * @param {Rust.Ranking} ranking
  * @returns {T.Call[]}
  */
-const toCalls = ({ rows, texts }) => rows.map(({ name, cum }) => ({ name: texts[name], value: BigInt(cum) }))
+function toCalls({ rows, texts }) {
+  return rows.map(({ name, cum }) => ({ name: texts[name], value: BigInt(cum) }))
+}
 
-module.exports = { callQuery, checkLimit, column, labelsQuery, notesOn, toCalls, toLabels, toRanking, toRow, topQuery }
+/**
+ * @param {T.CallOptions | undefined} options
+ * @returns {Rust.LabelsRequest}
+ */
+function labelsRequest(options) {
+  const { sampleType, limit } = checkOptions(options, ['sampleType', 'limit'])
+  return { sampleType: checkSampleType(sampleType), limit: checkLimit(limit) }
+}
+
+/**
+ * @param {Rust.LabelKey[]} answer
+ * @returns {T.LabelKey[]} In the order of their keys.
+ */
+function toLabels(answer) {
+  const keys = answer.map(({ key, total, count, values }) => ({
+    key,
+    total: BigInt(total),
+    count,
+    values: values.map(([name, value]) => ({ name, value: BigInt(value) })),
+  }))
+  return keys.sort((a, b) => (a.key < b.key ? -1 : 1))
+}
+
+module.exports = { callsRequest, labelsRequest, toCalls, toLabels, toRanking, topRequest }

@@ -1,3 +1,4 @@
+// `ProfileReader`: a profile that stays in Rust and answers questions. `types.d.ts` documents each method.
 'use strict'
 
 const { checkInteger, checkOptions, checkString, checkTarget, deliver, gzipLevel } = require('../arguments.js')
@@ -6,17 +7,20 @@ const { Handle, dispose, residents } = require('../native/handle.js')
 const { isPath } = require('../native/source.js')
 const { ask, askAsync, toText } = require('./ask.js')
 const { hold, open, openAsync, toSettings } = require('./open.js')
-const { callQuery, column, labelsQuery, toCalls, toLabels, toRanking, topQuery } = require('./ranking.js')
+const { callsRequest, labelsRequest, toCalls, toLabels, toRanking, topRequest } = require('./ranking.js')
+const { checkSampleType } = require('./rows.js')
 
 /** @import * as P from '../../index.js' */
+/** @import { FoldedRequest } from '../generated/rust-types.js' */
 /** @import * as T from './types.js' */
 
 /**
- * Loaded at first use, since most commands need no message classes.
+ * The message classes. They are loaded at first use, since most commands need none.
  * @returns {typeof P}
  */
-const pprof = () => /** @type {any} */ (require('../generated/pprof.js'))
+const pprof = () => /** @type {typeof P} */ (/** @type {unknown} */ (require('../generated/pprof.js')))
 
+/** Decodes an integer as a number where that is exact, and else as a bigint. */
 const SAFE = /** @type {const} */ ({ integers: 'safe' })
 
 /**
@@ -48,11 +52,16 @@ function checkNotPath(source) {
   return source
 }
 
-const functions = () => require('./functions.js')
+/**
+ * @param {T.FoldedOptions | undefined} options
+ * @returns {FoldedRequest}
+ */
+function foldedRequest(options) {
+  const { sampleType } = checkOptions(options, ['sampleType'])
+  return { sampleType: checkSampleType(sampleType) }
+}
 
-/** @param {T.FoldedOptions | undefined} options */
-const foldedQuery = options => column(checkOptions(options, ['sampleType']).sampleType)
-
+// The methods that few callers need load their modules at first use, which keeps a command's start short.
 class ProfileReader {
   #handle
 
@@ -116,14 +125,14 @@ class ProfileReader {
   /** @returns {T.ProfileInfo} */
   info() {
     const info = ask(this, 'info', {})
-    const [timeNanos, durationNanos, period] = [info.timeNanos, info.durationNanos, info.period].map(BigInt)
     return {
       ...info,
-      compression: info.compression ?? undefined,
+      format: /** @type {T.Format} */ (info.format),
+      compression: /** @type {T.ProfileInfo['compression']} */ (info.compression ?? undefined),
       periodType: info.periodType ?? undefined,
-      timeNanos,
-      durationNanos,
-      period,
+      timeNanos: BigInt(info.timeNanos),
+      durationNanos: BigInt(info.durationNanos),
+      period: BigInt(info.period),
     }
   }
 
@@ -132,7 +141,7 @@ class ProfileReader {
    * @returns {bigint}
    */
   total(sampleType) {
-    return BigInt(ask(this, 'total', column(sampleType)))
+    return BigInt(ask(this, 'total', { sampleType: checkSampleType(sampleType) }))
   }
 
   /** @returns {bigint[]} */
@@ -145,7 +154,7 @@ class ProfileReader {
    * @returns {bigint}
    */
   whole(sampleType) {
-    return BigInt(ask(this, 'whole', column(sampleType)))
+    return BigInt(ask(this, 'whole', { sampleType: checkSampleType(sampleType) }))
   }
 
   /**
@@ -153,8 +162,8 @@ class ProfileReader {
    * @returns {T.Ranking}
    */
   rank(options) {
-    const query = topQuery(options)
-    return toRanking(ask(this, 'top', query), query)
+    const request = topRequest(options)
+    return toRanking(ask(this, 'top', request), request)
   }
 
   /**
@@ -162,8 +171,8 @@ class ProfileReader {
    * @returns {Promise<T.Ranking>}
    */
   async rankAsync(options) {
-    const query = topQuery(options)
-    return toRanking(await askAsync(this, 'top', query), query)
+    const request = topRequest(options)
+    return toRanking(await askAsync(this, 'top', request), request)
   }
 
   /**
@@ -188,7 +197,7 @@ class ProfileReader {
    * @returns {T.Call[]}
    */
   callers(name, options) {
-    return toCalls(ask(this, 'callers', callQuery(name, options)))
+    return toCalls(ask(this, 'callers', callsRequest(name, options)))
   }
 
   /**
@@ -197,7 +206,7 @@ class ProfileReader {
    * @returns {T.Call[]}
    */
   callees(name, options) {
-    return toCalls(ask(this, 'callees', callQuery(name, options)))
+    return toCalls(ask(this, 'callees', callsRequest(name, options)))
   }
 
   /**
@@ -206,7 +215,7 @@ class ProfileReader {
    * @returns {T.Peeks}
    */
   peek(pattern, options) {
-    return functions().toPeeks(ask(this, 'peek', functions().peekQuery(this, pattern, options)))
+    return require('./peek.js').peek(this, pattern, options)
   }
 
   /**
@@ -215,7 +224,7 @@ class ProfileReader {
    * @returns {Promise<T.Peeks>}
    */
   async peekAsync(pattern, options) {
-    return functions().toPeeks(await askAsync(this, 'peek', functions().peekQuery(this, pattern, options)))
+    return require('./peek.js').peekAsync(this, pattern, options)
   }
 
   /**
@@ -224,7 +233,7 @@ class ProfileReader {
    * @returns {T.Listing}
    */
   list(pattern, options) {
-    return functions().list(this, pattern, options)
+    return require('./list.js').list(this, pattern, options)
   }
 
   /**
@@ -233,7 +242,7 @@ class ProfileReader {
    * @returns {Promise<T.Listing>}
    */
   listAsync(pattern, options) {
-    return functions().listAsync(this, pattern, options)
+    return require('./list.js').listAsync(this, pattern, options)
   }
 
   /**
@@ -241,7 +250,7 @@ class ProfileReader {
    * @returns {T.LabelKey[]}
    */
   labels(options) {
-    return toLabels(ask(this, 'labels', labelsQuery(options)))
+    return toLabels(ask(this, 'labels', labelsRequest(options)))
   }
 
   /**
@@ -249,7 +258,7 @@ class ProfileReader {
    * @returns {Promise<T.LabelKey[]>}
    */
   async labelsAsync(options) {
-    return toLabels(await askAsync(this, 'labels', labelsQuery(options)))
+    return toLabels(await askAsync(this, 'labels', labelsRequest(options)))
   }
 
   /**
@@ -257,7 +266,8 @@ class ProfileReader {
    * @returns {Promise<string>}
    */
   flameGraphAsync(options) {
-    return require('../flamegraph/page.js').page(/** @type {any} */ (this), options)
+    const reader = /** @type {T.ProfileReader} */ (/** @type {unknown} */ (this))
+    return require('../flamegraph/page.js').page(reader, options)
   }
 
   /**
@@ -265,7 +275,7 @@ class ProfileReader {
    * @returns {string}
    */
   folded(options) {
-    return toText(ask(this, 'folded', foldedQuery(options)))
+    return toText(ask(this, 'folded', foldedRequest(options)))
   }
 
   /**
@@ -273,7 +283,7 @@ class ProfileReader {
    * @returns {Promise<string>}
    */
   async foldedAsync(options) {
-    return toText(await askAsync(this, 'folded', foldedQuery(options)))
+    return toText(await askAsync(this, 'folded', foldedRequest(options)))
   }
 
   /**
@@ -281,7 +291,7 @@ class ProfileReader {
    * @returns {Promise<Uint8Array>}
    */
   async encodeFoldedAsync(options) {
-    return new Uint8Array(await askAsync(this, 'folded', foldedQuery(options)))
+    return new Uint8Array(await askAsync(this, 'folded', foldedRequest(options)))
   }
 
   /**
@@ -289,9 +299,7 @@ class ProfileReader {
    * @returns {ProfileReader}
    */
   filter(options) {
-    return /** @type {any} */ (
-      require('./filter.js').filter(this, options, id => /** @type {any} */ (new ProfileReader(hold(id))))
-    )
+    return require('./filter.js').filter(this, options, id => new ProfileReader(hold(id)))
   }
 
   /** @returns {number} */
@@ -304,7 +312,7 @@ class ProfileReader {
    * @returns {string}
    */
   getStringByIndex(index) {
-    return toText(ask(this, 'string', { id: checkId(index, 'index') }))
+    return toText(ask(this, 'string', { index: checkId(index, 'index') }))
   }
 
   /**
@@ -312,7 +320,7 @@ class ProfileReader {
    * @returns {number}
    */
   getStringIndex(text) {
-    return ask(this, 'stringIndex', { name: checkString(text, 'text') })
+    return ask(this, 'stringIndex', { text: checkString(text, 'text') })
   }
 
   /**
@@ -347,7 +355,8 @@ class ProfileReader {
   getSampleFunctionNames(sample) {
     const stack = sample?.locationId
     if (!Array.isArray(stack)) throw wrongType('sample', 'a Sample', sample)
-    return ask(this, 'functionNames', { ids: Array.from(stack, id => checkId(id, 'sample.locationId')) })
+    const locationIds = Array.from(stack, id => checkId(id, 'sample.locationId'))
+    return ask(this, 'functionNames', { locationIds })
   }
 
   /**
@@ -375,7 +384,8 @@ class ProfileReader {
    * @returns {bigint}
    */
   getSamplesValueSum(name, sampleType) {
-    return BigInt(ask(this, 'sum', { name: checkString(name, 'name'), ...column(sampleType) }))
+    const request = { name: checkString(name, 'name'), sampleType: checkSampleType(sampleType) }
+    return BigInt(ask(this, 'sum', request))
   }
 
   /**

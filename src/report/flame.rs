@@ -2,151 +2,234 @@
 
 use std::borrow::Cow;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
-use super::labels::Distinct;
+use super::labels::DistinctLabels;
 use super::listing::origins;
-use crate::Result;
+use super::{Binary, Question, Subject, to_json};
 use crate::memory::{self, Budget, IndexSet};
-use crate::profile::{By, Clock, Model, Owner, TIME_KEYS};
+use crate::profile::{By, Clock, FrameGroups, Model, Owner, TIME_KEYS};
+use crate::{Result, container};
 
 /// The timeline has at most this many steps.
 const MAX_STEPS: i64 = 250;
+
+/// The keys that end in one of these, or in one of `TIME_KEYS`, never get a menu.
+const ID_KEYS: [&str; 5] = ["span id", "span_id", "trace id", "trace_id", "pprof::base"];
+
+/// The gzip of the JSON of a `Flame`, which only the page reads.
+#[derive(Deserialize, TS)]
+pub struct FlameRequest {
+    /// The level of gzip.
+    level: u32,
+}
+
+impl Question for FlameRequest {
+    const NAME: &str = "flame";
+    type Answer<'a> = Binary;
+
+    fn answer(self, subject: Subject<'_>) -> Result<Binary> {
+        let json = to_json(&flame(subject.model)?, subject.model.budget())?;
+        container::gzip(&json, self.level).map(Binary)
+    }
+}
+
+/// The call tree, and sums from which the page can work out any choice of labels and time.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Flame<'a> {
+    texts: Vec<Cow<'a, str>>,
+    /// Each function's name, file and owner as positions in `texts`, and then its line.
+    definitions: Vec<[i64; 4]>,
+    /// Each node's position in `definitions`. A node is followed by its descendants.
+    frames: Vec<u32>,
+    /// Each node's depth.
+    depths: Vec<u32>,
+    /// The key and value of each label that the menus offer.
+    labels: Vec<[Cow<'a, str>; 2]>,
+    /// Each set starts with 1 for a difference's base and 0 otherwise. Positions in `labels` follow.
+    label_sets: Vec<Vec<u32>>,
+    /// Sums by node and label set.
+    rows: Sums,
+    /// Sums by position in `rows` and line.
+    lines: Sums,
+    /// Sums by position in `rows` and step of the timeline.
+    times: Sums,
+    /// The length of a step in nanoseconds, or 0 if there is no timeline.
+    step: i64,
+    /// Why some time is not on its line.
+    notes: &'a [String],
+}
 
 /// Sums by a pair of numbers, as columns.
 #[derive(Default, Serialize)]
 struct Sums {
     #[serde(skip)]
     keys: IndexSet<(u32, u32)>,
+    /// The first number of each key.
     first: Vec<u32>,
     second: Vec<u32>,
-    /// By sample type.
+    /// A column for each sample type.
     values: Vec<Vec<i128>>,
 }
 
 impl Sums {
+    /// Adds `values` times `sign` to a key's sums, and returns the key's position.
     fn add(&mut self, key: (u32, u32), values: &[i64], sign: i128, budget: &mut Budget) -> Result<u32> {
-        let at = budget.intern(&mut self.keys, key, 2 * size_of_val(values))? as usize;
+        let position = budget.intern(&mut self.keys, key, 2 * size_of_val(values))? as usize;
         self.values.resize(values.len(), Vec::new());
-        if at == self.first.len() {
-            memory::push(&mut self.first, key.0).and_then(|()| memory::push(&mut self.second, key.1))?;
+        if position == self.first.len() {
+            memory::push(&mut self.first, key.0)?;
+            memory::push(&mut self.second, key.1)?;
             self.values.iter_mut().try_for_each(|column| memory::push(column, 0))?;
         }
-        self.values
-            .iter_mut()
-            .zip(values)
-            .for_each(|(column, &value)| column[at] += sign * i128::from(value));
-        Ok(at as u32)
-    }
-}
-
-#[derive(Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Flame<'a> {
-    texts: Vec<Cow<'a, str>>,
-    /// The name, file and owner as positions in `texts`, and the line.
-    definitions: Vec<[i64; 4]>,
-    /// Each node's definition and depth. A node is followed by its descendants.
-    frames: Vec<u32>,
-    depths: Vec<u32>,
-    /// Keys and values.
-    labels: Vec<[Cow<'a, str>; 2]>,
-    /// Whether it is a difference's base, and then positions in `labels`.
-    label_sets: Vec<Vec<u32>>,
-    /// By node and label set.
-    rows: Sums,
-    /// By row and line.
-    lines: Sums,
-    /// By row and step.
-    times: Sums,
-    /// In nanoseconds.
-    step: i64,
-    notes: &'a [String],
-}
-
-/// For each label, its position among `distinct`'s values if its key is worth a menu.
-fn menu_values<'a>(model: &'a Model, distinct: &mut Distinct<'a>) -> Result<Vec<Option<u32>>> {
-    let is_id = |key: &[u8]| {
-        let ends = ["span id", "span_id", "trace id", "trace_id", "pprof::base"];
-        ends.iter().chain(&TIME_KEYS).any(|end| key.ends_with(end.as_bytes()))
-    };
-    let is_id = memory::collect(model.tables.profile.string_table.iter().map(|text| is_id(text)))?;
-    let (mut counts, mut found) =
-        (Vec::<[usize; 2]>::new(), memory::filled(None, model.samples.labels().len())?);
-    for (label, found) in model.samples.labels().iter().zip(&mut found) {
-        if !label.is_empty() && !is_id[label.key as usize] {
-            let (known, value) = (distinct.values.len(), distinct.add(label)?);
-            counts.resize(distinct.names.texts.len(), [0; 2]);
-            let [uses, values] = &mut counts[distinct.key(value)];
-            (*uses, *values, *found) = (*uses + 1, *values + usize::from(value == known), Some(value as u32));
+        for (column, &value) in self.values.iter_mut().zip(values) {
+            column[position] += sign * i128::from(value);
         }
+        Ok(position as u32)
     }
-    let is_per_sample = |[uses, values]: [usize; 2]| {
-        values > 1000 || values > 50 && 4 * values > uses || values > 8 && values == uses
-    };
-    found
-        .iter_mut()
-        .for_each(|it| *it = it.filter(|&value| !is_per_sample(counts[distinct.key(value as usize)])));
-    Ok(found)
 }
 
 pub fn flame(model: &Model) -> Result<Flame<'_>> {
-    let (mut tree, budget, mut flame) =
-        (model.call_tree(By::Definition)?, &mut model.budget(), Flame::default());
-    let (mut distinct, mut shown, mut sets) =
-        (Distinct::new(model)?, IndexSet::default(), IndexSet::default());
-    let mut values = menu_values(model, &mut distinct)?.into_iter();
-    let mut rows = memory::with_capacity(model.samples.len())?;
-    for (sample, &node) in model.samples.iter().zip(&tree.ends) {
-        let mut set = vec![u32::from(model.is_base(sample))];
-        for value in values.by_ref().take(sample.labels.len()).flatten() {
-            set.push(memory::intern(&mut shown, value)?);
-        }
-        let size = size_of_val(&*set);
-        let row = flame.rows.add((node, budget.intern(&mut sets, set, size)?), sample.values, 1, budget)?;
-        flame.lines.add((row, leaf_line(model, sample.stack)), sample.values, 1, budget)?;
-        rows.push(row);
-    }
-    for tick in model.ticks.iter() {
-        let (row, start) =
-            (rows[tick.stack[0] as usize], leaf_line(model, model.samples.get(tick.stack[0] as usize).stack));
-        flame.lines.add((row, start), tick.values, -1, budget)?;
-        flame.lines.add((row, tick.stack[1]), tick.values, 1, budget)?;
-    }
-    // The two sides of a difference have no clock in common.
-    if let Some(clock) =
-        Clock::of(model)?.filter(|clock| clock.length > 0 && sets.iter().all(|set| set[0] == 0))
-    {
-        let mut steps = (3..18).flat_map(|power| [1, 2, 5].map(|digit| digit * 10i64.pow(power)));
-        let step = steps.find(|step| clock.length / step < MAX_STEPS).unwrap_or(i64::MAX);
-        clock.each(&mut |sample, time, values| {
-            flame
-                .times
-                .add((rows[sample], (time / step).clamp(0, MAX_STEPS) as u32), values, 1, budget)
-                .map(drop)
-        })?;
-        flame.step = step;
-    }
-    let frames = &mut tree.frames;
-    for (group, origin) in origins(model, frames)?.into_iter().enumerate() {
-        let (name, file) = (frames.groups[group].name, frames.groups[group].file);
-        let owner = Owner::of(frames.names.get(file)).name();
-        budget.push(
-            &mut flame.definitions,
-            [name.into(), file.into(), frames.names.add(owner.into())?.into(), origin.line],
-        )?;
-    }
-    for value in shown {
-        let key = distinct.names.texts[distinct.key(value as usize)].clone();
-        flame.labels.push([key, distinct.text(value as usize)?]);
-    }
+    let mut tree = model.call_tree(By::Definition)?;
+    let budget = &mut model.budget();
+    let mut flame = Flame { notes: &model.tick_notes, ..Flame::default() };
+
+    let sample_rows = flame.add_samples(model, &tree.ends, budget)?;
+    flame.move_ticks_to_their_lines(model, &sample_rows, budget)?;
+    flame.add_timeline(model, &sample_rows, budget)?;
+    flame.add_definitions(model, &mut tree.frames, budget)?;
     (flame.frames, flame.depths) = tree.nodes.iter().map(|node| (node.group, node.depth)).unzip();
-    let (texts, label_sets) =
-        (memory::collect(tree.frames.names.texts.into_iter())?, memory::collect(sets.into_iter())?);
-    Ok(Flame { texts, label_sets, notes: &model.tick_notes, ..flame })
+    flame.texts = memory::collect(tree.frames.names.texts.into_iter())?;
+    Ok(flame)
 }
 
+impl<'a> Flame<'a> {
+    /// `nodes` has the node at which each sample ends. Returns each sample's position in `rows`.
+    fn add_samples(&mut self, model: &'a Model, nodes: &[u32], budget: &mut Budget) -> Result<Vec<u32>> {
+        let mut distinct = DistinctLabels::new(model)?;
+        let mut menu_labels = menu_labels(model, &mut distinct)?.into_iter();
+        let mut shown_labels = IndexSet::default();
+        let mut sets = IndexSet::default();
+        let mut sample_rows = memory::with_capacity(model.samples.len())?;
+        for (sample, &node) in model.samples.iter().zip(nodes) {
+            let mut set = vec![u32::from(model.is_base(sample))];
+            for label in menu_labels.by_ref().take(sample.labels.len()).flatten() {
+                set.push(memory::intern(&mut shown_labels, label)?);
+            }
+            let size = size_of_val(&*set);
+            let set = budget.intern(&mut sets, set, size)?;
+            let row = self.rows.add((node, set), sample.values, 1, budget)?;
+            self.lines.add((row, leaf_line(model, sample.stack)), sample.values, 1, budget)?;
+            sample_rows.push(row);
+        }
+
+        for label in shown_labels {
+            let key = distinct.names.texts[distinct.key(label as usize)].clone();
+            self.labels.push([key, distinct.text(label as usize)?]);
+        }
+        self.label_sets = memory::collect(sets.into_iter())?;
+        Ok(sample_rows)
+    }
+
+    /// A V8 sample is on the line where its function starts. Its ticks say where the time was really spent.
+    fn move_ticks_to_their_lines(
+        &mut self,
+        model: &Model,
+        sample_rows: &[u32],
+        budget: &mut Budget,
+    ) -> Result {
+        for tick in model.ticks.iter() {
+            let (sample, line) = (tick.stack[0] as usize, tick.stack[1]);
+            let row = sample_rows[sample];
+            let start = leaf_line(model, model.samples.get(sample).stack);
+            self.lines.add((row, start), tick.values, -1, budget)?;
+            self.lines.add((row, line), tick.values, 1, budget)?;
+        }
+        Ok(())
+    }
+
+    fn add_timeline(&mut self, model: &Model, sample_rows: &[u32], budget: &mut Budget) -> Result {
+        let Some(clock) = Clock::of(model)? else { return Ok(()) };
+        // The two sides of a difference have no clock in common.
+        let is_difference = self.label_sets.iter().any(|set| set[0] != 0);
+        if clock.length <= 0 || is_difference {
+            return Ok(());
+        }
+        let step = step_for(clock.length);
+        self.step = step;
+        clock.each(&mut |sample, time, values| {
+            let position = (time / step).clamp(0, MAX_STEPS) as u32;
+            self.times.add((sample_rows[sample], position), values, 1, budget).map(drop)
+        })
+    }
+
+    fn add_definitions(&mut self, model: &Model, frames: &mut FrameGroups, budget: &mut Budget) -> Result {
+        for (position, origin) in origins(model, frames)?.into_iter().enumerate() {
+            let group = frames.groups[position];
+            let owner = Owner::of(frames.names.get(group.file)).name();
+            let owner = frames.names.add(owner.into())?;
+            budget.push(
+                &mut self.definitions,
+                [group.name.into(), group.file.into(), owner.into(), origin.line],
+            )?;
+        }
+        Ok(())
+    }
+}
+
+/// The shortest round step, from a microsecond up, that cuts `length` into few enough. Both are in nanoseconds.
+fn step_for(length: i64) -> i64 {
+    let mut round_steps = (3..18).flat_map(|power| [1, 2, 5].map(|digit| digit * 10i64.pow(power)));
+    round_steps.find(|step| length / step < MAX_STEPS).unwrap_or(i64::MAX)
+}
+
+/// The line of a stack's innermost frame; 0 if unknown.
 fn leaf_line(model: &Model, stack: &[u32]) -> u32 {
     let line = stack.first().and_then(|&leaf| model.tables.profile.location[leaf as usize].line.first());
     line.and_then(|line| line.line.try_into().ok()).unwrap_or(0)
+}
+
+/// How one label key is used.
+#[derive(Clone, Copy, Default)]
+struct KeyUsage {
+    labels: usize,
+    distinct_values: usize,
+}
+
+impl KeyUsage {
+    /// A menu is of no use if it is very long, or if its values seldom repeat, as with ids.
+    fn is_worth_a_menu(self) -> bool {
+        let Self { labels, distinct_values } = self;
+        let is_too_long = distinct_values > 1000;
+        let seldom_repeats = distinct_values > 50 && 4 * distinct_values > labels;
+        let never_repeats = distinct_values > 8 && distinct_values == labels;
+        !(is_too_long || seldom_repeats || never_repeats)
+    }
+}
+
+/// For each label of each sample, its position in `distinct` if its key is worth a menu.
+fn menu_labels<'a>(model: &'a Model, distinct: &mut DistinctLabels<'a>) -> Result<Vec<Option<u32>>> {
+    let is_id_key = |key: &[u8]| ID_KEYS.iter().chain(&TIME_KEYS).any(|end| key.ends_with(end.as_bytes()));
+    let is_id = memory::collect(model.tables.profile.string_table.iter().map(|text| is_id_key(text)))?;
+
+    let mut usages = Vec::<KeyUsage>::new();
+    let mut positions = memory::filled(None, model.samples.labels().len())?;
+    for (label, slot) in model.samples.labels().iter().zip(&mut positions) {
+        if label.is_empty() || is_id[label.key as usize] {
+            continue;
+        }
+        let count_before = distinct.count();
+        let position = distinct.add(label)?;
+        usages.resize(distinct.names.texts.len(), KeyUsage::default());
+        let usage = &mut usages[distinct.key(position)];
+        usage.labels += 1;
+        usage.distinct_values += usize::from(position == count_before);
+        *slot = Some(position as u32);
+    }
+    for slot in &mut positions {
+        *slot = slot.filter(|&position| usages[distinct.key(position as usize)].is_worth_a_menu());
+    }
+    Ok(positions)
 }

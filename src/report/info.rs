@@ -2,21 +2,84 @@
 
 use std::borrow::Cow;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
-use super::Big;
-use crate::formats::{Opened, Section};
+use super::{Big, Question, Subject};
+use crate::Result;
 use crate::pprof::ValueType;
 use crate::profile::Tables;
 
-#[derive(Serialize)]
-pub struct SampleType<'a> {
-    r#type: Cow<'a, str>,
-    unit: Cow<'a, str>,
+/// What each of a sample's values measures.
+#[derive(Deserialize, TS)]
+pub struct SampleTypesRequest {}
+
+impl Question for SampleTypesRequest {
+    const NAME: &str = "sampleTypes";
+    type Answer<'a> = Vec<SampleType<'a>>;
+
+    fn answer(self, subject: Subject<'_>) -> Result<Vec<SampleType<'_>>> {
+        let tables = &subject.model.tables;
+        Ok(tables.sample_types.iter().map(|kind| SampleType::of(kind, tables)).collect())
+    }
 }
 
-#[derive(Serialize)]
-struct Counts {
+/// What was skipped or assumed while the profile was read.
+#[derive(Deserialize, TS)]
+pub struct WarningsRequest {}
+
+impl Question for WarningsRequest {
+    const NAME: &str = "warnings";
+    type Answer<'a> = &'a [String];
+
+    fn answer(self, subject: Subject<'_>) -> Result<&'_ [String]> {
+        Ok(&subject.origin.warnings)
+    }
+}
+
+/// The profile's format, header and sizes.
+#[derive(Deserialize, TS)]
+pub struct InfoRequest {}
+
+impl Question for InfoRequest {
+    const NAME: &str = "info";
+    type Answer<'a> = Info<'a>;
+
+    fn answer(self, subject: Subject<'_>) -> Result<Info<'_>> {
+        Ok(info(subject))
+    }
+}
+
+#[derive(Serialize, TS)]
+pub struct SampleType<'a> {
+    pub r#type: Cow<'a, str>,
+    pub unit: Cow<'a, str>,
+}
+
+impl<'a> SampleType<'a> {
+    fn of(kind: &ValueType, tables: &'a Tables) -> Self {
+        Self { r#type: tables.text(kind.r#type), unit: tables.text(kind.unit) }
+    }
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Info<'a> {
+    format: &'static str,
+    compression: Option<&'static str>,
+    counts: TableSizes,
+    time_nanos: Big,
+    duration_nanos: Big,
+    period_type: Option<SampleType<'a>>,
+    period: Big,
+    comments: Vec<Cow<'a, str>>,
+    label_keys: Vec<Cow<'a, str>>,
+    /// The parts of a file that has several.
+    sections: Vec<SectionSize<'a>>,
+}
+
+#[derive(Serialize, TS)]
+struct TableSizes {
     samples: usize,
     locations: usize,
     functions: usize,
@@ -24,35 +87,20 @@ struct Counts {
     strings: usize,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Info<'a> {
-    format: &'static str,
-    compression: Option<&'static str>,
-    counts: Counts,
-    time_nanos: Big,
-    duration_nanos: Big,
-    period_type: Option<SampleType<'a>>,
-    period: Big,
-    comments: Vec<Cow<'a, str>>,
-    label_keys: Vec<Cow<'a, str>>,
-    sections: &'a [Section],
+#[derive(Serialize, TS)]
+struct SectionSize<'a> {
+    name: &'a str,
+    entries: usize,
 }
 
-fn named<'a>(tables: &'a Tables, kind: &ValueType) -> SampleType<'a> {
-    SampleType { r#type: tables.text(kind.r#type), unit: tables.text(kind.unit) }
-}
-
-pub fn sample_types(tables: &Tables) -> Vec<SampleType<'_>> {
-    tables.sample_types.iter().map(|kind| named(tables, kind)).collect()
-}
-
-pub fn info(Opened { model, origin }: &Opened) -> Info<'_> {
-    let (tables, profile) = (&model.tables, &model.tables.profile);
+fn info(Subject { model, origin }: Subject<'_>) -> Info<'_> {
+    let tables = &model.tables;
+    let profile = &tables.profile;
+    let sections = origin.sections.iter();
     Info {
         format: origin.format,
         compression: origin.compression.map(|compression| compression.name()),
-        counts: Counts {
+        counts: TableSizes {
             samples: model.samples.len(),
             locations: profile.location.len(),
             functions: profile.function.len(),
@@ -61,10 +109,12 @@ pub fn info(Opened { model, origin }: &Opened) -> Info<'_> {
         },
         time_nanos: Big(profile.time_nanos.into()),
         duration_nanos: Big(profile.duration_nanos.into()),
-        period_type: profile.period_type.as_ref().map(|kind| named(tables, kind)),
+        period_type: profile.period_type.as_ref().map(|kind| SampleType::of(kind, tables)),
         period: Big(profile.period.into()),
         comments: profile.comment.iter().map(|&comment| tables.text(comment)).collect(),
         label_keys: model.label_keys(),
-        sections: &origin.sections,
+        sections: sections
+            .map(|section| SectionSize { name: &section.name, entries: section.entries })
+            .collect(),
     }
 }

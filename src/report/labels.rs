@@ -1,90 +1,135 @@
 //! Every label key, with its heaviest values.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
-use super::Big;
-use super::top::Sum;
+use super::rows::Sum;
+use super::{Big, Question, Subject};
 use crate::Result;
 use crate::memory::{self, IndexSet};
 use crate::pprof::Label;
 use crate::profile::{Model, Names};
 
-#[derive(Serialize)]
-pub struct Key<'a> {
+/// Every key that a sample with a value has.
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct LabelsRequest {
+    #[ts(optional)]
+    sample_type: Option<String>,
+    /// The most values for one key.
+    limit: usize,
+}
+
+impl Question for LabelsRequest {
+    const NAME: &str = "labels";
+    type Answer<'a> = Vec<LabelKey<'a>>;
+
+    fn answer(self, subject: Subject<'_>) -> Result<Vec<LabelKey<'_>>> {
+        labels(subject.model, subject.column(&self.sample_type)?, self.limit)
+    }
+}
+
+#[derive(Serialize, TS)]
+pub struct LabelKey<'a> {
     key: Cow<'a, str>,
     /// The sum over the samples that have it.
     total: Big,
     /// The number of values before the limit.
     count: usize,
+    /// Each value's text and sum, heaviest first.
     values: Vec<(Cow<'a, str>, Big)>,
 }
 
-/// The distinct labels of a model. No number is turned into text, since most are timestamps and ids.
-pub(super) struct Distinct<'a> {
-    pub names: Names<'a>,
-    /// The key and the string, and the unit and the number.
-    pub values: IndexSet<([u32; 3], i64)>,
-    pub firsts: Vec<&'a Label>,
+/// What tells one label from another. Texts are positions in [`Names`].
+#[derive(PartialEq, Eq, Hash)]
+struct Identity {
+    /// The key, the string and the unit, in an array since that is hashed in one step.
+    texts: [u32; 3],
+    number: i64,
 }
 
-impl<'a> Distinct<'a> {
+/// Numbers the distinct labels of a model. A number becomes text only when asked for, since most are timestamps
+/// and ids that nobody sees.
+pub(super) struct DistinctLabels<'a> {
+    pub names: Names<'a>,
+    identities: IndexSet<Identity>,
+    /// The first label that had each identity.
+    examples: Vec<&'a Label>,
+}
+
+impl<'a> DistinctLabels<'a> {
     pub fn new(model: &'a Model) -> Result<Self> {
-        Ok(Self { names: Names::new(model)?, values: IndexSet::default(), firsts: Vec::new() })
+        Ok(Self { names: Names::new(model)?, identities: IndexSet::default(), examples: Vec::new() })
     }
 
-    /// Its position in `values`.
+    pub fn count(&self) -> usize {
+        self.identities.len()
+    }
+
+    /// Returns the label's position, which all equal labels share.
     pub fn add(&mut self, label: &'a Label) -> Result<usize> {
-        let (unit, number) = if label.str == 0 { (label.num_unit, label.num) } else { (0, 0) };
+        let is_number = label.str == 0;
+        let (unit, number) = if is_number { (label.num_unit, label.num) } else { (0, 0) };
         let texts = [self.names.of(label.key)?, self.names.of(label.str)?, self.names.of(unit)?];
-        let position = memory::intern(&mut self.values, (texts, number))? as usize;
-        if position == self.firsts.len() {
-            memory::push(&mut self.firsts, label)?;
+        let position = memory::intern(&mut self.identities, Identity { texts, number })? as usize;
+        if position == self.examples.len() {
+            memory::push(&mut self.examples, label)?;
         }
         Ok(position)
     }
 
-    pub fn key(&self, value: usize) -> usize {
-        self.values[value].0[0] as usize
+    /// The position in `names` of a label's key.
+    pub fn key(&self, label: usize) -> usize {
+        let [key, ..] = self.identities[label].texts;
+        key as usize
     }
 
-    pub fn text(&mut self, value: usize) -> Result<Cow<'a, str>> {
-        let name = self.names.value_of(self.firsts[value])?.text;
-        Ok(self.names.texts[name as usize].clone())
+    /// A label's value as it reads.
+    pub fn text(&mut self, label: usize) -> Result<Cow<'a, str>> {
+        let text = self.names.value_of(self.examples[label])?.text;
+        Ok(self.names.texts[text as usize].clone())
     }
 }
 
-pub fn labels(model: &Model, column: usize, limit: usize) -> Result<Vec<Key<'_>>> {
-    let (mut distinct, mut sums, mut totals) = (Distinct::new(model)?, Vec::<Sum>::new(), Vec::<Sum>::new());
-    for (position, sample) in model.samples.iter().enumerate().filter(|it| it.1.values[column] != 0) {
+pub fn labels(model: &Model, column: usize, limit: usize) -> Result<Vec<LabelKey<'_>>> {
+    let mut distinct = DistinctLabels::new(model)?;
+    let mut label_sums = Vec::<Sum>::new();
+    let mut key_sums = Vec::<Sum>::new();
+    for (position, sample) in model.samples.iter().enumerate() {
+        let value = sample.values[column];
+        if value == 0 {
+            continue;
+        }
         for label in sample.labels.iter().filter(|label| !label.is_empty()) {
-            let value = distinct.add(label)?;
-            memory::reserve(&mut sums, 1)?;
-            sums.resize(distinct.values.len(), Sum::default());
-            totals.resize(distinct.names.texts.len(), Sum::default());
-            sums[value].add_once(position, sample.values[column]);
-            totals[distinct.key(value)].add_once(position, sample.values[column]);
+            let label = distinct.add(label)?;
+            memory::reserve(&mut label_sums, 1)?;
+            label_sums.resize(distinct.count(), Sum::default());
+            key_sums.resize(distinct.names.texts.len(), Sum::default());
+            label_sums[label].add_once(position, value);
+            key_sums[distinct.key(label)].add_once(position, value);
         }
     }
-    let mut by_key = memory::filled(Vec::new(), totals.len())?;
-    for (value, sum) in sums.iter().enumerate().filter(|it| it.1.value != 0) {
-        memory::push(&mut by_key[distinct.key(value)], (-sum.value.abs(), value))?;
+
+    // A heap gives the greatest first: the heaviest label, and among equals the earliest.
+    let mut labels_by_key = memory::filled(Vec::new(), key_sums.len())?;
+    for (label, sum) in label_sums.iter().enumerate().filter(|(_, sum)| sum.value != 0) {
+        memory::push(&mut labels_by_key[distinct.key(label)], (sum.value.abs(), Reverse(label)))?;
     }
+
     let mut keys = Vec::new();
-    for (key, values) in by_key.into_iter().enumerate().filter(|it| !it.1.is_empty()) {
-        let (count, mut heaviest) = (
-            values.len(),
-            std::collections::BinaryHeap::from_iter(values.into_iter().map(std::cmp::Reverse)),
-        );
-        let values = std::iter::from_fn(|| heaviest.pop())
-            .take(limit)
-            .map(|it| Ok((distinct.text(it.0.1)?, Big(sums[it.0.1].value))));
-        let values = values.collect::<Result<_>>()?;
-        memory::push(
-            &mut keys,
-            Key { key: distinct.names.texts[key].clone(), total: Big(totals[key].value), count, values },
-        )?;
+    for (key, labels) in labels_by_key.into_iter().enumerate().filter(|(_, labels)| !labels.is_empty()) {
+        let count = labels.len();
+        let mut heaviest = BinaryHeap::from(labels);
+        let mut values = Vec::new();
+        for (_, Reverse(label)) in std::iter::from_fn(|| heaviest.pop()).take(limit) {
+            values.push((distinct.text(label)?, Big(label_sums[label].value)));
+        }
+        let total = Big(key_sums[key].value);
+        memory::push(&mut keys, LabelKey { key: distinct.names.texts[key].clone(), total, count, values })?;
     }
     Ok(keys)
 }

@@ -2,53 +2,81 @@
 
 use std::borrow::Cow;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
-use super::{Big, top};
+use super::rows::{chosen_groups, frame_rows};
+use super::{Big, Question, Subject};
 use crate::Result;
 use crate::memory::{self, HashMap};
 use crate::profile::{By, FrameGroups, Group, Model};
 
-/// Texts are positions in [`Listing::texts`].
-#[derive(Serialize)]
-struct Definition {
+/// The lines of the chosen functions that have a value.
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ListingRequest {
+    #[ts(optional)]
+    sample_type: Option<String>,
+    /// The functions, as positions in the answer of `frameChoices` by function.
+    chosen: Vec<u32>,
+}
+
+impl Question for ListingRequest {
+    const NAME: &str = "listing";
+    type Answer<'a> = Listing<'a>;
+
+    fn needs_lines(&self) -> bool {
+        true
+    }
+
+    fn answer(self, subject: Subject<'_>) -> Result<Listing<'_>> {
+        listing(subject.model, subject.column(&self.sample_type)?, &self.chosen)
+    }
+}
+
+#[derive(Serialize, TS)]
+pub struct Listing<'a> {
+    definitions: Vec<ListedDefinition>,
+    /// The names, files and scripts of the definitions.
+    texts: Vec<Cow<'a, str>>,
+    /// Why some time is not on its line.
+    notes: Vec<Cow<'a, str>>,
+}
+
+/// One function in one place. Its texts are positions in the listing's `texts`.
+#[derive(Serialize, TS)]
+struct ListedDefinition {
     name: u32,
     file: u32,
-    origin: Origin,
+    origin: DefinitionOrigin,
     flat: Big,
     cum: Big,
     /// Each line's number, flat and cumulative value.
     lines: Vec<(i64, Big, Big)>,
 }
 
-#[derive(Clone, Copy, Default, Serialize)]
-pub(super) struct Origin {
-    /// Where it starts; 0 if unknown.
+/// Where a function's source is found.
+#[derive(Clone, Copy, Default, Serialize, TS)]
+pub(super) struct DefinitionOrigin {
+    /// The line that it starts on; 0 if unknown.
     pub line: i64,
-    /// What it was compiled into, whose source map may hold its text.
+    /// The script that it was compiled into, whose source map may hold its text.
     script: u32,
 }
 
-#[derive(Serialize)]
-pub struct Listing<'a> {
-    definitions: Vec<Definition>,
-    texts: Vec<Cow<'a, str>>,
-    notes: Vec<Cow<'a, str>>,
-}
-
-/// One for each group.
-pub(super) fn origins(model: &Model, frames: &mut FrameGroups) -> Result<Vec<Origin>> {
-    let (tables, mut origins) = (&model.tables, memory::filled(Origin::default(), frames.groups.len())?);
+/// The origin of each group. A function with no start line is taken to start at its first sampled line.
+pub(super) fn origins(model: &Model, frames: &mut FrameGroups) -> Result<Vec<DefinitionOrigin>> {
+    let tables = &model.tables;
+    let mut origins = memory::filled(DefinitionOrigin::default(), frames.groups.len())?;
     for (position, location) in (0..).zip(&tables.profile.location) {
         let script = frames.names.of(tables.mapping_of(location).map_or(0, |mapping| mapping.filename))?;
         for (line, &group) in location.line.iter().zip(frames.of(position)) {
             let origin = &mut origins[group as usize];
-            let start = tables.function(line.function_id).map_or(0, |function| function.start_line);
-            origin.line = [origin.line, if start > 0 { start } else { line.line }]
-                .into_iter()
-                .filter(|&it| it > 0)
-                .min()
-                .unwrap_or(0);
+            let declared = tables.function(line.function_id).map_or(0, |function| function.start_line);
+            let start = if declared > 0 { declared } else { line.line };
+            if start > 0 && (origin.line == 0 || start < origin.line) {
+                origin.line = start;
+            }
             origin.script = origin.script.max(script);
         }
     }
@@ -57,32 +85,33 @@ pub(super) fn origins(model: &Model, frames: &mut FrameGroups) -> Result<Vec<Ori
 
 /// `chosen` are positions among the choices of function names.
 pub fn listing<'a>(model: &'a Model, column: usize, chosen: &[u32]) -> Result<Listing<'a>> {
-    let ((mut frames, rows), (lines, line_rows)) =
-        (top::frames(model, column, By::Definition)?, top::frames(model, column, By::Line)?);
-    let (is_match, origins) = (top::among(model, chosen, &frames)?, origins(model, &mut frames)?);
-    let mut by_definition = HashMap::<u32, Vec<_>>::default();
-    let mut is_seen = memory::filled(false, line_rows.len())?;
+    let (mut frames, rows) = frame_rows(model, column, By::Definition)?;
+    let (lines, line_rows) = frame_rows(model, column, By::Line)?;
+    let is_chosen = chosen_groups(model, chosen, &frames)?;
+    let origins = origins(model, &mut frames)?;
+
+    let mut lines_by_definition = HashMap::<u32, Vec<_>>::default();
+    let mut is_listed = memory::filled(false, line_rows.len())?;
     for location in 0..model.tables.profile.location.len() as u32 {
-        for (&group, &line) in frames.of(location).iter().zip(lines.of(location)) {
-            let row = line_rows[line as usize];
-            if is_match[group as usize]
-                && !std::mem::replace(&mut is_seen[line as usize], true)
-                && (row.flat.0 != 0 || row.cum.0 != 0)
-            {
-                memory::push(
-                    by_definition.entry(group).or_default(),
-                    (lines.groups[line as usize].line, row.flat, row.cum),
-                )?;
+        for (&definition, &line) in frames.of(location).iter().zip(lines.of(location)) {
+            let line = line as usize;
+            let row = line_rows[line];
+            if is_chosen[definition as usize] && !is_listed[line] && row.has_value() {
+                is_listed[line] = true;
+                let listed = lines_by_definition.entry(definition).or_default();
+                memory::push(listed, (lines.groups[line].line, row.flat, row.cum))?;
             }
         }
     }
-    let definition = |(group, lines): (u32, Vec<_>)| {
-        let (Group { name, file, .. }, row) = (frames.groups[group as usize], rows[group as usize]);
-        Definition { name, file, origin: origins[group as usize], flat: row.flat, cum: row.cum, lines }
-    };
-    let definitions = memory::collect(by_definition.into_iter().map(definition))?;
+
+    let definitions = lines_by_definition.into_iter().map(|(definition, lines)| {
+        let definition = definition as usize;
+        let Group { name, file, .. } = frames.groups[definition];
+        let row = rows[definition];
+        ListedDefinition { name, file, origin: origins[definition], flat: row.flat, cum: row.cum, lines }
+    });
     Ok(Listing {
-        definitions,
+        definitions: memory::collect(definitions)?,
         texts: memory::collect(frames.names.texts.into_iter())?,
         notes: model.line_notes(),
     })

@@ -1,19 +1,65 @@
-//! Questions put to a model. Each answer is a struct whose JSON `js/native/types.d.ts` declares.
+//! Questions that are put to a profile, and their answers.
+//!
+//! To add one, write a request type that implements [`Question`] beside its report, and name it in
+//! [`each_question`]. `npm run generate` then writes the TypeScript of the request and of its answer.
 
 pub mod accounting;
 mod calls;
+mod choices;
 pub mod compare;
+mod encodings;
 mod flame;
 mod info;
 mod json;
 mod labels;
 mod listing;
+mod lookup;
+mod peek;
+mod question;
+mod ranking;
+mod rows;
 mod top;
+mod totals;
 
-pub use calls::{Direction, calls, peek};
+pub use calls::{Direction, calls};
 pub use flame::flame;
-pub use info::{info, sample_types};
-pub use json::{Big, to_json};
+pub use json::{Big, to_json, to_json_with};
 pub use labels::labels;
 pub use listing::listing;
-pub use top::{Ranking, Row, Sort, top};
+pub use peek::peek;
+pub use question::{Answer, Binary, Question, QuestionVisitor, Subject, ask};
+pub use ranking::{Ranking, Sort};
+pub use rows::Row;
+pub use top::top;
+
+/// Shows `visitor` every question that there is.
+pub fn each_question(visitor: &mut impl QuestionVisitor) {
+    visitor.visit::<calls::CalleesRequest>();
+    visitor.visit::<calls::CallersRequest>();
+    visitor.visit::<choices::FrameChoicesRequest>();
+    visitor.visit::<choices::HintRequest>();
+    visitor.visit::<choices::LabelChoicesRequest>();
+    visitor.visit::<encodings::FoldedRequest>();
+    visitor.visit::<encodings::PprofRequest>();
+    visitor.visit::<flame::FlameRequest>();
+    visitor.visit::<info::InfoRequest>();
+    visitor.visit::<info::SampleTypesRequest>();
+    visitor.visit::<info::WarningsRequest>();
+    visitor.visit::<labels::LabelsRequest>();
+    visitor.visit::<listing::ListingRequest>();
+    visitor.visit::<lookup::ColumnRequest>();
+    visitor.visit::<lookup::FunctionNamesRequest>();
+    visitor.visit::<lookup::FunctionRequest>();
+    visitor.visit::<lookup::LocationIdRequest>();
+    visitor.visit::<lookup::LocationRequest>();
+    visitor.visit::<lookup::SamplesRequest>();
+    visitor.visit::<lookup::StringIndexRequest>();
+    visitor.visit::<lookup::StringRequest>();
+    visitor.visit::<peek::PeekRequest>();
+    visitor.visit::<top::TopRequest>();
+    visitor.visit::<totals::SampleCountRequest>();
+    visitor.visit::<totals::SumRequest>();
+    visitor.visit::<totals::TotalRequest>();
+    visitor.visit::<totals::TotalsRequest>();
+    visitor.visit::<totals::WholeRequest>();
+}

@@ -10,6 +10,7 @@ macro_rules! emit {
 
 mod classes;
 mod declarations;
+mod questions;
 mod tables;
 mod tape;
 mod typescript;
@@ -134,6 +135,7 @@ fn files() -> Vec<(&'static str, String)> {
         ("js/generated/otel-schema.js", tables::schema(&OTEL)),
         ("js/generated/constants.js", shared),
         ("js/generated/lookalikes.js", tables::lookalikes()),
+        ("js/generated/questions.js", questions::binary_answers()),
         ("js/generated/rust-types.d.ts", typescript::rust_types()),
     ]
 }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use pprof_format_native::report::compare;
+use pprof_format_native::report::{Question, QuestionVisitor, compare, each_question};
 use ts_rs::{Config, TS, TypeVisitor};
 
 use super::NOTICE;
@@ -13,6 +13,7 @@ use super::NOTICE;
 /// The text of `js/generated/rust-types.d.ts`.
 pub fn rust_types() -> String {
     let mut types = Declarations::new();
+    each_question(&mut types);
     types.add::<compare::Subtraction>();
     types.add::<compare::GateSettings>();
     types.add::<compare::Comparison>();
@@ -23,12 +24,15 @@ pub fn rust_types() -> String {
 struct Declarations {
     config: Config,
     by_name: BTreeMap<String, String>,
+    /// The members of the interface `Questions`, by the question's name.
+    questions: BTreeMap<&'static str, String>,
 }
 
 impl Declarations {
     fn new() -> Self {
         // `JSON.parse` makes no bigints. A field that needs all 64 bits is a `Big`, or says `#[ts(type = ..)]`.
-        Self { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() }
+        let config = Config::new().with_large_int("number");
+        Self { config, by_name: BTreeMap::new(), questions: BTreeMap::new() }
     }
 
     fn add<T: TS + ?Sized + 'static>(&mut self) {
@@ -45,14 +49,36 @@ impl Declarations {
     }
 
     fn finish(self) -> String {
-        let declarations: Vec<_> = self.by_name.values().map(|declaration| lay_out(declaration)).collect();
-        format!("{NOTICE}\n\n{}", declarations.join("\n"))
+        let mut out = String::new();
+        emit!(out, "{NOTICE}\n");
+        emit!(out, "/** What each question to a reader takes, and what it gives. */");
+        emit!(out, "export interface Questions {{");
+        for (name, types) in &self.questions {
+            emit!(out, "  {name}: {types}");
+        }
+        emit!(out, "}}");
+        for declaration in self.by_name.values() {
+            out.push('\n');
+            out.push_str(&lay_out(declaration));
+        }
+        out
     }
 }
 
 impl TypeVisitor for Declarations {
     fn visit<T: TS + ?Sized + 'static>(&mut self) {
         self.add::<T>();
+    }
+}
+
+impl QuestionVisitor for Declarations {
+    fn visit<Q: Question>(&mut self) {
+        self.add::<Q>();
+        self.add::<Q::Answer<'static>>();
+        let request = Q::name(&self.config);
+        let answer = Q::Answer::name(&self.config);
+        let earlier = self.questions.insert(Q::NAME, format!("{{ request: {request}; answer: {answer} }}"));
+        assert!(earlier.is_none(), "two questions are named {}", Q::NAME);
     }
 }
 

@@ -9,6 +9,7 @@ use super::run::{Call, Run, Side, grain};
 use super::statistics::{ASSUMED_SPREAD, Estimate, Judge, mean};
 use crate::memory::{self, Budget};
 use crate::profile::{Model, common_factors, quote};
+use crate::report::info::SampleType;
 use crate::{Code, Error, Result};
 
 /// The comment that `record --no-inlining` gives a profile.
@@ -79,12 +80,6 @@ pub struct Elapsed {
 }
 
 #[derive(Serialize, TS)]
-pub struct SampleType {
-    r#type: String,
-    unit: String,
-}
-
-#[derive(Serialize, TS)]
 pub struct RunCounts {
     base: usize,
     next: usize,
@@ -93,7 +88,7 @@ pub struct RunCounts {
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Comparison {
-    sample_type: SampleType,
+    sample_type: SampleType<'static>,
     runs: RunCounts,
     regressed: bool,
     total: Estimate,
@@ -240,8 +235,8 @@ impl Gate {
             elapsed: self.elapsed(),
             confidence: judge.confidence(),
             sample_type: SampleType {
-                r#type: self.settings.sample_type.unwrap_or_default(),
-                unit: self.unit.unwrap_or_default(),
+                r#type: self.settings.sample_type.unwrap_or_default().into(),
+                unit: self.unit.unwrap_or_default().into(),
             },
             runs: RunCounts { base: runs[0], next: runs[1] },
             paired: self.pairing.pairs.into_iter().collect(),

@@ -1,7 +1,7 @@
 //! One profile, as pairing and comparing see it: its functions, and the tree of their calls.
 
 use crate::profile::{By, CallTree, FrameGroups, Group, Model, common_factors};
-use crate::report::top;
+use crate::report::rows::frame_rows;
 use crate::{Result, memory};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +42,7 @@ pub struct Run<'a> {
 
 impl<'a> Run<'a> {
     pub fn of(model: &'a Model, column: usize) -> Result<Self> {
-        let (_, rows) = top::frames(model, column, By::Definition)?;
+        let (_, rows) = frame_rows(model, column, By::Definition)?;
         let call_tree = model.call_tree(By::Definition)?;
         let flats = call_tree.flat_values(column)?;
         let CallTree { frames, nodes, .. } = call_tree;

@@ -1,0 +1,67 @@
+// What the reports have in common: two of their options, their rows and their notes.
+'use strict'
+
+const { checkInteger, checkString } = require('../arguments.js')
+
+/** @import * as Rust from '../generated/rust-types.js' */
+/** @import * as T from './types.js' */
+
+/**
+ * @param {unknown} name
+ * @returns {string | undefined} Undefined stands for the default sample type.
+ */
+function checkSampleType(name) {
+  return name === undefined ? undefined : checkString(name, 'sampleType')
+}
+
+/**
+ * @param {unknown} limit
+ * @returns {number} Finite, so that it survives JSON.
+ */
+function checkLimit(limit = Infinity) {
+  return Math.min(checkInteger(limit, 'limit', 0, Infinity), Number.MAX_SAFE_INTEGER)
+}
+
+/**
+ * A function's row, with its place if it has just one.
+ * @param {string[]} texts
+ * @param {Rust.Row} row
+ * @returns {T.TopRow}
+ */
+function toRow(texts, row) {
+  const name = texts[row.name]
+  const file = texts[row.file]
+  const flat = BigInt(row.flat)
+  const cum = BigInt(row.cum)
+  if (file) return { name, flat, cum, file, line: row.line }
+  if (row.files) return { name, flat, cum, files: row.files }
+  return { name, flat, cum }
+}
+
+/**
+ * Sorts rows in place by their weight without its sign, and then by name.
+ * @template {{ name: string }} Row
+ * @param {Row[]} rows
+ * @param {(row: Row) => bigint} weight
+ * @returns {Row[]}
+ */
+function heaviestFirst(rows, weight) {
+  /** @param {Row} row */
+  const size = row => Math.abs(Number(weight(row)))
+  return rows.sort((a, b) => size(b) - size(a) || Number(a.name > b.name) - Number(a.name < b.name))
+}
+
+/**
+ * The notes that are about one of some files. A note is one of the profile's comments, and starts with
+ * `FILE in `. Since a path may hold ` in ` too, each such place is tried.
+ * @param {string[]} notes
+ * @param {string[]} files
+ * @returns {string[]}
+ */
+function notesOn(notes, files) {
+  if (notes.length === 0) return []
+  const shown = new Set(files)
+  return notes.filter(note => Array.from(note.matchAll(/ in /g)).some(({ index }) => shown.has(note.slice(0, index))))
+}
+
+module.exports = { checkLimit, checkSampleType, heaviestFirst, notesOn, toRow }
