@@ -1,3 +1,5 @@
+//! Prepares the addon's linking, and works out the hash by which the loader knows a stale binary.
+
 use std::path::Path;
 use std::{env, fs, io};
 
@@ -18,15 +20,8 @@ const SHARED: &[&str] = &[
     "src/schema/tape_out.rs",
 ];
 
-fn gather(path: &Path, text: &mut String) -> io::Result<()> {
-    if path.is_file() {
-        let is_source = path.extension().is_some_and(|kind| kind == "rs" || kind == "ts");
-        return if is_source { fs::read_to_string(path).map(|more| *text += &more) } else { Ok(()) };
-    }
-    let mut entries = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-    entries.sort();
-    entries.iter().try_for_each(|entry| gather(entry, text))
-}
+const FNV_OFFSET_BASIS: u32 = 0x811c_9dc5;
+const FNV_PRIME: u32 = 0x0100_0193;
 
 fn main() -> io::Result<()> {
     #[cfg(feature = "node")]
@@ -37,13 +32,31 @@ fn main() -> io::Result<()> {
         println!("cargo::rustc-cdylib-link-arg=-Wl,-install_name,@rpath/pprof-format-native.node");
     }
 
+    let out_dir = env::var_os("OUT_DIR").unwrap_or_default();
+    fs::write(Path::new(&out_dir).join("layout_hash"), layout_hash()?.to_string())
+}
+
+/// The FNV-1a hash of the version and of all that is [`SHARED`].
+fn layout_hash() -> io::Result<u32> {
     let mut text = env!("CARGO_PKG_VERSION").to_owned();
     for path in SHARED {
         println!("cargo::rerun-if-changed={path}");
-        gather(Path::new(path), &mut text)?;
+        append_sources(Path::new(path), &mut text)?;
     }
-    // FNV-1a, without white space, which depends on the checkout.
-    let mix = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
-    let hash = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).fold(0x811c_9dc5, mix);
-    fs::write(Path::new(&env::var_os("OUT_DIR").unwrap_or_default()).join("layout_hash"), hash.to_string())
+    // White space is left out, since line endings depend on the checkout.
+    let bytes = text.bytes().filter(|byte| !byte.is_ascii_whitespace());
+    Ok(bytes.fold(FNV_OFFSET_BASIS, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(FNV_PRIME)))
+}
+
+/// Appends a source file, or all those in a folder in the order of their names.
+fn append_sources(path: &Path, text: &mut String) -> io::Result<()> {
+    if path.is_file() {
+        if path.extension().is_some_and(|extension| extension == "rs" || extension == "ts") {
+            text.push_str(&fs::read_to_string(path)?);
+        }
+        return Ok(());
+    }
+    let mut entries = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    entries.sort();
+    entries.iter().try_for_each(|entry| append_sources(entry, text))
 }

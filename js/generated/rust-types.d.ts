@@ -67,14 +67,17 @@ export type ColumnRequest = {
   sampleType?: string
 }
 
+/** The verdict on two sets of runs. */
 export type Comparison = {
   sampleType: SampleType
   runs: RunCounts
+  /** Whether the total or any row has. */
   regressed: boolean
   total: Estimate
   /** Those that regressed come first, and then the largest changes. */
   rows: Array<JudgedFunction>
   callers: Array<Caller>
+  /** The functions that were taken for one although their name or file differs. */
   paired: Array<Pair>
   elapsed?: Elapsed
   /** The share of intervals that hold the true change. */
@@ -99,7 +102,7 @@ export type Elapsed = {
   change: number
 }
 
-/** Means for one run. The true change is between `low` and `high`. */
+/** A change between the sides, in means for one run. The true change is between `low` and `high`. */
 export type Estimate = {
   base: number
   next: number
@@ -139,10 +142,12 @@ export type FunctionRequest = {
   id: bigint
 }
 
+/** The settings of a comparison. */
 export type GateSettings = {
   sampleType?: string
-  /** A share of the base total. */
+  /** The growth that counts as a regression, as a share of the base total. */
   failAbove: number
+  /** Whether every run is scaled to the base's mean total, so that only shares are compared. */
   normalize: boolean
   /** Whether the values are taken as they are, with no allowance for noise. */
   exact: boolean
@@ -171,6 +176,7 @@ export type Info = {
 /** The profile's format, header and sizes. */
 export type InfoRequest = Record<symbol, never>
 
+/** A function, with the change of its flat value. */
 export type JudgedFunction = {
   name: string
   file: string
@@ -287,6 +293,7 @@ export type PeekRequest = {
   limit: number
 }
 
+/** A function's name, and where it is. */
 export type Place = {
   name: string
   file: string
@@ -309,6 +316,7 @@ export type Ranking = {
   notes: Array<string>
 }
 
+/** Why two functions that differ in name or file were taken for one. */
 export type Reason = "renamed" | "moved" | "rehashed"
 
 /**
@@ -328,6 +336,7 @@ export type Row = {
   cum: Big
 }
 
+/** How many runs of each side were compared. */
 export type RunCounts = {
   base: number
   next: number
@@ -367,6 +376,7 @@ export type StringRequest = {
   index: bigint
 }
 
+/** The settings of a difference. */
 export type Subtraction = {
   /** Whether the base's samples get a label, and so stay apart from the others. */
   markBase: boolean

@@ -12,6 +12,7 @@ use crate::memory::{Budget, HashMap, IndexSet};
 use crate::report::compare::{self, Gate, GateSettings, Side, Subtraction};
 use crate::report::to_json;
 
+/// What either entry takes. `Settings` is its own part, whose TypeScript is generated.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Request<Settings> {
@@ -28,6 +29,7 @@ impl<Settings> Request<Settings> {
     }
 }
 
+/// The second source minus the first.
 fn subtract(sources: &[&Source], request: &Request<Subtraction>) -> Result<Reader> {
     let options = request.options();
     let next = formats::open(sources[1], &options).map_err(|error| error.within("next"))?;
@@ -39,6 +41,7 @@ fn subtract(sources: &[&Source], request: &Request<Subtraction>) -> Result<Reade
     Ok(reader::hand_over(Opened { model, origin: Origin { warnings, ..Origin::default() } }.into()))
 }
 
+/// The JSON of a `Comparison`. The gate takes the next runs first.
 fn judge(sources: &[&Source], request: &Request<GateSettings>) -> Result<Output> {
     let options = request.options();
     let mut gate = Gate::new(request.settings.clone(), options.max_memory);

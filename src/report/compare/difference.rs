@@ -9,6 +9,7 @@ use crate::Result;
 use crate::memory;
 use crate::profile::{Merger, Model, Redefinition, Role, quote};
 
+/// The settings of a difference.
 #[derive(Clone, Copy, Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Subtraction {
@@ -23,27 +24,29 @@ pub struct Subtraction {
     pub next_runs: u32,
 }
 
-/// `next` less `base`, and what was assumed on the way.
+/// `next` minus `base`, and warnings about what was assumed on the way.
 pub fn difference(
     base: &Model,
     next: &Model,
-    how: Subtraction,
+    settings: Subtraction,
     max_memory: usize,
 ) -> Result<(Model, Vec<String>)> {
     let mean = |model: &Model, runs| (runs > 1).then(|| model.mean_of(runs)).transpose();
-    let (base_mean, next_mean) = (mean(base, how.base_runs)?, mean(next, how.next_runs)?);
-    let (base, next) = (base_mean.as_ref().unwrap_or(base), next_mean.as_ref().unwrap_or(next));
+    let base_mean = mean(base, settings.base_runs)?;
+    let next_mean = mean(next, settings.next_runs)?;
+    let base = base_mean.as_ref().unwrap_or(base);
+    let next = next_mean.as_ref().unwrap_or(next);
 
-    let mut pairing = Pairing::new(how.follow_renames, max_memory);
+    let mut pairing = Pairing::new(settings.follow_renames, max_memory);
     let renamed_base = in_terms_of(base, next, &mut pairing)?;
     let mut warnings: Vec<_> = pairing.pairs.iter().map(describe).collect();
-    let normalized = how.normalize.then(|| next.normalized(base)).transpose()?;
+    let normalized = settings.normalize.then(|| next.normalized(base)).transpose()?;
 
     // The next profile goes first, so that its order of sample types is kept.
     let mut merger = Merger::new(max_memory);
-    let added = merger.add(normalized.as_ref().map_or(next, |(model, _)| model), Role::Add);
-    added.map_err(|error| error.within("next"))?;
-    let role = if how.mark_base { Role::SubtractMarked } else { Role::Subtract };
+    let scaled_next = normalized.as_ref().map_or(next, |(model, _)| model);
+    merger.add(scaled_next, Role::Add).map_err(|error| error.within("next"))?;
+    let role = if settings.mark_base { Role::SubtractMarked } else { Role::Subtract };
     merger.add(renamed_base.as_ref().unwrap_or(base), role).map_err(|error| error.within("base"))?;
     warnings.extend(normalized.into_iter().flat_map(|(_, warnings)| warnings));
     Ok((merger.finish()?, warnings))
@@ -51,22 +54,19 @@ pub fn difference(
 
 /// `base` with the names and places that its functions have in `next`. `None` if none of them differs.
 fn in_terms_of(base: &Model, next: &Model, pairing: &mut Pairing) -> Result<Option<Model>> {
-    let (Some(base_column), Some(next_column)) =
-        (base.tables.default_sample_type(), next.tables.default_sample_type())
-    else {
-        return Ok(None);
-    };
+    let Some(base_column) = base.tables.default_sample_type() else { return Ok(None) };
+    let Some(next_column) = next.tables.default_sample_type() else { return Ok(None) };
     pairing.add(&Run::of(next.without_idle()?.as_ref().unwrap_or(next), next_column)?, Side::Next)?;
-    let busy = base.without_idle()?;
-    let run = Run::of(busy.as_ref().unwrap_or(base), base_column)?;
+    let busy_base = base.without_idle()?;
+    let run = Run::of(busy_base.as_ref().unwrap_or(base), base_column)?;
     let identities = pairing.add(&run, Side::Base)?;
 
     let mut changes = memory::filled(None, run.frames.groups.len())?;
     let mut budget = base.budget();
     for (function, identity) in run.functions.iter().zip(identities) {
         let place = &pairing.places[identity as usize];
-        let (name, file) =
-            (run.frames.names.get(function.group.name), run.frames.names.get(function.group.file));
+        let name = run.frames.names.get(function.group.name);
+        let file = run.frames.names.get(function.group.file);
         let knows_lines = place.line > 0 && function.group.line > 0;
         let lines_down = if knows_lines { place.line - function.group.line } else { 0 };
         if place.name != name || place.file != file || lines_down != 0 {
@@ -78,6 +78,7 @@ fn in_terms_of(base: &Model, next: &Model, pairing: &mut Pairing) -> Result<Opti
     changes.iter().any(Option::is_some).then(|| base.redefined(&run.frames, &changes)).transpose()
 }
 
+/// The warning that tells the user of a pair.
 fn describe(Pair { base, next, reason }: &Pair) -> String {
     let (name, file) = (quote(&next.name), quote(&next.file));
     match reason {

@@ -1,10 +1,11 @@
-//! Whether the runs of a program got heavier.
+//! Decides whether the runs of a program got heavier, as a gate in CI does.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use ts_rs::TS;
 
 use super::callers::{WeightedTree, find_holders};
-use super::pairing::{Identity, Pair, Pairing, Place};
+use super::comparison::{Caller, Comparison, Elapsed, JudgedFunction, RunCounts};
+use super::pairing::{Identity, Pairing};
 use super::run::{Call, Run, Side, grain};
 use super::statistics::{ASSUMED_SPREAD, Estimate, Judge, mean};
 use crate::memory::{self, Budget};
@@ -17,14 +18,20 @@ pub const NO_INLINING: &str = "v8:no-inlining";
 
 /// A base run that has this many times the middle run's total was disturbed, and would only hide growth.
 const DISTURBED: f64 = 2.0;
+/// With fewer base runs than this, a disturbed one cannot be told from the usual ones.
+const LEAST_RUNS_TO_DROP_ONE: usize = 4;
+/// With fewer runs on a side than this, the user is warned that their spread is a guess.
+const LEAST_RUNS_FOR_SPREAD: usize = 3;
 
+/// The settings of a comparison.
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct GateSettings {
     #[ts(optional)]
     pub sample_type: Option<String>,
-    /// A share of the base total.
+    /// The growth that counts as a regression, as a share of the base total.
     pub fail_above: f64,
+    /// Whether every run is scaled to the base's mean total, so that only shares are compared.
     pub normalize: bool,
     /// Whether the values are taken as they are, with no allowance for noise.
     pub exact: bool,
@@ -33,6 +40,7 @@ pub struct GateSettings {
 /// What is kept of a run. Values are in the unit of the first run, and leave out idle time.
 struct Measured {
     total: f64,
+    /// What one observation by the profiler is worth.
     grain: f64,
     /// In nanoseconds, idle time included. 0 if the profile does not tell.
     elapsed: f64,
@@ -40,79 +48,33 @@ struct Measured {
     tree: Vec<Call>,
 }
 
-/// Takes one run at a time, those of the next side first.
+/// A comparison in progress. It takes one run at a time, those of the next side first.
 pub struct Gate {
     settings: GateSettings,
+    /// The unit of the first run.
     unit: Option<String>,
     pairing: Pairing,
     /// By identity: the line with the most flat value, and that value.
     hot_lines: Vec<(i64, f64)>,
     base: Vec<Measured>,
     next: Vec<Measured>,
+    /// Whether any run was recorded with inlining on.
     may_have_inlined: bool,
     budget: Budget,
 }
 
-#[derive(Serialize, TS)]
-pub struct JudgedFunction {
-    #[serde(flatten)]
-    place: Place,
-    #[serde(flatten)]
-    estimate: Estimate,
-}
-
-/// A function whose callees hold growth that no row shows. The values leave out the rows that regressed.
-#[derive(Serialize, TS)]
-pub struct Caller {
-    #[serde(flatten)]
-    place: Place,
-    base: f64,
-    next: f64,
-    change: f64,
-}
-
-/// The mean length of a run, in nanoseconds.
-#[derive(Serialize, TS)]
-pub struct Elapsed {
-    base: f64,
-    next: f64,
-    change: f64,
-}
-
-#[derive(Serialize, TS)]
-pub struct RunCounts {
-    base: usize,
-    next: usize,
-}
-
-#[derive(Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct Comparison {
-    sample_type: SampleType<'static>,
-    runs: RunCounts,
-    regressed: bool,
-    total: Estimate,
-    /// Those that regressed come first, and then the largest changes.
-    rows: Vec<JudgedFunction>,
-    callers: Vec<Caller>,
-    paired: Vec<Pair>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
-    elapsed: Option<Elapsed>,
-    /// The share of intervals that hold the true change.
-    confidence: f64,
-    /// Whether a row that regressed may hold the time of a function that V8 inlined into it.
-    may_blame_caller: bool,
-    warnings: Vec<String>,
-}
-
-/// What a model says of its length, or else all its time.
+/// A run's length in nanoseconds: the duration that it states, or else the sum of its wall time.
 fn elapsed(model: &Model, column: usize) -> f64 {
-    let unit = model.tables.text(model.tables.sample_types[column].unit);
-    let is_wall = model.tables.bytes(model.tables.sample_types[column].r#type) == b"wall";
-    match (model.tables.profile.duration_nanos, common_factors(&unit, "ns")) {
-        (..=0, Some((nanoseconds, _))) if is_wall => model.total(column) as f64 * nanoseconds as f64,
-        (duration, _) => duration.max(0) as f64,
+    let tables = &model.tables;
+    if tables.profile.duration_nanos > 0 {
+        return tables.profile.duration_nanos as f64;
+    }
+    let kind = &tables.sample_types[column];
+    match common_factors(&tables.text(kind.unit), "ns") {
+        Some((nanoseconds, _)) if tables.bytes(kind.r#type) == b"wall" => {
+            model.total(column) as f64 * nanoseconds as f64
+        }
+        _ => 0.0,
     }
 }
 
@@ -135,8 +97,8 @@ impl Gate {
         }
     }
 
-    pub fn add(&mut self, whole: &Model, side: Side) -> Result {
-        let tables = &whole.tables;
+    pub fn add(&mut self, model: &Model, side: Side) -> Result {
+        let tables = &model.tables;
         let column = tables.column(self.settings.sample_type.as_deref())?;
         let kind = &tables.sample_types[column];
         self.settings.sample_type.get_or_insert_with(|| tables.text(kind.r#type).into());
@@ -144,18 +106,22 @@ impl Gate {
         self.may_have_inlined |=
             !tables.profile.comment.iter().any(|&comment| tables.text(comment) == NO_INLINING);
 
-        let busy = whole.without_idle()?;
-        let busy = busy.as_ref().unwrap_or(whole);
+        let busy = model.without_idle()?;
+        let busy = busy.as_ref().unwrap_or(model);
         let by_line = busy.with_lines()?;
         let run = Run::of(by_line.as_ref().unwrap_or(busy), column)?;
         let identities = self.pairing.add(&run, side)?;
 
         self.hot_lines.resize(self.pairing.places.len(), (0, 0.0));
         let mut flats = Vec::new();
-        for (function, &identity) in run.functions.iter().zip(&identities).filter(|(it, _)| it.flat != 0.0) {
-            let hottest = &mut self.hot_lines[identity as usize];
-            if side == Side::Next && function.flat.abs() > hottest.1 {
-                *hottest = (function.hot_line, function.flat.abs());
+        for (function, &identity) in run.functions.iter().zip(&identities) {
+            if function.flat == 0.0 {
+                continue;
+            }
+            let (hot_line, hot_value) = &mut self.hot_lines[identity as usize];
+            if side == Side::Next && function.flat.abs() > *hot_value {
+                *hot_line = function.hot_line;
+                *hot_value = function.flat.abs();
             }
             self.budget.push(&mut flats, (identity, factor * function.flat))?;
         }
@@ -167,7 +133,7 @@ impl Gate {
         }
         let total = factor * busy.total(column) as f64;
         let grain = factor * grain(busy, column);
-        let measured = Measured { total, grain, elapsed: elapsed(whole, column), flats, tree };
+        let measured = Measured { total, grain, elapsed: elapsed(model, column), flats, tree };
         self.budget.push(if side == Side::Base { &mut self.base } else { &mut self.next }, measured)
     }
 
@@ -185,38 +151,23 @@ impl Gate {
 
     pub fn finish(mut self) -> Result<Comparison> {
         let mut warnings = Vec::from_iter(self.drop_disturbed_base_runs());
-        let runs = [self.base.len(), self.next.len()];
+        let runs = RunCounts { base: self.base.len(), next: self.next.len() };
         let base_total = mean_of(&self.base, |run| run.total);
-        if base_total <= 0.0 {
-            let cause = "the base has no samples apart from idle time, so there is nothing to compare with";
-            return Err(Error::invalid(cause));
-        }
-        if self.next.iter().all(|run| run.total == 0.0) {
-            let cause = "the next runs have no samples apart from idle time, so there is nothing to compare";
-            return Err(Error::invalid(cause));
-        }
+        self.ensure_both_sides_have_samples(base_total)?;
         let limit = self.settings.fail_above * base_total;
-        let scale = |run: &Measured| {
-            if self.settings.normalize && run.total > 0.0 { base_total / run.total } else { 1.0 }
-        };
 
-        // A row for each function and one for the total, each with a value for every run, the base's first.
-        let (function_count, run_count) = (self.pairing.places.len(), runs[0] + runs[1]);
-        self.budget.charge((function_count + 1).saturating_mul(run_count * size_of::<f64>()))?;
-        let mut values = memory::filled(0.0, (function_count + 1) * run_count)?;
-        for (position, run) in self.base.iter().chain(&self.next).enumerate() {
-            for &(identity, flat) in &run.flats {
-                values[identity as usize * run_count + position] += scale(run) * flat;
+        let values = self.tabulate(base_total)?;
+        let sides = || values.chunks(runs.base + runs.next).map(|row| row.split_at(runs.base));
+        let grain = mean_of(&self.base, |run| self.scale(run, base_total) * run.grain);
+        let judge = Judge::new(limit, grain, [runs.base, runs.next], sides().map(|(base, _)| base));
+        let mut estimates = memory::collect(sides().map(|(base, next)| {
+            if self.settings.exact {
+                Estimate::exact(mean(base), mean(next), limit)
+            } else {
+                judge.estimate(base, next)
             }
-            values[function_count * run_count + position] = scale(run) * run.total;
-        }
-        let sides = || values.chunks(run_count).map(|row| row.split_at(runs[0]));
-        let grain = mean_of(&self.base, |run| scale(run) * run.grain);
-        let judge = Judge::new(limit, grain, runs, sides().map(|(base, _)| base));
-        let mut estimates = memory::collect(sides().map(|(base, next)| match self.settings.exact {
-            true => Estimate::exact(mean(base), mean(next), limit),
-            false => judge.estimate(base, next),
         }))?;
+        // The last row is the total's. Scaled runs all have the same total, so there is nothing to judge in it.
         let measured_total = estimates.pop().filter(|_| !self.settings.normalize);
         let total = measured_total.unwrap_or(Estimate::exact(base_total, base_total, limit));
 
@@ -226,7 +177,7 @@ impl Gate {
         let regressed = total.regressed || regressions().next().is_some();
         if !self.settings.exact {
             let highest = rows.iter().map(|row| row.estimate.high).fold(total.high, f64::max);
-            let blur = judge.sampling_margin(base_total, runs[0]);
+            let blur = judge.sampling_margin(base_total, runs.base);
             warnings.extend(too_few_runs(runs));
             warnings.extend(too_little_to_tell(blur, (!regressed).then_some(highest), limit, base_total));
         }
@@ -238,7 +189,7 @@ impl Gate {
                 r#type: self.settings.sample_type.unwrap_or_default().into(),
                 unit: self.unit.unwrap_or_default().into(),
             },
-            runs: RunCounts { base: runs[0], next: runs[1] },
+            runs,
             paired: self.pairing.pairs.into_iter().collect(),
             regressed,
             total,
@@ -248,12 +199,45 @@ impl Gate {
         })
     }
 
-    /// Returns a warning if there were any.
+    fn ensure_both_sides_have_samples(&self, base_total: f64) -> Result {
+        if base_total <= 0.0 {
+            let cause = "the base has no samples apart from idle time, so there is nothing to compare with";
+            return Err(Error::invalid(cause));
+        }
+        if self.next.iter().all(|run| run.total == 0.0) {
+            let cause = "the next runs have no samples apart from idle time, so there is nothing to compare";
+            return Err(Error::invalid(cause));
+        }
+        Ok(())
+    }
+
+    /// What a run's values are multiplied by. It is 1 unless the runs are normalized.
+    fn scale(&self, run: &Measured, base_total: f64) -> f64 {
+        if self.settings.normalize && run.total > 0.0 { base_total / run.total } else { 1.0 }
+    }
+
+    /// A row for each function and then one for the total. Each has a value for every run, the base's first.
+    fn tabulate(&mut self, base_total: f64) -> Result<Vec<f64>> {
+        let function_count = self.pairing.places.len();
+        let run_count = self.base.len() + self.next.len();
+        self.budget.charge((function_count + 1).saturating_mul(run_count * size_of::<f64>()))?;
+        let mut values = memory::filled(0.0, (function_count + 1) * run_count)?;
+        for (position, run) in self.base.iter().chain(&self.next).enumerate() {
+            let scale = self.scale(run, base_total);
+            for &(identity, flat) in &run.flats {
+                values[identity as usize * run_count + position] += scale * flat;
+            }
+            values[function_count * run_count + position] = scale * run.total;
+        }
+        Ok(values)
+    }
+
+    /// Drops the base runs that took far longer than the others, and returns a warning if there were any.
     fn drop_disturbed_base_runs(&mut self) -> Option<String> {
         let mut totals: Vec<_> = self.base.iter().map(|run| run.total).collect();
         totals.sort_by(f64::total_cmp);
         let middle = totals[totals.len() / 2];
-        if totals.len() < 4 || middle <= 0.0 || self.settings.normalize {
+        if totals.len() < LEAST_RUNS_TO_DROP_ONE || middle <= 0.0 || self.settings.normalize {
             return None;
         }
         self.base.retain(|run| run.total <= DISTURBED * middle);
@@ -275,24 +259,27 @@ impl Gate {
                 runs.iter().map(|run| WeightedTree { calls: &run.tree, weight: sign / runs.len() as f64 }),
             );
         }
-        let is_named = memory::collect(estimates.iter().map(|estimate| estimate.regressed))?;
-        let callers = find_holders(&trees, &is_named, limit)?.into_iter().map(|(identity, held)| Caller {
-            place: self.pairing.places[identity as usize].clone(),
-            base: held.base,
-            next: held.next,
-            change: held.next - held.base,
-        });
+        let has_regressed = memory::collect(estimates.iter().map(|estimate| estimate.regressed))?;
+        let callers =
+            find_holders(&trees, &has_regressed, limit)?.into_iter().map(|(identity, held)| Caller {
+                place: self.pairing.places[identity as usize].clone(),
+                base: held.base,
+                next: held.next,
+                change: held.next - held.base,
+            });
         Ok(callers.collect())
     }
 
+    /// The functions that have a value on either side: regressions first, then the largest changes.
     fn take_rows(&mut self, estimates: Vec<Estimate>) -> Result<Vec<JudgedFunction>> {
         let places = std::mem::take(&mut self.pairing.places).into_iter().zip(&self.hot_lines);
-        let mut rows = memory::collect(places.zip(estimates).map(|((place, &(hot_line, _)), estimate)| {
-            JudgedFunction {
-                place: Place { line: if hot_line > 0 { hot_line } else { place.line }, ..place },
-                estimate,
+        let mut rows = memory::with_capacity(estimates.len())?;
+        for ((mut place, &(hot_line, _)), estimate) in places.zip(estimates) {
+            if hot_line > 0 {
+                place.line = hot_line;
             }
-        }))?;
+            rows.push(JudgedFunction { place, estimate });
+        }
         rows.retain(|row| row.estimate.base != 0.0 || row.estimate.next != 0.0);
         rows.sort_by(|JudgedFunction { estimate: a, .. }, JudgedFunction { estimate: b, .. }| {
             let by_change = b.change.abs().total_cmp(&a.change.abs());
@@ -306,22 +293,27 @@ fn mean_of(runs: &[Measured], value: impl Fn(&Measured) -> f64) -> f64 {
     runs.iter().map(value).sum::<f64>() / runs.len() as f64
 }
 
-fn too_few_runs(runs: [usize; 2]) -> Option<String> {
-    let assumed = match runs.contains(&1) {
-        true => format!(", so a lone run is taken to vary by {}%", 100.0 * ASSUMED_SPREAD),
-        false => String::new(),
+fn too_few_runs(runs: RunCounts) -> Option<String> {
+    let fewest = runs.base.min(runs.next);
+    if fewest >= LEAST_RUNS_FOR_SPREAD {
+        return None;
+    }
+    let assumed = match fewest {
+        1 => format!(", so a lone run is taken to vary by {}%", 100.0 * ASSUMED_SPREAD),
+        _ => String::new(),
     };
-    let are_few = runs.iter().any(|&count| count < 3);
-    are_few.then(|| format!("too few runs to tell how much they vary{assumed}; give five a side"))
+    Some(format!("too few runs to tell how much they vary{assumed}; give five a side"))
 }
 
+/// A warning if the runs could hide growth past the limit.
 /// `blur` is the total's margin from sampling alone. `highest` is the greatest high end, if nothing regressed.
 fn too_little_to_tell(blur: f64, highest: Option<f64>, limit: f64, base_total: f64) -> Option<String> {
     let percent = |value: f64| format!("{:.1}%", 100.0 * value / base_total);
     if blur > limit && limit > 0.0 {
         let (limit, blur) = (percent(limit), percent(blur));
         return Some(format!(
-            "too few samples to tell a change of {limit}: sampling alone blurs the total by {blur}; record for longer"
+            "too few samples to tell a change of {limit}: sampling alone blurs the total by {blur}; \
+             record for longer"
         ));
     }
     let growth = percent(highest.filter(|&highest| highest > limit)?);

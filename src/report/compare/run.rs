@@ -4,6 +4,7 @@ use crate::profile::{By, CallTree, FrameGroups, Group, Model, common_factors};
 use crate::report::rows::frame_rows;
 use crate::{Result, memory};
 
+/// The version that a run belongs to: the old one or the new one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     Base,
@@ -55,9 +56,14 @@ impl<'a> Run<'a> {
             let Some(row) = rows.get(node.group as usize) else { continue };
             let function = *function_of_group[node.group as usize].get_or_insert(functions.len() as u32);
             if function as usize == functions.len() {
-                let (group, position) = (frames.groups[node.group as usize], node.group);
-                let (flat, cum) = (row.flat.0 as f64, row.cum.0 as f64);
-                memory::push(&mut functions, Function { group, position, hot_line: row.line, flat, cum })?;
+                let new = Function {
+                    group: frames.groups[node.group as usize],
+                    position: node.group,
+                    hot_line: row.line,
+                    flat: row.flat.0 as f64,
+                    cum: row.cum.0 as f64,
+                };
+                memory::push(&mut functions, new)?;
             }
             tree.push(Call { function, depth: node.depth, flat: flat as f64 });
         }
@@ -76,17 +82,23 @@ impl<'a> Run<'a> {
     }
 }
 
-/// From a count of samples if there is one, or else from the period, or else from the number of records.
+/// What one observation by the profiler is worth. It follows from a count of samples if there is one, or else
+/// from the period. Failing both, it is one count, or the mean value of a sample record.
 pub fn grain(model: &Model, column: usize) -> f64 {
     let tables = &model.tables;
     let whole = model.whole(column) as f64;
     let unit = tables.text(tables.sample_types[column].unit);
     let size_of = |other: &str| common_factors(other, &unit).map(|(other, ours)| other as f64 / ours as f64);
 
-    let counts = ["samples", "sample"].iter().find_map(|name| tables.column(Some(name)).ok());
-    let by_count = counts.filter(|&at| at != column).map(|at| whole / (model.whole(at) as f64).max(1.0));
-    let period_type = tables.profile.period_type.as_ref().filter(|_| tables.profile.period > 0);
-    let by_period =
-        period_type.and_then(|kind| Some(tables.profile.period as f64 * size_of(&tables.text(kind.unit))?));
-    by_count.or(by_period).or(size_of("count")).unwrap_or(whole / model.samples.len().max(1) as f64)
+    let count_column = ["samples", "sample"].iter().find_map(|name| tables.column(Some(name)).ok());
+    if let Some(count_column) = count_column.filter(|&other| other != column) {
+        return whole / (model.whole(count_column) as f64).max(1.0);
+    }
+    if tables.profile.period > 0
+        && let Some(kind) = &tables.profile.period_type
+        && let Some(size) = size_of(&tables.text(kind.unit))
+    {
+        return tables.profile.period as f64 * size;
+    }
+    size_of("count").unwrap_or(whole / model.samples.len().max(1) as f64)
 }

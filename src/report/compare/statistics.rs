@@ -5,7 +5,8 @@
 //!   never lowers it, where in a plain t-interval one very slow run would hide all the others.
 //! - The interval is widened until chance alone would hardly ever carry any one of the rows over the limit.
 //!
-//! Whatever else shapes the interval comes from the base runs alone, which keeps the second promise.
+//! Whatever else shapes the interval comes from the base runs alone, so that a worse run cannot lower the low
+//! end that way either.
 
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
@@ -19,8 +20,15 @@ const LEAST_SPREAD_OF_TWO: f64 = 0.05;
 const TAIL: f64 = 0.05;
 /// The most that the chances of a false alarm may add up to, over all rows. It leaves room for the capping.
 const FALSE_ALARMS: f64 = 0.01;
+/// The factor by which an interval is widened at a time.
+const WIDENING: f64 = 1.02;
+/// Distances from the limit are rounded down to this many parts of a standard error. That leaves few distinct
+/// ones, however many rows there are.
+const PARTS_PER_ERROR: f64 = 4.0;
+/// A row that is this many parts from the limit never reaches it by chance.
+const MAX_PARTS: usize = 200;
 
-/// Means for one run. The true change is between `low` and `high`.
+/// A change between the sides, in means for one run. The true change is between `low` and `high`.
 #[derive(Clone, Copy, Debug, Serialize, TS)]
 pub struct Estimate {
     pub base: f64,
@@ -33,7 +41,7 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// For values that are taken as they are.
+    /// An estimate with no interval, for values that are taken as they are.
     pub fn exact(base: f64, next: f64, limit: f64) -> Self {
         let change = next - base;
         Self { base, next, change, low: change, high: change, regressed: change >= limit && change > 0.0 }
@@ -56,6 +64,7 @@ pub struct Judge {
 }
 
 impl Judge {
+    /// `runs` has the number of base runs and of next runs.
     /// `base_rows` has the base runs' values of everything that will be judged.
     pub fn new<'a>(
         limit: f64,
@@ -72,26 +81,28 @@ impl Judge {
         judge
     }
 
+    /// Widens the intervals until false alarms are rare enough over all the rows.
     fn widen<'a>(&mut self, base_rows: impl Iterator<Item = &'a [f64]>) {
-        // How many standard errors each row is from the limit if nothing has changed. Rounding them down to
-        // quarters leaves few distinct ones, however many rows there are.
-        let mut rows_by_distance = [0usize; 200];
+        // How many rows are at each distance from the limit, if nothing has changed.
+        let mut rows_by_distance = [0usize; MAX_PARTS];
         for values in base_rows.filter(|values| values.iter().any(|&value| value != 0.0)) {
             let variance = self.variance_of_mean(values, f64::INFINITY);
             let error = (variance * (1.0 + values.len() as f64 / self.next_runs as f64)).sqrt();
-            let quarters = if self.limit > 0.0 { (4.0 * self.limit / error) as usize } else { 0 };
-            if let Some(count) = rows_by_distance.get_mut(quarters) {
+            let parts = if self.limit > 0.0 { (PARTS_PER_ERROR * self.limit / error) as usize } else { 0 };
+            if let Some(count) = rows_by_distance.get_mut(parts) {
                 *count += 1;
             }
         }
         let false_alarms = |width: f64| -> f64 {
             let rows = (0..).zip(rows_by_distance).filter(|(_, count)| *count > 0);
-            rows.map(|(quarters, count)| count as f64 * self.student.sf(width + f64::from(quarters) / 4.0))
-                .sum()
+            rows.map(|(parts, count)| {
+                count as f64 * self.student.sf(width + f64::from(parts) / PARTS_PER_ERROR)
+            })
+            .sum()
         };
         let mut width = self.width;
         while false_alarms(width) > FALSE_ALARMS {
-            width *= 1.02;
+            width *= WIDENING;
         }
         self.width = width;
     }
@@ -101,7 +112,7 @@ impl Judge {
         ((1.0 - 2.0 * self.student.sf(self.width)) * 1e6).round() / 1e6
     }
 
-    /// Of the values with none above `cap`.
+    /// The variance of the values' mean, once those above `cap` are lowered to it.
     fn variance_of_mean(&self, values: &[f64], cap: f64) -> f64 {
         let runs = values.len() as f64;
         let mean = capped_mean(values, cap);
@@ -148,7 +159,7 @@ impl Judge {
     }
 }
 
-/// Those of one side. What is assumed of a side with few runs counts for some.
+/// The degrees of freedom of one side. A side with few runs gets some for the spread that is assumed of it.
 fn degrees_of_freedom(runs: usize) -> usize {
     match runs {
         0 | 1 => 8,
@@ -165,6 +176,7 @@ fn capped_mean(values: &[f64], cap: f64) -> f64 {
 fn greatest(function: impl Fn(f64) -> f64, mut from: f64, mut to: f64) -> f64 {
     let at_bounds = function(from).max(function(to));
     let precision = 1e-6 * from.abs().max(1e-6 * to.abs());
+    // Each step drops a third of the range. The cap on steps ends the search where `precision` is 0.
     for _ in 0..80 {
         if to - from <= precision {
             break;

@@ -1,9 +1,9 @@
-//! Knows a file again in another run, after its checkout has moved or its bundle has got a new hash.
+//! Recognises a file in another run, after its checkout has moved or its bundle has got a new hash.
 
 use crate::memory::{HashMap, IndexSet};
 use crate::profile::Owner;
 
-/// How many files of one name are weighed as a moved file's old self.
+/// How many files of one name are weighed as a moved file's earlier path.
 const MAX_NAMESAKES: usize = 16;
 
 /// The files of all the runs so far, each under one settled path.
@@ -50,7 +50,8 @@ pub struct Settled {
 }
 
 impl Files {
-    /// Settles the files of one more run. `overlap` tells how much a file, by position, has in common with a known one.
+    /// Settles the files of one more run. `overlap` takes a position in `files` and a known path, and tells how
+    /// much the two have in common.
     pub fn add_run(&mut self, files: &[&str], overlap: &dyn Fn(usize, &str) -> usize) -> Vec<Settled> {
         let (checkout, known_checkout) = self.find_checkout(files);
         let in_known_checkout = |file: &&str| match (Owner::of(file), file.strip_prefix(&checkout)) {
@@ -63,12 +64,9 @@ impl Files {
         let mut taken: IndexSet<_> = paths.iter().cloned().collect();
         let mut settled = Vec::new();
         for (position, path) in paths.into_iter().enumerate() {
-            let namesakes =
-                stem(&path).and_then(|stem| self.by_stem.get(&stem)).filter(|all| !all.contains(&path));
-            let free =
-                namesakes.into_iter().flatten().take(MAX_NAMESAKES).filter(|known| !taken.contains(*known));
-            let best =
-                free.map(|known| (overlap(position, known), known)).max().filter(|(shared, _)| *shared > 0);
+            let lookalikes = self.with_other_hashes(&path).filter(|known| !taken.contains(*known));
+            let scored = lookalikes.map(|known| (overlap(position, known), known));
+            let best = scored.max().filter(|(shared, _)| *shared > 0);
             settled.push(match best {
                 Some((_, known)) => {
                     taken.insert(known.clone());
@@ -87,6 +85,12 @@ impl Files {
             }
         }
         settled
+    }
+
+    /// Some known files whose paths differ from this one only in their hashes. None if it is known itself.
+    fn with_other_hashes(&self, path: &str) -> impl Iterator<Item = &String> + use<'_> {
+        let same_stem = stem(path).and_then(|stem| self.by_stem.get(&stem));
+        same_stem.filter(|known| !known.contains(path)).into_iter().flatten().take(MAX_NAMESAKES)
     }
 
     /// The folder of this run's checkout, and the known folder that it stands for. The checkout has moved if one

@@ -1,4 +1,4 @@
-//! Knows each function again in other runs, after it has moved or been renamed. `diff` and `compare` share this.
+//! Recognises each function in other runs, after it has moved or been renamed. `diff` and `compare` share this.
 //!
 //! Runs come one at a time, those of the next side first. Each function of a run is paired with one that is
 //! already known, or else becomes known. The steps go from the surest to the least sure:
@@ -8,6 +8,7 @@
 //! 3. It has the same name in another file, and nothing else claims either.
 //! 4. It has another name in the same file, and the same line, or the same callers and a similar weight.
 
+mod definition;
 mod files;
 mod order;
 
@@ -16,6 +17,7 @@ use std::hash::BuildHasher;
 use serde::Serialize;
 use ts_rs::TS;
 
+use self::definition::{Definition, Key, position_in};
 use self::files::Files;
 use super::run::{Run, Side};
 use crate::Result;
@@ -33,6 +35,7 @@ const MAX_CALLERS: usize = 8;
 /// A function's number, which is the same in every run.
 pub type Identity = u32;
 
+/// A function's name, and where it is.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, TS)]
 pub struct Place {
     pub name: String,
@@ -40,6 +43,7 @@ pub struct Place {
     pub line: i64,
 }
 
+/// Why two functions that differ in name or file were taken for one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Reason {
@@ -57,50 +61,12 @@ pub struct Pair {
     pub reason: Reason,
 }
 
-/// What a function is known by. Texts are hashes, since only their equality matters.
-#[derive(Clone, Debug)]
-struct Definition {
-    file: u64,
-    /// The same for all anonymous functions.
-    name: u64,
-    line: i64,
-    /// Known only of anonymous functions.
-    column: Option<u32>,
-    /// Of its run, callees included.
-    share: f64,
-    is_heavy: bool,
-    /// The names of some of its callers.
-    callers: Vec<u64>,
-    /// Of a known function: whether no run of the current side has had it yet.
-    is_unclaimed: bool,
-}
-
-impl Definition {
-    fn position(&self) -> (i64, Option<u32>) {
-        (self.line, self.column)
-    }
-
-    fn key(&self) -> Key {
-        (self.file, self.name, self.position())
-    }
-
-    fn shares_a_caller_with(&self, other: &Self) -> bool {
-        let are_outermost = self.callers.is_empty() && other.callers.is_empty();
-        are_outermost || self.callers.iter().any(|caller| other.callers.contains(caller))
-    }
-
-    /// From 0 to 1, which is for equal shares.
-    fn likeness(&self, other: &Self) -> f64 {
-        self.share.min(other.share) / self.share.max(other.share).max(f64::MIN_POSITIVE)
-    }
-}
-
-type Key = (u64, u64, (i64, Option<u32>));
-
+/// The functions of all the runs so far.
 pub struct Pairing {
-    /// By identity, as the first run that had it says.
+    /// By identity: the function's place in the first run that had it.
     pub places: Vec<Place>,
     pub pairs: IndexSet<Pair>,
+    /// By identity.
     known: Vec<Definition>,
     /// The known functions of each file and name.
     namesakes: HashMap<(u64, u64), Vec<Identity>>,
@@ -114,15 +80,7 @@ pub struct Pairing {
     budget: Budget,
 }
 
-/// The line and column in our `(anonymous app.js:12:5)`, or in dd-trace's `(anonymous:L#12:C#5)`.
-fn position_in(name: &str) -> Option<(u32, u32)> {
-    let mut parts = name.strip_prefix("(anonymous")?.strip_suffix(')')?.rsplit(':');
-    let mut number = || parts.next()?.trim_start_matches(['L', 'C', '#']).parse().ok();
-    let column = number()?;
-    Some((number()?, column))
-}
-
-/// One run while it is being paired.
+/// One run while it is being paired. The first three lists have an item for each of its functions.
 struct Matching {
     definitions: Vec<Definition>,
     identities: Vec<Option<Identity>>,
@@ -166,6 +124,7 @@ impl Pairing {
             self.known.iter_mut().for_each(|known| known.is_unclaimed = true);
         }
         let mut matching = self.describe(run)?;
+        // Step 1: the same place as in an earlier run of this side.
         for position in 0..matching.definitions.len() {
             if let Some(&identity) = self.aliases.get(&matching.definitions[position].key()) {
                 matching.pair(position, identity);
@@ -179,6 +138,7 @@ impl Pairing {
         self.remember(run, matching)
     }
 
+    /// Makes a definition of each of a run's functions. None is paired yet.
     fn describe(&mut self, run: &Run) -> Result<Matching> {
         let hash = |text: &str| self.hasher.hash_one(text);
         // A name or a path is read once, however many functions share it.
@@ -188,7 +148,7 @@ impl Pairing {
         let names: Vec<_> = texts
             .iter()
             .zip(&positions)
-            .map(|(text, at)| hash(if at.is_some() { "" } else { text }))
+            .map(|(text, position)| hash(if position.is_some() { "" } else { text }))
             .collect();
 
         let mut names_by_file = indexmap::IndexMap::<u32, Vec<u64>, foldhash::fast::RandomState>::default();
@@ -203,7 +163,8 @@ impl Pairing {
         let settled = self.files.add_run(&paths, &overlap);
         let files: Vec<_> = settled.iter().map(|file| hash(&file.path)).collect();
 
-        let (mut definitions, mut reasons) = (Vec::new(), Vec::new());
+        let mut definitions = Vec::new();
+        let mut reasons = Vec::new();
         for function in &run.functions {
             let file = names_by_file.get_index_of(&function.group.file).unwrap_or_default();
             let position = positions[function.group.name as usize];
@@ -233,6 +194,7 @@ impl Pairing {
         Ok(Matching { definitions, identities, reasons, is_taken: vec![false; self.known.len()] })
     }
 
+    /// Step 2: the same name in the same file.
     fn pair_namesakes(&self, matching: &mut Matching) {
         let mut unpaired = matching.unpaired();
         unpaired.sort_unstable_by_key(|&position| (matching.definitions[position].key(), position));
@@ -250,13 +212,14 @@ impl Pairing {
             free.sort_by_key(|&identity| self.known[identity as usize].position());
             let new: Vec<_> = group.iter().map(|&position| &definitions[position]).collect();
             let known: Vec<_> = free.iter().map(|&identity| &self.known[identity as usize]).collect();
-            pairs.extend(
-                order::pair_in_order(&new, &known).into_iter().map(|(new, known)| (group[new], free[known])),
-            );
+            for (new_index, known_index) in order::pair_in_order(&new, &known) {
+                pairs.push((group[new_index], free[known_index]));
+            }
         }
         pairs.into_iter().for_each(|(position, identity)| matching.pair(position, identity));
     }
 
+    /// Step 3: the same name in another file.
     fn pair_moved(&self, matching: &mut Matching) {
         self.pair_heavy(
             matching,
@@ -264,12 +227,13 @@ impl Pairing {
             |definition| definition.name,
             |new, known| {
                 let is_named = new.column.is_none();
-                let has_context = new.shares_a_caller_with(known) && new.likeness(known) >= 0.5;
-                (new.file != known.file && (is_named || has_context)).then(|| new.likeness(known))
+                let has_same_role = new.has_the_role_of(known);
+                (new.file != known.file && (is_named || has_same_role)).then(|| new.likeness(known))
             },
         );
     }
 
+    /// Step 4: another name in the same file.
     fn pair_renamed(&self, matching: &mut Matching) {
         self.pair_heavy(
             matching,
@@ -277,8 +241,8 @@ impl Pairing {
             |definition| definition.file,
             |new, known| {
                 let same_line = new.line > 0 && new.line == known.line;
-                let has_context = new.shares_a_caller_with(known) && new.likeness(known) >= 0.5;
-                let signs = u8::from(same_line) + u8::from(has_context);
+                let has_same_role = new.has_the_role_of(known);
+                let signs = u8::from(same_line) + u8::from(has_same_role);
                 (new.name != known.name && signs > 0).then(|| f64::from(signs) + new.likeness(known))
             },
         );
@@ -323,8 +287,10 @@ impl Pairing {
         }
         let mut identities = Vec::with_capacity(paired.len());
         for (position, definition) in definitions.into_iter().enumerate() {
-            let (key, group) = (definition.key(), run.functions[position].group);
-            let (name, file) = (run.frames.names.get(group.name), run.frames.names.get(group.file));
+            let key = definition.key();
+            let group = run.functions[position].group;
+            let name = run.frames.names.get(group.name);
+            let file = run.frames.names.get(group.file);
             let line = definition.line;
             let place = || Place { name: name.into(), file: file.into(), line };
             // Two copies of a package have functions with equal keys, and those are one function.
