@@ -1,56 +1,52 @@
+// Finds units by their names, and shows values in them. The flame graph's page includes this module, so it must
+// not need Node.js.
 'use strict'
 
+const { FRACTIONS, UNITS } = require('./generated/units.js')
+
+/** @import { Unit } from './generated/units.js' */
+
 /**
- * A value in the unit that suits its size, such as `1.25s`. The flame graph embeds this function's source, so
- * it uses nothing from outside itself.
+ * @param {string} text A symbol or a name, perhaps in the plural.
+ * @returns {Unit | undefined}
+ */
+function findUnit(text) {
+  // Keyboards have both the micro sign and the Greek letter.
+  const ascii = text.replace(/^[\u00b5\u03bc]/, 'u')
+  const lower = ascii.toLowerCase()
+  // The `s` of `ms` is no plural.
+  const singular = lower.length > 2 ? lower.replace(/s$/, '') : lower
+  return UNITS.find(({ spellings }) => spellings.includes(singular) || spellings.includes(ascii))
+}
+
+/**
+ * @param {number} value
+ * @param {Unit} unit
+ * @returns {string} In the largest unit of the same kind that the value reaches.
+ */
+function inBestUnit(value, unit) {
+  const amount = value * unit.size
+  const choices = UNITS.filter(({ kind, symbol }) => kind === unit.kind && symbol !== '')
+  const best = choices.filter(({ size }) => size <= Math.abs(amount)).pop() ?? choices[0]
+  const scaled = amount / best.size
+  const places = Math.abs(scaled) < 100 ? 2 : 1
+  return `${Number(scaled.toFixed(places))}${best.symbol}`
+}
+
+/**
+ * A value in the unit that suits its size, such as `1.25s`. One in any other unit has its digits grouped.
  * @param {number | bigint} value
- * @param {string} unit
+ * @param {string} unitName
  * @returns {string}
  */
-function formatValue(value, unit) {
-  /** For each unit: its symbol, its size, and its singular name. @type {Array<Array<[string, number, string]>>} */
-  const scales = [
-    [
-      ['ns', 1, 'nanosecond'],
-      ['µs', 1e3, 'microsecond'],
-      ['ms', 1e6, 'millisecond'],
-      ['s', 1e9, 'second'],
-      ['h', 3.6e12, 'hour'],
-    ],
-    [
-      ['B', 1, 'byte'],
-      ['KiB', 2 ** 10, 'kilobyte'],
-      ['MiB', 2 ** 20, 'megabyte'],
-      ['GiB', 2 ** 30, 'gigabyte'],
-      ['TiB', 2 ** 40, 'terabyte'],
-    ],
-    [
-      ['nJ', 1, 'nanojoule'],
-      ['µJ', 1e3, 'microjoule'],
-      ['mJ', 1e6, 'millijoule'],
-      ['J', 1e9, 'joule'],
-      ['kJ', 1e12, 'kilojoule'],
-    ],
-  ]
-  const name = unit
-    .toLowerCase()
-    .replace(/[µμ]/, 'u')
-    .replace(/^by$/, 'b')
-    .replace(/iby$/, 'ib')
-    .replace(/^([kmgt])b$/, '$1ib')
-  const fraction = ['millicount', 'microcount', 'nanocount'].indexOf(name) + 1
-  if (fraction > 0)
-    return (Number(value) / 1000 ** fraction).toLocaleString('en-US', { maximumFractionDigits: 3 * fraction })
-  for (const scale of scales) {
-    const given = scale.find(([symbol, , long]) =>
-      [symbol.toLowerCase().replace('µ', 'u'), long, `${long}s`].includes(name),
-    )
-    if (given === undefined || Number(value) === 0) continue
-    const amount = Number(value) * given[1]
-    const [symbol, size] = scale.filter(([, size]) => size <= Math.abs(amount)).pop() ?? scale[0]
-    return `${Number((amount / size).toFixed(Math.abs(amount / size) < 100 ? 2 : 1))}${symbol}`
+function formatValue(value, unitName) {
+  const places = FRACTIONS.get(unitName.toLowerCase())
+  if (places !== undefined) {
+    return (Number(value) / 10 ** places).toLocaleString('en-US', { maximumFractionDigits: places })
   }
+  const unit = findUnit(unitName)
+  if (unit?.symbol && Number(value) !== 0) return inBestUnit(Number(value), unit)
   return String(value).replace(/\B(?=(\d{3})+$)/g, ',')
 }
 
-module.exports = { formatValue }
+module.exports = { findUnit, formatValue }

@@ -1,38 +1,20 @@
 //! The JavaScript classes: plain fields, and nothing else on the instances.
 
-use super::{Descriptor, Entry, FieldDescriptor, InJavaScript, Kind, NOTICE, Shape, jsdoc_type, tape};
+use pprof_format_native::schema::{Descriptor, FieldDescriptor, Kind, Shape};
 
+use super::entry::{Entry, InJavaScript, jsdoc_type};
+use super::{NOTICE, tape};
+
+/// The text of a module with all of an entry's classes.
 pub fn classes(entry: &Entry) -> String {
     let mut out = String::new();
-    let package = entry.package.name;
-    emit!(out, "{NOTICE}\n'use strict'\n");
-    let runtime = "ROOM, SHORT, StringTable, createAll, defineMessage, listLength, notAMessage, packStringTable, unpackStringTable";
-    emit!(out, "const {{ {runtime} }} = require('../codec/message.js')");
-    if !entry.refuses_pprof.is_empty() {
-        emit!(out, "const {{ nested, onlyOne, refusePprof }} = require('../otel/checks.js')");
-    }
-    emit!(out, "");
-    emit!(out, "/** @import * as T from '{}' */", entry.types_path);
-    emit!(out, "/** @import {{ Packer }} from '../codec/packer.js' */");
-    emit!(out, "/** @import {{ Unpacker }} from '../codec/unpacker.js' */\n");
-    emit!(out, "const BLANK = {{}}\n/** @type {{never[]}} */\nconst NONE = []\n");
+    preamble(&mut out, entry);
     for message in entry.classes() {
         class(&mut out, entry, message);
         tape::pack(&mut out, entry, message);
         tape::unpack(&mut out, message);
     }
-    emit!(
-        out,
-        "/** @returns {{Record<string, import('../fallback/schema.js').Schema>}} */\n\
-        const schema = () => require('./{package}-schema.js')(module.exports, StringTable)\n"
-    );
-    for Descriptor { name, .. } in entry.classes() {
-        let whole = if *name == entry.whole { ", whole: true" } else { "" };
-        emit!(
-            out,
-            "defineMessage({name}, {{ package: '{package}', name: '{name}', pack: pack{name}, unpack: unpack{name}, schema{whole} }})"
-        );
-    }
+    definitions(&mut out, entry);
     if let Some(alias) = entry.alias {
         emit!(out, "\nclass {alias} extends {} {{", entry.whole);
         create(&mut out, alias);
@@ -44,6 +26,34 @@ pub fn classes(entry: &Entry) -> String {
     }
     emit!(out, "}}");
     out
+}
+
+/// The imports and constants that the module starts with.
+fn preamble(out: &mut String, entry: &Entry) {
+    let runtime = "ROOM, SHORT, StringTable, createAll, defineMessage, listLength, notAMessage, \
+                   packStringTable, unpackStringTable";
+    emit!(out, "{NOTICE}\n'use strict'\n");
+    emit!(out, "const {{ {runtime} }} = require('../codec/message.js')");
+    if !entry.refuses_pprof.is_empty() {
+        emit!(out, "const {{ nested, onlyOne, refusePprof }} = require('../otel/checks.js')");
+    }
+    emit!(out, "");
+    emit!(out, "/** @import * as T from '{}' */", entry.types_path);
+    emit!(out, "/** @import {{ Packer }} from '../codec/packer.js' */");
+    emit!(out, "/** @import {{ Unpacker }} from '../codec/unpacker.js' */\n");
+    emit!(out, "const BLANK = {{}}\n/** @type {{never[]}} */\nconst NONE = []\n");
+}
+
+/// The calls that give each class its methods for encoding and decoding.
+fn definitions(out: &mut String, entry: &Entry) {
+    let package = entry.package.name;
+    emit!(out, "/** @returns {{Record<string, import('../fallback/schema.js').Schema>}} */");
+    emit!(out, "const schema = () => require('./{package}-schema.js')(module.exports, StringTable)\n");
+    for Descriptor { name, .. } in entry.classes() {
+        let codec = format!("pack: pack{name}, unpack: unpack{name}, schema");
+        let whole = if *name == entry.whole { ", whole: true" } else { "" };
+        emit!(out, "defineMessage({name}, {{ package: '{package}', name: '{name}', {codec}{whole} }})");
+    }
 }
 
 fn class(out: &mut String, entry: &Entry, message: &Descriptor) {
@@ -69,15 +79,14 @@ fn class(out: &mut String, entry: &Entry, message: &Descriptor) {
     emit!(out, "}}\n");
 }
 
+/// The static method `create`.
 fn create(out: &mut String, name: &str) {
-    emit!(
-        out,
-        "  /** @param {{object}} [data] @returns {{{}}} */\n  static create (data) {{",
-        jsdoc_type(name)
-    );
+    emit!(out, "  /** @param {{object}} [data] @returns {{{}}} */", jsdoc_type(name));
+    emit!(out, "  static create (data) {{");
     emit!(out, "    return data instanceof {name} ? data : new {name}(data)\n  }}");
 }
 
+/// The expression that the constructor assigns to a field.
 fn initial_value(field: &FieldDescriptor) -> String {
     let property = field.property();
     let given = format!("data.{property}");

@@ -1,18 +1,22 @@
 //! The TypeScript declarations. Programs typed against pprof-format 2.2.1 to 2.4.0 compile against them.
 
-use super::{Descriptor, Entry, FieldDescriptor, InJavaScript, Kind, NOTICE, Shape};
+use pprof_format_native::schema::{Descriptor, FieldDescriptor, Kind, Shape};
 
+use super::NOTICE;
+use super::entry::{Entry, InJavaScript};
+
+/// The parameters of pprof-format's methods that encode into a buffer.
 const TO_BUFFER: &str = "(buffer: Uint8Array, offset?: number, context?: EncodeContext)";
+/// The parameters that give a range of bytes to decode.
 const RANGE: &str = "buffer: BinaryInput, start?: number, end?: number";
 
+/// The text of an entry's `.d.ts` file.
 pub fn declarations(entry: &Entry) -> String {
     let mut out = String::new();
     let shared = entry.shared_types_path;
     emit!(out, "{NOTICE}\n");
-    emit!(
-        out,
-        "import type {{ BinaryInput, Bytes, DecodeOptions, EncodeContext, GzipOptions, Numeric }} from '{shared}/common.js'"
-    );
+    let common = "BinaryInput, Bytes, DecodeOptions, EncodeContext, GzipOptions, Numeric";
+    emit!(out, "import type {{ {common} }} from '{shared}/common.js'");
     emit!(out, "import {{ Message, StringTable, emptyTableToken }} from '{shared}/codec.js'\n");
     emit!(out, "export {{ StringTable, emptyTableToken }}");
     emit!(out, "export type {{ BinaryInput, DecodeOptions, GzipOptions, Numeric }}");
@@ -31,6 +35,7 @@ pub fn declarations(entry: &Entry) -> String {
     out + entry.other_exports
 }
 
+/// The type of the plain object that a message is made from.
 fn input(out: &mut String, message: &Descriptor) {
     emit!(out, "export type {}Input = {{", message.name);
     for field in message.fields {
@@ -75,6 +80,7 @@ fn class(out: &mut String, entry: &Entry, message: &Descriptor) {
     emit!(out, "}}\n");
 }
 
+/// The static methods that decode. `is_whole` is for the message that is a whole file.
 fn decoders(out: &mut String, name: &str, is_whole: bool) {
     if is_whole {
         emit!(out, "  /** Decodes plain, gzip, zstd or LZ4 bytes. */");
@@ -88,6 +94,7 @@ fn decoders(out: &mut String, name: &str, is_whole: bool) {
     }
 }
 
+/// One field, of an input type or of a class.
 fn property(out: &mut String, field: &FieldDescriptor, is_input: bool) {
     let element = match field.kind {
         Kind::Int64 | Kind::Uint64 | Kind::Fixed64 => "Numeric".to_owned(),

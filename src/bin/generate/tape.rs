@@ -1,9 +1,12 @@
 //! The JavaScript that copies a message to the tape and back. It mostly runs cold, so it is straight-line
 //! code that keeps its position in a local variable and makes few calls.
 
-use super::{Descriptor, Entry, FieldDescriptor, InJavaScript, Kind, Shape, jsdoc_type};
+use pprof_format_native::schema::{Descriptor, FieldDescriptor, Kind, Shape};
 
-pub(super) fn pack(out: &mut String, entry: &Entry, message: &Descriptor) {
+use super::entry::{Entry, InJavaScript, jsdoc_type};
+
+/// The function that copies a list of messages of one type to the tape.
+pub fn pack(out: &mut String, entry: &Entry, message: &Descriptor) {
     let name = message.name;
     emit!(out, "/**\n * @param {{Packer}} tape\n * @param {{number}} at");
     emit!(out, " * @param {{ArrayLike<T.{name}Input>}} list\n * @param {{string}} path");
@@ -26,14 +29,13 @@ pub(super) fn pack(out: &mut String, entry: &Entry, message: &Descriptor) {
     } else {
         pack_fields(out, message);
     }
-    emit!(
-        out,
-        "    }}\n  }} catch (error) {{\n    throw require('../errors.js').within(error, path, isList ? index : undefined)\n  }}"
-    );
+    emit!(out, "    }}\n  }} catch (error) {{");
+    emit!(out, "    throw require('../errors.js').within(error, path, isList ? index : undefined)\n  }}");
     emit!(out, "  return at\n}}\n");
 }
 
 fn pack_fields(out: &mut String, message: &Descriptor) {
+    // Fields of one word that follow each other share one check for room.
     let mut has_room = false;
     for field in message.fields {
         let property = field.property();
@@ -77,7 +79,7 @@ fn pack_fields(out: &mut String, message: &Descriptor) {
     }
 }
 
-/// The first member that is set is written, as in pprof-format.
+/// Copies a `oneof`. Only the first member that is set is written, as in pprof-format.
 fn pack_members(out: &mut String, message: &Descriptor) {
     emit!(out, "      tape.descend()\n      at = tape.reserve(at, 1)\n      let isSet = false");
     for field in message.fields {
@@ -101,6 +103,7 @@ fn is_integer(kind: Kind) -> bool {
     matches!(kind, Kind::Int64 | Kind::Uint64 | Kind::Int32 | Kind::Uint32 | Kind::Fixed64)
 }
 
+/// The `Packer`'s method for a list of this kind.
 fn list_method(kind: Kind) -> &'static str {
     match kind {
         Kind::String => "strings",
@@ -113,13 +116,11 @@ fn list_method(kind: Kind) -> &'static str {
     }
 }
 
-pub(super) fn unpack(out: &mut String, message: &Descriptor) {
+/// The function that makes one message from the tape.
+pub fn unpack(out: &mut String, message: &Descriptor) {
     let name = message.name;
-    emit!(
-        out,
-        "/** @param {{Unpacker}} tape @returns {{{}}} */\nfunction unpack{name} (tape) {{",
-        jsdoc_type(name)
-    );
+    emit!(out, "/** @param {{Unpacker}} tape @returns {{{}}} */", jsdoc_type(name));
+    emit!(out, "function unpack{name} (tape) {{");
     emit!(out, "  const message = new {name}(BLANK)");
     for field in message.fields {
         unpack_field(out, field);
