@@ -13,6 +13,8 @@ const SHARED: &[&str] = &[
     "src/formats/v8/options.rs",
     "src/formats/v8/request.rs",
     "src/formats/v8/read/tape.rs",
+    "src/formats/v8/locate/excerpts.rs",
+    "src/json.rs",
     "src/node",
     "src/otel/messages.rs",
     "src/pprof/messages.rs",

@@ -6,6 +6,7 @@
 /**
  * @typedef {object} Details
  * @property {string | null} [path]
+ * @property {[name: string, index?: number | null] | null} [firstStep] Of the path. It tells which input is at fault.
  * @property {number | null} [offset]
  * @property {unknown} [cause]
  * @property {Array<{ verb: string, option: string }>} [advice] What to do about which option.
@@ -81,7 +82,7 @@ function amend(error, change) {
  */
 function within(error, name, index) {
   const step = index === undefined ? name : `${name}[${index}]`
-  return amend(error, ({ path }) => ({ path: path ? `${step}.${path}` : step }))
+  return amend(error, ({ path }) => ({ path: path ? `${step}.${path}` : step, firstStep: [name, index] }))
 }
 
 /**

@@ -169,6 +169,11 @@ impl Error {
         self.0.offset
     }
 
+    /// The first step of the path: a name, and an index if that is a list's. It tells which input is at fault.
+    pub fn first_step(&self) -> Option<(&'static str, Option<usize>)> {
+        self.0.steps.last().copied()
+    }
+
     pub fn path(&self) -> Option<String> {
         let steps = self.0.steps.iter().rev().map(|(name, index)| match index {
             Some(index) => format!("{}[{index}]", camel_case(name)),

@@ -6,6 +6,8 @@ pub mod memory;
 
 pub mod pages;
 
+pub mod json;
+
 pub mod wire;
 
 pub mod schema;

@@ -113,6 +113,9 @@ fn listed_packages(yaml: &str) -> Result<Vec<String>> {
             Event::MappingEnd | Event::SequenceEnd => depth -= 1,
             Event::Scalar(key, ..) if depth == 1 => is_in_packages = key == "packages",
             Event::Scalar(pattern, ..) if depth == 2 && is_in_packages => packages.push(pattern),
+            Event::Alias(_) if is_in_packages => {
+                return Err(Error::new(Code::Malformed, "packages uses an alias; list the patterns there"));
+            }
             Event::StreamEnd => return Ok(packages),
             _ => {}
         }

@@ -30,10 +30,10 @@ test('the command line reaches the binary only through the entries', () => {
     .filter(file => file.includes(`${path.sep}cli${path.sep}`))
     .flatMap(imports)
     .map(file => path.relative(root, file).replaceAll('\\', '/'))
-  // Two things have no public form: the units of a label, for `--label`, and the settings with which `record` opens.
+  // The settings with which `record` opens have no public form.
   assert.deepEqual(
     reached.filter(file => /^js\/(native|reader|v8|otel)\/(?!index)/.test(file)),
-    ['js/reader/patterns.js', 'js/reader/open.js'],
+    ['js/reader/open.js'],
   )
 })
 

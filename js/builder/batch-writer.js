@@ -6,7 +6,7 @@
 
 const { listLength } = require('../arguments.js')
 const { failure, wrongType } = require('../errors.js')
-const { LOG_BY_ID: BY_ID, LOG_WIDE: WIDE } = require('../generated/constants.js')
+const { BATCH_BY_ID: BY_ID, BATCH_WIDE: WIDE } = require('../generated/constants.js')
 const { binding, native } = require('../native/binding.js')
 const { keyOf } = require('../text-keys.js')
 const { isAmong, nextBases, notAFrame, notAStack } = require('./ids.js')

@@ -1,14 +1,12 @@
 // The flags that several commands share, and the functions that read their values.
 'use strict'
 
+const { findUnit } = require('../units.js')
 const { FORMATS } = require('../generated/constants.js')
 const { parseQuantity } = require('../quantities.js')
 const { UserError } = require('./errors.js')
 
 /** @import { FlagGroup, Share } from './types.js' */
-
-/** Each is 1024 times the one before, and the first stands for plain bytes. */
-const SIZE_PREFIXES = ['', 'k', 'm', 'g']
 
 /**
  * Makes the `read` of a flag that takes one of a few words.
@@ -39,7 +37,8 @@ function readSize(text) {
   const match = /^(\d+(?:\.\d+)?)(?:([kmg])i?)?b?$/i.exec(text)
   if (match === null) throw new Error('expected a size such as 500M or 4G')
   const [, amount, prefix = ''] = match
-  return Math.floor(Number(amount) * 1024 ** SIZE_PREFIXES.indexOf(prefix.toLowerCase()))
+  const unit = /** @type {{ size: number }} */ (findUnit(`${prefix}b`))
+  return Math.floor(Number(amount) * unit.size)
 }
 
 /**

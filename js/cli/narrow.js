@@ -1,7 +1,6 @@
 // Applies the filter flags.
 'use strict'
 
-const { unitsOfLabel } = require('../reader/patterns.js')
 const { UserError } = require('./errors.js')
 const { readRange } = require('./label-range.js')
 const { noteNewWarnings } = require('./warnings.js')
@@ -27,7 +26,7 @@ function toPattern(reader, key, text) {
   if (INTEGER.test(text)) return BigInt(text)
   if (!RANGE_LIKE.test(text)) return text
   const isValueOfLabel = reader.filter({ labels: { [key]: text } }).getSampleCount() > 0
-  return isValueOfLabel ? text : readRange(text, unitsOfLabel(reader, key))
+  return isValueOfLabel ? text : readRange(text, reader.labelUnits(key))
 }
 
 /**

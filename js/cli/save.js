@@ -1,6 +1,7 @@
 // Writes a profile in one of the formats that can be read back.
 'use strict'
 
+const { WRITERS } = require('../generated/writers.js')
 const { ProfileReader } = require('../reader/index.js')
 const { UserError } = require('./errors.js')
 const { oneOf } = require('./flags.js')
@@ -10,27 +11,9 @@ const progress = require('./progress.js')
 /** @import { Flags } from './types.js' */
 /** @import { Reader } from './input.js' */
 
-/**
- * @typedef {object} Writer
- * @property {RegExp} extension Matches the names of files in this format.
- * @property {boolean} [isText] Whether it may go to a terminal.
- * @property {(reader: Reader, flags: Flags) => Promise<Uint8Array>} encode
- */
-
 /** In the year 2255, shortly before nanoseconds since 1970 outgrow 63 bits. */
 const LATEST_TIME_MS = 9e12
 const NANOS_PER_MS = 1_000_000n
-
-/**
- * @param {Reader} reader
- * @param {Flags} flags
- * @param {'protobuf' | 'json'} encoding
- */
-function toOtlp(reader, { service, maxMemory }, encoding) {
-  const { fromPprofToBytesAsync } = require('../otel/index.js')
-  const resourceAttributes = { 'service.name': service }
-  return fromPprofToBytesAsync(reader, { encoding, resourceAttributes, maxBytes: Infinity, maxMemory })
-}
 
 /**
  * Whether the text starts with a day of the calendar. `Date.parse` alone takes February 30 for a day in March.
@@ -53,22 +36,6 @@ function readTime(text) {
   throw new Error('expected "now", a date such as 2026-05-01T12:00:00Z, or nanoseconds since 1970')
 }
 
-/** The first whose extension matches is used. @type {Record<string, Writer>} */
-const WRITERS = {
-  folded: {
-    extension: /\.(folded|collapsed|txt)(\.gz)?$/i,
-    isText: true,
-    encode: (reader, { sampleType }) => reader.encodeFoldedAsync({ sampleType }),
-  },
-  otlp: { extension: /\.otlp(\.pb)?(\.gz)?$/i, encode: (reader, flags) => toOtlp(reader, flags, 'protobuf') },
-  'otlp-json': {
-    extension: /\.otlp\.json(\.gz)?$/i,
-    isText: true,
-    encode: (reader, flags) => toOtlp(reader, flags, 'json'),
-  },
-  pprof: { extension: /\.(pb|pprof|prof|gz)$/i, encode: reader => reader.encodeAsync() },
-}
-
 /** The extensions of formats that we do not write. */
 const MISLEADING = /\.(zst|lz4|zip|json|html|svg|cpuprofile|heapprofile)(\.gz)?$/i
 
@@ -88,8 +55,13 @@ const TO = {
  * @returns {string}
  */
 function formatByName(output) {
-  const format = Object.keys(WRITERS).find(name => WRITERS[name].extension.test(output)) ?? 'pprof'
-  if (format === 'otlp-json' || !MISLEADING.test(output)) return format
+  const unzipped = output.toLowerCase().replace(/\.gz$/, '')
+  const endings = NAMES.flatMap(name => WRITERS[name].extensions.map(extension => ({ name, extension })))
+  // The longest counts, so that `.otlp.pb` is not taken for `.pb`.
+  endings.sort((a, b) => b.extension.length - a.extension.length)
+  const format = endings.find(({ extension }) => unzipped.endsWith(extension))?.name
+  if (format !== undefined) return format
+  if (!MISLEADING.test(output)) return 'pprof'
   const advice = `choose one of ${NAMES.join(', ')} with --to`
   throw new UserError(`cannot write the format that the name ${output} suggests; ${advice}`)
 }
@@ -102,8 +74,8 @@ function formatByName(output) {
 function saver(flags) {
   const { output = '-' } = flags
   const format = flags.to ?? formatByName(output)
-  const { isText, encode } = WRITERS[format]
-  if (flags.service !== undefined && !format.startsWith('otlp')) {
+  const { isText, options: optionNames } = WRITERS[format]
+  if (flags.service !== undefined && !optionNames.includes('service')) {
     throw new UserError(`--service is for OTLP, and the output is ${format}; add --to otlp`)
   }
   if (!isText && isTerminal(output)) throw new UserError(`${format} is binary; give -o FILE, or redirect the output`)
@@ -112,7 +84,9 @@ function saver(flags) {
     progress.update(`Writing ${format}`)
     // pprof is gzipped unless the name says otherwise, and the other formats only if it says so.
     if (format === 'pprof' && !/\.pb$/i.test(output)) return print(await reader.encodeGzipAsync(), output)
-    const bytes = await encode(reader, flags)
+    // Each option of a writer is the flag of the same name.
+    const options = Object.entries(flags).filter(([name]) => optionNames.includes(name))
+    const bytes = await reader.encodeAsAsync(format, Object.fromEntries(options))
     return print(/\.gz$/i.test(output) ? require('zlib').gzipSync(bytes) : bytes, output)
   }
 }

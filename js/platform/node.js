@@ -155,7 +155,7 @@ function loadBinary(check) {
       }
     }
   }
-  throw firstError ?? new Error(require('./packages.js').whyAbsent(candidates[0]))
+  throw firstError ?? require('./packages.js').whyAbsent(candidates[0])
 }
 
 module.exports = { builtin, env, loadBinary, totalMemory }

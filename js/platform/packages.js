@@ -37,12 +37,12 @@ function findPackage(target) {
 /**
  * The reason to give when no binary was found for a target.
  * @param {string} target
- * @returns {string}
+ * @returns {Error}
  */
 function whyAbsent(target) {
-  return PLATFORM_PACKAGES[target]
-    ? `the package pprof-format-native-${target} is not installed`
-    : `there is no prebuilt binary for ${process.platform} on ${process.arch}`
+  if (PLATFORM_PACKAGES[target]) return new Error(`the package pprof-format-native-${target} is not installed`)
+  const error = new Error(`there is no prebuilt binary for ${process.platform} on ${process.arch}`)
+  return Object.assign(error, { code: 'ERR_PPROF_UNSUPPORTED_PLATFORM' })
 }
 
 module.exports = { findPackage, whyAbsent }

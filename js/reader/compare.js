@@ -64,7 +64,7 @@ function comparePlan(base, next, given) {
     normalize: checkBoolean(normalize, 'normalize'),
     exact: checkBoolean(exact, 'exact'),
   }
-  const request = { options, settings, baseCount: baseRuns.length, maxBytes: options.maxBytes }
+  const request = { ...options, settings, baseCount: baseRuns.length }
   return { sources: [...baseRuns, ...nextRuns].map(argument), request }
 }
 
@@ -122,7 +122,7 @@ function diffPlan(base, next, given) {
   }
   return {
     sources: [base, next].map(argument),
-    request: { options, settings, baseCount: 1, maxBytes: options.maxBytes },
+    request: { ...options, settings, baseCount: 1 },
   }
 }
 

@@ -1,10 +1,10 @@
 // The source of functions: which of their lines to show, and the request that reads those.
 'use strict'
 
-const { toFolder } = require('../native/source.js')
+const { toFolder } = require('../native/values.js')
 const { fromJson } = require('./ask.js')
 
-/** @import { Excerpt } from '../native/types.js' */
+/** @import { Excerpt } from '../generated/rust-types.js' */
 
 /**
  * The lines of one function whose text is wanted.
@@ -89,7 +89,7 @@ function sourceRequest(wishes, rootDir = '.') {
     return sources
   }
 
-  return { options: { rootDir: toFolder(rootDir), files, maxBytes: 0 }, toSources }
+  return { options: { rootDir: toFolder(rootDir), files, limits: { maxBytes: 0 } }, toSources }
 }
 
 module.exports = { around, sourceRequest }

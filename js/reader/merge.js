@@ -17,7 +17,7 @@ const { ProfileReader } = require('./reader.js')
  * @returns {Handle}
  */
 function newMerger(settings) {
-  const id = native(() => binding.mergerNew(settings.maxMemory))
+  const id = native(() => binding.mergerNew(settings.limits.maxMemory))
   return new Handle(id, 'merge')
 }
 
@@ -58,7 +58,7 @@ function sum(sources, settings) {
 async function sumAsync(sources, settings) {
   const merger = newMerger(settings)
   const snapshots = Array.isArray(sources)
-    ? Array.from(sources, source => snapshot(argument(source), settings.maxBytes))
+    ? Array.from(sources, source => snapshot(argument(source), settings.limits.maxBytes))
     : undefined
   // A snapshot's failure is thrown in its turn. Until then it must not count as unhandled.
   snapshots?.forEach(pending => pending.catch(() => {}))

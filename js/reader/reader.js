@@ -1,17 +1,17 @@
 // `ProfileReader`: a profile that stays in Rust and answers questions. `types.d.ts` documents each method.
 'use strict'
 
-const { checkInteger, checkOptions, checkString, checkTarget, deliver, gzipLevel } = require('../arguments.js')
+const { checkChoice, checkInteger, checkOptions, checkString, checkTarget, deliver, gzipLevel } = require('../arguments.js')
 const { failure, wrongType } = require('../errors.js')
 const { Handle, dispose, residents } = require('../native/handle.js')
-const { isPath } = require('../native/source.js')
+const { isPath } = require('../native/values.js')
 const { ask, askAsync, toText } = require('./ask.js')
 const { hold, open, openAsync, toSettings } = require('./open.js')
 const { callsRequest, labelsRequest, toCalls, toLabels, toRanking, topRequest } = require('./ranking.js')
 const { checkSampleType } = require('./rows.js')
 
 /** @import * as P from '../../index.js' */
-/** @import { FoldedRequest } from '../generated/rust-types.js' */
+/** @import { FileRequest } from '../generated/rust-types.js' */
 /** @import * as T from './types.js' */
 
 /**
@@ -54,11 +54,30 @@ function checkNotPath(source) {
 
 /**
  * @param {T.FoldedOptions | undefined} options
- * @returns {FoldedRequest}
+ * @returns {FileRequest}
  */
 function foldedRequest(options) {
   const { sampleType } = checkOptions(options, ['sampleType'])
-  return { sampleType: checkSampleType(sampleType) }
+  return { writer: 'folded', options: { sampleType: checkSampleType(sampleType) } }
+}
+
+/**
+ * @param {number} [gzipLevel]
+ * @returns {FileRequest}
+ */
+const pprofRequest = gzipLevel => ({ writer: 'pprof', options: {}, gzipLevel })
+
+/**
+ * @param {unknown} format
+ * @param {Record<string, unknown> | undefined} given
+ * @returns {FileRequest}
+ */
+function fileRequest(format, given) {
+  const { WRITERS } = require('../generated/writers.js')
+  const writer = checkChoice(format, 'format', Object.keys(WRITERS))
+  const entries = Object.entries(checkOptions(given, WRITERS[writer].options))
+  const texts = entries.map(([name, value]) => [name, value === undefined ? undefined : checkString(value, name)])
+  return { writer, options: Object.fromEntries(texts) }
 }
 
 // The methods that few callers need load their modules at first use, which keeps a command's start short.
@@ -275,7 +294,7 @@ class ProfileReader {
    * @returns {string}
    */
   folded(options) {
-    return toText(ask(this, 'folded', foldedRequest(options)))
+    return toText(ask(this, 'file', foldedRequest(options)))
   }
 
   /**
@@ -283,7 +302,7 @@ class ProfileReader {
    * @returns {Promise<string>}
    */
   async foldedAsync(options) {
-    return toText(await askAsync(this, 'folded', foldedRequest(options)))
+    return toText(await askAsync(this, 'file', foldedRequest(options)))
   }
 
   /**
@@ -291,7 +310,7 @@ class ProfileReader {
    * @returns {Promise<Uint8Array>}
    */
   async encodeFoldedAsync(options) {
-    return new Uint8Array(await askAsync(this, 'folded', foldedRequest(options)))
+    return new Uint8Array(await askAsync(this, 'file', foldedRequest(options)))
   }
 
   /**
@@ -402,7 +421,7 @@ class ProfileReader {
    * @returns {Uint8Array}
    */
   encode(buffer) {
-    return deliver(new Uint8Array(ask(this, 'pprof', {})), buffer)
+    return deliver(new Uint8Array(ask(this, 'file', pprofRequest())), buffer)
   }
 
   /**
@@ -411,7 +430,7 @@ class ProfileReader {
    */
   async encodeAsync(buffer) {
     if (buffer !== undefined) checkTarget(buffer)
-    return deliver(new Uint8Array(await askAsync(this, 'pprof', {})), buffer)
+    return deliver(new Uint8Array(await askAsync(this, 'file', pprofRequest())), buffer)
   }
 
   /**
@@ -419,7 +438,7 @@ class ProfileReader {
    * @returns {Uint8Array}
    */
   encodeGzip(options) {
-    return new Uint8Array(ask(this, 'pprof', { level: gzipLevel(options) }))
+    return new Uint8Array(ask(this, 'file', pprofRequest(gzipLevel(options))))
   }
 
   /**
@@ -427,7 +446,33 @@ class ProfileReader {
    * @returns {Promise<Uint8Array>}
    */
   async encodeGzipAsync(options) {
-    return new Uint8Array(await askAsync(this, 'pprof', { level: gzipLevel(options) }))
+    return new Uint8Array(await askAsync(this, 'file', pprofRequest(gzipLevel(options))))
+  }
+
+  /**
+   * @param {string} format
+   * @param {Record<string, string | undefined>} [options]
+   * @returns {Uint8Array}
+   */
+  encodeAs(format, options) {
+    return new Uint8Array(ask(this, 'file', fileRequest(format, options)))
+  }
+
+  /**
+   * @param {string} format
+   * @param {Record<string, string | undefined>} [options]
+   * @returns {Promise<Uint8Array>}
+   */
+  async encodeAsAsync(format, options) {
+    return new Uint8Array(await askAsync(this, 'file', fileRequest(format, options)))
+  }
+
+  /**
+   * @param {string} key
+   * @returns {string[]}
+   */
+  labelUnits(key) {
+    return require('./patterns.js').unitsOfLabel(this, checkString(key, 'key'))
   }
 
   close() {

@@ -300,7 +300,7 @@ export declare class ProfileReader {
   totals(): bigint[]
   /** What shares are measured against: the base of a difference that marks it, or else the sum of absolute values. */
   whole(sampleType?: string): bigint
-  /** `top`, with the number of rows that the limit left out. */
+  /** `top`, with the number of rows before the limit. */
   rank(options?: TopOptions): Ranking
   rankAsync(options?: TopOptions): Promise<Ranking>
   top(options?: TopOptions): TopRow[]
@@ -328,6 +328,11 @@ export declare class ProfileReader {
   foldedAsync(options?: FoldedOptions): Promise<string>
   /** The same text as UTF-8, outside the heap. */
   encodeFoldedAsync(options?: FoldedOptions): Promise<Bytes>
+  /** The profile as an uncompressed file of a format that `convert --to` takes, with that format's own options. */
+  encodeAs(format: string, options?: Record<string, string | undefined>): Bytes
+  encodeAsAsync(format: string, options?: Record<string, string | undefined>): Promise<Bytes>
+  /** The distinct units of a label's numbers. A number without a unit gives empty text. */
+  labelUnits(key: string): string[]
   /** A new reader with the samples that match, and nothing that they do not reach. */
   filter(options: FilterOptions): ProfileReader
 

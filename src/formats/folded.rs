@@ -2,7 +2,7 @@
 
 use super::lines::{OddLines, lines};
 use super::write::{Writer, own_options};
-use super::{Format, Look, Opened, Reading};
+use super::{Format, Look, Reading};
 use crate::container::{decode_text, lookalike};
 use crate::memory::{self, HashMap, IndexSet};
 use crate::pprof::Function;
@@ -16,7 +16,7 @@ const WRITER: Writer = Writer {
     extensions: &[".folded", ".collapsed", ".txt"],
     is_text: true,
     options: &["sampleType"],
-    write: |Opened { model, .. }, options| {
+    write: |model, _, options| {
         let WriteOptions { sample_type } = own_options(options)?;
         write(model, model.tables.column(sample_type.as_deref())?)
     },

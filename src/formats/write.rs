@@ -3,7 +3,8 @@
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{FORMATS, Opened};
+use super::{FORMATS, Origin};
+use crate::profile::Model;
 use crate::{Code, Error, Result};
 
 /// One way of writing a format. The reader's `encodeAs` and the command line's `--to` offer each by its name.
@@ -15,7 +16,7 @@ pub struct Writer {
     pub is_text: bool,
     /// The names of its options, which are the fields of the type that `write` makes with [`own_options`].
     pub options: &'static [&'static str],
-    pub(super) write: fn(&Opened, Value) -> Result<Vec<u8>>,
+    pub(super) write: fn(&Model, &Origin, Value) -> Result<Vec<u8>>,
 }
 
 pub fn writers() -> impl Iterator<Item = &'static Writer> {
@@ -23,11 +24,11 @@ pub fn writers() -> impl Iterator<Item = &'static Writer> {
 }
 
 /// Writes a profile with the writer called `name`. `options` is an object with that writer's options.
-pub fn write(opened: &Opened, name: &str, options: Value) -> Result<Vec<u8>> {
+pub fn write(model: &Model, origin: &Origin, name: &str, options: Value) -> Result<Vec<u8>> {
     let writer = writers().find(|writer| writer.name == name);
     let writer =
         writer.ok_or_else(|| Error::new(Code::InvalidArgument, format!("no writer is called {name}")))?;
-    (writer.write)(opened, options)
+    (writer.write)(model, origin, options)
 }
 
 /// Reads a writer's options as its own type.

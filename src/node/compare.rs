@@ -10,7 +10,7 @@ use crate::Result;
 use crate::formats::{self, OpenOptions, Opened, Origin, Source};
 use crate::memory::{Budget, IndexSet};
 use crate::report::compare::{self, Gate, GateSettings, Side, Subtraction};
-use crate::report::to_json;
+use crate::json::to_json;
 
 /// What either entry takes. `Settings` is its own part, whose TypeScript is generated.
 #[derive(Deserialize)]

@@ -8,7 +8,8 @@ use super::reader::{self, Reader};
 use super::source::entry;
 use crate::formats::{self, OpenOptions, Source, v8};
 use crate::memory::{Budget, DEFAULT_MAX_MEMORY};
-use crate::{Result, report};
+use crate::Result;
+use crate::json::to_json;
 
 fn open_reader(sources: &[&Source], options: &OpenOptions) -> Result<Reader> {
     formats::open(sources[0], options).map(reader::hand_over)
@@ -17,11 +18,11 @@ fn open_reader(sources: &[&Source], options: &OpenOptions) -> Result<Reader> {
 fn find_problems(sources: &[&Source], options: &OpenOptions) -> Result<Output> {
     let problems = formats::validate(sources[0], options)?;
     let faults = Vec::from_iter(problems.iter().map(Fault::from));
-    report::to_json(&faults, Budget::new(DEFAULT_MAX_MEMORY)).map(Output)
+    to_json(&faults, Budget::new(DEFAULT_MAX_MEMORY)).map(Output)
 }
 
 fn read_excerpts(_: &[&Source], request: &v8::ExcerptRequest) -> Result<Output> {
-    report::to_json(&v8::excerpts(request)?, Budget::new(DEFAULT_MAX_MEMORY)).map(Output)
+    to_json(&v8::excerpts(request)?, Budget::new(DEFAULT_MAX_MEMORY)).map(Output)
 }
 
 entry!(open_reader -> Reader, open, open_async);

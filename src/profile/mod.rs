@@ -24,7 +24,7 @@ mod tables;
 mod timeline;
 mod tree;
 mod trim;
-mod units;
+pub mod units;
 mod validate;
 mod window;
 

@@ -7,10 +7,9 @@ pub mod accounting;
 mod calls;
 mod choices;
 pub mod compare;
-mod encodings;
+mod file;
 mod flame;
 mod info;
-mod json;
 mod labels;
 mod listing;
 mod lookup;
@@ -23,7 +22,6 @@ mod totals;
 
 pub use calls::{Direction, calls};
 pub use flame::flame;
-pub use json::{Big, to_json, to_json_with};
 pub use labels::labels;
 pub use listing::listing;
 pub use peek::peek;
@@ -32,6 +30,8 @@ pub use ranking::{Ranking, Sort};
 pub use rows::Row;
 pub use top::top;
 
+use crate::json::{Big, to_json};
+
 /// Shows `visitor` every question that there is.
 pub fn each_question(visitor: &mut impl QuestionVisitor) {
     visitor.visit::<calls::CalleesRequest>();
@@ -39,8 +39,7 @@ pub fn each_question(visitor: &mut impl QuestionVisitor) {
     visitor.visit::<choices::FrameChoicesRequest>();
     visitor.visit::<choices::HintRequest>();
     visitor.visit::<choices::LabelChoicesRequest>();
-    visitor.visit::<encodings::FoldedRequest>();
-    visitor.visit::<encodings::PprofRequest>();
+    visitor.visit::<file::FileRequest>();
     visitor.visit::<flame::FlameRequest>();
     visitor.visit::<info::InfoRequest>();
     visitor.visit::<info::SampleTypesRequest>();

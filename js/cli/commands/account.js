@@ -1,6 +1,7 @@
 // The `account` command, which splits a V8 profile's time and energy between their owners.
 'use strict'
 
+const { partsOf } = require('../../errors.js')
 const { keyOf } = require('../../text-keys.js')
 const { accountAsync } = require('../../v8/index.js')
 const { aboutInput } = require('../errors.js')
@@ -101,15 +102,15 @@ function toText(accounts, hasEnergy, limit, colour) {
 }
 
 /**
- * The file that an error is about. The error's path starts like `metrics` or `source[2]`.
- * @param {{ path?: string }} error
+ * The file that an error is about.
+ * @param {unknown} error
  * @param {string[]} profiles
  * @param {string | undefined} metrics
  */
-function fileAtFault({ path = '' }, profiles, metrics) {
-  if (metrics !== undefined && /^metrics/i.test(path)) return metrics
-  const [, index = 0] = /^source\[(\d+)]/.exec(path) ?? []
-  return profiles[Number(index)]
+function fileAtFault(error, profiles, metrics) {
+  const [input, index] = partsOf(error)?.firstStep ?? []
+  if (metrics !== undefined && input?.toLowerCase() === 'metrics') return metrics
+  return profiles[input === 'source' ? (index ?? 0) : 0]
 }
 
 /** @type {import('../types.js').Command} */

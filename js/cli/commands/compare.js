@@ -1,6 +1,7 @@
 // The `compare` command, which tells whether several runs got slower.
 'use strict'
 
+const { partsOf } = require('../../errors.js')
 const { compareAsync } = require('../../reader/index.js')
 const { rowsWithin, toTable, verdict } = require('../comparison.js')
 const { UserError, aboutSum } = require('../errors.js')
@@ -30,9 +31,9 @@ async function compareFiles(files, threshold, flags) {
   const failAbove = Number(threshold.numerator) / Number(threshold.denominator)
   progress.update('Comparing')
   return compareAsync(baseRuns, nextRuns, { sampleType, normalize, failAbove, maxMemory }).catch(error => {
-    // The path of an error about one run starts like `next[2]`.
-    const [, side, index] = /^(base|next)\[(\d+)]/.exec(error.path) ?? []
-    throw side ? aboutSum(error, nameOf(files[side][Number(index)])) : error
+    const [side, index] = partsOf(error)?.firstStep ?? []
+    const isAboutOneRun = (side === 'base' || side === 'next') && typeof index === 'number'
+    throw isAboutOneRun ? aboutSum(error, nameOf(files[side][index])) : error
   })
 }
 

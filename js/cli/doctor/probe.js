@@ -13,10 +13,9 @@ const firstLineOf = error => String(/** @type {Error} */ (error).message).split(
  * @param {NodeJS.ErrnoException} loadError
  * @returns {Obstacle}
  */
-function obstacleOf({ code, message }) {
+function obstacleOf({ code }) {
   if (code === 'ERR_DLOPEN_DISABLED') return 'no-addons'
-  // The loader gives this error no code.
-  return message.includes('no prebuilt binary') ? 'platform' : 'install'
+  return code === 'ERR_PPROF_UNSUPPORTED_PLATFORM' ? 'platform' : 'install'
 }
 
 const QUESTIONS = {

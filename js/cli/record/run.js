@@ -120,7 +120,9 @@ async function execute([command, ...args], folder, { heap, noInlining }) {
  * @param {string[]} comments
  */
 async function openOwn(file, options, comments) {
-  const settings = { ...toSettings(options), isOwnRecording: true, comments }
+  const settings = toSettings(options)
+  Object.assign(settings.v8 ?? {}, { isOwnRecording: true })
+  Object.assign(settings.amendments ?? {}, { comments })
   return new ProfileReader(await openAsync(file, settings))
 }
 

@@ -1,7 +1,7 @@
 //! The constants that JavaScript and Rust must agree on, as JavaScript modules.
 
 use pprof_format_native::container::{self, HEAD_BYTES, LOOKALIKES};
-use pprof_format_native::formats::FORMATS;
+use pprof_format_native::formats::{self, FORMATS, Writer};
 use pprof_format_native::pprof::walk;
 use pprof_format_native::profile::batches;
 use pprof_format_native::report::compare::NO_INLINING;
@@ -20,8 +20,8 @@ pub fn constants() -> String {
         ("MAX_DEPTH", wire::MAX_DEPTH as usize),
         ("MAX_LIST_LENGTH", schema::MAX_LIST_LENGTH),
         ("MAX_MESSAGE_BYTES", wire::MAX_MESSAGE_BYTES),
-        ("LOG_WIDE", batches::WIDE as usize),
-        ("LOG_BY_ID", batches::BY_ID as usize),
+        ("BATCH_WIDE", batches::WIDE as usize),
+        ("BATCH_BY_ID", batches::BY_ID as usize),
         ("WALK_END", walk::END as usize),
         ("WALK_PART", walk::PART as usize),
         ("WALK_NODE", walk::NODE as usize),
@@ -52,5 +52,20 @@ pub fn lookalikes() -> String {
         emit!(out, "  {{ magic: {magic:?}, start: '{start}', within: '{within}', what: '{what}' }},");
     }
     emit!(out, "]\n\nmodule.exports = {{ HEAD_BYTES: {HEAD_BYTES}, LOOKALIKES }}");
+    out
+}
+
+/// The text of `js/generated/writers.js`: the formats that can be written.
+pub fn writers() -> String {
+    let list = |texts: &[&str]| Vec::from_iter(texts.iter().map(|text| format!("'{text}'"))).join(", ");
+    let mut out = String::new();
+    emit!(out, "{NOTICE}\n'use strict'\n");
+    emit!(out, "/** @type {{Record<string, {{ extensions: string[], isText: boolean, options: string[] }}>}} */");
+    emit!(out, "const WRITERS = {{");
+    for Writer { name, extensions, is_text, options, .. } in formats::writers() {
+        let (extensions, options) = (list(extensions), list(options));
+        emit!(out, "  '{name}': {{ extensions: [{extensions}], isText: {is_text}, options: [{options}] }},");
+    }
+    emit!(out, "}}\n\nmodule.exports = {{ WRITERS }}");
     out
 }

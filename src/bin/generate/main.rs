@@ -16,9 +16,6 @@ mod questions;
 mod schema;
 mod tape;
 mod typescript;
-#[allow(dead_code)]
-#[path = "../../profile/units.rs"]
-mod unit_definitions;
 mod units;
 
 use std::path::Path;
@@ -42,6 +39,7 @@ fn files() -> Vec<(&'static str, String)> {
         ("js/generated/questions.js", questions::binary_answers()),
         ("js/generated/rust-types.d.ts", typescript::rust_types()),
         ("js/generated/units.js", units::table()),
+        ("js/generated/writers.js", constants::writers()),
     ]
 }
 

@@ -24,6 +24,8 @@ pub fn rust_types() -> String {
     types.add::<otlp::ToOtlpRequest>();
     types.add::<v8::CpuAnalysis>();
     types.add::<v8::CpuConversion>();
+    types.add::<v8::Excerpt>();
+    types.add::<v8::ExcerptRequest>();
     types.add::<v8::HeapConversion>();
     types.add::<v8::SpreadRequest>();
     types.finish()

@@ -1,7 +1,8 @@
 //! The units of measure, as a JavaScript table.
 
+use pprof_format_native::profile::units::{COUNT, ENERGY, PREFIXES, Quantity, UNITS, WHOLE};
+
 use super::NOTICE;
-use super::unit_definitions::{COUNT, ENERGY, PREFIXES, Quantity, UNITS, WHOLE};
 
 /// The largest prefix that energy is shown with.
 const KILO: usize = WHOLE + 1;

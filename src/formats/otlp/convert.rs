@@ -7,9 +7,9 @@ use super::{Request, json, only_service};
 use crate::Result;
 use crate::formats::open::open_reporting;
 use crate::formats::write::{Writer, own_options};
-use crate::formats::{OpenOptions, Opened, Source};
+use crate::formats::{OpenOptions, Origin, Source};
 use crate::memory::Budget;
-use crate::profile::Problems;
+use crate::profile::{Model, Problems};
 
 pub(super) const WRITERS: &[Writer] = &[
     Writer {
@@ -24,16 +24,16 @@ pub(super) const WRITERS: &[Writer] = &[
         extensions: &[".otlp.json"],
         is_text: true,
         options: &["service"],
-        write: |opened, options| json::from_protobuf(&write_file(opened, options)?, opened.model.budget()),
+        write: |model, origin, options| json::from_protobuf(&write_file(model, origin, options)?, model.budget()),
     },
 ];
 
 /// A request with one profile, as protobuf.
-fn write_file(opened: &Opened, options: Value) -> Result<Vec<u8>> {
+fn write_file(model: &Model, origin: &Origin, options: Value) -> Result<Vec<u8>> {
     let FileOptions { service } = own_options(options)?;
-    let mut request = Request::new(&WriteOptions::default(), opened.model.budget())?;
-    request.add(&opened.model)?;
-    if let Some(service) = service.map(Into::into).or_else(|| opened.origin.service.clone()) {
+    let mut request = Request::new(&WriteOptions::default(), model.budget())?;
+    request.add(model)?;
+    if let Some(service) = service.map(Into::into).or_else(|| origin.service.clone()) {
         request.default_to_service(&service);
     }
     request.finish()

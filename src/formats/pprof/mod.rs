@@ -30,7 +30,7 @@ pub(super) const FORMAT: Format = Format {
         extensions: &[".pb", ".pprof", ".prof"],
         is_text: false,
         options: &[],
-        write: |opened, _| opened.model.encode(),
+        write: |model, _, _| model.encode(),
     }],
 };
 

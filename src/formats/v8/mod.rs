@@ -19,7 +19,7 @@ pub(super) use code_name::{Script, split_code_name};
 pub use cost::{Cost, Costs, Energy};
 pub use energy::{Metrics, Span, spread};
 pub(super) use locate::path_of_url;
-pub use locate::{Class, ExcerptRequest, Package, Place, Places, Warning, excerpts};
+pub use locate::{Class, Excerpt, ExcerptRequest, Package, Place, Places, Warning, excerpts};
 pub use options::{Alignment, ReadOptions};
 pub use profile::{CpuProfile, Document, Frame, Frames, HeapProfile, Tick};
 pub use request::{CpuAnalysis, CpuConversion, CpuInput, HeapConversion, SpreadRequest};

@@ -12,7 +12,7 @@ use crate::error::camel_case;
 use crate::formats::otlp::labels::hex;
 use crate::memory::Budget;
 use crate::otel::ProfilesData;
-use crate::report::{Big, to_json_with};
+use crate::json::{Big, to_json_with};
 use crate::schema::{Descriptor, FieldDescriptor, Kind, Message, mismatch};
 use crate::wire::Reader;
 use crate::{Result, memory};

@@ -3,6 +3,7 @@
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use super::disk::Disk;
 use super::map::{Map, with_map};
@@ -10,22 +11,23 @@ use super::paths;
 use super::source_code::is_source_code;
 use super::source_map::{Link, MAX_FILE_BYTES, link_in, source_path};
 use crate::Result;
+use crate::formats::Limits;
 use crate::memory::HashMap;
 
 /// A minified line is cut after this many characters.
 const MAX_LINE: usize = 400;
 
 /// The lines that a listing wants, of any number of files.
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct ExcerptRequest {
     root_dir: String,
-    verdicts: Option<HashMap<String, bool>>,
+    limits: Limits,
     files: Vec<Wanted>,
 }
 
 /// The lines that are wanted of one file.
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 struct Wanted {
     file: String,
     /// The script that the file was compiled into, or empty.
@@ -34,7 +36,7 @@ struct Wanted {
     lines: Vec<usize>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TS)]
 pub struct Excerpt {
     /// The file or the source map that was read.
     from: String,
@@ -165,11 +167,11 @@ struct MapFile {
 /// An excerpt for each wanted file, or `None` where it could not be read. A file that is not on disk is looked
 /// for in the source map of its script.
 pub fn excerpts(request: &ExcerptRequest) -> Result<Vec<Option<Excerpt>>> {
-    let ExcerptRequest { root_dir, verdicts, files } = request;
+    let ExcerptRequest { root_dir, limits, files } = request;
     let root = paths::resolve("/", root_dir);
     let mut excerpts = vec![None; files.len()];
     let Ok(real_root) = Path::new(&root).canonicalize() else { return Ok(excerpts) };
-    let folder = Folder { disk: Disk::new(verdicts.as_ref()), root, real_root };
+    let folder = Folder { disk: Disk::new(limits.verdicts.as_ref()), root, real_root };
 
     let mut missing_by_script = HashMap::<_, Vec<_>>::default();
     for (at, wanted) in files.iter().enumerate() {

@@ -11,7 +11,7 @@ mod source_code;
 mod source_map;
 mod stale;
 
-pub use excerpts::{ExcerptRequest, excerpts};
+pub use excerpts::{Excerpt, ExcerptRequest, excerpts};
 pub use packages::Package;
 pub use paths::path_of_url;
 
