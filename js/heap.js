@@ -67,7 +67,7 @@ function oldPartOf(limit) {
   if (flagValue('--max-heap-size') > 0) return LEAST_OLD_SHARE * limit
 
   // Flags overrule a worker's limits even where it cannot see them, so neither of the two is trusted alone.
-  const { maxYoungGenerationSizeMb, maxOldGenerationSizeMb } = builtin('worker_threads')?.resourceLimits ?? {}
+  const { maxYoungGenerationSizeMb = 0, maxOldGenerationSizeMb = 0 } = builtin('worker_threads')?.resourceLimits ?? {}
   if (maxYoungGenerationSizeMb > 0) {
     const rest = limit - youngSize(maxYoungGenerationSizeMb / SEMI_SPACES)
     return Math.min(rest > 0 ? rest : SMALLEST_OLD, maxOldGenerationSizeMb * MEGABYTE)

@@ -2,6 +2,6 @@
 'use strict'
 
 /** The questions whose answers are bytes. All others are answered in JSON. */
-const BINARY_ANSWERS = ['folded', 'pprof', 'flame', 'function', 'location', 'samples', 'string']
+const BINARY_ANSWERS = ['file', 'flame', 'function', 'location', 'samples', 'string']
 
 module.exports = { BINARY_ANSWERS }

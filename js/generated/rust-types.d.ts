@@ -5,8 +5,8 @@ export interface Questions {
   callees: { request: CalleesRequest; answer: Ranking }
   callers: { request: CallersRequest; answer: Ranking }
   column: { request: ColumnRequest; answer: number }
+  file: { request: FileRequest; answer: Binary }
   flame: { request: FlameRequest; answer: Binary }
-  folded: { request: FoldedRequest; answer: Binary }
   frameChoices: { request: FrameChoicesRequest; answer: Array<string> }
   function: { request: FunctionRequest; answer: Binary }
   functionNames: { request: FunctionNamesRequest; answer: Array<string> }
@@ -18,7 +18,6 @@ export interface Questions {
   location: { request: LocationRequest; answer: Binary }
   locationId: { request: LocationIdRequest; answer: Big }
   peek: { request: PeekRequest; answer: Peek }
-  pprof: { request: PprofRequest; answer: Binary }
   sampleCount: { request: SampleCountRequest; answer: number }
   sampleTypes: { request: SampleTypesRequest; answer: Array<SampleType> }
   samples: { request: SamplesRequest; answer: Binary }
@@ -30,6 +29,26 @@ export interface Questions {
   totals: { request: TotalsRequest; answer: Array<Big> }
   warnings: { request: WarningsRequest; answer: Array<string> }
   whole: { request: WholeRequest; answer: Big }
+}
+
+/** How a CPU profile lines up with its measurements of energy. */
+export type Alignment = {
+  /** When the profile begins on the measurements' clock. By default, that is its `startTime`. */
+  beginTimeNs?: bigint
+  /** Whether samples may run past the last measurement. They get no energy there. */
+  allowPartialMetrics: boolean
+}
+
+/** Changes that are made to a profile once it has been read. */
+export type Amendments = {
+  /** When the profile began, in place of its own time. */
+  timeNanos?: bigint
+  /** Keys and values to put on every sample. */
+  labels?: Array<[string, string]>
+  /** Comments to add. */
+  comments?: Array<string>
+  /** Whether samples are split by the lines that they were taken on. */
+  lines?: boolean
 }
 
 /** An integer that is written as a decimal string, which no parser rounds. */
@@ -87,6 +106,29 @@ export type Comparison = {
   warnings: Array<string>
 }
 
+/** All that `account` and `CpuModel` are asked. */
+export type CpuAnalysis = {
+  /** The limit on the result once it is JavaScript objects. */
+  heapLimit: number
+  limits: Limits
+  options: V8ReadOptions
+  /** A name for each profile, where they were given as a list. */
+  threads: Array<string>
+  /** Present if the last source holds measurements. */
+  energy?: Alignment
+}
+
+/** All that `fromCpuProfile` is asked. */
+export type CpuConversion = {
+  amendments: Amendments
+  limits: Limits
+  options: V8ReadOptions
+  /** A name for each profile, where they were given as a list. */
+  threads: Array<string>
+  /** Present if the last source holds measurements. */
+  energy?: Alignment
+}
+
 /** Where a function's source is found. */
 export type DefinitionOrigin = {
   /** The line that it starts on; 0 if unknown. */
@@ -113,15 +155,33 @@ export type Estimate = {
   regressed: boolean
 }
 
+export type Excerpt = {
+  /** The file or the source map that was read. */
+  from: string
+  /** One for each wanted line that the file has. */
+  lines: Array<string>
+}
+
+/** The lines that a listing wants, of any number of files. */
+export type ExcerptRequest = {
+  rootDir: string
+  limits: Limits
+  files: Array<Wanted>
+}
+
+export type FileRequest = {
+  /** The name of a format's writer. */
+  writer: string
+  /** That writer's own options. */
+  options: Record<string, string | undefined>
+  /** Without a level, nothing is compressed. */
+  gzipLevel?: number
+}
+
 /** The gzip of the JSON of a `Flame`, which only the page reads. */
 export type FlameRequest = {
   /** The level of gzip. */
   level: number
-}
-
-/** Folded text: one line for each distinct stack. */
-export type FoldedRequest = {
-  sampleType?: string
 }
 
 /** The distinct names of frames. The first is empty. */
@@ -131,6 +191,14 @@ export type FrameChoicesRequest = {
 
 /** Which names of frames are listed. */
 export type FrameNames = "function" | "file" | "definition"
+
+/** All that `toPprof` is asked. */
+export type FromOtlpRequest = {
+  limits: Limits
+  options: OtlpReadOptions
+  /** The limit on the profiles once they are JavaScript objects. */
+  heapLimit: number
+}
 
 /** The names of the functions in a stack: leaf first, inlined ones included. */
 export type FunctionNamesRequest = {
@@ -151,6 +219,14 @@ export type GateSettings = {
   normalize: boolean
   /** Whether the values are taken as they are, with no allowance for noise. */
   exact: boolean
+}
+
+/** All that `fromHeapProfile` is asked. */
+export type HeapConversion = {
+  limits: Limits
+  options: V8ReadOptions
+  /** When the profile was taken. */
+  timeNanos?: bigint
 }
 
 /** The end of a message about a name that matched nothing. It suggests the nearest candidates. */
@@ -225,6 +301,16 @@ export type LabelsRequest = {
   limit: number
 }
 
+/** What one call may use. */
+export type Limits = {
+  /** The limit on each input, once it is unpacked. */
+  maxBytes: number
+  /** The limit on each parsed input, and on the result. */
+  maxMemory?: number
+  /** Which of the files that a profile names may be read. Without verdicts, all may. */
+  verdicts?: Record<string, boolean>
+}
+
 /** One function in one place. Its texts are positions in the listing's `texts`. */
 export type ListedDefinition = {
   name: number
@@ -259,6 +345,41 @@ export type LocationIdRequest = {
 /** One encoded `Location`. */
 export type LocationRequest = {
   id: bigint
+}
+
+/** All that `MapleProfile.decode` is asked. */
+export type MapleDecodeRequest = {
+  limits: Limits
+  /** The limit on the result once it is JavaScript objects. */
+  heapLimit: number
+  /** The only module to keep. If it is empty, all are kept. */
+  module: string
+}
+
+/** How to open a profile whose format may not be known yet. */
+export type OpenOptions = {
+  /** The name of one of [`super::FORMATS`]. Without it, the contents decide. */
+  format?: string
+  limits: Limits
+  amendments: Amendments
+  v8?: V8ReadOptions
+  otlp?: OtlpReadOptions
+}
+
+export type OtlpReadOptions = {
+  /** Whether the result is made to follow dd-trace's conventions for pprof. */
+  datadog: boolean
+}
+
+export type OtlpWriteOptions = {
+  /** Whether a profile's time is that of its end, as dd-trace writes it, even without dd-trace's labels. */
+  timeIsEnd: boolean
+  /** Whether the request is written as JSON, and not as protobuf. */
+  json: boolean
+  /** The `Resource` of the request, encoded. */
+  resource: Array<number>
+  /** The `InstrumentationScope` of each profile, encoded. */
+  scope: Array<number>
 }
 
 /** A heavy function that has another name or file on the base side. */
@@ -298,12 +419,6 @@ export type Place = {
   name: string
   file: string
   line: number
-}
-
-/** An encoded `Profile`. */
-export type PprofRequest = {
-  /** The level of gzip. Without one, nothing is compressed. */
-  level?: number
 }
 
 export type Ranking = {
@@ -366,6 +481,15 @@ export type SectionSize = {
 /** The value that rows are ordered by. */
 export type Sort = "flat" | "cum"
 
+/** All that is asked when measurements are spread over a `CpuModel` that JavaScript holds. */
+export type SpreadRequest = {
+  limits: Limits
+  alignment: Alignment
+  /** The profile's `startTime`. */
+  startTime: number
+  nodeCount: number
+}
+
 /** The lowest index of the string table that holds this text. */
 export type StringIndexRequest = {
   text: string
@@ -403,6 +527,17 @@ export type TableSizes = {
   strings: number
 }
 
+/** All that `fromPprof` is asked. */
+export type ToOtlpRequest = {
+  output: OtlpWriteOptions
+  /** The name of one of [`super::FORMATS`]. Without it, the contents decide. */
+  format?: string
+  limits: Limits
+  amendments: Amendments
+  v8?: V8ReadOptions
+  otlp?: OtlpReadOptions
+}
+
 /** The heaviest rows. */
 export type TopRequest = {
   sampleType?: string
@@ -419,6 +554,30 @@ export type TotalRequest = {
 
 /** The total of each sample type. */
 export type TotalsRequest = Record<symbol, never>
+
+/** How the functions of a V8 profile are placed in files and packages. */
+export type V8ReadOptions = {
+  /** The project's folder. It is an absolute path, of this system or another. */
+  rootDir?: string
+  /** Whether the source maps on this machine are applied. */
+  sourceMaps: boolean
+  /** Whether the caller has just recorded the profile itself, so that its maps may be anywhere. */
+  isOwnRecording?: boolean
+  /** Packages by their folder, which is absolute or starts from `root_dir`. Others are looked up on disk. */
+  packages?: Record<string, {
+    name: string
+    version: string
+  }>
+}
+
+/** The lines that are wanted of one file. */
+export type Wanted = {
+  file: string
+  /** The script that the file was compiled into, or empty. */
+  script: string
+  /** Their numbers, from 1 and in order. */
+  lines: Array<number>
+}
 
 /** What was skipped or assumed while the profile was read. */
 export type WarningsRequest = Record<symbol, never>

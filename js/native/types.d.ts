@@ -49,7 +49,6 @@ export interface Entries {
 
 export type Fault = import('../errors.js').Details & { code: ErrorCode; reason: string }
 
-
 /** Doubles by name. An owner is a position in `packages`, or -1 for the project and -2 for the runtime. */
 type Columns<Name extends string> = Record<Name, ArrayBuffer>
 type Texts = {

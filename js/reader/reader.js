@@ -1,7 +1,15 @@
 // `ProfileReader`: a profile that stays in Rust and answers questions. `types.d.ts` documents each method.
 'use strict'
 
-const { checkChoice, checkInteger, checkOptions, checkString, checkTarget, deliver, gzipLevel } = require('../arguments.js')
+const {
+  checkChoice,
+  checkInteger,
+  checkOptions,
+  checkString,
+  checkTarget,
+  deliver,
+  gzipLevel,
+} = require('../arguments.js')
 const { failure, wrongType } = require('../errors.js')
 const { Handle, dispose, residents } = require('../native/handle.js')
 const { isPath } = require('../native/values.js')

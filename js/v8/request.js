@@ -99,7 +99,7 @@ function toAlignment({ beginTimeNs, allowPartialMetrics = false }) {
  * The profiles of one run with their measurements, and how to read them.
  * @param {unknown} source
  * @param {AccountOptions} options
- * @returns {[Argument[], Rust.CpuInput]}
+ * @returns {[Argument[], Omit<Rust.CpuAnalysis, 'heapLimit'>]}
  */
 function cpuInput(source, options) {
   requireBinding(FEATURE)
