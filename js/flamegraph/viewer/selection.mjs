@@ -78,7 +78,7 @@ function linesPart(measures, definition) {
   const rows = lines.map(line => {
     const amount = hot.get(line)
     const cells = amount ? amountCells(measures, amount) : [make('td'), make('td')]
-    const text = printable(source?.get(line)?.replaceAll('\t', '  ') ?? '')
+    const text = printable(source?.get(line)?.replace(/\t/g, '  ') ?? '')
     return make(
       'tr',
       { class: line === hottest ? 'hot' : undefined },
