@@ -7,24 +7,28 @@ use crate::{Code, Error, Result};
 /// The default limit on a profile that is held in Rust.
 pub const DEFAULT_MAX_MEMORY: usize = 1 << 30;
 
-/// Hash containers with a fast hash that is seeded per process.
+const MEGABYTE: usize = 1 << 20;
+
+// Hash containers with a fast hash that is seeded per process.
 pub type HashMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
 pub type IndexMap<K, V> = indexmap::IndexMap<K, V, foldhash::fast::RandomState>;
 pub type IndexSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
 
+/// The error for an allocation of about `bytes` that the system refused.
 #[cold]
 #[inline(never)]
 pub fn out_of_memory(bytes: usize) -> Error {
     Error::new(Code::OutOfMemory, format!("could not allocate {bytes} bytes"))
 }
 
-/// The error for a result that would fill the JavaScript heap. `alternative` is empty, or is advice that ends in
-/// "or ".
+/// The error for a result that would fill the JavaScript heap, which holds `limit` bytes. `alternative` is empty, or
+/// is advice that ends in "or ".
 #[cold]
 pub fn past_heap(what: &str, limit: usize, alternative: &str) -> Error {
+    let megabytes = limit / MEGABYTE;
     let cause = format!(
-        "{what} would not fit in the {} MB that the JavaScript heap can hold; {alternative}raise --max-old-space-size",
-        limit >> 20
+        "{what} would not fit in the {megabytes} MB that the JavaScript heap can hold; \
+         {alternative}raise --max-old-space-size"
     );
     Error::new(Code::TooLarge, cause)
 }
@@ -32,8 +36,10 @@ pub fn past_heap(what: &str, limit: usize, alternative: &str) -> Error {
 /// Makes room for `additional` more items, growing as `Vec::reserve` does.
 #[inline]
 pub fn reserve<T>(list: &mut Vec<T>, additional: usize) -> Result {
-    list.try_reserve(additional)
-        .map_err(|_| out_of_memory(list.len().saturating_add(additional).saturating_mul(size_of::<T>())))
+    list.try_reserve(additional).map_err(|_| {
+        let length = list.len().saturating_add(additional);
+        out_of_memory(length.saturating_mul(size_of::<T>()))
+    })
 }
 
 /// An empty list with room for `capacity` items.
@@ -87,7 +93,7 @@ pub fn ensure_available(bytes: usize) -> Result {
     Ok(())
 }
 
-/// Call it before a stable sort of a long list. That allocates a buffer, and aborts if it cannot.
+/// Checks that there is room for the buffer of a stable sort, which aborts if it cannot allocate one.
 pub fn ensure_room_to_sort<T>(items: &[T]) -> Result {
     ensure_available(size_of_val(items))
 }
@@ -104,6 +110,9 @@ pub fn push<T>(list: &mut Vec<T>, item: T) -> Result {
 /// The bytes that a hash table adds to each item: its hash, and a slot in a table that is half empty.
 pub const INDEX_ENTRY: usize = 3 * size_of::<usize>();
 
+/// How many bytes a budget hands out before it first asks whether the system has them.
+const UNPROBED_BYTES: usize = 4 * MEGABYTE;
+
 /// A limit on the memory that some containers hold together. They grow through its methods, which count the bytes
 /// of each new item and fail once the limit is passed.
 #[derive(Clone, Debug)]
@@ -116,7 +125,7 @@ pub struct Budget {
 
 impl Budget {
     pub fn new(limit: usize) -> Self {
-        Self { limit, used: 0, probed: limit.min(4 << 20) }
+        Self { limit, used: 0, probed: limit.min(UNPROBED_BYTES) }
     }
 
     /// A budget that checks nothing, for containers whose room was counted and reserved beforehand.
@@ -171,6 +180,7 @@ impl Budget {
         Ok(position)
     }
 
+    /// Inserts an entry whose key is new.
     pub fn insert<K: Hash + Eq, V>(&mut self, map: &mut HashMap<K, V>, key: K, value: V) -> Result {
         // A hash table may be half empty.
         self.charge(2 * size_of::<(K, V)>())?;
@@ -180,7 +190,9 @@ impl Budget {
 
     /// Fails if `bytes` more would be past the limit. It counts nothing.
     pub fn allows(&self, bytes: usize) -> Result {
-        Self { probed: self.limit, ..*self }.charge(bytes)
+        // A copy that is probed up to its limit checks only the limit.
+        let mut trial = Self { probed: self.limit, ..*self };
+        trial.charge(bytes)
     }
 
     /// Counts `bytes` as used. It fails past the limit, or if the system is running out of memory.
@@ -194,11 +206,11 @@ impl Budget {
     #[cold]
     fn probe(&mut self, bytes: usize) -> Result {
         if self.used > self.limit {
-            let cause = format!("the result would take more than {} MB in memory", self.limit >> 20);
+            let cause = format!("the result would take more than {} MB in memory", self.limit / MEGABYTE);
             return Err(Error::new(Code::TooLarge, cause).advise("raise", "maxMemory"));
         }
         self.probed = self.limit.min(self.used.saturating_add(self.used / 4));
-        // Enough for the next stretch, and for a table that doubles during it.
+        // This is enough for that growth, and for a table that doubles during it.
         ensure_available(bytes.saturating_add(self.used))
     }
 }

@@ -1,12 +1,13 @@
-//! Advice to Linux about memory that is about to be filled. Faulting in fresh pages one by one takes longer
-//! than writing them.
+//! Asks Linux for the pages of a buffer just before it is filled, since faulting them in one by one takes longer
+//! than writing them. On other systems these functions only allocate.
 
 use crate::{Result, memory};
 
-/// How far ahead of a growing list its pages are asked for.
+/// How many bytes of a growing list's pages are asked for at a time.
 const STEP: usize = 128 << 10;
 
-/// From this size an allocation is a mapping of its own, so advice about it ends when it is freed.
+/// The size from which huge pages are asked for. Such an allocation is a mapping of its own, so the advice ends when
+/// it is freed.
 const HUGE: usize = 32 << 20;
 
 /// Makes room for `additional` items that will be written at once.
@@ -16,11 +17,13 @@ pub fn reserve<T>(list: &mut Vec<T>, additional: usize) -> Result {
     // Pages are asked for a step at a time, whenever the list is about to enter a new step.
     let from = (list.len() * size_of::<T>()).next_multiple_of(STEP);
     let to = ((list.len() + additional) * size_of::<T>()).next_multiple_of(STEP);
+    // The first step is left alone, so a small list costs no system call.
     if 0 < from && from < to {
         let start = list.as_ptr().cast::<u8>();
         let size = list.capacity() * size_of::<T>();
         prefer_huge(start, size);
-        advise(start.wrapping_add(from), to.min(size).saturating_sub(from), PageAdvice::PopulateWrite);
+        let length = to.min(size).saturating_sub(from);
+        advise(start.wrapping_add(from), length, PageAdvice::PopulateWrite);
     }
     Ok(())
 }
@@ -28,8 +31,9 @@ pub fn reserve<T>(list: &mut Vec<T>, additional: usize) -> Result {
 /// An empty list whose room will be filled at once.
 pub fn list<T>(capacity: usize) -> Result<Vec<T>> {
     let list = memory::with_capacity::<T>(capacity)?;
-    if capacity * size_of::<T>() >= STEP {
-        populate(list.as_ptr().cast(), capacity * size_of::<T>());
+    let size = capacity * size_of::<T>();
+    if size >= STEP {
+        populate(list.as_ptr().cast(), size);
     }
     Ok(list)
 }
@@ -47,7 +51,9 @@ fn prefer_huge(start: *const u8, size: usize) {
 }
 
 enum PageAdvice {
+    /// Back the range with huge pages where that is possible.
     HugePage,
+    /// Fault the whole range in at once.
     PopulateWrite,
 }
 
@@ -60,9 +66,10 @@ fn advise(start: *const u8, size: usize, advice: PageAdvice) {
         PageAdvice::HugePage => libc::MADV_HUGEPAGE,
         PageAdvice::PopulateWrite => libc::MADV_POPULATE_WRITE,
     };
-    let before = start.addr() % PAGE;
+    let offset_in_page = start.addr() % PAGE;
+    let page_start = start.wrapping_sub(offset_in_page).cast_mut();
     // SAFETY: neither advice changes a byte. An old kernel, or one with larger pages, just refuses it.
-    unsafe { libc::madvise(start.wrapping_sub(before).cast_mut().cast(), before + size, advice) };
+    unsafe { libc::madvise(page_start.cast(), offset_in_page + size, advice) };
 }
 
 #[cfg(not(target_os = "linux"))]

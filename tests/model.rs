@@ -93,7 +93,7 @@ fn cpu_profile(ticks: &str) -> Arc<Opened> {
 }
 
 fn ticks(model: &Model) -> Vec<(u32, Vec<i64>)> {
-    model.ticks.iter().map(|tick| (tick.stack[1], tick.values.into())).collect()
+    model.line_shares.iter().map(|share| (share.line, share.values.into())).collect()
 }
 
 fn moments(model: &Model) -> Vec<(Option<u32>, i64, i64)> {

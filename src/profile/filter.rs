@@ -1,140 +1,127 @@
 //! Keeps the part of a profile that a question is about.
 
-use std::borrow::Cow;
-
 use serde::Deserialize;
 
-use super::{By, FrameGroups, LabelGroups, Model, common_factors};
+use super::{By, FrameGroups, LabelGroups, Model, Sample, mask};
 use crate::{Result, memory};
 
-/// The caller does the matching, and gives positions in the lists of choices.
+/// What to keep. Names and label values are given by their positions in [`Model::frame_choices`] and
+/// [`Model::label_choices`].
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Filter {
-    /// Pruning changes the choices, so it is asked for alone.
+    /// Whether to apply the profile's `drop_frames`. That changes the choices, so the other fields are then ignored.
     pub prune: bool,
-    /// A sample must hold one of these functions.
+    /// Functions of which a sample must hold one.
     pub focus: Option<Vec<u32>>,
-    /// It must hold none of these.
+    /// Functions of which a sample must hold none.
     pub ignore: Option<Vec<u32>>,
-    /// It must hold a frame in one of these files.
+    /// Files in one of which a sample must have a frame.
     pub file: Option<Vec<u32>>,
+    /// Conditions on labels, all of which a sample must meet.
     pub labels: Vec<Choice>,
-    /// In nanoseconds from the profile's start.
+    /// The times to keep, in nanoseconds from the profile's start. The end is left out.
     pub window: Option<(i64, i64)>,
-    /// The frames with these names, files or binaries are dropped from the samples that are kept.
+    /// Functions, files and binaries whose frames are dropped from the samples that are kept.
     pub hide: Option<Vec<u32>>,
     /// Whether the samples in which nothing ran are dropped.
     pub drops_idle: bool,
-    /// What the caller found while matching.
+    /// The caller's warnings from its matching. Filtering adds its own.
     pub warnings: Vec<String>,
 }
 
-/// A sample must have one of these values for the key.
+/// A condition on a label: a sample must have one of these values for the key.
 #[derive(Debug, Deserialize)]
 pub struct Choice {
     pub key: String,
     pub values: Vec<u32>,
 }
 
-pub(crate) fn mask(chosen: &[u32], length: usize) -> Vec<bool> {
-    let mut mask = vec![false; length];
-    chosen.iter().filter(|&&group| (group as usize) < length).for_each(|&group| mask[group as usize] = true);
-    mask
-}
-
 impl Model {
-    /// The frames' groups, with the name of each location's binary if they are definitions.
-    fn named_frames(&self, by: By) -> Result<(FrameGroups<'_>, Vec<u32>)> {
-        let (mut frames, tables) = (FrameGroups::new(self, by)?, &self.tables);
-        let locations = tables.profile.location.iter().take_while(|_| by == By::Definition);
-        let binaries =
-            locations.map(|it| frames.names.of(tables.mapping_of(it).map_or(0, |mapping| mapping.filename)));
-        let binaries = binaries.collect::<Result<_>>()?;
-        Ok((frames, binaries))
-    }
-
-    /// The names of functions or of files. For definitions, both and those of binaries. The first is empty.
-    pub fn frame_choices(&self, by: By) -> Result<Vec<Cow<'_, str>>> {
-        memory::collect(self.named_frames(by)?.0.names.texts.into_iter())
-    }
-
-    /// The values of a label as they read. A number also has its unit's size in nanoseconds or bytes, or else 1.
-    pub fn label_choices(&self, key: &str) -> Result<Vec<(Cow<'_, str>, Option<i64>)>> {
-        let LabelGroups { names, values, .. } = LabelGroups::new(self, key)?;
-        let size = |(_, unit)| {
-            ["ns", "B"].iter().find_map(|base| common_factors(names.get(unit), base)).map_or(1, |it| it.0)
+    /// The part of the model that `filter` keeps. It holds nothing that its samples do not reach.
+    pub fn filter(&self, filter: &mut Filter) -> Result<Self> {
+        let filtered = match self.apply_steps(filter)? {
+            Some(changed) => changed,
+            None => self.copy()?,
         };
-        let size = |number: (i64, u32)| if number.1 == 0 { 1 } else { size(number) };
-        memory::collect(values.iter().map(|it| (names.texts[it.text as usize].clone(), it.number.map(size))))
+        filtered.only_what_is_reached()
     }
 
-    /// For each location, whether it has one of the chosen names.
+    /// Applies each step of the filter to the result of the last. `None` if no step changed anything.
+    fn apply_steps(&self, filter: &mut Filter) -> Result<Option<Self>> {
+        if filter.prune {
+            let pruned = self.pruned()?;
+            if pruned.is_none() {
+                filter.warnings.push("the profile has no dropFrames, so nothing was pruned".into());
+            }
+            return Ok(pruned);
+        }
+
+        let mut changed = self.matching(filter)?;
+        if filter.drops_idle
+            && let Some(busy) = changed.as_ref().unwrap_or(self).without_idle()?
+        {
+            changed = Some(busy);
+        }
+        if let Some((since, until)) = filter.window {
+            let windowed = self.in_window(since..until, changed.as_ref().unwrap_or(self))?;
+            if windowed.has_untimed {
+                filter.warnings.push("the samples that have no time were left out of the window".into());
+            }
+            changed = Some(windowed.model);
+        }
+        if let Some(chosen) = &filter.hide {
+            changed = Some(self.hide_names(chosen, changed.as_ref().unwrap_or(self))?);
+        }
+        Ok(changed)
+    }
+
+    /// The samples that meet the conditions on frames and labels. `None` if there is no condition, which saves a copy.
+    fn matching(&self, filter: &Filter) -> Result<Option<Self>> {
+        let Filter { focus, ignore, file, labels, .. } = filter;
+        if focus.is_none() && ignore.is_none() && file.is_none() && labels.is_empty() {
+            return Ok(None);
+        }
+        let required = [self.locations_with(By::Function, focus)?, self.locations_with(By::File, file)?];
+        let ignored = self.locations_with(By::Function, ignore)?;
+        let mut label_conditions = Vec::new();
+        for Choice { key, values } in labels {
+            let groups = LabelGroups::new(self, key)?;
+            let is_chosen = mask(values, groups.values.len());
+            label_conditions.push((groups, is_chosen));
+        }
+
+        let has_labels = |sample: Sample| {
+            let mut conditions = label_conditions.iter();
+            conditions
+                .all(|(groups, is_chosen)| groups.among(sample.labels).any(|value| is_chosen[value as usize]))
+        };
+        let has_frames = |sample: Sample| {
+            let holds_one =
+                |is_chosen: &Vec<bool>| sample.stack.iter().any(|&location| is_chosen[location as usize]);
+            required.iter().flatten().all(holds_one) && !ignored.as_ref().is_some_and(holds_one)
+        };
+        self.select(&|_, sample| has_labels(sample) && has_frames(sample)).map(Some)
+    }
+
+    /// For each location, whether one of its frames has a chosen name. `None` if there is no such condition.
     fn locations_with(&self, by: By, chosen: &Option<Vec<u32>>) -> Result<Option<Vec<bool>>> {
         let Some(chosen) = chosen else { return Ok(None) };
         let frames = FrameGroups::new(self, by)?;
-        let names = mask(chosen, frames.names.texts.len());
-        let is_chosen = |&group: &u32| names[frames.groups[group as usize].name as usize];
+        let is_chosen = mask(chosen, frames.names.texts.len());
+        let has_chosen_name = |&group: &u32| is_chosen[frames.groups[group as usize].name as usize];
         let locations = 0..self.tables.profile.location.len() as u32;
-        memory::collect(locations.map(|at| frames.of(at).iter().any(is_chosen))).map(Some)
+        memory::collect(locations.map(|location| frames.of(location).iter().any(has_chosen_name))).map(Some)
     }
 
-    /// `None` if there is no condition, which saves a copy.
-    fn matching(&self, filter: &Filter) -> Result<Option<Self>> {
-        if filter.labels.is_empty()
-            && [&filter.focus, &filter.ignore, &filter.file].iter().all(|it| it.is_none())
-        {
-            return Ok(None);
-        }
-        let needed =
-            [self.locations_with(By::Function, &filter.focus)?, self.locations_with(By::File, &filter.file)?];
-        let (ignore, mut labels) = (self.locations_with(By::Function, &filter.ignore)?, Vec::new());
-        for Choice { key, values } in &filter.labels {
-            let groups = LabelGroups::new(self, key)?;
-            labels.push((mask(values, groups.values.len()), groups));
-        }
-        self.select(&|_, sample| {
-            let holds = |mask: &Vec<bool>| sample.stack.iter().any(|&location| mask[location as usize]);
-            labels.iter().all(|(mask, values)| values.among(sample.labels).any(|group| mask[group as usize]))
-                && needed.iter().flatten().all(holds)
-                && !ignore.as_ref().is_some_and(holds)
-        })
-        .map(Some)
-    }
-
-    /// The result holds nothing that its samples do not reach.
-    pub fn filter(&self, filter: &mut Filter) -> Result<Self> {
-        self.filter_samples(filter)?.only_what_is_reached()
-    }
-
-    fn filter_samples(&self, filter: &mut Filter) -> Result<Self> {
-        if filter.prune {
-            let pruned = self.pruned()?;
-            filter.warnings.extend(
-                pruned.is_none().then(|| "the profile has no dropFrames, so nothing was pruned".into()),
-            );
-            return pruned.map_or_else(|| self.copy(), Ok);
-        }
-        let mut model = self.matching(filter)?;
-        if filter.drops_idle {
-            model = model.as_ref().unwrap_or(self).without_idle()?.or(model);
-        }
-        if let Some((since, until)) = filter.window {
-            // The start is that of the whole profile, which the other conditions must not move.
-            let (part, has_untimed) = self.between(since, until, model.as_ref().unwrap_or(self))?;
-            filter.warnings.extend(
-                has_untimed.then(|| "the samples that have no time were left out of the window".into()),
-            );
-            model = Some(part);
-        }
-        let Some(chosen) = &filter.hide else { return model.map_or_else(|| self.copy(), Ok) };
-        let (frames, binaries) = self.named_frames(By::Definition)?;
-        let names = mask(chosen, frames.names.texts.len());
-        model.as_ref().unwrap_or(self).hidden(&|location, line| {
-            let group = frames.groups[frames.of(location)[line] as usize];
-            [group.name, group.file, binaries[location as usize]]
-                .iter()
-                .any(|&name| name != 0 && names[name as usize])
+    /// `selection`, a selection of this model's samples, without the frames whose function, file or binary is chosen.
+    fn hide_names(&self, chosen: &[u32], selection: &Self) -> Result<Self> {
+        let (frames, binaries) = self.definitions_and_binaries()?;
+        let is_chosen = mask(chosen, frames.names.texts.len());
+        selection.hidden(&|location, line| {
+            let definition = frames.groups[frames.of(location)[line] as usize];
+            let names = [definition.name, definition.file, binaries[location as usize]];
+            names.iter().any(|&name| name != 0 && is_chosen[name as usize])
         })
     }
 }

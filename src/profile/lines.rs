@@ -3,68 +3,86 @@
 use std::borrow::Cow;
 
 use super::ids::Ids;
-use super::samples::overflowed;
-use super::{Model, Sample};
+use super::values::{has_value, overflowed};
+use super::{Model, Sample, Tables};
 use crate::Result;
-use crate::memory::{self, IndexSet};
+use crate::memory::{self, Budget, IndexSet};
 
-// Each of a model's `tick_notes` is `FILE in SCRIPT: ` and then one of these two.
-pub const UNPLACED: &str = "a tick has a line and no column, and one line of this script holds several original ones, so that time stays at the start of its function";
-pub const UNMAPPED: &str = "the ticks are on lines of the compiled JavaScript, as Deno writes them, so their time stays at the start of each function";
+/// A location that is needed: a copy of the one at position `leaf`, moved to `line`.
+#[derive(PartialEq, Eq, Hash)]
+struct MovedLeaf {
+    leaf: u32,
+    line: u32,
+}
 
 impl Model {
-    /// `None` if there are no ticks. The result has no timeline, and its notes are among its comments.
+    /// The model with each line share as a sample of its own, which is how pprof holds lines.
+    ///
+    /// The result has no timeline, and its line notes are stored among its comments. `None` if nothing would change.
     pub fn with_lines(&self) -> Result<Option<Self>> {
-        if self.ticks.is_empty() && self.tick_notes.is_empty() {
+        if self.line_shares.is_empty() && self.pending_line_notes.is_empty() {
             return Ok(None);
         }
-        let (mut split, budget, width) =
-            (self.emptied()?, &mut self.budget(), self.tables.sample_types.len());
-        let mut rest = budget.list(width * self.samples.len())?;
-        self.samples.iter().for_each(|sample| rest.extend_from_slice(sample.values));
-        let (mut added, mut stack, first) =
-            (IndexSet::default(), Vec::new(), self.tables.profile.location.len() as u32);
-        for tick in self.ticks.iter() {
-            let (position, line) = (tick.stack[0] as usize, tick.stack[1]);
-            let sample = self.samples.get(position);
-            for (rest, value) in rest[position * width..].iter_mut().zip(tick.values) {
-                *rest = rest.checked_sub(*value).ok_or_else(overflowed)?;
+        let mut split = self.emptied();
+        let budget = &mut self.budget();
+        let width = self.tables.sample_types.len();
+        let location_count = self.tables.profile.location.len() as u32;
+
+        // What each sample has left once its lines have taken their shares.
+        let mut remainders = Vec::new();
+        budget.extend(&mut remainders, self.samples.values())?;
+        let mut moved_leaves = IndexSet::default();
+        let mut stack = Vec::new();
+        for share in self.line_shares.iter() {
+            let position = share.sample as usize;
+            for (remainder, value) in remainders[position * width..].iter_mut().zip(share.values) {
+                *remainder = remainder.checked_sub(*value).ok_or_else(overflowed)?;
             }
+            let sample = self.samples.get(position);
             stack.clear();
             memory::reserve(&mut stack, sample.stack.len())?;
             stack.extend_from_slice(sample.stack);
-            stack[0] = first + budget.intern(&mut added, (stack[0], line), 0)?;
+            let moved_leaf = MovedLeaf { leaf: stack[0], line: share.line };
+            stack[0] = location_count + budget.intern(&mut moved_leaves, moved_leaf, 0)?;
             split
                 .samples
-                .push(Sample { stack: &stack, values: tick.values, labels: sample.labels }, budget)?;
+                .push(Sample { stack: &stack, values: share.values, labels: sample.labels }, budget)?;
         }
-        for (sample, values) in self.samples.iter().zip(rest.chunks(width.max(1))) {
-            if values.iter().any(|&value| value != 0) {
+        for (sample, values) in self.samples.iter().zip(remainders.chunks(width.max(1))) {
+            if has_value(values) {
                 split.samples.push(Sample { values, ..sample }, budget)?;
             }
         }
-        let notes = std::mem::take(&mut split.tick_notes);
-        let tables = split.tables_mut()?;
-        budget.reserve(&mut tables.profile.location, added.len())?;
-        // Only a builder makes ticks, and its ids rise with the position.
-        let last_id = tables.profile.location.last().map_or(0, |location| location.id);
-        for ((leaf, line), id) in added.into_iter().zip(last_id + 1..) {
-            let mut location = tables.profile.location[leaf as usize].clone();
-            location.id = id;
-            location.line.iter_mut().take(1).for_each(|first| (first.line, first.column) = (line.into(), 0));
-            tables.profile.location.push(location);
-        }
-        tables.location_ids = Ids::of_valid(tables.profile.location.iter().map(|location| location.id))?;
-        for note in notes {
-            let comment = tables.append(&note);
-            tables.profile.comment.push(comment);
+
+        add_locations(split.tables_mut()?, moved_leaves, budget)?;
+        for note in std::mem::take(&mut split.pending_line_notes) {
+            split.tables_mut()?.add_comment(&note.message);
+            split.stored_line_notes.push(note);
         }
         Ok(Some(split))
     }
 
-    /// Why some time is not on its line, once it has been through [`Self::with_lines`].
+    /// The messages that say why some time is not on its line. Call [`Self::with_lines`] first.
     pub fn line_notes(&self) -> Vec<Cow<'_, str>> {
-        let comments = self.tables.profile.comment.iter().map(|&comment| self.tables.text(comment));
-        comments.filter(|text| text.ends_with(UNPLACED) || text.ends_with(UNMAPPED)).collect()
+        self.stored_line_notes.iter().map(|note| Cow::from(&note.message)).collect()
     }
+}
+
+/// Appends a location for each of `moved_leaves`, in order.
+fn add_locations(tables: &mut Tables, moved_leaves: IndexSet<MovedLeaf>, budget: &mut Budget) -> Result {
+    let locations = &mut tables.profile.location;
+    budget.reserve(locations, moved_leaves.len())?;
+    // Only a `Builder` makes line shares, and its ids rise with the position, so the last id is the highest.
+    let last_id = locations.last().map_or(0, |location| location.id);
+    for (MovedLeaf { leaf, line }, id) in moved_leaves.into_iter().zip(last_id + 1..) {
+        let mut location = locations[leaf as usize].clone();
+        location.id = id;
+        if let Some(innermost) = location.line.first_mut() {
+            innermost.line = line.into();
+            innermost.column = 0;
+        }
+        locations.push(location);
+    }
+    tables.location_ids = Ids::of_valid(locations.iter().map(|location| location.id))?;
+    Ok(())
 }

@@ -1,4 +1,4 @@
-//! Finding strings, functions, locations and samples by id or by name.
+//! Finds strings, functions, locations and samples by id or by name.
 
 use std::borrow::Cow;
 
@@ -11,9 +11,11 @@ use crate::memory::{self, HashMap};
 use crate::pprof::{Function, Location};
 use crate::{Code, Error, Result};
 
-/// Built at the first lookup by name. A name is known by the lowest index that reads as its text.
+/// An index for lookups by name. The string table may hold one text several times, so a name is known by the lowest
+/// string index that reads as its text.
 #[derive(Clone, Debug, Default)]
 pub(super) struct NameIndex {
+    /// The lowest index of each text.
     strings: HashMap<Bytes, u32>,
     /// For each string, the lowest index with the same text.
     lowest: Vec<u32>,
@@ -27,7 +29,8 @@ impl NameIndex {
     fn new(tables: &Tables) -> Self {
         let mut index = Self::default();
         for (position, text) in (0..).zip(&tables.profile.string_table) {
-            index.lowest.push(*index.strings.entry(readable(text)).or_insert(position));
+            let lowest = *index.strings.entry(readable(text)).or_insert(position);
+            index.lowest.push(lowest);
         }
         for function in &tables.profile.function {
             index.functions.insert(index.lowest[function.known_as() as usize], function.id);
@@ -41,16 +44,24 @@ impl NameIndex {
     }
 }
 
+/// A sample, under the name of its innermost function. Leaves sort by that name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Leaf {
+    /// The lowest string index of the name.
+    name: u32,
+    sample: u32,
+}
+
 fn missing(cause: String) -> Error {
     Error::new(Code::NotFound, cause)
 }
 
 impl Tables {
-    fn names(&self) -> Result<&NameIndex> {
-        if self.names.get().is_none() {
+    fn name_index(&self) -> Result<&NameIndex> {
+        if self.name_index.get().is_none() {
             memory::ensure_available(self.size)?;
         }
-        Ok(self.names.get_or_init(|| NameIndex::new(self)))
+        Ok(self.name_index.get_or_init(|| NameIndex::new(self)))
     }
 
     pub fn string_at(&self, index: u64) -> Result<&[u8]> {
@@ -61,8 +72,9 @@ impl Tables {
 
     /// The lowest index that holds `text`.
     pub fn string_index(&self, text: &str) -> Result<u32> {
-        let mut all = self.profile.string_table.iter().map(|bytes| String::from_utf8_lossy(bytes));
-        self.names()?.strings.get(text.as_bytes()).copied().ok_or_else(|| not_found("string", text, &mut all))
+        let found = self.name_index()?.strings.get(text.as_bytes());
+        let mut candidates = self.profile.string_table.iter().map(|bytes| String::from_utf8_lossy(bytes));
+        found.copied().ok_or_else(|| not_found("string", text, &mut candidates))
     }
 
     pub fn find_location(&self, id: u64) -> Result<&Location> {
@@ -77,16 +89,17 @@ impl Tables {
 
     /// The lowest string index of a function's name.
     fn function_name(&self, name: &str) -> Result<u32> {
-        let names = self.names()?;
+        let names = self.name_index()?;
         let found = names.strings.get(name.as_bytes()).filter(|index| names.functions.contains_key(index));
-        let mut all = names.functions.keys().map(|&index| self.text(index.into()));
-        found.copied().ok_or_else(|| not_found("function named", name, &mut all))
+        let mut candidates = names.functions.keys().map(|&index| self.text(index.into()));
+        found.copied().ok_or_else(|| not_found("function named", name, &mut candidates))
     }
 
-    /// The first location with a line in the last function of this name.
+    /// The id of the first location with a line in the last function of this name.
     pub fn find_location_id(&self, name: &str) -> Result<u64> {
-        let names = self.names()?;
-        let location = names.locations.get(&names.functions[&self.function_name(name)?]);
+        let names = self.name_index()?;
+        let function_id = names.functions[&self.function_name(name)?];
+        let location = names.locations.get(&function_id);
         location.copied().ok_or_else(|| missing(format!("the function {} has no location", quote(name))))
     }
 
@@ -97,18 +110,21 @@ impl Tables {
                 .default_sample_type()
                 .ok_or_else(|| missing("the profile has no sample types".into()));
         };
-        let mut all = self.sample_types.iter().map(|kind| self.text(kind.r#type));
-        all.clone().position(|kind| kind == name).ok_or_else(|| not_found("sample type", name, &mut all))
+        let mut candidates = self.sample_types.iter().map(|kind| self.text(kind.r#type));
+        let found = candidates.clone().position(|candidate| candidate == name);
+        found.ok_or_else(|| not_found("sample type", name, &mut candidates))
     }
 }
 
 impl Model {
-    /// One name for each line of each location: leaf first, inlined frames included.
+    /// The function name of each line of each of these locations: leaf first, inlined frames included.
     pub fn function_names(&self, location_ids: &[u64]) -> Result<Vec<Cow<'_, str>>> {
-        let (mut names, mut budget) = (Vec::new(), self.budget());
+        let mut names = Vec::new();
+        let mut budget = self.budget();
         for &id in location_ids {
             for line in &self.tables.find_location(id)?.line {
-                let name = self.tables.text(self.tables.find_function(line.function_id)?.known_as());
+                let function = self.tables.find_function(line.function_id)?;
+                let name = self.tables.text(function.known_as());
                 budget.charge(name.len())?;
                 budget.push(&mut names, name)?;
             }
@@ -120,11 +136,12 @@ impl Model {
     pub fn samples_in(&self, name: &str) -> Result<impl Iterator<Item = usize>> {
         let name = self.tables.function_name(name)?;
         let leaves = self.leaves()?;
-        let from = &leaves[leaves.partition_point(|leaf| leaf.0 < name)..];
-        Ok(from.iter().take_while(move |leaf| leaf.0 == name).map(|leaf| leaf.1 as usize))
+        let first = leaves.partition_point(|leaf| leaf.name < name);
+        let matching = leaves[first..].iter().take_while(move |leaf| leaf.name == name);
+        Ok(matching.map(|leaf| leaf.sample as usize))
     }
 
-    /// The sum over [`Self::samples_in`].
+    /// The sum of one sample type over [`Self::samples_in`].
     pub fn sum_in(&self, name: &str, sample_type: Option<&str>) -> Result<i64> {
         let samples = self.samples_in(name)?;
         let column = self.tables.column(sample_type)?;
@@ -133,16 +150,24 @@ impl Model {
         sum.try_into().map_err(overflow)
     }
 
-    fn leaves(&self) -> Result<&[(u32, u32)]> {
+    /// Every sample that has an innermost function, sorted by its name.
+    fn leaves(&self) -> Result<&[Leaf]> {
         if let Some(leaves) = self.leaves.get() {
             return Ok(leaves);
         }
-        let (tables, names) = (&self.tables, self.tables.names()?);
+        let tables = &self.tables;
+        let names = tables.name_index()?;
         let mut leaves = memory::with_capacity(self.samples.len())?;
-        leaves.extend((0..).zip(self.samples.iter()).filter_map(|(position, sample)| {
-            let line = tables.profile.location[*sample.stack.first()? as usize].line.first()?;
-            Some((names.lowest[tables.function(line.function_id)?.known_as() as usize], position))
-        }));
+        let innermost_name = |stack: &[u32]| {
+            let location = &tables.profile.location[*stack.first()? as usize];
+            let function = tables.function(location.line.first()?.function_id)?;
+            Some(names.lowest[function.known_as() as usize])
+        };
+        for (position, sample) in (0..).zip(self.samples.iter()) {
+            if let Some(name) = innermost_name(sample.stack) {
+                leaves.push(Leaf { name, sample: position });
+            }
+        }
         leaves.sort_unstable();
         Ok(self.leaves.get_or_init(|| leaves))
     }

@@ -6,12 +6,16 @@ pub const WASM: &str = "{wasm}";
 /// How the URLs of a runtime's own modules start: those of Node.js, Bun (two), Deno (two) and Chrome.
 const RUNTIME_SCHEMES: [&str; 6] = ["node", "bun", "internal", "deno", "ext", "extensions"];
 
+const SEPARATORS: [char; 2] = ['/', '\\'];
+
 /// A path cut at the folder of its package.
 #[derive(Clone, Copy, Debug)]
 pub struct InPackage<'a> {
+    /// The path up to and including the package's folder.
     pub folder: &'a str,
     /// The last segment of `folder`, or two for a scoped package.
     pub folder_name: &'a str,
+    /// The rest of the path.
     pub file: &'a str,
 }
 
@@ -19,34 +23,29 @@ pub struct InPackage<'a> {
 pub enum Owner<'a> {
     Project,
     Package(InPackage<'a>),
-    /// With the module's name.
+    /// WebAssembly, with the name of its module.
     Wasm(&'a str),
     Runtime,
 }
 
 impl<'a> Owner<'a> {
-    /// Takes a path of any system, or a URL.
+    /// The owner of `file`, which is a URL or a path of any operating system.
     pub fn of(file: &'a str) -> Self {
-        const SEPARATORS: [char; 2] = ['/', '\\'];
+        if is_built_in(file) {
+            return Self::Runtime;
+        }
         let path = match file.split_once(':') {
-            _ if is_built_in(file) => return Self::Runtime,
             Some((scheme, _)) if RUNTIME_SCHEMES.contains(&scheme) => return Self::Runtime,
             Some(("wasm", rest)) => return Self::Wasm(rest.trim_start_matches('/')),
             Some(("data", _)) => return Self::Project,
+            // A URL's query and fragment are no part of its path.
             Some((_, rest)) if rest.starts_with("//") => file.split(['?', '#']).next().unwrap_or(file),
             _ => file,
         };
-        // The last one decides, which is right for nested packages and for pnpm's store.
-        let inside = path.rmatch_indices("node_modules").find_map(|(at, marker)| {
-            let rest = path[at + marker.len()..].strip_prefix(SEPARATORS)?;
-            let (length, _) = rest.match_indices(SEPARATORS).nth(usize::from(rest.starts_with('@')))?;
-            let folder = &path[..path.len() - rest.len() + length];
-            let package = InPackage { folder, folder_name: &rest[..length], file: &rest[length + 1..] };
-            (at == 0 || path[..at].ends_with(SEPARATORS)).then_some(package)
-        });
-        inside.map_or(Self::Project, Self::Package)
+        innermost_package(path).map_or(Self::Project, Self::Package)
     }
 
+    /// The name that reports show.
     pub fn name(self) -> String {
         match self {
             Self::Project => "(project)".into(),
@@ -57,9 +56,28 @@ impl<'a> Owner<'a> {
     }
 }
 
+/// The package after the last `node_modules` folder in `path`. That is right for nested packages and for pnpm's store.
+fn innermost_package(path: &str) -> Option<InPackage<'_>> {
+    path.rmatch_indices("node_modules").find_map(|(start, marker)| {
+        let is_whole_segment = start == 0 || path[..start].ends_with(SEPARATORS);
+        if !is_whole_segment {
+            return None;
+        }
+        let rest = path[start + marker.len()..].strip_prefix(SEPARATORS)?;
+        let scope_segments = usize::from(rest.starts_with('@'));
+        let (name_length, _) = rest.match_indices(SEPARATORS).nth(scope_segments)?;
+        let name_start = path.len() - rest.len();
+        Some(InPackage {
+            folder: &path[..name_start + name_length],
+            folder_name: &rest[..name_length],
+            file: &rest[name_length + 1..],
+        })
+    })
+}
+
 /// Whether this is what an engine gives as the file of a built-in. Older V8 has `native array.js`.
 fn is_built_in(file: &str) -> bool {
-    let is_native_script = file.strip_prefix("native ").is_some_and(|name| !name.contains(['/', '\\']));
+    let is_native_script = file.strip_prefix("native ").is_some_and(|name| !name.contains(SEPARATORS));
     file.is_empty() || file == "[native code]" || is_native_script
 }
 

@@ -1,17 +1,20 @@
-//! Samples as columns, so that adding one allocates nothing of its own.
+//! A profile's samples, stored as columns so that a sample needs no allocation of its own.
 
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
 
+use super::values::{Conversion, Values, overflowed};
 use crate::memory::{self, Budget, INDEX_ENTRY};
 use crate::pprof::Label;
-use crate::{Code, Error, Result, pages};
+use crate::{Result, pages};
 
+/// A view of one sample.
 #[derive(Clone, Copy, Debug)]
 pub struct Sample<'a> {
     /// Positions in the table of locations, leaf first.
     pub stack: &'a [u32],
+    /// One for each sample type.
     pub values: &'a [i64],
     pub labels: &'a [Label],
 }
@@ -19,17 +22,19 @@ pub struct Sample<'a> {
 /// What to do with a sum that is past 64 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Overflow {
-    /// It goes on in a second sample, so nothing is lost.
+    /// Go on in a second sample, so that nothing is lost.
     Split,
     Refuse,
 }
 
+/// Where a sample's stack and labels end in their columns. The next sample's start there.
 #[derive(Clone, Copy, Debug, Default)]
 struct End {
     stack: usize,
     labels: usize,
 }
 
+/// How many items some samples have in each column.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Counts {
     pub samples: usize,
@@ -39,49 +44,43 @@ pub struct Counts {
 }
 
 impl Counts {
-    /// The bytes that so much takes.
+    /// The bytes that these items take.
     pub fn size(self) -> usize {
-        let labels = self.labels * size_of::<Label>();
         self.samples * size_of::<End>()
             + self.frames * size_of::<u32>()
             + self.values * size_of::<i64>()
-            + labels
+            + self.labels * size_of::<Label>()
     }
 }
 
-type Conversion<'a> = dyn Fn(&[i64], &mut Vec<i64>) -> Result + 'a;
-
-/// Every sample has the same number of values.
+/// A list of samples, which all have the same number of values.
 #[derive(Clone, Debug, Default)]
 pub struct Samples {
-    width: usize,
     stacks: Vec<u32>,
-    values: Vec<i64>,
+    values: Values,
     labels: Vec<Label>,
     ends: Vec<End>,
-    /// The hash and position of each sample that came through [`Self::add_up`].
-    index: HashTable<(u64, usize)>,
+    /// Finds the samples that came through [`Self::add_up`] by their stack and labels.
+    index: HashTable<IndexEntry>,
     hasher: foldhash::fast::RandomState,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct IndexEntry {
+    hash: u64,
+    position: usize,
+}
+
 impl Samples {
-    /// Makes room for samples that will all be added at once.
+    /// An empty list, with room for samples that will all be added at once.
     pub fn with_capacity(counts: Counts) -> Result<Self> {
-        let (ends, stacks) = (pages::list(counts.samples)?, pages::list(counts.frames)?);
         Ok(Self {
-            ends,
-            stacks,
-            values: pages::list(counts.values)?,
+            ends: pages::list(counts.samples)?,
+            stacks: pages::list(counts.frames)?,
+            values: Values::in_buffer(pages::list(counts.values)?),
             labels: pages::list(counts.labels)?,
             ..Self::default()
         })
-    }
-
-    fn reserve(&mut self, counts: Counts) -> Result {
-        memory::reserve(&mut self.ends, counts.samples)?;
-        memory::reserve(&mut self.stacks, counts.frames)?;
-        memory::reserve(&mut self.values, counts.values)?;
-        memory::reserve(&mut self.labels, counts.labels)
     }
 
     pub fn len(&self) -> usize {
@@ -94,13 +93,27 @@ impl Samples {
 
     /// The bytes held.
     pub fn size(&self) -> usize {
-        let (frames, values, labels) = (self.stacks.len(), self.values.len(), self.labels.len());
-        Counts { samples: self.len(), frames, values, labels }.size()
+        let counts = Counts {
+            samples: self.len(),
+            frames: self.stacks.len(),
+            values: self.values.cells().len(),
+            labels: self.labels.len(),
+        };
+        counts.size()
     }
 
-    /// Every stack, end to end.
+    /// Every sample's stack, end to end.
     pub fn frames(&self) -> &[u32] {
         &self.stacks
+    }
+
+    pub(super) fn frames_mut(&mut self) -> &mut [u32] {
+        &mut self.stacks
+    }
+
+    /// Every sample's values, end to end.
+    pub(super) fn values(&self) -> &[i64] {
+        self.values.cells()
     }
 
     /// Every sample's labels, end to end.
@@ -108,105 +121,94 @@ impl Samples {
         &self.labels
     }
 
-    /// Both, for renumbering.
-    pub(super) fn frames_and_labels_mut(&mut self) -> (&mut [u32], &mut [Label]) {
-        (&mut self.stacks, &mut self.labels)
-    }
-
     pub(super) fn labels_mut(&mut self) -> &mut [Label] {
         &mut self.labels
     }
 
     #[inline]
-    pub fn get(&self, index: usize) -> Sample<'_> {
-        let start = index.checked_sub(1).map_or(End::default(), |previous| self.ends[previous]);
-        let end = self.ends[index];
+    pub fn get(&self, position: usize) -> Sample<'_> {
+        let start = position.checked_sub(1).map_or(End::default(), |previous| self.ends[previous]);
+        let end = self.ends[position];
         Sample {
             stack: &self.stacks[start.stack..end.stack],
-            values: &self.values[index * self.width..][..self.width],
+            values: self.values.row(position),
             labels: &self.labels[start.labels..end.labels],
         }
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Sample<'_>> {
-        (0..self.len()).map(|index| self.get(index))
+        (0..self.len()).map(|position| self.get(position))
     }
 
-    /// Replaces each sample's values by `width` that `convert` appends.
-    pub fn convert(&mut self, width: usize, budget: &mut Budget, convert: &Conversion) -> Result {
-        budget.charge(
-            Counts { values: width.saturating_sub(self.width) * self.len(), ..Counts::default() }.size(),
-        )?;
-        let mut values = memory::with_capacity(width * self.len())?;
-        self.iter().try_for_each(|sample| convert(sample.values, &mut values))?;
-        (self.width, self.values) = (width, values);
-        Ok(())
+    /// Replaces each sample's values by the `width` values that `conversion` appends for them.
+    pub fn convert(&mut self, width: usize, budget: &mut Budget, conversion: &Conversion) -> Result {
+        self.values.convert(self.len(), width, budget, conversion)
     }
 
-    /// Replaces every value by one of as many.
+    /// Replaces every value. `values` is as long as [`Self::values`].
     pub(super) fn set_values(&mut self, values: Vec<i64>) {
-        self.values = values;
+        self.values.replace(values);
     }
 
-    /// Replaces every label. `ends` says where each sample's labels end.
-    pub fn set_labels(&mut self, labels: Vec<Label>, ends: &[usize]) {
+    /// Replaces every label. `label_ends` says where each sample's labels end.
+    pub fn set_labels(&mut self, labels: Vec<Label>, label_ends: &[usize]) {
         self.labels = labels;
-        self.ends.iter_mut().zip(ends).for_each(|(end, &labels_end)| end.labels = labels_end);
+        for (end, &label_end) in self.ends.iter_mut().zip(label_ends) {
+            end.labels = label_end;
+        }
     }
 
-    /// Returns the sample's position.
+    /// Appends a sample, and returns its position.
     #[inline]
     pub fn push(&mut self, Sample { stack, values, labels }: Sample, budget: &mut Budget) -> Result<u32> {
         let counts = Counts { samples: 1, frames: stack.len(), values: values.len(), labels: labels.len() };
         budget.charge(counts.size())?;
-        self.reserve(counts)?;
-        self.width = values.len();
+        // All that can fail comes before any other column grows, so the columns stay in step.
+        memory::reserve(&mut self.ends, 1)?;
+        memory::reserve(&mut self.stacks, stack.len())?;
+        memory::reserve(&mut self.labels, labels.len())?;
+        self.values.push(values)?;
         self.stacks.extend_from_slice(stack);
-        self.values.extend_from_slice(values);
         self.labels.extend_from_slice(labels);
         self.ends.push(End { stack: self.stacks.len(), labels: self.labels.len() });
         Ok(self.len() as u32 - 1)
     }
 
-    /// Adds to the sample with the same stack and labels, if there is one.
+    /// Adds a sample's values to the one with the same stack and labels, or else appends it. Returns its position.
     pub fn add_up(&mut self, sample: Sample, overflow: Overflow, budget: &mut Budget) -> Result<u32> {
         let hash = self.hasher.hash_one((sample.stack, sample.labels));
-        let is_equal = |&(other, position): &(u64, usize)| {
-            other == hash
-                && self.get(position).stack == sample.stack
-                && self.get(position).labels == sample.labels
+        let is_equal = |entry: &IndexEntry| {
+            entry.hash == hash && {
+                let known = self.get(entry.position);
+                known.stack == sample.stack && known.labels == sample.labels
+            }
         };
         let equal = self.index.find(hash, is_equal).copied();
-        if let Some((_, position)) = equal {
-            let sums = &mut self.values[position * self.width..][..self.width];
-            if sums.iter().zip(sample.values).all(|(sum, value)| sum.checked_add(*value).is_some()) {
-                sums.iter_mut().zip(sample.values).for_each(|(sum, value)| *sum += value);
+        if let Some(IndexEntry { position, .. }) = equal {
+            if self.values.try_add(position, sample.values) {
                 return Ok(position as u32);
-            } else if overflow == Overflow::Refuse {
+            }
+            if overflow == Overflow::Refuse {
                 return Err(overflowed());
             }
         }
-        let next = self.len();
+
+        let count = self.len();
         budget.charge(INDEX_ENTRY)?;
-        self.index.try_reserve(1, |entry| entry.0).map_err(|_| memory::out_of_memory(INDEX_ENTRY * next))?;
+        self.index
+            .try_reserve(1, |entry| entry.hash)
+            .map_err(|_| memory::out_of_memory(INDEX_ENTRY * count))?;
         let position = self.push(sample, budget)?;
-        self.index.entry(hash, |entry| Some(*entry) == equal, |entry| entry.0).insert((hash, next));
+        // After a split, the new sample takes the full one's place in the index.
+        let slot = self.index.entry(hash, |entry| Some(*entry) == equal, |entry| entry.hash);
+        slot.insert(IndexEntry { hash, position: position as usize });
         Ok(position)
     }
 
-    /// Frees what only adding up needs.
+    /// Frees the index, which only adding up needs.
     pub(super) fn finish(self) -> Self {
         Self { index: HashTable::new(), ..self }
     }
-}
-
-/// `part / whole` of a value, rounded to the nearest. Differences of running shares add up exactly.
-pub fn share(value: i64, part: i64, whole: i64) -> i64 {
-    (i128::from(value) * i128::from(part) + i128::from(whole) / 2).div_euclid(whole.into()) as i64
-}
-
-pub fn overflowed() -> Error {
-    Error::new(Code::Overflow, "a merged value is past 64 bits")
 }
 
 /// Orders labels so that equal sets compare equal. The strings of one key keep their order, as do its numbers.

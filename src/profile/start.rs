@@ -1,4 +1,4 @@
-//! When a profile began. Its header may give another moment, or none.
+//! Works out when a profile began. The time in its header may be its end instead, or may be missing.
 
 use super::tables::DD_TRACE_KEY;
 use super::{Model, Sample, Tables};
@@ -10,7 +10,8 @@ pub const TIME_KEYS: [&str; 2] = ["end_timestamp_ns", "timestamp_ns"];
 
 const SECOND: i64 = 1_000_000_000;
 
-/// A time in 1970 is not a date, but a count from some other moment, such as the machine's start.
+/// The earliest time that is taken for a date. One in 1970 is a count from some other moment, such as the
+/// machine's start.
 const FIRST_DATE: i64 = 365 * 24 * 3600 * SECOND;
 
 /// How far before the header's start a sample may lie and still move that start. A live object of a heap
@@ -29,10 +30,13 @@ impl TimeLabels {
         Ok(Self { is_key: memory::collect(strings.map(|text| TIME_KEYS.iter().any(|key| text == key)))? })
     }
 
+    /// The time that this label holds, if it holds one.
     pub fn time_in(&self, label: &Label) -> Option<i64> {
-        (self.is_key[label.key as usize] && label.str == 0 && label.num != 0).then_some(label.num)
+        let is_number = label.str == 0 && label.num != 0;
+        (self.is_key[label.key as usize] && is_number).then_some(label.num)
     }
 
+    /// The time in the first of the sample's labels that holds one.
     pub fn time_of(&self, sample: Sample) -> Option<i64> {
         sample.labels.iter().find_map(|label| self.time_in(label))
     }
@@ -60,24 +64,33 @@ impl Model {
         if header.time_nanos <= 0 {
             return Ok(first_time_from(FIRST_DATE));
         }
-        let start = header.time_nanos - if self.is_stamped_at_end()? { header.duration_nanos } else { 0 };
-        Ok(Some(first_time_from((start - LONGEST_HEAD_START).max(1)).map_or(start, |first| first.min(start))))
+        let mut start = header.time_nanos;
+        if self.is_stamped_at_end()? {
+            start -= header.duration_nanos;
+        }
+        let earliest_plausible = (start - LONGEST_HEAD_START).max(1);
+        if let Some(first) = first_time_from(earliest_plausible) {
+            start = start.min(first);
+        }
+        Ok(Some(start))
     }
 
     /// Whether the header's time is when the period ended, as dd-trace writes it.
     pub fn is_stamped_at_end(&self) -> Result<bool> {
-        let (time, duration) = (self.tables.profile.time_nanos, self.tables.profile.duration_nanos);
+        let time = self.tables.profile.time_nanos;
+        let duration = self.tables.profile.duration_nanos;
         if duration <= 0 || time <= duration {
             return Ok(false);
         }
         // Datadog's other profilers have the same label for times and stamp the start, so the times decide.
         Ok(match TimeLabels::of(&self.tables)?.range(self, time - duration) {
+            // The samples begin before the header's time, and run past it by a tenth of the period at most.
             Some((first, last)) => first < time && last - time <= duration / 10,
             None => self.label_keys().iter().any(|key| key == DD_TRACE_KEY),
         })
     }
 
-    /// Dates a profile that has no date by when it was saved, which is when the recording ended.
+    /// Gives a start to a profile that has none, on the assumption that its recording ended when it was saved.
     pub fn saved_at(mut self, time_nanos: i64) -> Result<Self> {
         if self.tables.profile.time_nanos <= 0 && self.start()?.is_none() {
             let start = time_nanos.saturating_sub(self.tables.profile.duration_nanos.max(0));
@@ -89,10 +102,14 @@ impl Model {
     /// The same recording as if it had begun at `time_nanos`, if that is given. Its samples' times move with it.
     pub fn dated(mut self, time_nanos: Option<i64>) -> Result<Self> {
         let Some(new_start) = time_nanos else { return Ok(self) };
-        if let Some(old_start) = self.start()?.filter(|_| new_start > 0) {
+        if let Some(old_start) = self.start()?
+            && new_start > 0
+        {
             let labels = TimeLabels::of(&self.tables)?;
             for label in self.samples.labels_mut() {
-                if let Some(time) = labels.time_in(label).filter(|&time| time >= old_start) {
+                if let Some(time) = labels.time_in(label)
+                    && time >= old_start
+                {
                     label.num = new_start.saturating_add(time - old_start);
                 }
             }

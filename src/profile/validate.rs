@@ -1,8 +1,10 @@
-//! The rules of a valid profile, which are those of Go's pprof.
+//! Checks that a profile is valid, by the rules of Go's pprof.
+
+use std::sync::OnceLock;
 
 use super::ids::Ids;
 use super::{Samples, Tables};
-use crate::memory::IndexSet;
+use crate::memory::{self, IndexSet};
 use crate::pprof::{Label, Profile, Sample, ValueType};
 use crate::{Error, Result};
 
@@ -11,7 +13,7 @@ use crate::{Error, Result};
 pub struct Problems {
     pub found: Vec<Error>,
     limit: usize,
-    /// Whether a mapping, location or function that no sample uses may be at fault.
+    /// Whether to overlook the faults of mappings, locations and functions that no sample uses.
     pub ignores_unused: bool,
 }
 
@@ -20,7 +22,7 @@ impl Problems {
         Self { found: Vec::new(), limit, ignores_unused: false }
     }
 
-    /// The fault that reaches the limit is returned instead of kept.
+    /// Keeps a fault. The one that reaches the limit is returned instead, which stops the work.
     #[cold]
     fn report(&mut self, error: Error) -> Result {
         let error = error.within("Profile");
@@ -31,15 +33,19 @@ impl Problems {
         Ok(())
     }
 
-    /// Checks fields that are string indexes.
-    fn check(
+    /// Checks fields that are string indexes, given as names and values. `place` adds their path to a fault.
+    fn check_strings(
         &mut self,
         profile: &Profile,
         fields: &[(&'static str, i64)],
         place: &dyn Fn(Error) -> Error,
     ) -> Result {
-        let mut faults = fields.iter().filter_map(|&(field, index)| stray_string(profile, field, index));
-        faults.try_for_each(|error| self.report(place(error)))
+        for &(field, index) in fields {
+            if let Some(error) = stray_string(profile, field, index) {
+                self.report(place(error))?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -47,10 +53,12 @@ impl Problems {
 #[inline]
 fn stray_string(profile: &Profile, field: &'static str, index: i64) -> Option<Error> {
     let count = profile.string_table.len();
-    // An empty table is reported once, not at every use of index 0.
-    (index as u64 >= count.max(1) as u64).then(|| outside_table(field, index, count))
+    // An empty table is reported once, not at every use of index 0. A negative index becomes a huge one.
+    let is_outside = index as u64 >= count.max(1) as u64;
+    is_outside.then(|| outside_table(field, index, count))
 }
 
+/// The fault, if a label refers to a string outside the table. The unit of a label that has text is never read.
 #[inline]
 pub fn stray_in_label(profile: &Profile, label: &Label) -> Option<Error> {
     let (field, index) = if label.str == 0 { ("num_unit", label.num_unit) } else { ("str", label.str) };
@@ -63,10 +71,13 @@ fn outside_table(field: &'static str, index: i64, count: usize) -> Error {
 }
 
 impl Tables {
-    /// Checks all but the samples, and the items that [`Self::check_used`] must then be asked about.
+    /// Checks and indexes all of a profile but its samples. `size` is about how many bytes it holds.
+    ///
+    /// With [`Problems::ignores_unused`] the mappings, locations and functions are not checked here, and the caller
+    /// must call [`Self::check_used`] once it has the samples.
     pub fn new(mut profile: Profile, size: usize, problems: &mut Problems) -> Result<Self> {
         check_header(&profile, problems)?;
-        let mut index = |table: &'static str, ids: Vec<u64>| {
+        let mut index_ids = |table: &'static str, ids: Vec<u64>| {
             Ids::new(&ids, &mut |position, id| {
                 let cause =
                     if id == 0 { "id 0 is reserved".into() } else { format!("duplicate {table} id {id}") };
@@ -74,13 +85,13 @@ impl Tables {
             })
         };
         let tables = Self {
-            mapping_ids: index("mapping", profile.mapping.iter().map(|item| item.id).collect())?,
-            location_ids: index("location", profile.location.iter().map(|item| item.id).collect())?,
-            function_ids: index("function", profile.function.iter().map(|item| item.id).collect())?,
+            mapping_ids: index_ids("mapping", profile.mapping.iter().map(|item| item.id).collect())?,
+            location_ids: index_ids("location", profile.location.iter().map(|item| item.id).collect())?,
+            function_ids: index_ids("function", profile.function.iter().map(|item| item.id).collect())?,
             sample_types: std::mem::take(&mut profile.sample_type),
             profile,
             size,
-            names: Default::default(),
+            name_index: OnceLock::new(),
         };
         if !problems.ignores_unused {
             tables.check_items(&|_, _| true, problems)?;
@@ -88,7 +99,9 @@ impl Tables {
         Ok(tables)
     }
 
+    /// Checks the mappings, locations and functions that `samples` use.
     pub fn check_used(&self, samples: &Samples, problems: &mut Problems) -> Result {
+        // Mostly no item at all is at fault, which saves finding the used ones.
         if self.check_items(&|_, _| true, &mut Problems::up_to(1)).is_ok() {
             return Ok(());
         }
@@ -102,26 +115,35 @@ impl Tables {
         self.check_items(&|table, id| used.contains(&(table, id)), problems)
     }
 
-    fn check_items(&self, counts: &dyn Fn(&'static str, u64) -> bool, problems: &mut Problems) -> Result {
+    /// Checks the mappings, functions and locations that `is_checked` picks by the name of their table and their id.
+    fn check_items(&self, is_checked: &dyn Fn(&'static str, u64) -> bool, problems: &mut Problems) -> Result {
         let profile = &self.profile;
-        for (at, item) in profile.mapping.iter().enumerate().filter(|(_, item)| counts("mapping", item.id)) {
-            let fields = [("filename", item.filename), ("build_id", item.build_id)];
-            problems.check(profile, &fields, &|error| error.within_item("mapping", at))?;
+        for (position, mapping) in profile.mapping.iter().enumerate() {
+            if is_checked("mapping", mapping.id) {
+                let fields = [("filename", mapping.filename), ("build_id", mapping.build_id)];
+                problems.check_strings(profile, &fields, &|error| error.within_item("mapping", position))?;
+            }
         }
-        for (at, item) in profile.function.iter().enumerate().filter(|(_, item)| counts("function", item.id))
-        {
-            let fields =
-                [("name", item.name), ("system_name", item.system_name), ("filename", item.filename)];
-            problems.check(profile, &fields, &|error| error.within_item("function", at))?;
+        for (position, function) in profile.function.iter().enumerate() {
+            if is_checked("function", function.id) {
+                let fields = [
+                    ("name", function.name),
+                    ("system_name", function.system_name),
+                    ("filename", function.filename),
+                ];
+                problems.check_strings(profile, &fields, &|error| error.within_item("function", position))?;
+            }
         }
-        for (position, item) in
-            profile.location.iter().enumerate().filter(|(_, item)| counts("location", item.id))
-        {
-            for (at, line) in
-                item.line.iter().enumerate().filter(|(_, line)| self.function(line.function_id).is_none())
-            {
-                let error = Error::invalid(format!("no function has id {}", line.function_id));
-                problems.report(error.within_item("line", at).within_item("location", position))?;
+        for (position, location) in profile.location.iter().enumerate() {
+            if !is_checked("location", location.id) {
+                continue;
+            }
+            for (line_position, line) in location.line.iter().enumerate() {
+                if self.function(line.function_id).is_none() {
+                    let error = Error::invalid(format!("no function has id {}", line.function_id));
+                    problems
+                        .report(error.within_item("line", line_position).within_item("location", position))?;
+                }
             }
         }
         Ok(())
@@ -136,54 +158,54 @@ impl Tables {
         problems: &mut Problems,
     ) -> Result {
         let mut report = |error: Error| problems.report(error.within_item("sample", position));
-        let (values, types) = (sample.value.len(), self.sample_types.len());
+        let values = sample.value.len();
+        let types = self.sample_types.len();
         if types == 0 {
             report(Error::invalid("the profile has samples but no sample types"))?;
         } else if values != types {
             report(Error::invalid(format!("{values} values for {types} sample types")))?;
         }
-        crate::memory::reserve(stack, sample.location_id.len())?;
+        memory::reserve(stack, sample.location_id.len())?;
         for &id in &sample.location_id {
-            let position = self.location_ids.position(id);
-            if position.is_none() {
-                report(
-                    Error::invalid(format!("no location has id {id}"))
-                        .within_item("location_id", stack.len()),
-                )?;
+            let location = self.location_ids.position(id);
+            if location.is_none() {
+                let error = Error::invalid(format!("no location has id {id}"));
+                report(error.within_item("location_id", stack.len()))?;
             }
-            stack.push(position.unwrap_or_default());
+            stack.push(location.unwrap_or_default());
         }
-        for (at, label) in sample.label.iter().enumerate() {
+        for (label_position, label) in sample.label.iter().enumerate() {
             if let Some(error) = stray_in_label(&self.profile, label) {
-                report(error.within_item("label", at))?;
+                report(error.within_item("label", label_position))?;
             }
         }
         Ok(())
     }
 }
 
+/// Checks the first string, and every string index outside the samples, mappings and functions.
 fn check_header(profile: &Profile, problems: &mut Problems) -> Result {
     match profile.string_table.first() {
         Some(first) if first.is_empty() => {}
         Some(_) => {
-            problems.report(Error::invalid("string 0 must be empty").within_item("string_table", 0))?
+            let error = Error::invalid("string 0 must be empty");
+            problems.report(error.within_item("string_table", 0))?;
         }
-        None => problems.report(
-            Error::invalid("it is missing or empty; is this a pprof profile?").within("string_table"),
-        )?,
+        None => {
+            let error = Error::invalid("it is missing or empty; is this a pprof profile?");
+            problems.report(error.within("string_table"))?;
+        }
     }
-    let mut check = |fields: &[(&'static str, i64)], place: &dyn Fn(Error) -> Error| {
-        problems.check(profile, fields, place)
-    };
     let fields_of = |kind: &ValueType| [("type", kind.r#type), ("unit", kind.unit)];
-    for (at, kind) in profile.sample_type.iter().enumerate() {
-        check(&fields_of(kind), &|error| error.within_item("sample_type", at))?;
+    for (position, kind) in profile.sample_type.iter().enumerate() {
+        problems
+            .check_strings(profile, &fields_of(kind), &|error| error.within_item("sample_type", position))?;
     }
     if let Some(kind) = &profile.period_type {
-        check(&fields_of(kind), &|error| error.within("period_type"))?;
+        problems.check_strings(profile, &fields_of(kind), &|error| error.within("period_type"))?;
     }
     for &comment in &profile.comment {
-        check(&[("comment", comment)], &|error| error)?;
+        problems.check_strings(profile, &[("comment", comment)], &|error| error)?;
     }
     let fields = [
         ("drop_frames", profile.drop_frames),
@@ -191,5 +213,5 @@ fn check_header(profile: &Profile, problems: &mut Problems) -> Result {
         ("default_sample_type", profile.default_sample_type),
         ("doc_url", profile.doc_url),
     ];
-    check(&fields, &|error| error)
+    problems.check_strings(profile, &fields, &|error| error)
 }

@@ -1,4 +1,4 @@
-//! Profiles as they are once read and checked.
+//! V8's CPU and heap profiles, once they are read and checked and before they become a model.
 
 use std::borrow::Cow;
 
@@ -14,12 +14,13 @@ pub struct Frame {
     pub name: u32,
     pub url: u32,
     pub script_id: u32,
-    /// From 1; 0 if unknown.
+    /// The line on which it starts, from 1; 0 if unknown.
     pub line: u32,
-    /// From 1; 0 if unknown.
+    /// The column at which it starts, from 1; 0 if unknown.
     pub column: u32,
 }
 
+/// The distinct frames of a profile, and their texts.
 #[derive(Clone, Debug, Default)]
 pub struct Frames {
     pub strings: IndexSet<String>,
@@ -31,7 +32,7 @@ impl Frames {
         &self.strings[position as usize]
     }
 
-    /// The position of a function that starts at this line and column.
+    /// The position of a function that starts at this line and column. It is added if it is new.
     pub(super) fn add(
         &mut self,
         name: &str,
@@ -39,8 +40,10 @@ impl Frames {
         script_id: &str,
         (line, column): (u32, u32),
     ) -> Result<u32> {
-        let [name, url, script_id] = [name, url, script_id].map(|text| intern_text(&mut self.strings, text));
-        intern(&mut self.list, Frame { name: name?, url: url?, script_id: script_id?, line, column })
+        let name = intern_text(&mut self.strings, name)?;
+        let url = intern_text(&mut self.strings, url)?;
+        let script_id = intern_text(&mut self.strings, script_id)?;
+        intern(&mut self.list, Frame { name, url, script_id, line, column })
     }
 
     /// The position of a frame that has no script.
@@ -49,7 +52,7 @@ impl Frames {
     }
 }
 
-/// How often a node was sampled on one line of its function.
+/// How often a node was sampled on one line of its function: one of V8's `positionTicks`.
 #[derive(Clone, Copy, Debug)]
 pub struct Tick {
     pub node: u32,
@@ -58,14 +61,14 @@ pub struct Tick {
     pub count: u32,
 }
 
-/// Times are in microseconds.
+/// A call tree, and the samples that one or more threads took in it. Times are in microseconds.
 #[derive(Clone, Debug)]
 pub struct CpuProfile {
     /// The name of the format that it was read from.
     pub format: &'static str,
     pub frames: Frames,
     pub tree: Tree,
-    /// In the order of their nodes.
+    /// The ticks of every node, in the order of the nodes.
     pub ticks: Vec<Tick>,
     pub start_time: i64,
     pub end_time: i64,
@@ -79,6 +82,7 @@ pub struct CpuProfile {
 }
 
 impl CpuProfile {
+    /// The hits and time of each node, and its energy if there are `metrics`.
     pub fn costs(&self, metrics: Option<&Metrics>, options: &Options) -> Result<Costs> {
         let mut nodes = memory::filled(Cost::default(), self.tree.len())?;
         for thread in &self.threads {
@@ -100,16 +104,16 @@ impl CpuProfile {
 
     /// The samples of all threads and the gaps between them, in the order in which they begin.
     pub fn spans(&self) -> Result<Vec<Span>> {
-        let idle = self.frames.strings.get_index_of(IDLE);
-        let count = |thread: &Thread| thread.count + thread.gaps.iter().count();
-        let mut spans = memory::with_capacity(self.threads.iter().map(count).sum())?;
+        let idle_name = self.frames.strings.get_index_of(IDLE);
+        let span_count = |thread: &Thread| thread.count + thread.gaps.iter().count();
+        let mut spans = memory::with_capacity(self.threads.iter().map(span_count).sum())?;
         for thread in &self.threads {
+            let thread_offset = thread.start_time - self.start_time;
             spans.extend(thread.moments.iter().chain(thread.gaps.iter()).map(|moment| {
-                let (node, start) = (
-                    thread.nodes.start + moment.node as usize,
-                    thread.start_time - self.start_time + moment.at,
-                );
-                let is_idle = Some(self.frames.list[self.tree.frames[node] as usize].name as usize) == idle;
+                let node = thread.nodes.start + moment.node as usize;
+                let frame = self.frames.list[self.tree.frames[node] as usize];
+                let is_idle = Some(frame.name as usize) == idle_name;
+                let start = thread_offset + moment.at;
                 Span { node: node as u32, start, end: start + moment.amount, is_idle }
             }));
         }
@@ -118,21 +122,24 @@ impl CpuProfile {
         Ok(spans)
     }
 
-    /// The time before each thread's first sample, which belongs to no node.
+    /// The sum of the time before each thread's first sample, which belongs to no node.
     pub fn lead_in(&self) -> i64 {
-        let of = |thread: &Thread| thread.moments.iter().next().map_or(thread.length, |first| first.at);
-        self.threads.iter().map(of).sum()
+        let lead_in_of =
+            |thread: &Thread| thread.moments.iter().next().map_or(thread.length, |first| first.at);
+        self.threads.iter().map(lead_in_of).sum()
     }
 
+    /// Where each frame is in the user's own files. The warnings include those of the profile.
     pub fn places(&self, options: &Options) -> Result<Places> {
         let mut places = Places::find(&self.frames, &self.files, options)?;
-        places
-            .warnings
-            .extend(self.warnings.iter().map(|text| Warning { file: String::new(), message: text.clone() }));
+        for message in &self.warnings {
+            places.warnings.push(Warning { file: String::new(), message: message.clone() });
+        }
         Ok(places)
     }
 }
 
+/// A call tree of sampled allocations.
 #[derive(Clone, Debug)]
 pub struct HeapProfile {
     pub frames: Frames,
@@ -143,6 +150,7 @@ pub struct HeapProfile {
     pub files: Vec<String>,
 }
 
+/// A V8 profile of either kind.
 #[derive(Clone, Debug)]
 pub enum Document {
     Cpu(CpuProfile),
@@ -181,7 +189,8 @@ impl Document {
     }
 }
 
-/// Stops at the most that can be parsed, even where `max_bytes` allows more.
+/// The source's bytes, decompressed. It stops at the most JSON that can be parsed, even where `max_bytes`
+/// allows more.
 fn unpack_json<'a>(source: &'a Source, options: &Options) -> Result<Cow<'a, [u8]>> {
     if options.max_bytes <= MAX_JSON_BYTES {
         return source.unpacked(options);

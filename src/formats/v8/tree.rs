@@ -1,4 +1,4 @@
-//! The shape of a call tree. Nodes are known by their position in the file.
+//! The shape of a V8 profile's call tree. Nodes are known by their position in the file.
 
 use std::ops::AddAssign;
 
@@ -11,26 +11,34 @@ pub struct Tree {
     pub ids: Vec<i64>,
     /// Each node's position in `Frames::list`.
     pub frames: Vec<u32>,
+    /// Each node's parent, or [`NONE`] for the root.
     parents: Vec<u32>,
-    /// Depth first: a parent comes before its children, and siblings keep their order.
+    /// The nodes depth first: a parent comes before its children, and siblings keep their order.
     order: Vec<u32>,
 }
 
+/// In place of a node: there is none.
 const NONE: u32 = u32::MAX;
 
 impl Tree {
-    /// Checks that the `(parent, child)` edges make one tree under the first node.
+    /// Fails unless the `(parent, child)` edges make one tree under the first node.
     pub(super) fn new(ids: Vec<i64>, frames: Vec<u32>, edges: &[(u32, u32)]) -> Result<Self> {
         let count = ids.len();
         let mut tree =
             Self { ids, frames, parents: filled(NONE, count)?, order: memory::with_capacity(count)? };
-        let (mut last_child, mut previous_sibling) = (filled(NONE, count)?, filled(NONE, count)?);
+        // Each node's children form a linked list, from the last to the first.
+        let mut last_child = filled(NONE, count)?;
+        let mut previous_sibling = filled(NONE, count)?;
         for &(parent, child) in edges {
             tree.adopt(parent, child)?;
             previous_sibling[child as usize] = std::mem::replace(&mut last_child[parent as usize], child);
         }
+
+        // The nodes that are still to be visited. The last child goes in first, so the first comes out first.
         let mut pending = memory::with_capacity(count)?;
-        pending.extend((tree.parents.first() == Some(&NONE)).then_some(0));
+        if tree.parents.first() == Some(&NONE) {
+            pending.push(0);
+        }
         while let Some(node) = pending.pop() {
             tree.order.push(node);
             let mut child = last_child[node as usize];
@@ -42,30 +50,33 @@ impl Tree {
         if tree.order.len() < count { Err(tree.explain_stray()?) } else { Ok(tree) }
     }
 
+    /// Sets the parent of `child`. Fails if it has one already.
     fn adopt(&mut self, parent: u32, child: u32) -> Result {
         let known = std::mem::replace(&mut self.parents[child as usize], parent);
         if known == NONE {
             return Ok(());
         }
         let [child, first, second] = [child, known, parent].map(|node| self.ids[node as usize]);
-        Err(Error::invalid(match known == parent {
-            true => format!("node {child} is listed twice as a child of node {first}"),
-            false => format!("node {child} has two parents, nodes {first} and {second}, or is in a cycle"),
-        }))
+        let cause = if known == parent {
+            format!("node {child} is listed twice as a child of node {first}")
+        } else {
+            format!("node {child} has two parents, nodes {first} and {second}, or is in a cycle")
+        };
+        Err(Error::invalid(cause))
     }
 
-    /// Says why a node was not reached from the root.
+    /// The error that says why some node was not reached from the root.
     fn explain_stray(&self) -> Result<Error> {
         let mut reached = filled(false, self.len())?;
-        self.order().for_each(|node| reached[node] = true);
+        for node in self.order() {
+            reached[node] = true;
+        }
         let mut node = reached.iter().position(|reached| !reached).unwrap_or_default();
         // A climb longer than the tree is large has entered a cycle.
         for _ in 0..self.len() {
             let Some(parent) = self.parent(node) else {
-                return Ok(Error::invalid(format!(
-                    "node {} has no parent, and is not the first node",
-                    self.ids[node]
-                )));
+                let cause = format!("node {} has no parent, and is not the first node", self.ids[node]);
+                return Ok(Error::invalid(cause));
             };
             node = parent;
         }
@@ -81,7 +92,8 @@ impl Tree {
     }
 
     pub fn parent(&self, node: usize) -> Option<usize> {
-        Some(self.parents[node]).filter(|&parent| parent != NONE).map(|parent| parent as usize)
+        let parent = self.parents[node];
+        (parent != NONE).then_some(parent as usize)
     }
 
     /// Every node, depth first.
@@ -89,7 +101,7 @@ impl Tree {
         self.order.iter().map(|&node| node as usize)
     }
 
-    /// Adds to each node's value those of all nodes below it, leaving out the subtrees that are cut off.
+    /// For each node, its `own` value plus those of all nodes below it. A node that `is_cut` passes nothing up.
     pub fn aggregate<T: AddAssign + Copy>(
         &self,
         own: &[T],

@@ -4,31 +4,34 @@ mod columns;
 mod header;
 mod translate;
 
-use self::columns::{Columns, Source};
+use self::columns::{Arrangement, Columns};
 use self::header::Header;
 use self::translate::{Binaries, Translator};
-use super::model::BASE_LABEL;
-use super::samples::{Overflow, overflowed};
-use super::{Builder, Model, Sample, Tables, Track, Weight};
+use super::totals::{BASE_KEY, BASE_TEXT};
+use super::values::{has_value, overflowed};
+use super::{Builder, LineShare, Model, Tables};
 use crate::{Code, Error, Result, memory};
 
+/// What a merge does with one input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Add,
-    /// Go's `-base`.
+    /// Subtract it, as Go's `-base` does.
     Subtract,
-    /// Go's `-diff_base`: the samples get a label, so they stay apart from those that were added.
+    /// Subtract it, as Go's `-diff_base` does: its samples get a label, so they stay apart from those that were added.
     SubtractMarked,
 }
 
-/// Takes one profile at a time. After an error it holds part of one, and must be dropped.
+/// Sums up profiles, which it takes one at a time. After an error it holds part of one, and must be dropped.
 #[derive(Debug)]
 pub struct Merger {
     keeps_all_types: bool,
+    /// The sample types of the sums so far. `None` before the first input.
     columns: Option<Columns>,
     header: Header,
     /// When the earliest input began.
     start: Option<i64>,
+    /// Holds the sums so far, and the tables that they use.
     builder: Builder,
     binaries: Binaries,
 }
@@ -40,117 +43,132 @@ fn scale(value: i64, factor: i64) -> Result<i64> {
     value.checked_mul(factor).ok_or_else(overflowed)
 }
 
-/// Appends the values that `sources` pick.
-#[inline]
-fn arrange(sources: &[Source], values: &[i64], result: &mut Vec<i64>) -> Result {
-    for source in sources {
-        result.push(source.map_or(Ok(0), |(at, factor)| scale(values[at], factor))?);
-    }
-    Ok(())
-}
-
-fn arrange_weights(sources: &[Source], track: &mut Track) -> Result {
-    let weight = |source: &Source| {
-        let (Weight { each, per_amount }, factor) =
-            source.map_or(Default::default(), |(at, factor)| (track.weights[at], factor));
-        Ok(Weight { each: scale(each, factor)?, per_amount: scale(per_amount, factor)? })
-    };
-    track.weights = sources.iter().map(weight).collect::<Result<_>>()?;
-    Ok(())
-}
-
 impl Merger {
-    /// The result has the sample types that all the inputs share.
+    /// A merger whose result has the sample types that all the inputs share.
     pub fn new(max_memory: usize) -> Self {
-        let (columns, header, binaries) = Default::default();
         Self {
             keeps_all_types: false,
-            columns,
-            header,
+            columns: None,
+            header: Header::default(),
             start: None,
             builder: Builder::new(max_memory),
-            binaries,
+            binaries: Binaries::default(),
         }
     }
 
-    /// The result has the sample types of every input, with zeros where an input lacks one.
+    /// A merger whose result has the sample types of every input, with zeros where an input lacks one.
     pub fn keeping_all_types(max_memory: usize) -> Self {
         Self { keeps_all_types: true, ..Self::new(max_memory) }
     }
 
     pub fn add(&mut self, model: &Model, role: Role) -> Result {
-        let mut sources = self.align(&model.tables)?;
+        let mut arrangement = self.align_columns(&model.tables)?;
+        if role != Role::Add {
+            arrangement.negate();
+        }
         self.header.add(&model.tables, self.keeps_all_types, &mut self.builder.budget)?;
         self.start = self.start.into_iter().chain(model.start()?).min();
-        sources.iter_mut().flatten().filter(|_| role != Role::Add).for_each(|(_, factor)| *factor *= -1);
-        let mark = (role == Role::SubtractMarked)
-            .then(|| self.builder.label(BASE_LABEL.0, BASE_LABEL.1))
-            .transpose()?;
-        let mut translator = Translator::new(&model.tables, &mut self.builder, &mut self.binaries)?;
-        let (mut stack, mut values, mut labels) = (Vec::new(), Vec::new(), Vec::new());
-        let mut positions = memory::filled(None, model.samples.len())?;
-        for (sample, position) in model.samples.iter().zip(&mut positions) {
-            values.clear();
-            arrange(&sources, sample.values, &mut values)?;
-            if values.iter().any(|&value| value != 0) {
-                translator.stack(sample.stack, &mut stack)?;
-                translator.labels(sample.labels, mark.as_ref(), &mut labels)?;
-                *position = Some(translator.into.add_up(&stack, &values, &labels)?);
-            }
-        }
-        let Builder { ticks, tick_notes, timeline, budget, .. } = &mut self.builder;
-        tick_notes.extend(model.tick_notes.iter().cloned());
-        for tick in model.ticks.iter() {
-            let Some(position) = positions[tick.stack[0] as usize] else { continue };
-            values.clear();
-            arrange(&sources, tick.values, &mut values)?;
-            ticks.add_up(
-                Sample { stack: &[position, tick.stack[1]], values: &values, labels: &[] },
-                Overflow::Refuse,
-                budget,
-            )?;
-        }
-        for mut track in model.timeline.iter().map(|track| track.moved(&positions)) {
-            arrange_weights(&sources, &mut track)?;
-            budget.charge(track.size())?;
-            timeline.push(track);
-        }
-        Ok(())
+
+        let new_positions = self.add_samples(model, role, &arrangement)?;
+        self.add_line_shares(model, &new_positions, &arrangement)?;
+        self.add_tracks(model, &new_positions, &arrangement)
     }
 
-    /// Brings the sums so far to the sample types and units that suit the next input too.
-    /// Returns where that input has each of them.
-    fn align(&mut self, next: &Tables) -> Result<Vec<Source>> {
+    /// Brings the sums so far to the sample types and units that suit the next input too. Returns the arrangement
+    /// that brings that input's values to them.
+    fn align_columns(&mut self, next: &Tables) -> Result<Arrangement> {
         let next = Columns::of(next);
         let columns = self.columns.get_or_insert_with(|| next.clone());
         let plan = columns.combine(&next, self.keeps_all_types)?;
-        let (Builder { samples, ticks, timeline, budget, .. }, width) = (&mut self.builder, plan.kept.len());
+        let width = plan.columns.0.len();
+        let Builder { samples, line_shares, timeline, budget, .. } = &mut self.builder;
         if self.keeps_all_types {
-            // Every input now costs as much as all the types so far, however small it is itself.
+            // Every input costs as much as all the types so far, however small it is itself.
             if width > MAX_GATHERED_TYPES {
                 let cause = format!("the profiles have more than {MAX_GATHERED_TYPES} sample types together");
                 return Err(Error::new(Code::TooLarge, cause));
             }
-            budget.charge(
-                plan.columns.0.iter().map(|kind| size_of_val(kind) + kind.name.len() + kind.unit.len()).sum(),
-            )?;
+            budget.charge(plan.columns.size())?;
         }
-        if !plan.kept.iter().copied().eq((0..columns.0.len()).map(|at| Some((at, 1)))) {
-            for store in [samples, ticks] {
-                store.convert(width, budget, &|values, result| arrange(&plan.kept, values, result))?;
+        if !plan.for_sums.changes_nothing(columns.0.len()) {
+            let rearrange = |values: &[i64], result: &mut Vec<i64>| plan.for_sums.apply(values, result);
+            samples.convert(width, budget, &rearrange)?;
+            line_shares.convert(width, budget, &rearrange)?;
+            for track in timeline {
+                plan.for_sums.apply_to_track(track)?;
             }
-            timeline.iter_mut().try_for_each(|track| arrange_weights(&plan.kept, track))?;
         }
         *columns = plan.columns;
-        Ok(plan.taken)
+        Ok(plan.for_next)
     }
 
-    /// For inputs that are parts of one recording, whose durations do not add up.
+    /// Returns the position of the sum that each sample went into. A sample whose values are all zero goes into none.
+    fn add_samples(
+        &mut self,
+        model: &Model,
+        role: Role,
+        arrangement: &Arrangement,
+    ) -> Result<Vec<Option<u32>>> {
+        let base_mark = match role {
+            Role::SubtractMarked => Some(self.builder.label(BASE_KEY, BASE_TEXT)?),
+            Role::Add | Role::Subtract => None,
+        };
+        let mut translator = Translator::new(&model.tables, &mut self.builder, &mut self.binaries)?;
+        let mut new_positions = memory::filled(None, model.samples.len())?;
+        let mut stack = Vec::new();
+        let mut values = Vec::new();
+        let mut labels = Vec::new();
+        for (sample, new_position) in model.samples.iter().zip(&mut new_positions) {
+            values.clear();
+            arrangement.apply(sample.values, &mut values)?;
+            if has_value(&values) {
+                translator.stack(sample.stack, &mut stack)?;
+                translator.labels(sample.labels, base_mark.as_ref(), &mut labels)?;
+                *new_position = Some(translator.into.add_up(&stack, &values, &labels)?);
+            }
+        }
+        Ok(new_positions)
+    }
+
+    fn add_line_shares(
+        &mut self,
+        model: &Model,
+        new_positions: &[Option<u32>],
+        arrangement: &Arrangement,
+    ) -> Result {
+        let Builder { line_shares, line_notes, budget, .. } = &mut self.builder;
+        line_notes.extend(model.pending_line_notes.iter().cloned());
+        let mut values = Vec::new();
+        for share in model.line_shares.iter() {
+            let Some(sample) = new_positions[share.sample as usize] else { continue };
+            values.clear();
+            arrangement.apply(share.values, &mut values)?;
+            line_shares.add_up(LineShare { sample, line: share.line, values: &values }, budget)?;
+        }
+        Ok(())
+    }
+
+    fn add_tracks(
+        &mut self,
+        model: &Model,
+        new_positions: &[Option<u32>],
+        arrangement: &Arrangement,
+    ) -> Result {
+        for track in &model.timeline {
+            let mut track = track.moved(new_positions);
+            arrangement.apply_to_track(&mut track)?;
+            self.builder.budget.charge(track.size())?;
+            self.builder.timeline.push(track);
+        }
+        Ok(())
+    }
+
+    /// Replaces the sum of the durations so far. Inputs that are parts of one recording do not add up in time.
     pub fn set_duration(&mut self, nanoseconds: i64) {
         self.header.duration_nanos = nanoseconds;
     }
 
-    /// It counts if no input has named one yet.
+    /// Makes this the default sample type, unless an input has named one already.
     pub fn prefer_sample_type(&mut self, name: &[u8]) {
         if self.header.default_sample_type.is_empty() {
             self.header.default_sample_type = name.into();
@@ -158,20 +176,24 @@ impl Merger {
     }
 
     pub fn finish(mut self) -> Result<Model> {
-        let columns =
-            self.columns.ok_or_else(|| Error::new(Code::InvalidArgument, "no profiles to merge"))?;
-        columns.0.iter().try_for_each(|column| self.builder.add_sample_type(&column.name, &column.unit))?;
+        let Some(columns) = self.columns else {
+            return Err(Error::new(Code::InvalidArgument, "no profiles to merge"));
+        };
+        for column in &columns.0 {
+            self.builder.add_sample_type(&column.name, &column.unit)?;
+        }
         self.header.write(&columns, &mut self.builder)?;
         let mut model = self.builder.finish()?;
         model.known_start = self.start;
-        let has_value = |sample: Sample| sample.values.iter().any(|&value| value != 0);
-        let mut is_kept = memory::collect(model.samples.iter().map(has_value))?;
-        // A sum of zero still counts where time has moved between its lines.
-        model
-            .ticks
-            .iter()
-            .filter(|tick| has_value(*tick))
-            .for_each(|tick| is_kept[tick.stack[0] as usize] = true);
-        if is_kept.contains(&false) { model.select(&|position, _| is_kept[position]) } else { Ok(model) }
+        without_zero_sums(model)
     }
+}
+
+/// Drops the samples that have cancelled out. One stays if time has moved between its lines.
+fn without_zero_sums(model: Model) -> Result<Model> {
+    let mut is_kept = memory::collect(model.samples.iter().map(|sample| has_value(sample.values)))?;
+    for share in model.line_shares.iter().filter(|share| has_value(share.values)) {
+        is_kept[share.sample as usize] = true;
+    }
+    if is_kept.contains(&false) { model.select(&|position, _| is_kept[position]) } else { Ok(model) }
 }

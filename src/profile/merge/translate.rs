@@ -6,24 +6,35 @@ use crate::pprof::{Function, Label, Line, Location, Mapping};
 use crate::profile::samples::sort_labels;
 use crate::profile::{Builder, Tables};
 
-/// Processes load one binary at different addresses.
+/// The size of a mapping is compared in whole pages of this many bytes.
+const PAGE_SIZE: u64 = 0x1000;
+
+/// What identifies a binary across profiles. Its address does not, since each process loads it somewhere else.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Binary {
     pages: u64,
     file_offset: u64,
-    /// Its build id, or else its name.
+    /// The string index of its build id, or else of its file name.
     name: i64,
 }
 
-/// The id and start address of each in the merged profile.
-pub type Binaries = HashMap<Binary, (u64, u64)>;
+/// The mapping that stands for a binary in the merged profile.
+#[derive(Clone, Copy, Debug)]
+pub struct MergedMapping {
+    id: u64,
+    memory_start: u64,
+}
 
+pub type Binaries = HashMap<Binary, MergedMapping>;
+
+/// Copies the items of one input into the merged profile, as they are first used.
 pub struct Translator<'a> {
     from: &'a Tables,
     pub into: &'a mut Builder,
     binaries: &'a mut Binaries,
-    // The new index or position of each string and location of the input, once it has been used.
+    /// The new index of each of the input's strings. It is 0 until the string is used.
     strings: Vec<i64>,
+    /// The new position of each of the input's locations. It is [`UNUSED`] until the location is used.
     locations: Vec<u32>,
 }
 
@@ -35,15 +46,19 @@ impl<'a> Translator<'a> {
         let locations = memory::filled(UNUSED, from.profile.location.len())?;
         let mut translator = Self { from, into, binaries, strings, locations };
         // Viewers take the first mapping for the main program.
-        if let Some(main) = from.profile.mapping.first().filter(|_| translator.binaries.is_empty()) {
+        if translator.binaries.is_empty()
+            && let Some(main) = from.profile.mapping.first()
+        {
             translator.mapping(main)?;
         }
         Ok(translator)
     }
 
+    /// Fills `result` with the new positions of the locations in `stack`.
     pub fn stack(&mut self, stack: &[u32], result: &mut Vec<u32>) -> Result {
         result.clear();
         memory::reserve(result, stack.len())?;
+        // Most stacks have no new location, so a plain lookup of them all comes first.
         result.extend(stack.iter().map(|&position| self.locations[position as usize]));
         if result.contains(&UNUSED) {
             for (&position, translated) in stack.iter().zip(result) {
@@ -53,8 +68,8 @@ impl<'a> Translator<'a> {
         Ok(())
     }
 
-    /// Sorts the labels by key, so that their order does not keep samples apart. `mark` replaces any label
-    /// with its key.
+    /// Fills `result` with the translated labels and `mark`, which replaces any label with its key. They are sorted
+    /// by key, so that their order does not keep samples apart.
     pub fn labels(&mut self, labels: &[Label], mark: Option<&Label>, result: &mut Vec<Label>) -> Result {
         result.clear();
         memory::reserve(result, labels.len() + 1)?;
@@ -81,20 +96,26 @@ impl<'a> Translator<'a> {
         Ok(self.strings[index as usize])
     }
 
-    /// The new id, and how far the mapping's addresses move.
+    /// The mapping's new id, and what must be added to the addresses in it.
     fn mapping(&mut self, mapping: &Mapping) -> Result<(u64, u64)> {
-        let (filename, build_id) = (self.string(mapping.filename)?, self.string(mapping.build_id)?);
-        let pages = mapping.memory_limit.wrapping_sub(mapping.memory_start).div_ceil(0x1000);
+        let filename = self.string(mapping.filename)?;
+        let build_id = self.string(mapping.build_id)?;
+        let pages = mapping.memory_limit.wrapping_sub(mapping.memory_start).div_ceil(PAGE_SIZE);
         let binary = Binary {
             pages,
             file_offset: mapping.file_offset,
             name: if build_id == 0 { filename } else { build_id },
         };
-        if let Some(&(id, start)) = self.binaries.get(&binary) {
-            return Ok((id, start.wrapping_sub(mapping.memory_start)));
+        if let Some(known) = self.binaries.get(&binary) {
+            return Ok((known.id, known.memory_start.wrapping_sub(mapping.memory_start)));
         }
         let id = self.into.mapping(Mapping { filename, build_id, ..mapping.clone() })?;
-        self.into.budget.insert(self.binaries, binary, (id, mapping.memory_start)).map(|()| (id, 0))
+        self.into.budget.insert(
+            self.binaries,
+            binary,
+            MergedMapping { id, memory_start: mapping.memory_start },
+        )?;
+        Ok((id, 0))
     }
 
     fn function(&mut self, id: u64) -> Result<u64> {
@@ -109,18 +130,21 @@ impl<'a> Translator<'a> {
     }
 
     fn location(&mut self, position: usize) -> Result<u32> {
-        if self.locations[position] == UNUSED {
-            let location = &self.from.profile.location[position];
-            let mapping = self.from.mapping_of(location);
-            let (mapping_id, shift) = mapping.map_or(Ok((0, 0)), |mapping| self.mapping(mapping))?;
-            let mut line = memory::with_capacity(location.line.len())?;
-            for old in &location.line {
-                line.push(Line { function_id: self.function(old.function_id)?, ..old.clone() });
-            }
-            let (address, is_folded) = (location.address.wrapping_add(shift), location.is_folded);
-            self.locations[position] =
-                self.into.location(Location { id: 0, mapping_id, address, line, is_folded })?;
+        if self.locations[position] != UNUSED {
+            return Ok(self.locations[position]);
         }
+        let old = &self.from.profile.location[position];
+        let (mapping_id, shift) = match self.from.mapping_of(old) {
+            Some(mapping) => self.mapping(mapping)?,
+            None => (0, 0),
+        };
+        let mut lines = memory::with_capacity(old.line.len())?;
+        for line in &old.line {
+            lines.push(Line { function_id: self.function(line.function_id)?, ..line.clone() });
+        }
+        let address = old.address.wrapping_add(shift);
+        let location = Location { id: 0, mapping_id, address, line: lines, is_folded: old.is_folded };
+        self.locations[position] = self.into.location(location)?;
         Ok(self.locations[position])
     }
 }
