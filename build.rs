@@ -21,6 +21,7 @@ const SHARED: &[&str] = &[
     "src/pprof/walk.rs",
     "src/profile/batches.rs",
     "src/profile/filter.rs",
+    "src/profile/notes.rs",
     "src/report",
     "src/schema/tape_in.rs",
     "src/schema/tape_out.rs",

@@ -100,7 +100,8 @@ pub fn analyse(model: &Model) {
     }
     let reading = options(model.size()).otlp;
     let writing = otlp::WriteOptions { time_is_end: reading.datadog, ..Default::default() };
-    let mut request = otlp::Request::new(&writing, pprof_format_native::memory::Budget::new(MAX_MEMORY)).unwrap();
+    let mut request =
+        otlp::Request::new(&writing, pprof_format_native::memory::Budget::new(MAX_MEMORY)).unwrap();
     let back = request.add(model).and_then(|()| otlp::to_models(&request.finish()?, reading, &LIMITS));
     within_limits(back)
         .iter()

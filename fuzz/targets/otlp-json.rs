@@ -9,7 +9,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let options = &options(bytes.len());
     let as_json = otlp::WriteOptions { json: true, ..Default::default() };
     let Ok(opened) = formats::open(&Source::Bytes(bytes.into()), options) else { return };
-    let Some(json) = within_limits(otlp::convert(&[&Source::Opened(opened.clone())], options, &as_json)) else {
+    let Some(json) = within_limits(otlp::convert(&[&Source::Opened(opened.clone())], options, &as_json))
+    else {
         return;
     };
     let again = within_limits(formats::open(&Source::Bytes(json.into()), options));

@@ -311,6 +311,14 @@ export type Limits = {
   verdicts?: Record<string, boolean>
 }
 
+/** Says that some time in a file is at the start of its function, and not on its line. */
+export type LineNote = {
+  /** The file that it is about. `None` for a stored note about a file that the profile does not have. */
+  file: string | null
+  /** The note as people read it: `FILE in SCRIPT: EXPLANATION`. */
+  message: string
+}
+
 /** One function in one place. Its texts are positions in the listing's `texts`. */
 export type ListedDefinition = {
   name: number
@@ -327,7 +335,7 @@ export type Listing = {
   /** The names, files and scripts of the definitions. */
   texts: Array<string>
   /** Why some time is not on its line. */
-  notes: Array<string>
+  notes: Array<LineNote>
 }
 
 /** The lines of the chosen functions that have a value. */
@@ -428,7 +436,7 @@ export type Ranking = {
   /** The names and files of the rows. */
   texts: Array<string>
   /** Why some time is not on its line. */
-  notes: Array<string>
+  notes: Array<LineNote>
 }
 
 /** Why two functions that differ in name or file were taken for one. */

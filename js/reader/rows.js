@@ -52,16 +52,14 @@ function heaviestFirst(rows, weight) {
 }
 
 /**
- * The notes that are about one of some files. A note is one of the profile's comments, and starts with
- * `FILE in `. Since a path may hold ` in ` too, each such place is tried.
- * @param {string[]} notes
+ * The messages of the notes that are about one of some files.
+ * @param {import('../generated/rust-types.js').LineNote[]} notes
  * @param {string[]} files
  * @returns {string[]}
  */
 function notesOn(notes, files) {
-  if (notes.length === 0) return []
   const shown = new Set(files)
-  return notes.filter(note => Array.from(note.matchAll(/ in /g)).some(({ index }) => shown.has(note.slice(0, index))))
+  return notes.filter(({ file }) => file !== null && shown.has(file)).map(({ message }) => message)
 }
 
 module.exports = { checkLimit, checkSampleType, heaviestFirst, notesOn, toRow }

@@ -6,7 +6,7 @@ use super::{Format, Reading, Section};
 use crate::container::decode_text;
 use crate::memory::{self, HashMap, IndexSet};
 use crate::pprof::Function;
-use crate::profile::{Builder, CountScale, Model};
+use crate::profile::{Builder, CountScale, Model, common_factors};
 use crate::{Code, Error, Result};
 
 const KEYS: &[&str] = &["shared"];
@@ -47,10 +47,9 @@ fn read_unit(json: &mut Json) -> Result<Unit> {
     let (measure, size) = match &*json.string()? {
         "none" => (Measure::Count, 1.0),
         "bytes" => (Measure::Space, 1.0),
-        "nanoseconds" => (Measure::Time, 1.0),
-        "microseconds" => (Measure::Time, 1e3),
-        "milliseconds" => (Measure::Time, 1e6),
-        "seconds" => (Measure::Time, 1e9),
+        time @ ("nanoseconds" | "microseconds" | "milliseconds" | "seconds") => {
+            (Measure::Time, common_factors(time, "nanoseconds").map_or(1.0, |(nanos, _)| nanos as f64))
+        }
         other => return Err(json.malformed(format!("unknown unit \"{other:.40}\""))),
     };
     Ok(Unit { measure, size })

@@ -8,9 +8,9 @@ use super::reader::{self, Reader};
 use super::source::entry;
 use crate::Result;
 use crate::formats::{self, OpenOptions, Opened, Origin, Source};
+use crate::json::to_json;
 use crate::memory::{Budget, IndexSet};
 use crate::report::compare::{self, Gate, GateSettings, Side, Subtraction};
-use crate::json::to_json;
 
 /// What either entry takes. `Settings` is its own part, whose TypeScript is generated.
 #[derive(Deserialize)]

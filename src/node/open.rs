@@ -6,10 +6,10 @@ use super::Output;
 use super::error::Fault;
 use super::reader::{self, Reader};
 use super::source::entry;
-use crate::formats::{self, OpenOptions, Source, v8};
-use crate::memory::{Budget, DEFAULT_MAX_MEMORY};
 use crate::Result;
+use crate::formats::{self, OpenOptions, Source, v8};
 use crate::json::to_json;
+use crate::memory::{Budget, DEFAULT_MAX_MEMORY};
 
 fn open_reader(sources: &[&Source], options: &OpenOptions) -> Result<Reader> {
     formats::open(sources[0], options).map(reader::hand_over)

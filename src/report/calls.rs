@@ -79,6 +79,6 @@ pub fn calls<'a>(
             }
         });
     }
-    let rows = cumulative_rows(&frames, sums)?;
+    let rows = cumulative_rows(&frames, sums.iter().map(|sum| sum.value))?;
     Ranking::new(frames.names, rows, Sort::Cum, limit)
 }

@@ -9,7 +9,7 @@ use super::labels::DistinctLabels;
 use super::listing::origins;
 use super::{Binary, Question, Subject, to_json};
 use crate::memory::{self, Budget, IndexSet};
-use crate::profile::{By, Clock, FrameGroups, Model, Owner, TIME_KEYS};
+use crate::profile::{By, Clock, FrameGroups, LineNote, LineShare, Model, Owner, TIME_KEYS};
 use crate::{Result, container};
 
 /// The timeline has at most this many steps.
@@ -59,7 +59,7 @@ pub struct Flame<'a> {
     /// The length of a step in nanoseconds, or 0 if there is no timeline.
     step: i64,
     /// Why some time is not on its line.
-    notes: &'a [String],
+    notes: &'a [LineNote],
 }
 
 /// Sums by a pair of numbers, as columns.
@@ -94,7 +94,7 @@ impl Sums {
 pub fn flame(model: &Model) -> Result<Flame<'_>> {
     let mut tree = model.call_tree(By::Definition)?;
     let budget = &mut model.budget();
-    let mut flame = Flame { notes: &model.tick_notes, ..Flame::default() };
+    let mut flame = Flame { notes: &model.pending_line_notes, ..Flame::default() };
 
     let sample_rows = flame.add_samples(model, &tree.ends, budget)?;
     flame.move_ticks_to_their_lines(model, &sample_rows, budget)?;
@@ -140,12 +140,12 @@ impl<'a> Flame<'a> {
         sample_rows: &[u32],
         budget: &mut Budget,
     ) -> Result {
-        for tick in model.ticks.iter() {
-            let (sample, line) = (tick.stack[0] as usize, tick.stack[1]);
+        for LineShare { sample, line, values } in model.line_shares.iter() {
+            let sample = sample as usize;
             let row = sample_rows[sample];
             let start = leaf_line(model, model.samples.get(sample).stack);
-            self.lines.add((row, start), tick.values, -1, budget)?;
-            self.lines.add((row, line), tick.values, 1, budget)?;
+            self.lines.add((row, start), values, -1, budget)?;
+            self.lines.add((row, line), values, 1, budget)?;
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use super::rows::{chosen_groups, frame_rows};
 use super::{Big, Question, Subject};
 use crate::Result;
 use crate::memory::{self, HashMap};
-use crate::profile::{By, FrameGroups, Group, Model};
+use crate::profile::{By, FrameGroups, Group, LineNote, Model};
 
 /// The lines of the chosen functions that have a value.
 #[derive(Deserialize, TS)]
@@ -40,7 +40,7 @@ pub struct Listing<'a> {
     /// The names, files and scripts of the definitions.
     texts: Vec<Cow<'a, str>>,
     /// Why some time is not on its line.
-    notes: Vec<Cow<'a, str>>,
+    notes: &'a [LineNote],
 }
 
 /// One function in one place. Its texts are positions in the listing's `texts`.

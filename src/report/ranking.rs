@@ -8,7 +8,7 @@ use ts_rs::TS;
 use super::Row;
 use crate::Result;
 use crate::memory::{self, IndexSet};
-use crate::profile::{Group, Names};
+use crate::profile::{Group, LineNote, Names};
 
 /// The value that rows are ordered by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
@@ -26,7 +26,7 @@ pub struct Ranking<'a> {
     /// The names and files of the rows.
     pub texts: Vec<Cow<'a, str>>,
     /// Why some time is not on its line.
-    pub notes: Vec<Cow<'a, str>>,
+    pub notes: &'a [LineNote],
 }
 
 impl<'a> Ranking<'a> {
@@ -50,6 +50,6 @@ impl<'a> Ranking<'a> {
             row.file = memory::intern(&mut used, row.file)?;
         }
         let texts = memory::collect(used.into_iter().map(|text| names.texts[text as usize].clone()))?;
-        Ok(Self { count, rows, texts, notes: Vec::new() })
+        Ok(Self { count, rows, texts, notes: &[] })
     }
 }

@@ -6,7 +6,7 @@ use ts_rs::TS;
 use super::Big;
 use crate::Result;
 use crate::memory::{self, IndexSet};
-use crate::profile::{By, FrameGroups, Group, Model, mask};
+use crate::profile::{By, FrameGroups, Group, Model, mask, shared_end};
 
 /// A function, line, file, package or label value, with its sums.
 /// Its texts are positions in the answer's `texts`, since many rows may share a long one.
@@ -50,9 +50,44 @@ impl Sum {
     }
 }
 
+/// Finds cumulative values by following the stack from one sample to the next, so that the frames which stay on it
+/// cost nothing. A group's value is what the running total gains while the group is on the stack.
+struct Cumulative {
+    /// The sum of the samples so far.
+    total: i128,
+    groups: Vec<Presence>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Presence {
+    /// How many of the stack's frames are in the group.
+    frames: usize,
+    /// The totals at which the group left the stack, less those at which it entered.
+    sum: i128,
+}
+
+impl Cumulative {
+    #[inline]
+    fn enter(&mut self, group: u32) {
+        let presence = &mut self.groups[group as usize];
+        presence.sum -= if presence.frames == 0 { self.total } else { 0 };
+        presence.frames += 1;
+    }
+
+    #[inline]
+    fn leave(&mut self, group: u32) {
+        let presence = &mut self.groups[group as usize];
+        presence.frames -= 1;
+        presence.sum += if presence.frames == 0 { self.total } else { 0 };
+    }
+}
+
 /// A row for each group, with only its name and its cumulative value.
-pub(super) fn cumulative_rows(frames: &FrameGroups, sums: Vec<Sum>) -> Result<Vec<Row>> {
-    let row = |(group, sum): (&Group, Sum)| Row { name: group.name, cum: Big(sum.value), ..Row::default() };
+pub(super) fn cumulative_rows(
+    frames: &FrameGroups,
+    sums: impl ExactSizeIterator<Item = i128>,
+) -> Result<Vec<Row>> {
+    let row = |(group, sum): (&Group, i128)| Row { name: group.name, cum: Big(sum), ..Row::default() };
     memory::collect(frames.groups.iter().zip(sums).map(row))
 }
 
@@ -60,19 +95,26 @@ pub(super) fn cumulative_rows(frames: &FrameGroups, sums: Vec<Sum>) -> Result<Ve
 pub(super) fn frame_rows(model: &Model, column: usize, by: By) -> Result<(FrameGroups<'_>, Vec<Row>)> {
     let mut frames = FrameGroups::new(model, by)?;
     let location_count = model.tables.profile.location.len();
-    let mut cums = memory::filled(Sum::default(), frames.groups.len())?;
+    let mut cums = Cumulative { total: 0, groups: memory::filled(Presence::default(), frames.groups.len())? };
     let mut flats = memory::filled(0i128, location_count)?;
     let mut is_used = memory::filled(false, location_count)?;
-    for (position, sample) in model.by_stack()?.iter().enumerate() {
-        let value = sample.values[column];
-        if let Some(&leaf) = sample.stack.first().filter(|_| value != 0) {
-            flats[leaf as usize] += i128::from(value);
-            sample.stack.iter().for_each(|&location| is_used[location as usize] = true);
-            frames.visit(sample.stack, |group| cums[group as usize].add_once(position, value));
-        }
+    let samples = model.by_stack()?;
+    let mut previous: &[u32] = &[];
+    for sample in samples.iter() {
+        let value = i128::from(sample.values[column]);
+        let Some(&leaf) = sample.stack.first().filter(|_| value != 0) else { continue };
+        let shared = shared_end(previous, sample.stack);
+        let entered = &sample.stack[..sample.stack.len() - shared];
+        frames.visit(&previous[..previous.len() - shared], |group| cums.leave(group));
+        frames.visit(entered, |group| cums.enter(group));
+        entered.iter().for_each(|&location| is_used[location as usize] = true);
+        cums.total += value;
+        flats[leaf as usize] += value;
+        previous = sample.stack;
     }
+    frames.visit(previous, |group| cums.leave(group));
 
-    let mut rows = cumulative_rows(&frames, cums)?;
+    let mut rows = cumulative_rows(&frames, cums.groups.iter().map(|presence| presence.sum))?;
     let used_locations = (0..).zip(flats).filter(|&(location, _)| is_used[location as usize]);
     add_flats_and_places(model, by, &mut frames, used_locations, &mut rows)?;
     Ok((frames, rows))

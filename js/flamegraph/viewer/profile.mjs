@@ -35,7 +35,7 @@ import { find } from './dom.mjs'
  * @property {Sums} lines By row and line.
  * @property {Sums} times By row and step of the timeline.
  * @property {number} step A step's length in nanoseconds.
- * @property {string[]} notes
+ * @property {Array<{ file: string | null, message: string }>} notes Why some time is not on its line.
  */
 
 /** @type {Settings} */

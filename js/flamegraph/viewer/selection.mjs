@@ -55,7 +55,7 @@ function callsPart(measures, title, calls) {
  * @returns {string[]}
  */
 function notesOn(file) {
-  const notes = data.notes.filter(note => note.startsWith(`${file} in `)).map(note => note.replace(/^.*: /s, 'Note: '))
+  const notes = data.notes.filter(note => note.file === file).map(note => `Note: ${note.message}`)
   if (!settings.sources) notes.push('A page made with --source shows their text.')
   return notes
 }

@@ -60,7 +60,10 @@ pub fn writers() -> String {
     let list = |texts: &[&str]| Vec::from_iter(texts.iter().map(|text| format!("'{text}'"))).join(", ");
     let mut out = String::new();
     emit!(out, "{NOTICE}\n'use strict'\n");
-    emit!(out, "/** @type {{Record<string, {{ extensions: string[], isText: boolean, options: string[] }}>}} */");
+    emit!(
+        out,
+        "/** @type {{Record<string, {{ extensions: string[], isText: boolean, options: string[] }}>}} */"
+    );
     emit!(out, "const WRITERS = {{");
     for Writer { name, extensions, is_text, options, .. } in formats::writers() {
         let (extensions, options) = (list(extensions), list(options));

@@ -24,7 +24,9 @@ pub(super) const WRITERS: &[Writer] = &[
         extensions: &[".otlp.json"],
         is_text: true,
         options: &["service"],
-        write: |model, origin, options| json::from_protobuf(&write_file(model, origin, options)?, model.budget()),
+        write: |model, origin, options| {
+            json::from_protobuf(&write_file(model, origin, options)?, model.budget())
+        },
     },
 ];
 

@@ -7,7 +7,7 @@ use crate::Result;
 use crate::formats::v8::{self, Script};
 use crate::memory::{self, HashMap, IndexSet};
 use crate::pprof::{Function, Line, Location, Mapping};
-use crate::profile::{Builder, Model, Moment, MomentLog, Track, Weight, quote};
+use crate::profile::{Builder, Model, Moment, MomentPacker, Track, Weight, quote};
 
 /// The position of the sample type that counts the samples of all events.
 const SAMPLES_COLUMN: usize = 0;
@@ -21,7 +21,7 @@ struct Event<'a> {
     /// The position of the sample type for its periods, if the file has them.
     column: Option<usize>,
     /// When it was sampled. A moment's node is a position in `samples`.
-    moments: MomentLog,
+    moments: MomentPacker,
     /// The positions in the model of its samples.
     samples: IndexSet<u32>,
 }

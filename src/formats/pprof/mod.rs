@@ -2,6 +2,7 @@
 
 mod census;
 mod samples;
+mod stacks;
 
 use std::ops::Range;
 use std::sync::Arc;

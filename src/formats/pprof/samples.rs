@@ -2,7 +2,8 @@
 
 use std::thread;
 
-use super::census::{LABEL, SAMPLE, STACK};
+use super::census::{LABEL, SAMPLE};
+use super::stacks::StackReader;
 use crate::memory::Budget;
 use crate::pprof::{Label, Sample};
 use crate::profile::{self, Counts, Problems, Samples, Tables, stray_in_label};
@@ -11,7 +12,6 @@ use crate::wire::{Reader, Tag, WireType};
 use crate::{Error, Result, memory, pages};
 
 pub const SAMPLE_TAG: Tag = Tag { field: SAMPLE, wire_type: WireType::Delimited };
-const STACK_TAG: Tag = Tag { field: STACK, wire_type: WireType::Delimited };
 const LABEL_TAG: Tag = Tag { field: LABEL, wire_type: WireType::Delimited };
 
 const KEY: u32 = Label::DESCRIPTOR.number_of("key");
@@ -21,9 +21,6 @@ const UNIT: u32 = Label::DESCRIPTOR.number_of("num_unit");
 
 /// The number of labels from which reading them takes long enough to be worth a second thread.
 const MANY_LABELS: usize = 200_000;
-
-/// The bits that a varint of four bytes holds.
-const SHORT_VARINT_BITS: u32 = 28;
 
 pub fn read_samples(
     bytes: &[u8],
@@ -55,7 +52,7 @@ fn read_on_two_threads(bytes: &[u8], counts: Counts, tables: &Tables) -> Option<
 
 /// Passes the fields of each sample to `read`.
 #[inline]
-fn each_sample(bytes: &[u8], mut read: impl FnMut(Reader) -> Result) -> Result {
+fn each_sample<'a>(bytes: &'a [u8], mut read: impl FnMut(Reader<'a>) -> Result) -> Result {
     let mut reader = Reader::new(bytes);
     while !reader.is_empty() {
         match reader.tag()? {
@@ -104,11 +101,12 @@ fn read_columns(
     // Both keep their memory from one sample to the next.
     let mut sample = Sample::default();
     let mut stack = Vec::new();
+    let mut stack_reader = StackReader::default();
     each_sample(bytes, |mut fields| {
         sample.location_id.clear();
         sample.value.clear();
         sample.label.clear();
-        if take_stack(&mut fields, tables, &mut stack).is_none() {
+        if stack_reader.take(&mut fields, tables, &mut stack).is_none() {
             stack.clear();
         }
         let position = samples.len();
@@ -132,19 +130,6 @@ fn read_columns(
     Ok(samples)
 }
 
-/// Reads the usual kind of stack, as positions of locations: packed, first in its sample, with short ids that
-/// all exist. Stacks are most of a profile, so this is the fast path. Anything else is left in `fields` for
-/// the general decoder, which also names faults.
-#[inline]
-fn take_stack(fields: &mut Reader, tables: &Tables, stack: &mut Vec<u32>) -> Option<()> {
-    let mut rest = fields.clone();
-    rest.tag().ok().filter(|tag| *tag == STACK_TAG)?;
-    short_varints(rest.delimited().ok()?.remaining(), stack)?;
-    tables.location_ids.to_positions(stack)?;
-    *fields = rest;
-    Some(())
-}
-
 /// Reads a label whose fields are in order. Anything else is left in `fields` for the general decoder.
 #[inline]
 fn take_label(fields: &mut Reader) -> Option<Label> {
@@ -166,54 +151,4 @@ fn take_label(fields: &mut Reader) -> Option<Label> {
     }
     *fields = rest;
     Some(label)
-}
-
-/// Decodes varints of up to four bytes into `numbers`, with no branch on their sizes. `None` if one is
-/// longer, or is cut short.
-#[inline]
-fn short_varints(bytes: &[u8], numbers: &mut Vec<u32>) -> Option<()> {
-    numbers.clear();
-    numbers.try_reserve(bytes.len()).ok()?;
-    numbers.resize(bytes.len(), 0);
-    let mut count = 0;
-    // The varint so far, and how many of its bits have been read.
-    let (mut number, mut shift) = (0, 0u32);
-    let mut widest = 0;
-    for &byte in bytes {
-        number |= u32::from(byte & 0x7f).wrapping_shl(shift);
-        numbers[count] = number;
-        widest = widest.max(shift);
-        // All ones while the varint goes on.
-        let goes_on = (byte as i8 >> 7) as u32;
-        count += usize::from(byte < 0x80);
-        (number, shift) = (number & goes_on, shift.wrapping_add(7) & goes_on);
-    }
-    numbers.truncate(count);
-    (widest < SHORT_VARINT_BITS && shift == 0).then_some(())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::short_varints;
-    use crate::wire::Writer;
-
-    fn round_trip(values: &[u64]) -> Option<Vec<u32>> {
-        let (mut writer, mut numbers) = (Writer::default(), vec![9]);
-        values.iter().for_each(|&value| writer.varint(value).unwrap());
-        short_varints(&writer.finish().unwrap(), &mut numbers).map(|()| numbers)
-    }
-
-    #[test]
-    fn reads_varints_at_each_boundary() {
-        let edges = [0, 127, 128, (1 << 14) - 1, 1 << 14, (1 << 21) - 1, 1 << 21, (1 << 28) - 1, 1];
-        assert_eq!(round_trip(&edges.map(u64::from)), Some(edges.to_vec()));
-        assert_eq!(round_trip(&[]), Some(vec![]));
-    }
-
-    #[test]
-    fn leaves_long_and_cut_varints_to_the_general_decoder() {
-        assert_eq!(round_trip(&[1, 1 << 28, 1]), None);
-        assert_eq!(round_trip(&[(1 << 32) + 1]), None);
-        assert_eq!(short_varints(&[1, 0x81], &mut Vec::new()), None);
-    }
 }

@@ -19,7 +19,7 @@ pub(super) use code_name::{Script, split_code_name};
 pub use cost::{Cost, Costs, Energy};
 pub use energy::{Metrics, Span, spread};
 pub(super) use locate::path_of_url;
-pub use locate::{Class, Excerpt, ExcerptRequest, Package, Place, Places, Warning, excerpts};
+pub use locate::{Class, Excerpt, ExcerptRequest, Package, Place, Places, excerpts};
 pub use options::{Alignment, ReadOptions};
 pub use profile::{CpuProfile, Document, Frame, Frames, HeapProfile, Tick};
 pub use request::{CpuAnalysis, CpuConversion, CpuInput, HeapConversion, SpreadRequest};
@@ -95,11 +95,8 @@ pub(super) fn read_document(
         origin.format = profile.format;
         profile.to_model(None, &options.v8, &options.limits, lines)?
     };
-    // These formats have no comments of their own. Many packages name maps that they do not ship, which
-    // their users can do nothing about.
-    let comments = model.tables.profile.comment.iter().map(|&text| model.tables.text(text));
-    let is_of_a_package =
-        |text: &str| text.split_once(": ").is_some_and(|(file, _)| file.contains("node_modules/"));
-    origin.warnings = comments.filter(|text| !is_of_a_package(text)).map(Into::into).collect();
+    // Many packages name maps that they do not ship, which their users can do nothing about.
+    let worth_telling = model.warnings.iter().filter(|warning| !warning.file.contains("node_modules/"));
+    origin.warnings = worth_telling.map(ToString::to_string).collect();
     Ok(model)
 }

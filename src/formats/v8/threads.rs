@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{CpuProfile, Frame, Frames, ROOT, Tick, Tree};
 use crate::formats::json::MAX_SAFE;
 use crate::memory::{self, intern, intern_text};
-use crate::profile::{Moment, MomentLog, Moments};
+use crate::profile::{Moment, MomentPacker, Moments};
 use crate::{Code, Error, Result};
 
 /// The samples of one thread. Times are in microseconds.
@@ -31,7 +31,7 @@ impl Thread {
     pub(super) fn begin_at(&mut self, time: i64) -> Result<usize> {
         let cut = (time - self.start_time).clamp(0, self.length);
         let rest_of = |moments: &Moments| {
-            let mut log = MomentLog::default();
+            let mut log = MomentPacker::default();
             for moment in moments.iter().filter(|moment| self.start_time + moment.at + moment.amount > time) {
                 let start = moment.at.max(cut);
                 let end = moment.at + moment.amount;

@@ -22,7 +22,7 @@ use super::{Frame, Frames, GARBAGE_COLLECTOR, IDLE, PROGRAM, ROOT, ReadOptions};
 use crate::Result;
 use crate::formats::Limits;
 use crate::memory::{self, HashMap, IndexSet, intern, intern_text};
-use crate::profile::{InPackage, Owner, WASM};
+use crate::profile::{InPackage, Owner, WASM, Warning};
 
 /// Whose code a function is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,13 +49,6 @@ pub struct Place {
     pub column: u32,
 }
 
-/// A script whose source map could not be used.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Warning {
-    pub file: String,
-    pub message: String,
-}
-
 /// Where each of a profile's frames is.
 #[derive(Clone, Debug, Default)]
 pub struct Places {
@@ -63,6 +56,7 @@ pub struct Places {
     pub packages: IndexSet<Package>,
     /// The place of each of `Frames::list`.
     pub list: Vec<Place>,
+    /// The scripts whose source maps could not be used.
     pub warnings: Vec<Warning>,
     /// The frames that a source map has moved.
     pub mapped: HashMap<u32, Mapped>,

@@ -4,7 +4,7 @@ use super::cpu::{Nodes, Positions};
 use crate::formats::json::MAX_SAFE;
 use crate::formats::v8::threads::too_long;
 use crate::formats::v8::{CPU, CpuProfile, Frames, Thread, Tick, Tree};
-use crate::profile::{Moment, MomentLog};
+use crate::profile::{Moment, MomentPacker};
 use crate::{Error, Result};
 
 /// How to find idle time where the profiler takes no samples while the program waits.
@@ -30,9 +30,9 @@ pub struct Sampler {
     positions: Positions,
     /// The sampling interval and the idle node, if long distances are waits.
     waits: Option<(i64, u32)>,
-    moments: MomentLog,
+    moments: MomentPacker,
     /// The waits, as moments of the idle node.
-    gaps: MomentLog,
+    gaps: MomentPacker,
     /// The number of samples.
     count: usize,
     sum_of_deltas: f64,
@@ -51,8 +51,8 @@ impl Sampler {
             ticks,
             positions,
             waits,
-            moments: MomentLog::default(),
-            gaps: MomentLog::default(),
+            moments: MomentPacker::default(),
+            gaps: MomentPacker::default(),
             count: 0,
             sum_of_deltas: 0.0,
             latest: 0,
