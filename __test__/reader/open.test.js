@@ -272,7 +272,9 @@ test('refuses floods of empty messages under a memory cap', { skip: process.plat
     floods.map((body, index) => [index, gzipSync(Buffer.concat([bytes('B'), body]), { level: 1 })]),
   )
   const script = `const { ProfileReader } = require(${JSON.stringify(path.join(root, 'js/reader'))})
-    for (const file of process.argv.slice(1)) try { ProfileReader.open(file, { maxMemory: 2 ** 28 }) } catch (error) { console.log(error.code) }`
+    for (const file of process.argv.slice(1)) {
+      try { ProfileReader.open(file, { maxMemory: 2 ** 28 }) } catch (error) { console.log(error.code) }
+    }`
   const command = [
     '-c',
     'ulimit -v 2000000; exec "$@"',

@@ -36,14 +36,16 @@ const go = args => runProcess(goPprofPath(), ['-symbolize=none', ...args])
 const hash = value => createHash('sha256').update(String(value)).digest('hex')
 
 /**
- * The samples of another period: the same stacks, with other numbers in their labels, such as timestamps.
+ * The samples of another period: the same stacks, with other numbers in their labels, such as timestamps. A sample
+ * without labels gets the period's number as one.
  * @param {Profile} profile
  * @param {number} index
  */
 function period(profile, index) {
   /** @param {import('../../index.js').Label} label */
   const shift = label => (label.num ? { ...label, num: BigInt(label.num) + BigInt(index) } : label)
-  return profile.sample.map(sample => ({ ...sample, label: sample.label.map(shift) }))
+  const number = { key: profile.stringTable.dedup('period'), num: index + 1 }
+  return profile.sample.map(sample => ({ ...sample, label: sample.label.length ? sample.label.map(shift) : [number] }))
 }
 
 /**
