@@ -223,7 +223,10 @@ pub fn shared_end<T: PartialEq>(left: &[T], right: &[T]) -> usize {
     // Blocks of a fixed size are compared with vector instructions.
     const BLOCK: usize = 16;
     let blocks = left.as_rchunks::<BLOCK>().1.iter().rev().zip(right.as_rchunks::<BLOCK>().1.iter().rev());
-    let in_blocks = BLOCK * blocks.take_while(|(left, right)| left == right).count();
+    let are_equal = |(left, right): &(&[T; BLOCK], &[T; BLOCK])| {
+        left.iter().zip(*right).fold(true, |all, (left, right)| all & (left == right))
+    };
+    let in_blocks = BLOCK * blocks.take_while(are_equal).count();
     let items =
         left[..left.len() - in_blocks].iter().rev().zip(right[..right.len() - in_blocks].iter().rev());
     in_blocks + items.take_while(|(left, right)| left == right).count()

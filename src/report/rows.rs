@@ -70,7 +70,7 @@ impl Cumulative {
     #[inline]
     fn enter(&mut self, group: u32) {
         let presence = &mut self.groups[group as usize];
-        presence.sum -= if presence.frames == 0 { self.total } else { 0 };
+        presence.sum -= only_if(presence.frames == 0, self.total);
         presence.frames += 1;
     }
 
@@ -78,8 +78,14 @@ impl Cumulative {
     fn leave(&mut self, group: u32) {
         let presence = &mut self.groups[group as usize];
         presence.frames -= 1;
-        presence.sum += if presence.frames == 0 { self.total } else { 0 };
+        presence.sum += only_if(presence.frames == 0, self.total);
     }
+}
+
+/// `value` or 0, without a branch: with recursion, that would be mispredicted half the time.
+#[inline]
+fn only_if(condition: bool, value: i128) -> i128 {
+    std::hint::select_unpredictable(condition, value, 0)
 }
 
 /// A row for each group, with only its name and its cumulative value.

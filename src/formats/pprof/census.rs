@@ -129,8 +129,14 @@ fn count_numbers(wire_type: WireType, reader: &mut Reader) -> Result<usize> {
     if wire_type == WireType::Varint {
         return reader.varint().map(|_| 1);
     }
+    Ok(count_varints(reader.delimited()?.remaining()))
+}
+
+/// How many varints end within `bytes`.
+#[inline]
+pub fn count_varints(bytes: &[u8]) -> usize {
     // A varint ends in its only byte without the high bit. The sum is kept in a byte, so that the loop is
     // vectorised, and a block is short enough for that not to overflow.
     let count_ends = |block: &[u8]| usize::from(block.iter().fold(0, |ends: u8, byte| ends + (!byte >> 7)));
-    Ok(reader.delimited()?.remaining().chunks(128).map(count_ends).sum())
+    bytes.chunks(128).map(count_ends).sum()
 }

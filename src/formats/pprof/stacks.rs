@@ -1,6 +1,6 @@
 //! The fast path for stacks, which are most of a profile.
 
-use super::census::STACK;
+use super::census::{STACK, count_varints};
 use crate::profile::{Tables, shared_end};
 use crate::wire::{Reader, Tag, WireType};
 
@@ -30,8 +30,8 @@ impl<'a> StackReader<'a> {
 
         // The first id among the shared bytes may have begun before them, so it is decoded with the others.
         let shared = &bytes[bytes.len() - shared_end(self.previous_bytes, bytes)..];
-        let whole_ids = shared.iter().position(ends_varint).map_or(&[][..], |end| &shared[end + 1..]);
-        let copied = whole_ids.iter().filter(|byte| ends_varint(byte)).count();
+        let whole_ids = shared.iter().position(|&byte| byte < 0x80).map_or(&[][..], |end| &shared[end + 1..]);
+        let copied = count_varints(whole_ids);
         short_varints(&bytes[..bytes.len() - whole_ids.len()], stack)?;
         tables.location_ids.to_positions(stack)?;
         stack.try_reserve(copied).ok()?;
@@ -43,10 +43,6 @@ impl<'a> StackReader<'a> {
         *fields = rest;
         Some(())
     }
-}
-
-fn ends_varint(byte: &u8) -> bool {
-    *byte < 0x80
 }
 
 /// Decodes varints of up to four bytes into `numbers`, with no branch on their sizes. `None` if one is
