@@ -7,6 +7,7 @@ use std::{env, fs, io};
 const SHARED: &[&str] = &[
     "js/native/types.d.ts",
     "src/formats/maple/profile.rs",
+    "src/capture",
     "src/formats/maple/mod.rs",
     "src/formats/options.rs",
     "src/formats/otlp/options.rs",

@@ -24,6 +24,8 @@ pub mod formats;
 
 pub mod report;
 
+pub mod capture;
+
 pub mod project;
 
 #[cfg(feature = "node")]

@@ -169,6 +169,24 @@ export type ExcerptRequest = {
   files: Array<Wanted>
 }
 
+export type ExportRequest = {
+  limits: Limits
+  v8: V8ReadOptions
+  /** When the period began, in microseconds since 1970. */
+  start: number
+  /** The labels of every sample. */
+  labels: Array<[string, string]>
+  /** Whose paths are left out. */
+  stripPaths?: Strip
+  /** The mean number of bytes between two sampled allocations. */
+  heapInterval: number
+  /** Whether whole pprof files are wanted. */
+  pprof: boolean
+  /** Whether pprof within Pyroscope's limits is wanted. */
+  pyroscope: boolean
+  otlp?: OtlpBody
+}
+
 export type FileRequest = {
   /** The name of a format's writer. */
   writer: string
@@ -374,6 +392,13 @@ export type OpenOptions = {
   otlp?: OtlpReadOptions
 }
 
+export type OtlpBody = {
+  /** The attributes of the resource. */
+  resource: Array<[string, string]>
+  json: boolean
+  gzip: boolean
+}
+
 export type OtlpReadOptions = {
   /** Whether the result is made to follow dd-trace's conventions for pprof. */
   datadog: boolean
@@ -508,6 +533,8 @@ export type StringRequest = {
   index: bigint
 }
 
+export type Strip = "all" | "dependencies"
+
 /** The settings of a difference. */
 export type Subtraction = {
   /** Whether the base's samples get a label, and so stay apart from the others. */
@@ -593,4 +620,21 @@ export type WarningsRequest = Record<symbol, never>
 /** What shares are measured against: the base of a difference that marks it, or else the sum without signs. */
 export type WholeRequest = {
   sampleType?: string
+}
+
+/**
+ * The part of a piece that counts, in microseconds on the host's clock.
+ *
+ * Pieces overlap, so that V8 never stops sampling. Each counts from the end of the call that started it to the end
+ * of the call that started the next. V8 adds a sample of the profiler's own stack in such a call, which must not count.
+ */
+export type Window = {
+  /** When the call that started this piece began. */
+  starting: number
+  /** When that call returned. */
+  from: number
+  /** When the call that started the next piece began. */
+  ending: number
+  /** When that call returned. */
+  until: number
 }

@@ -90,7 +90,37 @@ export type MessageCodec = { measure(...tape: Tape): number } & Twins<
     Unpacked
   >
 
-export type Binding = {
+export type Added = { first: number; numbers: number[]; samples: number }
+export type Bodies = { pprof: ArrayBuffer[]; pyroscope: ArrayBuffer[]; otlp: ArrayBuffer }
+
+/** `src/node/capture.rs` and `src/node/period.rs`. */
+type Capture = Twins<
+  'periodAdd',
+  [period: Id, piece: Id, window: JsonOf<Rust.Window>, changes: Float64Array],
+  Added
+> & {
+  directOpen(): boolean
+  directNew(intervalMicros: number): number
+  directDispose(profiler: number): void
+  directBegin(profiler: number): number
+  directEnd(profiler: number, piece: number, lines: boolean): Id
+  directStartHeap(interval: number, depth: number): boolean
+  directStopHeap(): void
+  directAllocations(): Id | null
+  pieceOf(source: Source): Id
+  allocationsOf(source: Source): Id
+  keptMapsNew(uptime: number): Id
+  periodNew(intervalMicros: number): Id
+  periodExportAsync(
+    period: Id,
+    labelSets: string[][],
+    heap: Id | undefined,
+    maps: Id,
+    request: JsonOf<Rust.ExportRequest>,
+  ): Promise<Bodies>
+}
+
+export type Binding = Capture & {
   [Name in keyof Entries]: (sources: Source[], request: JsonOf<Entries[Name][0]>) => Entries[Name][1]
 } & {
   [Name in keyof Entries as `${Name}Async`]: (

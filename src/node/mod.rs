@@ -10,6 +10,7 @@
 #![cfg_attr(test, allow(dead_code))]
 
 mod builder;
+mod capture;
 mod classes;
 mod codec;
 mod compare;
@@ -22,6 +23,7 @@ mod otlp;
 mod output;
 #[cfg(feature = "panic-hook")]
 mod panic_hook;
+mod period;
 mod project;
 mod reader;
 mod source;

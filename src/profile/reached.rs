@@ -1,6 +1,7 @@
 //! Cuts a model's tables down to what its samples reach, so that a filtered profile can be shared.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::ids::Ids;
@@ -10,6 +11,11 @@ use crate::memory::{self, IndexSet};
 use crate::pprof::{Function, Mapping, Profile, ValueType};
 
 impl Model {
+    /// The samples at these positions, and only what they use.
+    pub fn part(&self, positions: Range<usize>) -> Result<Self> {
+        self.select(&|position, _| positions.contains(&position))?.only_what_is_reached()
+    }
+
     /// The same samples, with no location, function, mapping or string that they do not use. Ids stay as they were.
     pub(super) fn only_what_is_reached(mut self) -> Result<Self> {
         let old = self.tables.clone();

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use pprof_format_native::capture;
 use pprof_format_native::formats::{self, maple, otlp, v8};
 use pprof_format_native::report::{Question, QuestionVisitor, compare, each_question};
 use ts_rs::{Config, TS, TypeVisitor};
@@ -18,6 +19,8 @@ pub fn rust_types() -> String {
     types.add::<compare::Subtraction>();
     types.add::<compare::GateSettings>();
     types.add::<compare::Comparison>();
+    types.add::<capture::ExportRequest>();
+    types.add::<capture::Window>();
     types.add::<formats::OpenOptions>();
     types.add::<maple::DecodeRequest>();
     types.add::<otlp::FromOtlpRequest>();

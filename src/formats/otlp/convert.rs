@@ -9,7 +9,9 @@ use crate::formats::open::open_reporting;
 use crate::formats::write::{Writer, own_options};
 use crate::formats::{OpenOptions, Origin, Source};
 use crate::memory::Budget;
+use crate::otel::{AnyValue, KeyValue, Resource};
 use crate::profile::{Model, Problems};
+use crate::schema::Message;
 
 pub(super) const WRITERS: &[Writer] = &[
     Writer {
@@ -60,4 +62,28 @@ pub fn convert(sources: &[&Source], input: &OpenOptions, output: &WriteOptions) 
     }
     let bytes = request.finish()?;
     if output.json { json::from_protobuf(&bytes, budget()) } else { Ok(bytes) }
+}
+
+/// One encoded request for profiles of one resource, which has these attributes.
+pub fn request_of(
+    models: &[Model],
+    resource: &[(String, String)],
+    as_json: bool,
+    max_memory: usize,
+) -> Result<Vec<u8>> {
+    let attribute = |(key, value): &(String, String)| KeyValue {
+        key: key.clone().into(),
+        value: Some(AnyValue::text(value.clone().into())),
+        ..KeyValue::default()
+    };
+    let resource = Resource { attributes: resource.iter().map(attribute).collect(), ..Resource::default() };
+    let mut request = Request::new(
+        &WriteOptions { resource: resource.encode()?, ..WriteOptions::default() },
+        Budget::new(max_memory),
+    )?;
+    for model in models {
+        request.add(model)?;
+    }
+    let bytes = request.finish()?;
+    if as_json { json::from_protobuf(&bytes, Budget::new(max_memory)) } else { Ok(bytes) }
 }

@@ -18,7 +18,7 @@ mod sample_fields;
 mod write;
 
 use bytes::Bytes;
-pub use convert::convert;
+pub use convert::{convert, request_of};
 pub use options::{FromOtlpRequest, ReadOptions, ToOtlpRequest, WriteOptions};
 pub use write::Request;
 

@@ -19,11 +19,12 @@ pub(super) use code_name::{Script, split_code_name};
 pub use cost::{Cost, Costs, Energy};
 pub use energy::{Metrics, Span, spread};
 pub(super) use locate::path_of_url;
-pub use locate::{Class, Excerpt, ExcerptRequest, Package, Place, Places, excerpts};
+pub use locate::{Class, Excerpt, ExcerptRequest, KeptMaps, Package, Place, Places, excerpts};
 pub use options::{Alignment, ReadOptions};
 pub use profile::{CpuProfile, Document, Frame, Frames, HeapProfile, Tick};
 pub use request::{CpuAnalysis, CpuConversion, CpuInput, HeapConversion, SpreadRequest};
 pub use threads::Thread;
+pub(crate) use to_model::add_locations;
 pub(super) use to_model::anonymous;
 pub use tree::Tree;
 
@@ -32,9 +33,9 @@ use crate::Result;
 use crate::profile::Model;
 
 // The frames that V8 invents. Every format here uses these names for the same states.
-const ROOT: &str = "(root)";
+pub(crate) const ROOT: &str = "(root)";
 const IDLE: &str = "(idle)";
-const PROGRAM: &str = "(program)";
+pub(crate) const PROGRAM: &str = "(program)";
 const GARBAGE_COLLECTOR: &str = "(garbage collector)";
 
 const KEYS: &[&str] = &["nodes", "head", "profile"];

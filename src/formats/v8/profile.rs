@@ -34,7 +34,7 @@ impl Frames {
     }
 
     /// The position of a function that starts at this line and column. It is added if it is new.
-    pub(super) fn add(
+    pub(crate) fn add(
         &mut self,
         name: &str,
         url: &str,
@@ -48,7 +48,7 @@ impl Frames {
     }
 
     /// The position of a frame that has no script.
-    pub(super) fn add_runtime(&mut self, name: &str) -> Result<u32> {
+    pub(crate) fn add_runtime(&mut self, name: &str) -> Result<u32> {
         self.add(name, "", "0", (0, 0))
     }
 }

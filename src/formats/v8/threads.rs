@@ -110,7 +110,7 @@ pub(super) fn too_long() -> Error {
 
 impl Frames {
     /// Adds the other's frames, and returns the position that each gets.
-    fn absorb(&mut self, other: &Self) -> Result<Vec<u32>> {
+    pub(crate) fn absorb(&mut self, other: &Self) -> Result<Vec<u32>> {
         let texts = other.strings.iter().map(|text| intern_text(&mut self.strings, text));
         let texts = texts.collect::<Result<Vec<_>>>()?;
         let moved = |&frame: &Frame| {

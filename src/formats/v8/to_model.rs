@@ -242,7 +242,7 @@ fn check_frame_count(frames: u64, stacks: u64) -> Result {
 }
 
 /// Adds a location for each place, and returns their positions.
-fn add_locations(builder: &mut Builder, places: &Places, lines: bool) -> Result<Vec<u32>> {
+pub fn add_locations(builder: &mut Builder, places: &Places, lines: bool) -> Result<Vec<u32>> {
     let anonymous_names = AnonymousNames::new(places);
     // The builder's index for each of the places' strings, so that a long one is hashed only once.
     let mut string_indexes = filled(None, places.strings.len())?;

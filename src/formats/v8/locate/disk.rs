@@ -24,6 +24,11 @@ impl<'a> Disk<'a> {
         Self { verdicts, undecided: RefCell::default() }
     }
 
+    /// How many paths have had no verdict so far.
+    pub fn undecided_count(&self) -> usize {
+        self.undecided.borrow().len()
+    }
+
     pub fn finish(&self) -> Result {
         let paths = Vec::from_iter(self.undecided.take());
         if paths.is_empty() { Ok(()) } else { Err(Error::undecided(paths)) }

@@ -93,6 +93,10 @@ fn parse_into<'a>(
 
 /// Parses a map and lends it to `use_map`. It cannot be returned, since it borrows from the decoded text.
 pub fn with_map<T>(bytes: &[u8], use_map: impl FnOnce(&Map) -> T) -> io::Result<T> {
+    with_sections(bytes, |sections| use_map(&Map::of(&sections)))
+}
+
+fn with_sections<T>(bytes: &[u8], use_sections: impl FnOnce(Vec<(Offset, SourceMap)>) -> T) -> io::Result<T> {
     memory::ensure_available(MAX_EXPANSION * bytes.len()).map_err(io::Error::other)?;
     let text = decode_text(bytes).map_err(io::Error::other)?;
     let mut sections = Vec::new();
@@ -100,11 +104,37 @@ pub fn with_map<T>(bytes: &[u8], use_map: impl FnOnce(&Map) -> T) -> io::Result<
     if !sections.is_sorted_by_key(|(offset, _)| *offset) {
         return Err(io::Error::other("its sections are out of order"));
     }
-    let tables = sections.iter().map(|(_, map)| map.generate_lookup_table()).collect();
-    Ok(use_map(&Map { sections: &sections, tables }))
+    Ok(use_sections(sections))
 }
 
-impl Map<'_> {
+/// A map that can be kept. It lacks the texts of its sources, which are most of a map.
+pub struct OwnedMap {
+    sections: Vec<(Offset, SourceMap<'static>)>,
+    pub lines: Lines,
+}
+
+impl OwnedMap {
+    pub fn parse(bytes: &[u8]) -> io::Result<Self> {
+        with_sections(bytes, |sections| {
+            let lines = Map::of(&sections).lines();
+            let own = |(offset, mut map): (Offset, SourceMap)| {
+                map.set_source_contents(Vec::new());
+                (offset, map.into_owned())
+            };
+            Self { sections: sections.into_iter().map(own).collect(), lines }
+        })
+    }
+
+    pub fn view(&self) -> Map<'_> {
+        Map::of(&self.sections)
+    }
+}
+
+impl<'a> Map<'a> {
+    fn of(sections: &'a [(Offset, SourceMap<'a>)]) -> Self {
+        Self { sections, tables: sections.iter().map(|(_, map)| map.generate_lookup_table()).collect() }
+    }
+
     /// The section and the token that cover a generated position, and whether the token starts right there.
     fn token(&self, position @ (line, column): Offset) -> Option<(u32, Token, bool)> {
         let section = self.sections.partition_point(|(offset, _)| *offset <= position).checked_sub(1)?;

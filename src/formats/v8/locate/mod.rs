@@ -2,6 +2,7 @@
 
 mod disk;
 mod excerpts;
+mod kept;
 mod map;
 mod names;
 mod packages;
@@ -12,11 +13,11 @@ mod source_map;
 mod stale;
 
 pub use excerpts::{Excerpt, ExcerptRequest, excerpts};
+pub use kept::KeptMaps;
 pub use packages::Package;
 pub use paths::path_of_url;
 
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use super::{Frame, Frames, GARBAGE_COLLECTOR, IDLE, PROGRAM, ROOT, ReadOptions};
 use crate::Result;
@@ -81,6 +82,26 @@ impl Places {
         options: &ReadOptions,
         limits: &Limits,
     ) -> Result<Self> {
+        Self::find_with(frames, profile_files, None, options, limits)
+    }
+
+    /// The places of frames that were captured here. Their packages have no version, since no manifest is read.
+    pub fn in_this_process(
+        frames: &Frames,
+        maps: &mut KeptMaps,
+        options: &ReadOptions,
+        limits: &Limits,
+    ) -> Result<Self> {
+        Self::find_with(frames, &[], Some(maps), options, limits)
+    }
+
+    fn find_with(
+        frames: &Frames,
+        profile_files: &[String],
+        kept: Option<&mut KeptMaps>,
+        options: &ReadOptions,
+        limits: &Limits,
+    ) -> Result<Self> {
         let root = paths::resolve("/", &options.root_dir);
         let given = options.packages.iter().map(|(folder, package)| (paths::resolve(&root, folder), package));
         // Each script's URL is kept in a few spellings, in many small allocations.
@@ -98,6 +119,7 @@ impl Places {
             folders: HashMap::default(),
             scripts: IndexSet::default(),
             to_map: Vec::new(),
+            kept,
         };
         let mut names = memory::filled(None, frames.strings.len())?;
         for frame in &frames.list {
@@ -108,7 +130,7 @@ impl Places {
             finder.add(frame, name)?;
         }
         if options.source_maps {
-            finder.apply_source_maps(stale::time_of_profile(profile_files))?;
+            finder.apply_source_maps(profile_files)?;
         }
         finder.disk.finish().map(|()| finder.places)
     }
@@ -123,6 +145,16 @@ impl Places {
             return Some(0);
         };
         lines[at].1.map(|(found, original)| if found == *source { original.saturating_add(1) } else { 0 })
+    }
+
+    /// Empties the file and the path of each place whose class is `chosen`.
+    pub fn forget_paths(&mut self, chosen: impl Fn(Class) -> bool) -> Result {
+        let empty = intern_text(&mut self.strings, "")?;
+        for (frame, place) in (0..).zip(&mut self.list).filter(|(_, place)| chosen(place.class)) {
+            (place.file, place.path) = (empty, empty);
+            self.mapped.remove(&frame);
+        }
+        Ok(())
     }
 
     pub fn text(&self, position: u32) -> &str {
@@ -163,6 +195,8 @@ struct Finder<'a> {
     scripts: IndexSet<String>,
     /// For each of `scripts`, the places in it.
     to_map: Vec<Vec<usize>>,
+    /// Where maps come from, if they are not to be searched for afresh.
+    kept: Option<&'a mut KeptMaps>,
 }
 
 impl Finder<'_> {
@@ -248,7 +282,11 @@ impl Finder<'_> {
         if !self.folders.contains_key(inside.folder) {
             let given = self.given.get(inside.folder).map(|&package| package.clone());
             let mut package = given
-                .or_else(|| packages::read_manifest(self.disk, &self.reach, inside.folder))
+                .or_else(|| {
+                    self.kept
+                        .is_none()
+                        .then(|| packages::read_manifest(self.disk, &self.reach, inside.folder))?
+                })
                 .unwrap_or_default();
             if package.name.is_empty() {
                 package.name = owner.name();
@@ -259,7 +297,7 @@ impl Finder<'_> {
     }
 
     /// Moves each place to its original file. That file's owner is found afresh, since bundles hold packages too.
-    fn apply_source_maps(&mut self, profiled: Option<SystemTime>) -> Result {
+    fn apply_source_maps(&mut self, profile_files: &[String]) -> Result {
         let (scripts, to_map) = (std::mem::take(&mut self.scripts), std::mem::take(&mut self.to_map));
         let function = |&place: &usize| {
             let frame = self.frames.list[place];
@@ -267,7 +305,13 @@ impl Finder<'_> {
         };
         let functions: Vec<Vec<_>> =
             to_map.iter().map(|places| places.iter().map(function).collect()).collect();
-        let found = source_map::originals(self.disk, &self.reach, &self.root, &scripts, &functions, profiled);
+        let found = match &mut self.kept {
+            Some(kept) => kept.originals(self.disk, &self.root, &scripts, &functions),
+            None => {
+                let profiled = stale::time_of_profile(profile_files);
+                source_map::originals(self.disk, &self.reach, &self.root, &scripts, &functions, profiled)
+            }
+        };
         for ((script, places), originals) in scripts.iter().zip(to_map).zip(found) {
             let files: Vec<_> =
                 originals.files.iter().map(|(path, _)| self.file_at(path, path)).collect::<Result<_>>()?;

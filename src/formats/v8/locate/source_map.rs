@@ -43,7 +43,7 @@ pub struct Originals {
     /// Why some or all could not be mapped.
     pub problem: Option<String>,
     /// The column of each function's name in the script. It is kept from reading the script to reading the map.
-    name_columns: Vec<Option<u32>>,
+    pub(super) name_columns: Vec<Option<u32>>,
 }
 
 /// Where a script's map is.
@@ -231,7 +231,14 @@ pub fn source_path(disk: &Disk, url: &str, folder: &str, root: &str) -> Option<(
 }
 
 impl Originals {
-    fn look_up(&mut self, disk: &Disk, map: &Map, folder: &str, root: &str, functions: &[Function]) {
+    pub(super) fn look_up(
+        &mut self,
+        disk: &Disk,
+        map: &Map,
+        folder: &str,
+        root: &str,
+        functions: &[Function],
+    ) {
         // The position in `self.files` of each source so far, or `None` if it is no local file.
         let mut files = HashMap::default();
         let name_columns = std::mem::take(&mut self.name_columns);

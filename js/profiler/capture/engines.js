@@ -1,0 +1,35 @@
+// Chooses the engine.
+'use strict'
+
+const { binding, native } = require('../../native/binding.js')
+
+/** @import { Engine } from '../internals.js' */
+
+/**
+ * Which engine runs here, and why.
+ * @returns {{ engine: Engine['name'], reason: string }}
+ */
+function chooseEngine() {
+  if (process.env.PPROF_FORMAT_NATIVE_CAPTURE === 'inspector') {
+    return { engine: 'inspector', reason: 'PPROF_FORMAT_NATIVE_CAPTURE is inspector' }
+  }
+  // These have no V8, or one of their own. The binary checks the rest.
+  const isNode = !['bun', 'deno', 'electron'].some(runtime => runtime in process.versions)
+  const place = `Node.js ${parseInt(process.versions.node)} on ${process.platform}-${process.arch}`
+  if (isNode && native(() => binding.directOpen()))
+    return { engine: 'direct', reason: `it has been tested with ${place}` }
+  return { engine: 'inspector', reason: `the direct one has not been tested with ${isNode ? place : 'this runtime'}` }
+}
+
+/**
+ * @param {number} intervalMicros
+ * @param {boolean} lines Whether pieces must count the samples on each line.
+ * @returns {Engine}
+ */
+function openEngine(intervalMicros, lines) {
+  // Loading the inspector throws where Node.js was built without it.
+  if (chooseEngine().engine === 'inspector') return new (require('./portable.js').PortableEngine)(intervalMicros)
+  return new (require('./direct.js').DirectEngine)(intervalMicros, lines)
+}
+
+module.exports = { chooseEngine, openEngine }

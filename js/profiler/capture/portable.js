@@ -1,0 +1,144 @@
+// The portable engine: Node's inspector.
+//
+// `Profiler.start` after `Profiler.stop` makes V8 list all the loaded code again, which stalls a large program.
+// `console.profile` can start a profile while another runs, so that never happens. A profile comes back as JSON, so
+// the pieces are short.
+'use strict'
+
+const inspector = require('inspector')
+const { binding } = require('../../native/binding.js')
+const { Handle } = require('../../native/handle.js')
+const { read } = require('../../native/source.js')
+
+/** @import { Source } from '../../native/types.js' */
+/** @import { Engine, HeapSampling, Running } from '../internals.js' */
+
+/** Tells this thread's pieces from each other, and from the program's own `console.profile`. */
+let serial = 0
+
+/**
+ * Whether someone else may be listening to the inspector. `console.profile` reaches every listener: Node prints an
+ * error for each under `--cpu-prof` and coverage, and a debugger lists them all.
+ */
+function hasAudience() {
+  const flags = [process.env.NODE_OPTIONS, ...process.execArgv].join(' ')
+  return (
+    /--cpu[-_]prof|--inspect|test[-_]coverage/.test(flags) || Boolean(process.env.NODE_V8_COVERAGE || inspector.url())
+  )
+}
+
+/**
+ * Copies a profile of the inspector into Rust.
+ * @param {(source: Source) => number} convert
+ * @param {unknown} profile
+ */
+function toHandle(convert, profile) {
+  const argument = { value: profile, name: 'source', expected: "the inspector's profile", takes: () => true }
+  /** @type {(sources: Source[]) => number} */
+  const entry = ([source]) => convert(source)
+  return new Handle(read(entry, [argument], { limits: { maxBytes: Number.MAX_SAFE_INTEGER } }), 'piece')
+}
+
+/** @implements {Engine} */
+class PortableEngine {
+  name = /** @type {const} */ ('inspector')
+  #session = new inspector.Session()
+  /** Stops the piece that `Profiler.start` began, if it is running. @type {(() => void) | undefined} */
+  #stopPrivatePiece
+  #samplesHeap = false
+
+  /** @param {number} intervalMicros */
+  constructor(intervalMicros) {
+    this.#session.connect()
+    this.#post('Profiler.enable')
+    this.#post('Profiler.setSamplingInterval', { interval: intervalMicros })
+  }
+
+  get samplesPerPiece() {
+    // Without overlapping, each piece stalls.
+    return hasAudience() ? Infinity : 200
+  }
+
+  /**
+   * Calls the inspector. On its own thread it answers before `post` returns.
+   * @param {string} method
+   * @param {object} [params]
+   * @returns {{ profile?: unknown }}
+   */
+  #post(method, params) {
+    /** @type {{ error?: Error | null, result?: object }} */
+    let answer = {}
+    this.#session.post(method, params, (error, result) => (answer = { error, result }))
+    if (answer.error) throw answer.error
+    return answer.result ?? {}
+  }
+
+  begin() {
+    return hasAudience() ? this.#beginPrivately() : this.#beginOverlapping()
+  }
+
+  /** @returns {Running} */
+  #beginOverlapping() {
+    const title = `pprof-format-native ${++serial}`
+    inspector.console.profile(title)
+    const end = () => {
+      /** @type {unknown} */
+      let profile
+      /** @param {inspector.InspectorNotification<inspector.Profiler.ConsoleProfileFinishedEventDataType>} message */
+      const take = ({ params }) => (profile = params.profile)
+      this.#session.on('Profiler.consoleProfileFinished', take)
+      inspector.console.profileEnd(title)
+      this.#session.off('Profiler.consoleProfileFinished', take)
+      return toHandle(binding.pieceOf, profile)
+    }
+    return { end }
+  }
+
+  /** @returns {Running} */
+  #beginPrivately() {
+    this.#stopPrivatePiece?.()
+    this.#post('Profiler.start')
+    /** @type {unknown} */
+    let profile
+    const stop = () => {
+      this.#stopPrivatePiece = undefined
+      profile = this.#post('Profiler.stop').profile
+    }
+    this.#stopPrivatePiece = stop
+    const end = () => {
+      if (profile === undefined) stop()
+      return toHandle(binding.pieceOf, profile)
+    }
+    return { end }
+  }
+
+  /** @param {HeapSampling} sampling */
+  startHeap({ interval }) {
+    // The inspector would take over a running sampler without a word, and stop it when we do.
+    if (this.#heapProfile() !== undefined) return false
+    this.#post('HeapProfiler.startSampling', { samplingInterval: interval })
+    this.#samplesHeap = true
+    return true
+  }
+
+  /** @returns {unknown} Undefined if the heap is not being sampled. */
+  #heapProfile() {
+    try {
+      return this.#post('HeapProfiler.getSamplingProfile').profile
+    } catch {
+      return undefined
+    }
+  }
+
+  allocations() {
+    const profile = this.#samplesHeap ? this.#heapProfile() : undefined
+    return profile === undefined ? undefined : toHandle(binding.allocationsOf, profile)
+  }
+
+  /** Disconnecting stops all that this session started. */
+  close() {
+    this.#session.disconnect()
+  }
+}
+
+module.exports = { PortableEngine }

@@ -1,0 +1,2 @@
+// Loading this entry starts the profiler. It exports nothing.
+export {}

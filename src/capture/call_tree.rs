@@ -1,0 +1,75 @@
+//! A call tree that grows, in which each distinct stack is one node.
+
+use crate::Result;
+use crate::formats::v8::{Frames, ROOT, Tree};
+use crate::memory::{self, IndexSet, intern};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Node {
+    /// The root is its own parent.
+    pub parent: u32,
+    /// A position in `Frames::list`.
+    pub frame: u32,
+}
+
+/// Node 0 is the root, which is no function. Every other node comes after its parent.
+#[derive(Clone, Debug)]
+pub struct CallTree {
+    pub frames: Frames,
+    pub nodes: IndexSet<Node>,
+}
+
+impl CallTree {
+    pub const ROOT: u32 = 0;
+
+    pub fn new() -> Result<Self> {
+        let mut frames = Frames::default();
+        let root = Node { parent: Self::ROOT, frame: frames.add_runtime(ROOT)? };
+        Ok(Self { frames, nodes: IndexSet::from_iter([root]) })
+    }
+
+    /// The position of a function, which is added if it is new. Its line and column are from 1, or 0 if unknown.
+    ///
+    /// The script's id is not kept. It differs each time that code is evaluated, and would make a new function of each.
+    pub fn frame(&mut self, name: &str, url: &str, has_script: bool, start: (u32, u32)) -> Result<u32> {
+        self.frames.add(name, url, if has_script { "evaluated" } else { "0" }, start)
+    }
+
+    /// The node for a call of `frame` by `parent`, which is added if it is new.
+    pub fn child(&mut self, parent: u32, frame: u32) -> Result<u32> {
+        intern(&mut self.nodes, Node { parent, frame })
+    }
+
+    /// Adds another tree's stacks, and returns the position that each of its nodes gets.
+    pub fn absorb(&mut self, other: &Self) -> Result<Vec<u32>> {
+        let frames = self.frames.absorb(&other.frames)?;
+        let mut positions = memory::filled(Self::ROOT, other.nodes.len())?;
+        for (position, node) in other.nodes.iter().enumerate().skip(1) {
+            positions[position] = self.child(positions[node.parent as usize], frames[node.frame as usize])?;
+        }
+        Ok(positions)
+    }
+
+    /// The same as [`Self::absorb`], for the tree of a profile that V8 wrote as JSON.
+    pub fn absorb_parsed(&mut self, frames: &Frames, tree: &Tree) -> Result<Vec<u32>> {
+        let mut own_frames = memory::with_capacity(frames.list.len())?;
+        for frame in &frames.list {
+            let has_script = frames.text(frame.script_id) != "0";
+            let (name, url) = (frames.text(frame.name), frames.text(frame.url));
+            own_frames.push(self.frame(name, url, has_script, (frame.line, frame.column))?);
+        }
+        let mut positions = memory::filled(Self::ROOT, tree.len())?;
+        for node in tree.order() {
+            if let Some(parent) = tree.parent(node) {
+                positions[node] = self.child(positions[parent], own_frames[tree.frames[node] as usize])?;
+            }
+        }
+        Ok(positions)
+    }
+
+    /// The frames of a node's stack, leaf first. The root is among them only if it is the node.
+    pub fn stack(&self, node: u32) -> impl Iterator<Item = u32> {
+        let caller = |node: &Node| (node.parent != Self::ROOT).then(|| self.nodes[node.parent as usize]);
+        std::iter::successors(Some(self.nodes[node as usize]), caller).map(|node| node.frame)
+    }
+}
