@@ -22,10 +22,9 @@ module.exports = {
   },
   'dd-trace'(period, hertz) {
     process.env.DD_PROFILING_UPLOAD_PERIOD = String(period / 1000)
-    // Its tracing is a cost that the others do not have.
-    process.env.DD_TRACE_ENABLED = 'false'
     require('dd-trace/packages/dd-trace/src/profiling/constants').SAMPLING_INTERVAL = 1000 / hertz
-    require('dd-trace').init()
+    // Its plugins' tracing is a cost that the others do not have.
+    require('dd-trace').init({ plugins: false })
   },
   unprofiled() {},
 }

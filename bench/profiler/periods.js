@@ -12,7 +12,7 @@ const SAMPLES = 6000
 // The stretch around a period's end that is measured. The peers' periods drift, so it is wide.
 const BEFORE_MS = 200
 const AFTER_MS = 700
-/** A turn of the loop that is this much longer than an idle one did some work. */
+/** A turn of the loop that takes longer than this did some work. An empty one takes a few microseconds. */
 const WORK_MS = 0.1
 
 const [contender, seconds, ...modes] = process.argv.slice(2)
@@ -29,23 +29,23 @@ async function quietEnd(end, stopLoad) {
   await sleep(end - BEFORE_MS - 100 - now())
   await stopLoad()
   await sleep(end - BEFORE_MS - now())
-  const busy = () => performance.eventLoopUtilization().active
-  const turns = []
-  let last = busy()
-  const ticker = setInterval(() => {
-    const current = busy()
-    turns.push(current - last)
-    last = current
-  }, 1)
-  await sleep(BEFORE_MS + AFTER_MS)
-  clearInterval(ticker)
-  const idleTurn = [...turns].sort((a, b) => a - b)[turns.length >> 1]
-  const work = turns.map(turn => turn - idleTurn).filter(extra => extra > WORK_MS)
+  // The loop is kept turning. Its own idle time is no guide, since libuv miscounts waits that a signal interrupts.
+  const work = []
+  await new Promise(resolve => {
+    let last = now()
+    setImmediate(function turn() {
+      const current = now()
+      if (current - last > WORK_MS) work.push(current - last)
+      last = current
+      if (current < end + AFTER_MS) setImmediate(turn)
+      else resolve()
+    })
+  })
   return {
     longestMs: Math.max(reported?.longestBlockMs ?? 0, ...work),
     totalMs: Math.max(
       reported?.mainThreadMs ?? 0,
-      work.reduce((sum, extra) => sum + extra, 0),
+      work.reduce((sum, ms) => sum + ms, 0),
     ),
   }
 }

@@ -99,6 +99,7 @@ type Capture = Twins<
   [period: Id, piece: Id, window: JsonOf<Rust.Window>, changes: Float64Array],
   Added
 > & {
+  setQuietWaits(isOn: boolean): boolean
   directOpen(): boolean
   directNew(intervalMicros: number): number
   directDispose(profiler: number): void

@@ -1,7 +1,7 @@
 //! A call tree that grows, in which each distinct stack is one node.
 
 use crate::Result;
-use crate::formats::v8::{Frames, ROOT, Tree};
+use crate::formats::v8::{Frames, IDLE, ROOT, Tree};
 use crate::memory::{self, IndexSet, intern};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,6 +65,17 @@ impl CallTree {
             }
         }
         Ok(positions)
+    }
+
+    /// The node of the samples in which the event loop was waiting, if there are any.
+    pub fn idle_node(&self) -> Option<u32> {
+        let is_idle = |node: &Node| {
+            let frame = self.frames.list[node.frame as usize];
+            node.parent == Self::ROOT
+                && self.frames.text(frame.name) == IDLE
+                && self.frames.text(frame.url).is_empty()
+        };
+        self.nodes.iter().position(is_idle).map(|node| node as u32)
     }
 
     /// The frames of a node's stack, leaf first. The root is among them only if it is the node.

@@ -15,4 +15,4 @@ pub use call_tree::CallTree;
 pub use export::{Bodies, ExportRequest, export};
 pub use labels::{LabelChanges, LabelSet};
 pub use period::{Period, UsedSets};
-pub use piece::{Allocations, Piece, Sample, Window};
+pub use piece::{Allocations, Counted, Piece, Sample, Window};

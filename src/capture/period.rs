@@ -1,6 +1,6 @@
 //! Adds the pieces of one period up.
 
-use super::{CallTree, LabelChanges, Piece, Sample, Window};
+use super::{CallTree, Counted, LabelChanges, Piece, Window};
 use crate::Result;
 use crate::formats::v8::PROGRAM;
 use crate::memory::{self, IndexSet, intern};
@@ -66,12 +66,12 @@ impl Period {
         let first = self.label_set_count;
         let mut numbers = IndexSet::default();
         let mut counted_until = window.from;
-        for Sample { node, time } in piece.samples_in(window, self.interval) {
-            let label_set = first + intern(&mut numbers, changes.set_at(time))?;
+        for Counted { node, taken, start, count } in piece.samples_in(window, self.interval) {
+            let label_set = first + intern(&mut numbers, changes.set_at(taken))?;
             let position = self.position_of(Key { node: nodes[node as usize], label_set })?;
-            self.totals[position].samples += 1;
-            self.totals[self.latest.unwrap_or(position)].microseconds += time - counted_until;
-            (self.latest, counted_until) = (Some(position), time);
+            self.totals[position].samples += count;
+            self.totals[self.latest.unwrap_or(position)].microseconds += start - counted_until;
+            (self.latest, counted_until) = (Some(position), start);
         }
 
         // V8 takes no samples while an engine that cannot overlap its pieces starts again. That is not the program's time.
@@ -102,6 +102,7 @@ impl Period {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::capture::Sample;
 
     const WINDOW: Window = Window { starting: 990, from: 1000, ending: 1490, until: 1500 };
 
@@ -136,6 +137,16 @@ mod tests {
         let mut period = Period::new(100).unwrap();
         period.add(&piece(0, &[(1, 1100), (2, 1110), (1, 1200)]), WINDOW, LabelChanges::default()).unwrap();
         assert_eq!(totals(&period), [(1, 0, 2, 500)]);
+    }
+
+    #[test]
+    fn a_wait_without_samples_is_idle_and_not_the_time_of_the_function_before_it() {
+        let mut period = Period::new(50).unwrap();
+        let mut piece = piece(0, &[(1, 1020), (3, 1400), (2, 1420)]);
+        let idle = piece.tree.frame("(idle)", "", false, (0, 0)).unwrap();
+        piece.tree.child(CallTree::ROOT, idle).unwrap();
+        period.add(&piece, WINDOW, LabelChanges::default()).unwrap();
+        assert_eq!(totals(&period), [(1, 0, 1, 70), (3, 0, 7, 350), (2, 0, 1, 80)]);
     }
 
     #[test]

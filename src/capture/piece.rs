@@ -57,23 +57,41 @@ impl Piece {
         Ok(Self { tree, samples, ticks: memory::collect(ticks)?, start_time: profile.start_time })
     }
 
-    /// The samples that count, in order, with their times on the host's clock.
-    ///
-    /// V8 also takes a sample whenever it discards optimised code. That one would be given a whole interval, so a
-    /// sample is left out if it comes much sooner than `interval` after the one before.
-    pub fn samples_in(&self, window: Window, interval: i64) -> impl Iterator<Item = Sample> {
+    /// The samples that count, in order. `interval` is the time between two, in microseconds.
+    pub fn samples_in(&self, window: Window, interval: i64) -> impl Iterator<Item = Counted> {
         // The clocks are the same on Linux. Elsewhere V8's start is known only to lie within the call that started it.
         let skew = self.start_time - self.start_time.max(window.starting).min(window.from);
+        let idle = self.tree.idle_node();
+        // When the next sample is due, and the earliest time at which one counts.
+        let mut due = window.from + interval / 2;
         let mut earliest = window.from;
-        self.samples.iter().filter_map(move |sample| {
-            let time = sample.time - skew;
-            if time < earliest || time >= window.ending {
+        self.samples.iter().filter_map(move |&Sample { node, time }| {
+            let taken = time - skew;
+            if taken < earliest || taken >= window.ending {
                 return None;
             }
-            earliest = time + interval * 3 / 4;
-            Some(Sample { time, ..*sample })
+            if Some(node) == idle {
+                // Where the loop's waits block V8's signal, all the samples that were due come as one at the end.
+                let start = taken.min(due);
+                (due, earliest) = (taken + interval / 2, taken);
+                return Some(Counted { node, taken, start, count: 1 + (taken - start) / interval });
+            }
+            // V8 also takes a sample whenever it discards optimised code. That one must not be given a whole interval.
+            (due, earliest) = (taken + interval, taken + interval * 3 / 4);
+            Some(Counted { node, taken, start: taken, count: 1 })
         })
     }
+}
+
+/// A sample that counts. Its times are in microseconds on the host's clock.
+#[derive(Clone, Copy, Debug)]
+pub struct Counted {
+    pub node: u32,
+    pub taken: i64,
+    /// When the time that it stands for begins. That lasts until the next one's start.
+    pub start: i64,
+    /// How many of the sampler's ticks it stands for.
+    pub count: i64,
 }
 
 /// What one node of the tree has allocated itself. V8 has scaled both up from its samples.

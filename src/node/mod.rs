@@ -25,6 +25,7 @@ mod output;
 mod panic_hook;
 mod period;
 mod project;
+mod quiet_waits;
 mod reader;
 mod source;
 mod v8;

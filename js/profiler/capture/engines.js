@@ -2,6 +2,7 @@
 'use strict'
 
 const { binding, native } = require('../../native/binding.js')
+const { isNode } = require('./host.js')
 
 /** @import { Engine } from '../internals.js' */
 
@@ -13,8 +14,6 @@ function chooseEngine() {
   if (process.env.PPROF_FORMAT_NATIVE_CAPTURE === 'inspector') {
     return { engine: 'inspector', reason: 'PPROF_FORMAT_NATIVE_CAPTURE is inspector' }
   }
-  // These have no V8, or one of their own. The binary checks the rest.
-  const isNode = !['bun', 'deno', 'electron'].some(runtime => runtime in process.versions)
   const place = `Node.js ${parseInt(process.versions.node)} on ${process.platform}-${process.arch}`
   if (isNode && native(() => binding.directOpen()))
     return { engine: 'direct', reason: `it has been tested with ${place}` }

@@ -1,8 +1,10 @@
 // Samples this thread without a pause, and hands the samples over in pieces.
 'use strict'
 
+const { binding, native } = require('../../native/binding.js')
 const { now } = require('../clock.js')
 const { openEngine } = require('./engines.js')
+const { hasAudience, isNode } = require('./host.js')
 
 /** @import { Window } from '../../generated/rust-types.js' */
 /** @import { PieceTaker, Running } from '../internals.js' */
@@ -15,6 +17,8 @@ const LONGEST_OVERLAP_MICROS = 250_000
 const MOST_OVERLAPPING = 8
 
 class Capture {
+  /** Whether this capture has turned on what `src/node/quiet_waits.rs` describes. */
+  #hasQuietWaits = false
   /** @type {{ running: Running, starting: number, from: number }} */
   #current
   /** The pieces that have been cut and still run, the oldest first. */
@@ -31,12 +35,19 @@ class Capture {
     try {
       this.#current = this.#begin()
     } catch (error) {
-      this.engine.close()
+      this.close()
       throw error
     }
   }
 
+  /** @param {boolean} isOn */
+  #setQuietWaits(isOn) {
+    if (isOn !== this.#hasQuietWaits && native(() => binding.setQuietWaits(isOn))) this.#hasQuietWaits = isOn
+  }
+
   #begin() {
+    // Other tools would give a wait without samples to the function that ran before it.
+    this.#setQuietWaits(isNode && !hasAudience())
     const starting = Math.floor(now())
     const running = this.engine.begin()
     return { running, starting, from: Math.ceil(now()) }
@@ -79,6 +90,7 @@ class Capture {
   /** Stops sampling, and drops what has not been handed over. */
   close() {
     this.#ending = []
+    this.#setQuietWaits(false)
     this.engine.close()
   }
 }

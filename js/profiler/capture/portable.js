@@ -9,23 +9,13 @@ const inspector = require('inspector')
 const { binding } = require('../../native/binding.js')
 const { Handle } = require('../../native/handle.js')
 const { read } = require('../../native/source.js')
+const { hasAudience } = require('./host.js')
 
 /** @import { Source } from '../../native/types.js' */
 /** @import { Engine, HeapSampling, Running } from '../internals.js' */
 
 /** Tells this thread's pieces from each other, and from the program's own `console.profile`. */
 let serial = 0
-
-/**
- * Whether someone else may be listening to the inspector. `console.profile` reaches every listener: Node prints an
- * error for each under `--cpu-prof` and coverage, and a debugger lists them all.
- */
-function hasAudience() {
-  const flags = [process.env.NODE_OPTIONS, ...process.execArgv].join(' ')
-  return (
-    /--cpu[-_]prof|--inspect|test[-_]coverage/.test(flags) || Boolean(process.env.NODE_V8_COVERAGE || inspector.url())
-  )
-}
 
 /**
  * Copies a profile of the inspector into Rust.
@@ -74,6 +64,8 @@ class PortableEngine {
   }
 
   begin() {
+    // `console.profile` reaches every listener. Node prints an error for each under `--cpu-prof` and coverage, and a
+    // debugger lists them all.
     return hasAudience() ? this.#beginPrivately() : this.#beginOverlapping()
   }
 

@@ -63,7 +63,9 @@ const basic = (user, password) => `Basic ${Buffer.from(`${user}:${password}`).to
 function toEndpoint(given, name) {
   const fields = /** @type {const} */ (['url', 'headers', 'token', 'user', 'password', 'tenant'])
   const isObject = typeof given === 'object' && given !== null && !isUrl(given)
-  const receiver = /** @type {Receiver} */ (isObject ? checkOptions(/** @type {Receiver} */ (given), fields) : { url: given })
+  const receiver = /** @type {Receiver} */ (
+    isObject ? checkOptions(/** @type {Receiver} */ (given), fields) : { url: given }
+  )
   const url = checkUrl(receiver.url, name)
   const { token, tenant, headers = {} } = receiver
   const { user = decodeURIComponent(url.username), password = decodeURIComponent(url.password) } = receiver

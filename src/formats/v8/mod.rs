@@ -34,7 +34,7 @@ use crate::profile::Model;
 
 // The frames that V8 invents. Every format here uses these names for the same states.
 pub(crate) const ROOT: &str = "(root)";
-const IDLE: &str = "(idle)";
+pub(crate) const IDLE: &str = "(idle)";
 pub(crate) const PROGRAM: &str = "(program)";
 const GARBAGE_COLLECTOR: &str = "(garbage collector)";
 

@@ -1,0 +1,19 @@
+// What the capture must know about the process that it runs in.
+'use strict'
+
+/** Whether this is Node.js itself. The others have no V8 and no libuv, or builds of their own. */
+const isNode = !['bun', 'deno', 'electron'].some(runtime => runtime in process.versions)
+
+/** Whether someone else may be using the inspector's profiler: a debugger, `--cpu-prof` or code coverage. */
+function hasAudience() {
+  const flags = [process.env.NODE_OPTIONS, ...process.execArgv].join(' ')
+  if (/--cpu[-_]prof|--inspect|test[-_]coverage/.test(flags) || process.env.NODE_V8_COVERAGE) return true
+  try {
+    return require('inspector').url() !== undefined
+  } catch {
+    // Node.js was built without the inspector, or the permission model forbids it.
+    return false
+  }
+}
+
+module.exports = { hasAudience, isNode }
