@@ -176,3 +176,17 @@ test('tells the flags of Node.js from those of the program', () => {
     assert.deepEqual([names(found.preloads), names(found.ignored)], [preloads, ignored], command)
   }
 })
+
+test('says which engine the profiler would use and why, even where nothing depends on pprof-format', () => {
+  const folder = manifests({ '.': { dependencies: { a: '1' } }, 'node_modules/a': { name: 'a' } })
+  const profilerUnder = env => JSON.parse(doctor(folder, env, '--json').stdout).profiler
+  assert.deepEqual(profilerUnder({}), require('../../js/profiler/capture/engines.js').chooseEngine())
+
+  const portable = doctor(folder, { PPROF_FORMAT_NATIVE_CAPTURE: 'inspector' })
+  assert.equal(portable.status, 0)
+  assert.match(portable.stdout, /^ok .* portable \(inspector\) engine\n +PPROF_FORMAT_NATIVE_CAPTURE is inspector$/m)
+
+  const withoutBinary = { PPROF_FORMAT_NATIVE_BACKEND: 'js' }
+  assert.equal(profilerUnder(withoutBinary).engine, 'none')
+  assert.match(doctor(folder, withoutBinary).stdout, /^note .* profiler cannot run\n.*binary/m)
+})

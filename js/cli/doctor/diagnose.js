@@ -9,7 +9,7 @@ const { Prober } = require('./prober.js')
 const { findProject } = require('./project.js')
 
 /** @import { Consumer, Cure, Diagnosis, InstalledConsumer, InstalledTracer } from './types.js' */
-/** @import { Project, Service, Survey, Tracer } from './types.js' */
+/** @import { ProfilerEngine, Project, Service, Survey, Tracer } from './types.js' */
 
 const THIS_COPY = path.join(__dirname, '..', '..', '..')
 
@@ -120,6 +120,13 @@ class Examination {
     return { ...tracer, hooked, serializer: answer ?? { state: 'unsupported', reason: failure } }
   }
 
+  /** @returns {ProfilerEngine} */
+  checkProfiler() {
+    const [copy] = this.services.flatMap(({ ours }) => ours)
+    const { answer, failure } = this.#prober.ask('engine', copy?.path ?? THIS_COPY)
+    return answer ?? { engine: 'none', reason: failure }
+  }
+
   /**
    * @param {Consumer[]} consumers
    * @returns {Cure[]}
@@ -162,6 +169,7 @@ function diagnose(folder, isHookDeclared) {
     consumers,
     tracers: found.tracers.map(tracer => examination.checkTracer(tracer)),
     unreached: found.unreached,
+    profiler: examination.checkProfiler(),
     cures: examination.curesFor(consumers),
   }
 }

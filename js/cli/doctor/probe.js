@@ -4,7 +4,7 @@
 const fs = require('fs')
 const path = require('path')
 
-/** @import { Consumer, Obstacle } from './types.js' */
+/** @import { Consumer, Obstacle, ProfilerEngine } from './types.js' */
 
 /** @param {unknown} error */
 const firstLineOf = error => String(/** @type {Error} */ (error).message).split('\n')[0]
@@ -52,6 +52,16 @@ const QUESTIONS = {
     const { assess } = require(path.join(copy, 'js', 'register', 'dd-trace.js'))
     const { state, reason } = assess(tracer, profiler)
     return { state, reason }
+  },
+
+  /**
+   * Which engine a copy's own profiler would use, and why. It starts no profiler.
+   * @param {string} copy Its folder.
+   * @returns {ProfilerEngine}
+   */
+  engine(copy) {
+    require(path.join(copy, 'js', 'native', 'binding.js')).requireBinding('pprof-format-native/profiler')
+    return require(path.join(copy, 'js', 'profiler', 'capture', 'engines.js')).chooseEngine()
   },
 }
 

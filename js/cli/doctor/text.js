@@ -73,6 +73,13 @@ function unreachedFinding(profiler) {
   return finding('note', `${nameAndVersion(profiler)} encodes with protobufjs, and gains nothing from this package`)
 }
 
+/** @param {Diagnosis['profiler']} profiler */
+function engineFinding({ engine, reason }) {
+  if (engine === 'none') return finding('note', "this package's own profiler cannot run", reason)
+  const name = engine === 'direct' ? 'direct' : 'portable (inspector)'
+  return finding('ok', `this package's own profiler would use the ${name} engine`, reason)
+}
+
 /** @param {string} root */
 function guessFinding(root) {
   return finding(
@@ -147,6 +154,7 @@ function toText(diagnosis) {
     ...diagnosis.consumers.flatMap(consumerFinding),
     ...diagnosis.tracers.flatMap(tracerFinding),
     ...diagnosis.unreached.flatMap(unreachedFinding),
+    ...engineFinding(diagnosis.profiler),
   ]
   const paragraphs = [[heading], findings, verdictLines(diagnosis), ...diagnosis.cures.map(cureLines)]
   return paragraphs

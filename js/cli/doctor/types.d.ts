@@ -91,6 +91,13 @@ export interface Tracer extends InstalledTracer {
   serializer: { state: string; reason: string }
 }
 
+/** How `pprof-format-native/profiler` would take its samples. */
+export interface ProfilerEngine {
+  /** It is `'none'` if the profiler cannot run. */
+  engine: 'direct' | 'inspector' | 'none'
+  reason: string
+}
+
 /** The steps that mend one fault. */
 export interface Cure {
   title: string
@@ -111,5 +118,6 @@ export interface Diagnosis extends Pick<Project, 'folder' | 'root' | 'manager' |
   consumers: Consumer[]
   tracers: Tracer[]
   unreached: Installed[]
+  profiler: ProfilerEngine
   cures: Cure[]
 }
