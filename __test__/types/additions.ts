@@ -3,6 +3,8 @@ import { Profile, ProfileBuilder, backend, loadError } from 'pprof-format'
 import type { ProfileError } from 'pprof-format'
 import { MapleProfile } from 'pprof-format/maple'
 import { fromPprof, fromPprofToBytes, toPprofAsync } from 'pprof-format/otel'
+import { start } from 'pprof-format/profiler'
+import 'pprof-format/profiler/start'
 import { ProfileReader, compare } from 'pprof-format/reader'
 import { fromCpuProfile } from 'pprof-format/v8'
 import 'pprof-format/register'
@@ -25,6 +27,10 @@ export const regressed: boolean = compare(['a.pb'], [reader], { failAbove: 0.1 }
 export const text: string | undefined = reader.filter({ since: '2s', labels: { size: { min: 1 } } }).list(/main/)
   .functions[0]?.lines[0]?.text
 export const offsetOf = (error: ProfileError): number | undefined => error.offset
+
+const profiler = start({ dir: { path: 'profiles' }, onProfile: ({ bytes }) => ProfileReader.from(bytes) })
+export const labelled: number = profiler.withLabels({ route: '/cart' }, () => 1)
+export const stopped: Promise<void> = profiler.stop()
 
 // @ts-expect-error Not one of the three choices.
 Profile.decode(new Uint8Array(0), { integers: 'number' })
