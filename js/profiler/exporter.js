@@ -100,9 +100,14 @@ class Exporter {
     let timer
     const timedOut = new Promise(resolve => (timer = setTimeout(resolve, graceMs)))
     for (const outbox of this.#outboxes) outbox.hurry(graceMs)
-    await Promise.race([Promise.all(this.#pending), timedOut])
+    await Promise.race([this.#whenIdle(), timedOut])
     clearTimeout(timer)
     for (const outbox of this.#outboxes) outbox.giveUp()
+  }
+
+  /** Also waits for a period that ends meanwhile, as one does when the program calls `stop()` on `beforeExit`. */
+  async #whenIdle() {
+    while (this.#pending.size > 0) await Promise.all(this.#pending)
   }
 
   /** Frees the source maps once no period needs them. */

@@ -17,6 +17,15 @@ const OWN_NAME = /^\.?\d{8}T\d{6}\.\d{3}Z\..+\.\d+-\d+\.(wall|heap)\.pb\.gz(\.pa
 
 const LONGEST_SERVICE = 100
 
+/** This is more than the longest period. An unfinished file that is older is from a process that was killed. */
+const ABANDONED_MS = 3_600_000
+
+/**
+ * A time as it is in a name.
+ * @param {number} milliseconds Since 1970.
+ */
+const stamp = milliseconds => new Date(milliseconds).toISOString().replace(/[-:]/g, '')
+
 class ProfileFolder {
   #folder
   #maxBytes
@@ -36,7 +45,7 @@ class ProfileFolder {
 
   /** @param {CapturedProfile} profile */
   async write({ type, bytes, start }) {
-    const time = start.toISOString().replace(/[-:]/g, '')
+    const time = stamp(start.getTime())
     const name = `${time}.${this.#ending}.${type}.pb.gz`
     const unfinished = path.join(this.#folder, `.${name}.part`)
     await fs.mkdir(this.#folder, { recursive: true })
@@ -64,10 +73,11 @@ class ProfileFolder {
       total += size ?? 0
     }
     this.#sizes = sizes
-    // An unfinished file of the past is from a process that was killed. Its dot makes it go first.
+    // An abandoned file's dot makes it go first. Another process may still be writing a younger one.
+    const abandoned = stamp(Date.now() - ABANDONED_MS)
     for (const name of names.sort()) {
       if (total <= this.#maxBytes) break
-      if (timeOf(name) >= newest) continue
+      if (timeOf(name) >= (name.endsWith('.part') ? abandoned : newest)) continue
       await fs.rm(path.join(this.#folder, name), { force: true })
       total -= sizes.get(name) ?? 0
     }

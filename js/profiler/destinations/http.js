@@ -33,13 +33,15 @@ function waitIn(header = '') {
  * @returns {string[]} The longest first.
  */
 function secretsOf({ url, headers }) {
-  const secrets = [...url.searchParams.values()]
+  const encoded = url.search.split('&').map(pair => pair.slice(pair.indexOf('=') + 1))
+  const secrets = [...url.searchParams.values(), ...encoded]
   for (const value of Object.values(headers)) {
-    const [scheme, token = ''] = value.split(' ')
-    const decoded = scheme === 'Basic' ? Buffer.from(token, 'base64').toString() : ''
+    const [scheme, token = ''] = value.trim().split(/ +/)
+    const decoded = scheme.toLowerCase() === 'basic' ? Buffer.from(token, 'base64').toString() : ''
     secrets.push(value, token, decoded, decoded.slice(decoded.indexOf(':') + 1))
   }
-  return secrets.filter(secret => secret !== '').sort((a, b) => b.length - a.length)
+  const asInJson = secrets.map(secret => JSON.stringify(secret).slice(1, -1))
+  return [...secrets, ...asInJson].filter(secret => secret !== '').sort((a, b) => b.length - a.length)
 }
 
 class Client {

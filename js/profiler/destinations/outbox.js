@@ -49,6 +49,18 @@ function backOff(attempts) {
   return wait * (1 + JITTER * (2 * Math.random() - 1))
 }
 
+/**
+ * @param {unknown} error A callback can throw anything, even an object whose getters throw.
+ * @returns {string} It is never empty.
+ */
+function reasonOf(error) {
+  try {
+    return String(typeof error === 'string' ? error : (/** @type {Error} */ (error).message ?? '')) || 'it threw'
+  } catch {
+    return 'it threw'
+  }
+}
+
 class Outbox {
   #destination
   /** @type {Entry[]} */
@@ -125,7 +137,7 @@ class Outbox {
    * @param {number} attempts
    */
   #fail(error, attempts) {
-    const reason = error instanceof Error ? String(error.message) || error.name : 'it threw'
+    const reason = reasonOf(error)
     if (!(error instanceof PassingError) || attempts >= MOST_ATTEMPTS) return this.#finish('failed', reason)
     const { askedWaitMs = 0 } = error
     // The Collector rounds a wait down, so 0 does not mean at once.

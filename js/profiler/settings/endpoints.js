@@ -63,7 +63,9 @@ const basic = (user, password) => `Basic ${Buffer.from(`${user}:${password}`).to
 function toEndpoint(given, name) {
   const fields = /** @type {const} */ (['url', 'headers', 'token', 'user', 'password', 'tenant'])
   const isObject = typeof given === 'object' && given !== null && !isUrl(given)
-  const receiver = /** @type {Receiver} */ (isObject ? checkOptions(/** @type {Receiver} */ (given), fields) : { url: given })
+  const receiver = /** @type {Receiver} */ (
+    isObject ? checkOptions(/** @type {Receiver} */ (given), fields) : { url: given }
+  )
   const url = checkUrl(receiver.url, name)
   const { token, tenant, headers = {} } = receiver
   const { user = decodeURIComponent(url.username), password = decodeURIComponent(url.password) } = receiver
@@ -146,9 +148,10 @@ function readTlsFile(ending) {
  * @param {unknown} option
  * @param {boolean} asksEnvironment Whether the environment may name a destination.
  * @param {Array<[string, string]>} resource
+ * @param {boolean} hasOther Whether there is another destination.
  * @returns {Settings['otlp']}
  */
-function toOtlp(option, asksEnvironment, resource) {
+function toOtlp(option, asksEnvironment, resource, hasOther) {
   const [ownName] = otlpNames('ENDPOINT')
   const variable = environment.find(...otlpNames('ENDPOINT'))
   const named = asksEnvironment ? variable : undefined
@@ -156,7 +159,10 @@ function toOtlp(option, asksEnvironment, resource) {
 
   const protocol = environment.choice(otlpNames('PROTOCOL'), ['http/protobuf', 'http/json', 'grpc'])
   if (named && protocol === 'grpc') {
-    const reason = `gRPC is not supported; set ${ownName} to an HTTP endpoint, and ${otlpNames('PROTOCOL')[0]} to http/protobuf`
+    const cure = `set ${ownName} to an HTTP endpoint, and ${otlpNames('PROTOCOL')[0]} to http/protobuf`
+    const reason = `gRPC is not supported; ${cure}`
+    // An endpoint that is there for traces must not keep the profiles from the other destination.
+    if (hasOther) return environment.ignore(named.name, reason)
     throw failure('ERR_PPROF_INVALID_ARGUMENT', reason, { path: named.name })
   }
   const endpoint = named ? toEndpoint(named.value, named.name) : toEndpoint(option, 'otlp')

@@ -4,7 +4,7 @@
 const { resolve } = require('path')
 const { isMainThread, threadId } = require('worker_threads')
 const { checkBoolean, checkInteger, checkOptions, checkString } = require('../../arguments.js')
-const { wrongType } = require('../../errors.js')
+const { failure, wrongType } = require('../../errors.js')
 const { toText } = require('../labels.js')
 const { toOtlp, toPyroscope } = require('./endpoints.js')
 const environment = require('./environment.js')
@@ -26,6 +26,12 @@ const DEFAULT_FOLDER_BYTES = 100 * 2 ** 20
 // The defaults of Pyroscope's and Datadog's own profilers.
 const DEFAULT_HEAP_INTERVAL = 512 * 1024
 const DEFAULT_HEAP_DEPTH = 64
+
+/** The switches of Pyroscope's own client that do nothing here, and why. */
+const UNSUPPORTED_SWITCHES = {
+  PYROSCOPE_WALL_COLLECT_CPU_TIME: 'it measures wall time alone',
+  PYROSCOPE_SHORTEN_PATHS: 'it keeps paths whole, unless PYROSCOPE_STRIP_FILENAMES is set',
+}
 
 /**
  * @param {unknown} labels
@@ -88,6 +94,10 @@ function toService(option) {
  * @returns {Settings}
  */
 function toSettings(given) {
+  // The usual error would quote the text, which is likely to be a URL with its password.
+  if (typeof given === 'string') {
+    throw failure('ERR_PPROF_INVALID_ARGUMENT', 'expected an object, such as { otlp: url }', { path: 'options' })
+  }
   const options = checkOptions(given, OPTIONS)
   const { labels = {}, heap, sourceMaps = true, onProfile } = options
   if (onProfile !== undefined && typeof onProfile !== 'function') throw wrongType('onProfile', 'a function', onProfile)
@@ -97,9 +107,11 @@ function toSettings(given) {
   const isDisabled =
     environment.text('OTEL_SDK_DISABLED')?.toLowerCase() === 'true' ||
     environment.text('OTEL_PROFILES_EXPORTER') === 'none'
-  if (/^(true|1)$/.test(environment.text('PYROSCOPE_WALL_COLLECT_CPU_TIME') ?? '')) {
-    environment.ignore('PYROSCOPE_WALL_COLLECT_CPU_TIME', 'it measures wall time alone')
+  for (const [name, why] of Object.entries(UNSUPPORTED_SWITCHES)) {
+    if (/^(true|1)$/.test(environment.text(name) ?? '')) environment.ignore(name, why)
   }
+  const pyroscope = toPyroscope(options.pyroscope, asksEnvironment)
+  const dir = toFolder(asksEnvironment ? environment.text('PPROF_FORMAT_NATIVE_DIR') : options.dir)
   return {
     service,
     period: toPeriod(options.period),
@@ -112,9 +124,9 @@ function toSettings(given) {
     },
     sourceMaps: checkBoolean(sourceMaps, 'sourceMaps'),
     stripPaths: environment.choice(['PYROSCOPE_STRIP_FILENAMES'], /** @type {const} */ (['all', 'dependencies'])),
-    pyroscope: toPyroscope(options.pyroscope, asksEnvironment),
-    otlp: isDisabled ? undefined : toOtlp(options.otlp, asksEnvironment, resource),
-    dir: toFolder(asksEnvironment ? environment.text('PPROF_FORMAT_NATIVE_DIR') : options.dir),
+    pyroscope,
+    otlp: isDisabled ? undefined : toOtlp(options.otlp, asksEnvironment, resource, Boolean(pyroscope ?? dir)),
+    dir,
     onProfile,
     isDisabled,
   }
