@@ -20,10 +20,10 @@ Without files, each suite makes its own input.
 
   --suite NAME    ${suites.join(', ')} or all; may be repeated (default: codec)
   --only REGEXP   only the operations whose name matches
-  --real-period   export every 65 s under dd-trace, which takes long
+  --real-period   use the profilers' usual period, which takes long
   --rounds N      fresh processes per contender (default: 5)
   --json          print the rows as JSON
-  --chart FILE    draw the dd-trace suite's latencies, or else the codec suite's ratios, as SVG`
+  --chart FILE    draw the dd-trace and profiler suites' latencies, or else the codec suite's ratios, as SVG`
 
 async function main() {
   const { values, positionals: files } = parseArgs({
@@ -57,8 +57,11 @@ async function main() {
   }
   if (values.json) console.log(JSON.stringify({ machine, suites: results }, null, 2))
   if (values.chart) {
-    const latencies = results['dd-trace']?.findLast(row => row.kept)
-    fs.writeFileSync(values.chart, latencies ? latencyChart(latencies, machine) : chart(results.codec ?? [], machine))
+    const latencies = ['dd-trace', 'profiler'].flatMap(suite => results[suite]?.findLast(row => row.kept) ?? [])
+    fs.writeFileSync(
+      values.chart,
+      latencies.length > 0 ? latencyChart(latencies, machine) : chart(results.codec ?? [], machine),
+    )
   }
 }
 

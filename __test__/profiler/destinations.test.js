@@ -110,8 +110,7 @@ for (const [as, protocol, compression, type, encoding] of [
   test(`${as} accepts ${type}, ${encoding ?? 'plain'}`, async t => {
     const receiver = await receiverFor(t, { as })
     const env = { OTEL_EXPORTER_OTLP_PROTOCOL: protocol, OTEL_EXPORTER_OTLP_COMPRESSION: compression }
-    // collector-contrib's translator makes one pprof profile of a request.
-    const { warnings } = await runOnePeriod({ otlp: receiver.url, heap: as !== 'contrib' }, { env })
+    const { warnings } = await runOnePeriod({ otlp: receiver.url, heap: true }, { env })
     assert.deepEqual(warnings, [])
     const [{ headers, profiles }] = receiver.uploads
     assert.deepEqual([headers['content-type'], headers['content-encoding']], [type, encoding])

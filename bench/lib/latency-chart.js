@@ -1,19 +1,20 @@
 // @ts-check
-// Draws each request's latency across one export as SVG: one panel without the hook, and one with it.
+// Draws each request's latency across one export as SVG: dd-trace without the hook and with it, and our own profiler.
 'use strict'
 
 const { label, svg } = require('./svg.js')
 
 /** @typedef {Array<[sentMs: number, tookMs: number]>} Requests */
 
-const PANELS = [
+const ALL_PANELS = [
   { contender: 'pprof-format', title: 'dd-trace alone', colour: '#cf222e' },
-  { contender: 'pprof-format-native', title: 'With -r pprof-format-native/register', colour: '#1f6feb' },
+  { contender: 'pprof-format-native', title: 'dd-trace with our hook', colour: '#1f6feb' },
+  { contender: 'direct', title: 'Our own profiler', colour: '#1a7f37' },
 ]
 // In pixels. The width and the height are a panel's.
 const LEFT = 62
 const TOP = 70
-const WIDTH = 360
+const WIDTH = 260
 const HEIGHT = 200
 const GAP = 30
 // The time axis. The export starts at zero.
@@ -26,12 +27,14 @@ const GREY = 'fill="#57606a"'
 const slowestOf = requests => Math.max(...requests.map(([, took]) => took))
 
 /**
- * @param {import('./measure.js').Row} row One that kept the latencies of its median run.
+ * @param {import('./measure.js').Row[]} rows Those that kept the latencies of their median run.
  * @param {string} machine
  */
-function latencyChart(row, machine) {
-  const latencies = /** @type {Record<string, Requests>} */ (row.kept)
-  const slowest = slowestOf(Object.values(latencies).flat())
+function latencyChart(rows, machine) {
+  /** @type {Record<string, Requests>} */
+  const latencies = Object.assign({}, ...rows.map(row => row.kept))
+  const panels = ALL_PANELS.filter(({ contender }) => contender in latencies)
+  const slowest = slowestOf(panels.flatMap(({ contender }) => latencies[contender]))
   const step = slowest > 300 ? 100 : 50
   const ceiling = step * Math.ceil(slowest / step)
   const gridLines = Array.from({ length: ceiling / step + 1 }, (_, index) => index * step)
@@ -43,7 +46,7 @@ function latencyChart(row, machine) {
     label(12, 24, 'How long each request took, around one profile export', 'font-size="16" font-weight="bold"'),
     ...gridLines.map(ms => label(LEFT - 8, y(ms) + 4, `${ms} ms`, `text-anchor="end" ${GREY}`)),
   ]
-  for (const [index, { contender, title, colour }] of PANELS.entries()) {
+  for (const [index, { contender, title, colour }] of panels.entries()) {
     const left = LEFT + (WIDTH + GAP) * index
     /** @param {number} ms */
     const x = ms => left + (WIDTH * (ms - FROM_MS)) / (TO_MS - FROM_MS)
@@ -57,9 +60,9 @@ function latencyChart(row, machine) {
     const bars = requests.map(([sent, took]) => `M${x(sent).toFixed(1)} ${bottom}V${Math.min(y(took), bottom - 1)}`)
     parts.push(`<path d="${bars.join('')}" stroke="${colour}" stroke-width="1.6"/>`)
   }
-  const caption = `One bar a request, at the time it was sent. Express, ${row.input} period. ${machine}`
+  const caption = `One bar a request, at the time it was sent. Express, with a minute's samples. ${machine}`
   parts.push(label(12, bottom + 40, caption, `font-size="11" ${GREY}`))
-  return svg(LEFT + PANELS.length * (WIDTH + GAP), bottom + 52, parts)
+  return svg(LEFT + panels.length * (WIDTH + GAP), bottom + 52, parts)
 }
 
 module.exports = { latencyChart }

@@ -91,7 +91,7 @@ export type MessageCodec = { measure(...tape: Tape): number } & Twins<
   >
 
 export type Added = { first: number; numbers: number[]; samples: number }
-export type Bodies = { pprof: ArrayBuffer[]; pyroscope: ArrayBuffer[]; otlp: ArrayBuffer }
+export type Bodies = { pprof: ArrayBuffer[]; pyroscope: ArrayBuffer[]; otlp: ArrayBuffer[] }
 
 /** `src/node/capture.rs` and `src/node/period.rs`. */
 type Capture = Twins<

@@ -61,8 +61,8 @@ pub struct Bodies {
     pub pprof: Vec<Vec<u8>>,
     /// The same, in as many parts as Pyroscope needs.
     pub pyroscope: Vec<Vec<u8>>,
-    /// One request with both profiles.
-    pub otlp: Vec<u8>,
+    /// A request for each, since collector-contrib's translator takes no more than one.
+    pub otlp: Vec<Vec<u8>>,
 }
 
 /// `label_sets` has the labels of each set that [`Period::add`] returned.
@@ -89,10 +89,10 @@ pub fn export(
         if request.pyroscope {
             add_parts(model, &mut bodies.pyroscope)?;
         }
-    }
-    if let Some(body) = &request.otlp {
-        let bytes = otlp::request_of(&models, &body.resource, body.json, request.limits.max_memory)?;
-        bodies.otlp = if body.gzip { gzip(&bytes, DEFAULT_GZIP_LEVEL)? } else { bytes };
+        if let Some(body) = &request.otlp {
+            let bytes = otlp::request_of(model, &body.resource, body.json, request.limits.max_memory)?;
+            bodies.otlp.push(if body.gzip { gzip(&bytes, DEFAULT_GZIP_LEVEL)? } else { bytes });
+        }
     }
     Ok(bodies)
 }

@@ -78,7 +78,7 @@ pub fn period_add_async(
 pub struct Bodies {
     pub pprof: Vec<Output>,
     pub pyroscope: Vec<Output>,
-    pub otlp: Output,
+    pub otlp: Vec<Output>,
 }
 
 /// Each of `label_sets` has its keys and values in turn.
@@ -102,7 +102,7 @@ pub fn period_export_async(
         Ok(Bodies {
             pprof: outputs(bodies.pprof),
             pyroscope: outputs(bodies.pyroscope),
-            otlp: Output(bodies.otlp),
+            otlp: outputs(bodies.otlp),
         })
     })
 }

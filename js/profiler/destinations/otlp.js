@@ -1,4 +1,4 @@
-// The destination `otlp`: one export request for each period, over HTTP.
+// The destination `otlp`: one export request for each profile, over HTTP.
 'use strict'
 
 const { warn } = require('../warn.js')
@@ -66,7 +66,8 @@ function toOtlp(endpoint) {
   }
 
   /** @type {(period: Exported) => import('../internals.js').Parcel[]} */
-  const parcelsOf = ({ bodies }) => [{ bytes: bodies.otlp.byteLength, send: signal => send(bodies.otlp, signal) }]
+  const parcelsOf = ({ bodies }) =>
+    bodies.otlp.map(body => ({ bytes: body.byteLength, send: signal => send(body, signal) }))
   return { name: 'otlp', description: client.description, parcelsOf }
 }
 

@@ -64,9 +64,9 @@ pub fn convert(sources: &[&Source], input: &OpenOptions, output: &WriteOptions) 
     if output.json { json::from_protobuf(&bytes, budget()) } else { Ok(bytes) }
 }
 
-/// One encoded request for profiles of one resource, which has these attributes.
+/// One encoded request for a profile whose resource has these attributes.
 pub fn request_of(
-    models: &[Model],
+    model: &Model,
     resource: &[(String, String)],
     as_json: bool,
     max_memory: usize,
@@ -81,9 +81,7 @@ pub fn request_of(
         &WriteOptions { resource: resource.encode()?, ..WriteOptions::default() },
         Budget::new(max_memory),
     )?;
-    for model in models {
-        request.add(model)?;
-    }
+    request.add(model)?;
     let bytes = request.finish()?;
     if as_json { json::from_protobuf(&bytes, Budget::new(max_memory)) } else { Ok(bytes) }
 }
