@@ -17,7 +17,7 @@ const ACCEPTED = { status: 200, body: '' }
 
 /** Hands an outbox one period. The mock does not read the body of a request whose answer is scripted. */
 function deliver(outbox) {
-  const bodies = { otlp: new ArrayBuffer(1), pyroscope: [new ArrayBuffer(1)] }
+  const bodies = { otlp: [new ArrayBuffer(1)], pyroscope: [new ArrayBuffer(1)] }
   return outbox.deliver({ bodies, start: new Date(), durationMs: 1 }, new Stopwatch())[0]
 }
 
@@ -98,7 +98,7 @@ test('a partial success is a loss if it rejects profiles, and otherwise a warnin
   receiver.answer({ partialSuccess: { errorMessage: 'deprecated' } }, { partialSuccess: { rejectedProfiles: 1 } })
   const body = async ({ start, spin }, otlp) => {
     for (let run = 0; run < 2; run++) {
-      const profiler = start({ otlp })
+      const profiler = start({ otlp, heap: false })
       spin()
       await profiler.stop()
     }
