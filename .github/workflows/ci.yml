@@ -61,6 +61,7 @@ jobs:
     env:
       TARGET: ${{ matrix.target }}
       IMAGE: ${{ matrix.image }}
+      CAPTURE_TESTS: __test__/profiler/capture.test.js __test__/profiler/harm.test.js
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
@@ -75,9 +76,13 @@ jobs:
       - run: node scripts/release/build.js "$TARGET"
       - run: cp "npm/$TARGET/"*.node .
       - if: ${{ !matrix.image }}
-        run: node scripts/test.js compat
+        run: |
+          node scripts/test.js compat
+          xargs node --test <<< "$CAPTURE_TESTS"
       - if: matrix.image
-        run: docker run --rm --volume "$PWD:/package" --workdir /package "$IMAGE" node scripts/test.js compat
+        run: |
+          docker run --rm --volume "$PWD:/package" --workdir /package "$IMAGE" \
+            sh -c "node scripts/test.js compat && node --test $CAPTURE_TESTS"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
@@ -100,6 +105,7 @@ jobs:
       - run: node scripts/check/binaries.js --headers-only
       - run: node scripts/check/binaries.js --headers-only win32-arm64-msvc
       - run: node scripts/check/runtimes.js
+      - run: node scripts/check/capture.js linux-x64-gnu
       - run: node scripts/release/stage.js
       - run: node scripts/check/registry.js
       - uses: actions/upload-artifact@v4
