@@ -3,12 +3,14 @@
 // Usage: node scripts/check/capture.js [--node major]... [--engine name]... [--match regex] [--valgrind] [targets]
 'use strict'
 
+const assert = require('node:assert/strict')
 const fs = require('node:fs')
 const path = require('node:path')
 const { parseArgs } = require('node:util')
 const ACCURACY_CASES = require('../../__test__/profiler/capture/accuracy-cases.js')
 const HARM_CASES = require('../../__test__/profiler/capture/harm-cases.js')
 const { SCENARIOS, runnerFor } = require('../../__test__/profiler/capture/run.js')
+const { scratch } = require('../../__test__/helpers/scratch.js')
 const { chooseTargets } = require('../release/targets.js')
 const { inParallel, main } = require('../release/tools.js')
 const { check } = require('./checklist.js')
@@ -22,10 +24,15 @@ const CASES = Object.entries({ ...ACCURACY_CASES, ...HARM_CASES })
 
 // The scenarios stretch their times by these, so that a slow host still takes enough samples.
 const EMULATED_SLOWDOWN = 5
-const VALGRIND_SLOWDOWN = 20
+const VALGRIND_SLOWDOWN = 10
 
-/** Fair scheduling lets V8's sampling thread run. An error goes to standard error, which fails the case. */
-const VALGRIND = ['valgrind', '--quiet', '--fair-sched=yes', '--error-exitcode=99']
+const valgrindLogs = scratch()
+
+/** Fair scheduling lets V8's sampling thread run. */
+const VALGRIND = ['valgrind', '--quiet', '--fair-sched=yes', '--num-callers=30', `--log-file=${valgrindLogs}/%p.log`]
+
+/** Node.js has errors of its own under valgrind. Those count that pass through our binary or V8's profilers. */
+const OUR_FRAME = /pprof.format.native|Profile|Sampl/
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -59,6 +66,15 @@ async function checkTarget(target) {
   }
 }
 
+function checkValgrindLogs() {
+  const logs = fs.readdirSync(valgrindLogs).map(name => fs.readFileSync(path.join(valgrindLogs, name), 'utf8'))
+  const errors = logs.flatMap(log => log.split(/^==\d+== \n/m)).filter(error => error.trim())
+  const ours = errors.filter(error => OUR_FRAME.test(error))
+  assert.ok(ours.length === 0, `\n${ours.join('\n')}`)
+  return `${logs.length} processes, with ${errors.length} errors elsewhere in Node.js`
+}
+
 main(async () => {
   for (const target of chooseTargets(positionals).filter(({ os }) => os === 'linux')) await checkTarget(target)
+  if (values.valgrind) await check('valgrind finds no error in profiling', checkValgrindLogs)
 })

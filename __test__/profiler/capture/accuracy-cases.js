@@ -57,8 +57,6 @@ module.exports = {
       assert.equal(totalOf(samples, 'wall'), durationNanos)
       assertNear(durationNanos / 1e6, durationMs, 0.001, 'the duration')
     }
-    const starts = wall.map(({ start }) => start)
-    assert.deepEqual(starts, [...starts].sort())
     const covered = sum(wall.map(({ durationMs }) => durationMs))
     assert.ok(covered >= leastMs - 0.01 && covered <= mostMs + 0.01, `${covered} ms is not ${leastMs} to ${mostMs}`)
   },

@@ -1,23 +1,42 @@
 //! Every call into V8's C++ interface, behind safe types. `v8-profiler.h` declares what is used here.
 //!
 //! The functions are looked up in the running process by their mangled names. A name covers the arguments, but not
-//! the result or the layout of a struct. So nothing is called unless this V8 is one of [`TESTED`], on a platform where
-//! the capture tests have run. That is the invariant which every `unsafe` block here relies on, beside the one that
-//! it names. None of the types is `Send`, so each stays on its isolate's thread.
+//! the result or the layout of a struct. So nothing is called unless this V8 is one of those [`TESTED`] on this
+//! platform. That is the invariant which every `unsafe` block here relies on, beside the one that it names.
+//! None of the types is `Send`, so each stays on its isolate's thread.
 
+use std::env::consts::{ARCH, OS};
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use std::marker::PhantomData;
 use std::ptr::NonNull;
 use std::sync::OnceLock;
 
-/// The V8 of Node.js 18, 20, 22, 24 and 26.
-const TESTED: [&str; 5] = ["10.2.", "11.3.", "12.4.", "13.6.", "14.6."];
+// How the version of V8 begins in each major version of Node.js.
+const NODE_18: &str = "10.2.";
+const NODE_20: &str = "11.3.";
+const NODE_22: &str = "12.4.";
+const NODE_24: &str = "13.6.";
+const NODE_26: &str = "14.6.";
+
+const LIBC: &str = if cfg!(target_env = "gnu") {
+    "gnu"
+} else if cfg!(target_env = "musl") {
+    "musl"
+} else {
+    ""
+};
+
+/// The versions with which the capture tests have run on this platform. `docs/platforms.md` says how to add one.
+const TESTED: &[&str] = match (OS.as_bytes(), ARCH.as_bytes(), LIBC.as_bytes()) {
+    (b"linux", b"x86_64", b"gnu") => &[NODE_18, NODE_20, NODE_22, NODE_24, NODE_26],
+    (b"linux", b"aarch64", b"gnu") => &[NODE_18, NODE_20, NODE_22, NODE_24, NODE_26],
+    (b"linux", b"x86_64", b"musl") => &[NODE_20, NODE_22, NODE_24, NODE_26],
+    (b"linux", b"aarch64", b"musl") => &[NODE_22, NODE_24, NODE_26],
+    _ => &[],
+};
 
 /// Those of [`TESTED`] whose `LineTick` has a column between its line and its count.
-const WITH_TICK_COLUMNS: [&str; 1] = ["14.6."];
-
-const IS_TESTED_PLATFORM: bool =
-    cfg!(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")));
+const WITH_TICK_COLUMNS: [&str; 1] = [NODE_26];
 
 /// An object of V8, of which only the address is used.
 type Object = *mut c_void;
@@ -122,13 +141,13 @@ impl Api {
     fn get() -> Option<&'static Self> {
         static API: OnceLock<Option<Api>> = OnceLock::new();
         API.get_or_init(|| {
-            let version = Self::version().filter(|_| IS_TESTED_PLATFORM)?;
+            let version = Self::version()?;
             let is_among = |versions: &[&str]| versions.iter().any(|start| version.starts_with(start));
             // Only libstdc++ gives this function this name. Another C++ library may lay a vector out differently.
             symbol(
                 c"_ZN2v811CpuProfiler5StartENS_19CpuProfilingOptionsESt10unique_ptrINS_24DiscardedSamplesDelegateESt14default_deleteIS3_EE",
             )?;
-            is_among(&TESTED).then(|| Self::look_up(is_among(&WITH_TICK_COLUMNS)))?
+            is_among(TESTED).then(|| Self::look_up(is_among(&WITH_TICK_COLUMNS)))?
         })
         .as_ref()
     }
