@@ -34,6 +34,9 @@ const VALGRIND = ['valgrind', '--quiet', '--fair-sched=yes', '--num-callers=30',
 /** Node.js has errors of its own under valgrind. Those count that pass through our binary or V8's profilers. */
 const OUR_FRAME = /pprof.format.native|Profile|Sampl/
 
+/** V8 reads unset memory with or without us: in its compiler, and wherever it searches a stack. */
+const USUAL_IN_V8 = /uninitialised.*\n.* at .*(::compiler::|StackFrameIteratorForProfiler|heap::base::|Conservative)/
+
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
@@ -69,7 +72,7 @@ async function checkTarget(target) {
 function checkValgrindLogs() {
   const logs = fs.readdirSync(valgrindLogs).map(name => fs.readFileSync(path.join(valgrindLogs, name), 'utf8'))
   const errors = logs.flatMap(log => log.split(/^==\d+== \n/m)).filter(error => error.trim())
-  const ours = errors.filter(error => OUR_FRAME.test(error))
+  const ours = errors.filter(error => OUR_FRAME.test(error) && !USUAL_IN_V8.test(error))
   assert.ok(ours.length === 0, `\n${ours.join('\n')}`)
   return `${logs.length} processes, with ${errors.length} errors elsewhere in Node.js`
 }
