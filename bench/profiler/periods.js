@@ -35,19 +35,13 @@ async function quietEnd(end, stopLoad) {
     let last = now()
     setImmediate(function turn() {
       const current = now()
-      if (current - last > WORK_MS) work.push(current - last)
+      if (current - last > WORK_MS) work.push([last, current - last])
       last = current
       if (current < end + AFTER_MS) setImmediate(turn)
       else resolve()
     })
   })
-  return {
-    longestMs: Math.max(reported?.longestBlockMs ?? 0, ...work),
-    totalMs: Math.max(
-      reported?.mainThreadMs ?? 0,
-      work.reduce((sum, ms) => sum + ms, 0),
-    ),
-  }
+  return { end, work, reported }
 }
 
 async function loadedEnd(end, stopLoad) {

@@ -14,6 +14,11 @@ const { compare } = require('../lib/measure.js')
 const SERVICE = { express: '4.22.3', lodash: '4.18.1', ejs: '7.0.2' }
 const DD_TRACE = parseInt(process.versions.node) >= 22 ? PEERS.ddTrace6 : PEERS.ddTrace5
 
+const LATEST_UPLOAD_MS = 700
+/** How long the unprofiled service is watched, for the loop's own noise. */
+const SHORTEST_END_MS = 50
+const ANSWER_MS = 10
+
 /** The ratio is that of the first two. */
 const CONTENDERS = ['direct', 'pyroscope', 'portable', 'dd-trace', 'unprofiled']
 
@@ -27,15 +32,17 @@ const METRICS = {
 }
 
 /**
- * Runs a script of the app, and gives what it printed and how many uploads it made.
+ * Runs a script of the app, and gives what it printed and when each of its uploads arrived.
  * @param {string} app
  * @param {string[]} args
  */
 async function runApp(app, args) {
-  let uploads = 0
-  // It only counts. Decoding would take a core from the service and its load.
+  /** @type {number[]} */
+  const uploads = []
+  const noteUpload = () => void uploads.push(performance.timeOrigin + performance.now())
+  // It only notes the time. Decoding would take a core from the service and its load.
   const receiver = http.createServer((request, response) => {
-    uploads++
+    noteUpload()
     request.resume().on('end', () => response.end())
   })
   await once(receiver.listen(0, '127.0.0.1'), 'listening')
@@ -45,11 +52,30 @@ async function runApp(app, args) {
       args,
       env: { BENCH_RECEIVER: `http://127.0.0.1:${port}`, PYROSCOPE_ADHOC_SERVER_ADDRESS: undefined },
       timeout: 600_000,
-      until: () => void uploads++,
+      until: noteUpload,
     })
     return { printed: JSON.parse(stdout), uploads }
   } finally {
     receiver.close()
+  }
+}
+
+/**
+ * The figures of a quiet end: those of the loop's turns from the period's end until its last upload was answered.
+ * @param {{ end: number, work: Array<[at: number, ms: number]>, reported?: Record<string, number> }} printed
+ * @param {number[]} uploads
+ */
+function quietFigures({ end, work, reported }, uploads) {
+  const arrived = uploads.filter(time => time > end && time < end + LATEST_UPLOAD_MS)
+  const until = Math.max(end + SHORTEST_END_MS, ...arrived.map(time => time + ANSWER_MS))
+  const blocks = work.filter(([at, ms]) => at + ms > end - ANSWER_MS && at < until).map(([, ms]) => ms)
+  // The portable engine's pieces end all through the period, so what it reports itself can be more.
+  return {
+    longestMs: Math.max(reported?.longestBlockMs ?? 0, ...blocks),
+    totalMs: Math.max(
+      reported?.mainThreadMs ?? 0,
+      blocks.reduce((sum, ms) => sum + ms, 0),
+    ),
   }
 }
 
@@ -73,10 +99,12 @@ function periodEnds(app, rounds, seconds, ends) {
   const contenders = eachContender(async name => {
     const { printed, uploads } = await runApp(app, ['periods.js', name, String(seconds), ...Object.values(ends)])
     const figures = Object.keys(ends).flatMap((end, index) =>
-      Object.entries(printed[index]).map(([key, value]) => [`${end} ${key}`, value]),
+      Object.entries(printed[index].work ? quietFigures(printed[index], uploads) : printed[index]).map(
+        ([key, value]) => [`${end} ${key}`, value],
+      ),
     )
     // No two recordings have the same bytes, so the digest is only that each period arrived.
-    const isComplete = name === 'unprofiled' || uploads >= printed.length
+    const isComplete = name === 'unprofiled' || uploads.length >= printed.length
     return { digest: isComplete, ...Object.fromEntries(figures) }
   })
   return compare({ input: `${seconds} s`, operation: "a period's end", contenders, metrics, rounds })

@@ -27,6 +27,7 @@ class Exporter {
   /** The periods that have not reached the end of their deliveries. @type {Set<Promise<void>>} */
   #pending = new Set()
   #encoding = 0
+  #latestEncoding = Promise.resolve()
 
   /**
    * @param {Settings} settings
@@ -64,7 +65,11 @@ class Exporter {
 
   /** @type {(period: Period, engine: Engine['name'], takeHeap: () => Handle | undefined) => Promise<void>} */
   #export = async (period, engine, takeHeap) => {
-    const bodies = await this.#encode(period, takeHeap)
+    const earlier = this.#latestEncoding
+    const encoding = this.#encode(period, takeHeap)
+    this.#latestEncoding = Promise.allSettled([earlier, encoding]).then(() => {})
+    // The pool may finish two periods in either order.
+    const [bodies] = await Promise.all([encoding, earlier])
     const { start, durationMs, samples, stopwatch } = period
     const exported = { start, durationMs, bodies }
     const deliveries = await Promise.all(this.#outboxes.flatMap(outbox => outbox.deliver(exported, stopwatch)))

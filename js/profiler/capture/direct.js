@@ -3,11 +3,9 @@
 
 const { binding, native } = require('../../native/binding.js')
 const { Handle } = require('../../native/handle.js')
+const { mayShareHeapSampler } = require('./host.js')
 
 /** @import { Engine, HeapSampling } from '../internals.js' */
-
-/** Whether `@datadog/pprof` is loaded. It shares a heap sampler that it finds running, and fails if that stops. */
-const mayShareHeapSampler = () => Object.keys(require.cache ?? {}).some(file => file.includes('dd_pprof.node'))
 
 /** @implements {Engine} */
 class DirectEngine {

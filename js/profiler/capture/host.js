@@ -16,4 +16,7 @@ function hasAudience() {
   }
 }
 
-module.exports = { hasAudience, isNode }
+/** Whether `@datadog/pprof` is loaded. It shares a heap sampler that it finds running, and fails if that stops. */
+const mayShareHeapSampler = () => Object.keys(require.cache ?? {}).some(file => file.includes('dd_pprof.node'))
+
+module.exports = { hasAudience, isNode, mayShareHeapSampler }

@@ -9,7 +9,7 @@ const inspector = require('inspector')
 const { binding } = require('../../native/binding.js')
 const { Handle } = require('../../native/handle.js')
 const { read } = require('../../native/source.js')
-const { hasAudience } = require('./host.js')
+const { hasAudience, mayShareHeapSampler } = require('./host.js')
 
 /** @import { Source } from '../../native/types.js' */
 /** @import { Engine, HeapSampling, Running } from '../internals.js' */
@@ -127,9 +127,13 @@ class PortableEngine {
     return profile === undefined ? undefined : toHandle(binding.allocationsOf, profile)
   }
 
-  /** Disconnecting stops all that this session started. */
+  /** Disconnecting stops all that this session started, but also precise coverage and a heap sampler that is shared. */
   close() {
-    this.#session.disconnect()
+    const sharesHeapSampler = this.#samplesHeap && mayShareHeapSampler()
+    if (!process.env.NODE_V8_COVERAGE && !sharesHeapSampler) return this.#session.disconnect()
+    if (process.env.NODE_V8_COVERAGE) this.#stopPrivatePiece?.()
+    else this.#post('Profiler.disable')
+    if (this.#samplesHeap && !sharesHeapSampler) this.#post('HeapProfiler.stopSampling')
   }
 }
 

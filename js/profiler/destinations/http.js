@@ -91,7 +91,10 @@ class Client {
     const { url, timeoutMs } = this.#endpoint
     const search = [url.search.slice(1), query].filter(Boolean).join('&')
     const path = search ? `${url.pathname}?${search}` : url.pathname
-    const request = this.#transport.request(url, { ...this.#options, path, signal })
+    const request = this.#transport.request(url, { ...this.#options, path })
+    // The request's own `signal` option loads modules that would double the time of a first upload.
+    const abandon = () => request.destroy(new Error('it was abandoned'))
+    signal.addEventListener('abort', abandon)
     /** @type {(milliseconds: number, what: string) => NodeJS.Timeout} */
     const limit = (milliseconds, what) => {
       const giveUp = () => request.destroy(new PassingError(`it did not ${what} within ${milliseconds} ms`))
@@ -103,6 +106,7 @@ class Client {
     try {
       return this.#judge(...(await exchange(request, body)))
     } finally {
+      signal.removeEventListener('abort', abandon)
       clearTimeout(sending)
       clearTimeout(answering)
       request.destroy()
