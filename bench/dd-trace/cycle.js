@@ -5,6 +5,7 @@
 const { fork } = require('node:child_process')
 const { subscribe } = require('node:diagnostics_channel')
 const { once } = require('node:events')
+const path = require('node:path')
 const { setTimeout: sleep } = require('node:timers/promises')
 const { GCProfiler, getHeapStatistics } = require('node:v8')
 
@@ -38,6 +39,9 @@ function timeNative(owner, name) {
 timeNative(require('@datadog/pprof/out/src/time-profiler-bindings').TimeProfiler.prototype, 'stop')
 timeNative(require('@datadog/pprof/out/src/heap-profiler-bindings'), 'getAllocationProfile')
 
+// libuv counts a wait that the profiler's signal interrupts as work. Both contenders are measured with that mended.
+const { binding } = require(path.join(require.resolve('pprof-format-native/package.json'), '../js/native/binding.js'))
+
 /** Resolves the promise of the export that is under way. */
 let submitted
 subscribe('datadog:profiling:profile-submitted', () => submitted())
@@ -54,6 +58,7 @@ function exportOnce() {
 async function quietExport(stopLoad) {
   await stopLoad()
   // The last traces are flushed, which is no part of an export.
+  binding.setQuietWaits(true)
   await sleep(300)
   const collections = new GCProfiler()
   collections.start()
@@ -72,6 +77,7 @@ async function quietExport(stopLoad) {
   await exportOnce()
   tick()
   clearInterval(ticker)
+  binding.setQuietWaits(false)
   const grown = getHeapStatistics().used_heap_size - heapBefore
   const freed = collections
     .stop()
