@@ -23,6 +23,7 @@ const SHARED: &[&str] = &[
     "src/profile/batches.rs",
     "src/profile/filter.rs",
     "src/profile/notes.rs",
+    "src/record",
     "src/report",
     "src/schema/tape_in.rs",
     "src/schema/tape_out.rs",

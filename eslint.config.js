@@ -16,7 +16,7 @@ module.exports = [
     languageOptions: { globals: globals.browser },
   },
   {
-    files: ['**/*.js'],
+    files: ['**/*.js', '**/*.cjs'],
     languageOptions: { sourceType: 'commonjs' },
     rules: { 'no-redeclare': ['error', { builtinGlobals: false }] },
   },

@@ -26,6 +26,8 @@ pub mod report;
 
 pub mod capture;
 
+pub mod record;
+
 pub mod project;
 
 #[cfg(feature = "node")]

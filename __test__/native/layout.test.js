@@ -30,10 +30,9 @@ test('the command line reaches the binary only through the entries', () => {
     .filter(file => file.includes(`${path.sep}cli${path.sep}`))
     .flatMap(imports)
     .map(file => path.relative(root, file).replaceAll('\\', '/'))
-  // The settings with which `record` opens have no public form.
   assert.deepEqual(
-    reached.filter(file => /^js\/(native|reader|v8|otel)\/(?!index)/.test(file)),
-    ['js/reader/open.js'],
+    reached.filter(file => /^js\/(native|reader|record|v8|otel)\/(?!index)/.test(file)),
+    [],
   )
 })
 

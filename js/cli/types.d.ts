@@ -103,6 +103,11 @@ export interface Flags extends InputFlags, FilterFlags, ReportFlags, SaveFlags, 
 
   // record
   heap?: boolean
+  allocations?: boolean
+  delay?: number
+  duration?: number
+  pid?: number
+  port?: number
   noInlining?: boolean
   runs?: number
 }

@@ -38,6 +38,7 @@ export interface Entries {
   compare: [Rust.OpenOptions & { settings: Rust.GateSettings; baseCount: number }, ArrayBuffer]
   /** Gives the JSON of an `Excerpt` or null for each file. */
   excerpts: [Rust.ExcerptRequest, ArrayBuffer]
+  mergeJournals: [Rust.MergeJournalsRequest, Id]
   toOtlp: [Rust.ToOtlpRequest, ArrayBuffer]
   fromOtlp: [Rust.FromOtlpRequest, ArrayBuffer[]]
   v8ConvertCpu: [Rust.CpuConversion, ArrayBuffer]
@@ -121,7 +122,20 @@ type Capture = Twins<
   ): Promise<Bodies>
 }
 
-export type Binding = Capture & {
+/** `src/node/record.rs`. */
+type Journals = {
+  journalNew(plan: JsonOf<Rust.JournalPlan>): Id
+  journalIsWanted(journal: Id): boolean
+  journalMarkTurn(journal: Id, time: number): void
+  journalAddPiece(journal: Id, piece: Id, window: JsonOf<Rust.Window>): void
+  journalSetHeap(journal: Id, heap: Id, value: JsonOf<Rust.HeapValue>): void
+  journalEnd(journal: Id, failure?: string): void
+  journalsAreSettled(folder: string): boolean
+  recorderStart(journal: Id, plan: JsonOf<Rust.DirectPlan>): void
+  recorderFinish(): void
+}
+
+export type Binding = Capture & Journals & {
   [Name in keyof Entries]: (sources: Source[], request: JsonOf<Entries[Name][0]>) => Entries[Name][1]
 } & {
   [Name in keyof Entries as `${Name}Async`]: (

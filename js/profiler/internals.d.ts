@@ -10,6 +10,8 @@ export interface HeapSampling {
   interval: number
   /** The most frames of a stack. The inspector has a limit of its own. */
   depth: number
+  /** Whether objects still count once they are collected. Only the inspector of Node.js 20 or later can do that. */
+  keepsCollected?: boolean
 }
 
 /** One of V8's profiles while it runs. */

@@ -2,6 +2,8 @@ import type { Function, Location, Profile, Sample } from '../../index.js'
 import type { Trace, V8CpuProfile, V8HeapProfile } from '../v8/types.js'
 import type { BinaryInput, Bytes, DecodeOptions, ErrorCode, GzipOptions, Numeric } from '../types/common.js'
 
+export * from '../record/types.js'
+
 export type Format =
   'pprof' | 'otlp' | 'folded' | 'cpuprofile' | 'heapprofile' | 'maple' | 'trace' | 'v8log' | 'perf' | 'speedscope'
 

@@ -35,6 +35,13 @@ impl CallTree {
         self.frames.add(name, url, if has_script { "evaluated" } else { "0" }, start)
     }
 
+    /// The position of a function of another profile, which is added if it is new.
+    pub fn copy_frame(&mut self, frames: &Frames, position: u32) -> Result<u32> {
+        let frame = frames.list[position as usize];
+        let has_script = frames.text(frame.script_id) != "0";
+        self.frame(frames.text(frame.name), frames.text(frame.url), has_script, (frame.line, frame.column))
+    }
+
     /// The node for a call of `frame` by `parent`, which is added if it is new.
     pub fn child(&mut self, parent: u32, frame: u32) -> Result<u32> {
         intern(&mut self.nodes, Node { parent, frame })
@@ -53,10 +60,8 @@ impl CallTree {
     /// The same as [`Self::absorb`], for the tree of a profile that V8 wrote as JSON.
     pub fn absorb_parsed(&mut self, frames: &Frames, tree: &Tree) -> Result<Vec<u32>> {
         let mut own_frames = memory::with_capacity(frames.list.len())?;
-        for frame in &frames.list {
-            let has_script = frames.text(frame.script_id) != "0";
-            let (name, url) = (frames.text(frame.name), frames.text(frame.url));
-            own_frames.push(self.frame(name, url, has_script, (frame.line, frame.column))?);
+        for position in 0..frames.list.len() as u32 {
+            own_frames.push(self.copy_frame(frames, position)?);
         }
         let mut positions = memory::filled(Self::ROOT, tree.len())?;
         for node in tree.order() {

@@ -123,18 +123,6 @@ impl<'a> Draft<'a> {
         Ok(Self { builder, tree, request, locations })
     }
 
-    /// Sets the sample types. The last is the default one, and the type of the sampling `interval`.
-    fn set_types(&mut self, types: &[(&str, &str)], interval: i64) -> Result {
-        for (name, unit) in types {
-            self.builder.add_sample_type(name, unit)?;
-        }
-        let header = &mut self.builder.header;
-        header.period_type = header.sample_type.last().cloned();
-        header.default_sample_type = header.sample_type.last().map_or(0, |last| last.r#type);
-        header.period = interval;
-        Ok(())
-    }
-
     fn labels(&mut self, own: &LabelSet) -> Result<Vec<Label>> {
         fit(&self.request.labels, own).iter().map(|(key, value)| self.builder.label(key, value)).collect()
     }
@@ -146,7 +134,7 @@ impl<'a> Draft<'a> {
 }
 
 fn wall_model(period: &Period, label_sets: &[LabelSet], mut draft: Draft) -> Result<Model> {
-    draft.set_types(&[("samples", "count"), ("wall", "nanoseconds")], NANOS_PER_MICRO * period.interval)?;
+    draft.builder.set_types(&[("samples", "count"), ("wall", "nanoseconds")], NANOS_PER_MICRO * period.interval)?;
     let mut labels = memory::with_capacity(label_sets.len())?;
     for set in label_sets {
         labels.push(draft.labels(set)?);
@@ -161,7 +149,7 @@ fn wall_model(period: &Period, label_sets: &[LabelSet], mut draft: Draft) -> Res
 fn heap_model(heap: &Allocations, mut draft: Draft) -> Result<Model> {
     let first_type = if heap.has_objects { 0 } else { 1 };
     let types = [("inuse_objects", "count"), ("inuse_space", "bytes")];
-    draft.set_types(&types[first_type..], draft.request.heap_interval)?;
+    draft.builder.set_types(&types[first_type..], draft.request.heap_interval)?;
     let labels = draft.labels(&LabelSet::new())?;
     for allocated in heap.list.iter().filter(|allocated| allocated.bytes > 0) {
         draft.add(allocated.node, &[allocated.objects, allocated.bytes][first_type..], &labels)?;

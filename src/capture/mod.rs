@@ -11,8 +11,8 @@ mod labels;
 mod period;
 mod piece;
 
-pub use call_tree::CallTree;
+pub use call_tree::{CallTree, Node};
 pub use export::{Bodies, ExportRequest, export};
 pub use labels::{LabelChanges, LabelSet};
 pub use period::{Period, UsedSets};
-pub use piece::{Allocations, Counted, Piece, Sample, Window};
+pub use piece::{Allocated, Allocations, Counted, Piece, Sample, Window};

@@ -11,10 +11,32 @@ use napi::{Env, sys};
 use napi_derive::napi;
 
 use super::Handle;
-use crate::capture::direct::{self, CpuProfiler, Isolate, JsString, ProfileId};
+use crate::capture::direct::{self, CpuProfiler, Isolate, JsString, ProfileId, Strings};
 use crate::capture::{Allocations, Piece};
 use crate::memory::HashMap;
 use crate::{Code, Error, Result};
+
+/// Makes and reads strings through Node-API. It is used only while a handle scope of its environment is open.
+pub(super) struct HostStrings(pub Env);
+
+impl Strings for HostStrings {
+    fn make(&self, text: &str) -> Result<JsString<'_>> {
+        // SAFETY: a `napi_value` is a `Local`, and this one lives as long as the open scope.
+        let made = unsafe {
+            ToNapiValue::to_napi_value(self.0.raw(), text).map(|value| JsString::from_raw(value.cast()))
+        };
+        made.map_err(internal)
+    }
+
+    fn read(&self, text: JsString) -> Result<String> {
+        // SAFETY: V8 has made the string in the open scope.
+        unsafe { String::from_napi_value(self.0.raw(), text.as_raw() as sys::napi_value) }.map_err(internal)
+    }
+}
+
+fn internal(error: napi::Error) -> Error {
+    Error::new(Code::Internal, error.reason.clone())
+}
 
 /// What one thread holds of V8.
 struct Engine {
@@ -91,9 +113,8 @@ pub fn direct_dispose(profiler: u32) -> napi::Result<()> {
 /// Starts a piece, and returns its number.
 #[napi(catch_unwind)]
 pub fn direct_begin(env: Env, profiler: u32) -> napi::Result<u32> {
-    let title = with_engine(|engine| Ok(engine.next_serial().to_string()))?;
-    // SAFETY: `env` is that of this call. A `napi_value` is a `Local`, and this one lives until the call returns.
-    let title = unsafe { JsString::from_raw(String::to_napi_value(env.raw(), title)?.cast()) };
+    let strings = HostStrings(env);
+    let title = strings.make(&with_engine(|engine| Ok(engine.next_serial().to_string()))?)?;
     let started = with_engine(|engine| Ok(engine.profiler(profiler)?.start(title)))?;
     Ok(started.ok_or_else(|| Error::new(Code::Internal, "V8 did not start a profile"))?.0)
 }
@@ -128,16 +149,11 @@ pub fn direct_stop_heap() -> napi::Result<()> {
 /// The allocations that are alive. Nothing if the sampler is not ours, or someone else has stopped it.
 #[napi(catch_unwind)]
 pub fn direct_allocations(env: Env) -> napi::Result<Option<Handle<Allocations>>> {
-    let text_of = |text: JsString| {
-        // SAFETY: `env` is that of this call, in whose handle scope V8 made the string.
-        let read = unsafe { String::from_napi_value(env.raw(), text.as_raw() as sys::napi_value) };
-        read.map_err(|error| Error::new(Code::Internal, error.reason.clone()))
-    };
     Ok(with_engine(|engine| {
         if !engine.owns_heap_sampler {
             return Ok(None);
         }
-        let allocations = direct::copy_allocations(engine.isolate, text_of)?;
+        let allocations = direct::copy_allocations(engine.isolate, &HostStrings(env))?;
         engine.owns_heap_sampler = allocations.is_some();
         Ok(allocations.map(|allocations| Handle::new(allocations, 0)))
     })?)

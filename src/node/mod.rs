@@ -27,6 +27,7 @@ mod period;
 mod project;
 mod quiet_waits;
 mod reader;
+mod record;
 mod source;
 mod v8;
 

@@ -73,6 +73,18 @@ impl Builder {
         self.budget.push(&mut self.header.sample_type, sample_type)
     }
 
+    /// Adds all the sample types. The last is the default one, and the type of the sampling `interval`.
+    pub fn set_types(&mut self, types: &[(&str, &str)], interval: i64) -> Result {
+        for (name, unit) in types {
+            self.add_sample_type(name, unit)?;
+        }
+        let header = &mut self.header;
+        header.period_type = header.sample_type.last().cloned();
+        header.default_sample_type = header.sample_type.last().map_or(0, |last| last.r#type);
+        header.period = interval;
+        Ok(())
+    }
+
     pub fn add_comment(&mut self, text: impl AsRef<[u8]>) -> Result {
         let comment = self.string(text)?;
         self.budget.push(&mut self.header.comment, comment)
@@ -117,6 +129,15 @@ impl Builder {
     pub fn frame(&mut self, function: Function, line: i64, column: i64) -> Result<u32> {
         let function_id = self.function(function)?;
         self.location(Location { line: vec![Line { function_id, line, column }], ..Location::default() })
+    }
+
+    /// The position of a copy of the location at `position`, whose innermost function is on `line`.
+    pub fn location_on_line(&mut self, position: u32, line: u32) -> Result<u32> {
+        let mut location = self.locations[position as usize].clone();
+        if let Some(innermost) = location.line.first_mut() {
+            (innermost.line, innermost.column) = (line.into(), 0);
+        }
+        self.location(location)
     }
 
     /// Appends a sample, which has one value for each sample type. Returns its position.

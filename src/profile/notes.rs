@@ -15,6 +15,13 @@ pub struct Warning {
     pub message: String,
 }
 
+impl Warning {
+    /// Many packages name maps that they do not ship, which their users can do nothing about.
+    pub fn is_worth_telling(&self) -> bool {
+        !self.file.contains("node_modules/")
+    }
+}
+
 impl fmt::Display for Warning {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Self { file, message } = self;

@@ -4,10 +4,13 @@
 /** Whether this is Node.js itself. The others have no V8 and no libuv, or builds of their own. */
 const isNode = !['bun', 'deno', 'electron'].some(runtime => runtime in process.versions)
 
+const HAS_LISTENING_FLAG = /--cpu[-_]prof|--inspect|test[-_]coverage/.test(
+  [process.env.NODE_OPTIONS, ...process.execArgv].join(' '),
+)
+
 /** Whether someone else may be using the inspector's profiler: a debugger, `--cpu-prof` or code coverage. */
 function hasAudience() {
-  const flags = [process.env.NODE_OPTIONS, ...process.execArgv].join(' ')
-  if (/--cpu[-_]prof|--inspect|test[-_]coverage/.test(flags) || process.env.NODE_V8_COVERAGE) return true
+  if (HAS_LISTENING_FLAG || process.env.NODE_V8_COVERAGE) return true
   try {
     return require('inspector').url() !== undefined
   } catch {

@@ -6,28 +6,13 @@
 'use strict'
 
 const inspector = require('inspector')
-const { binding } = require('../../native/binding.js')
-const { Handle } = require('../../native/handle.js')
-const { read } = require('../../native/source.js')
 const { hasAudience, mayShareHeapSampler } = require('./host.js')
+const { toAllocations, toPiece, toSamplingParams } = require('./inspected.js')
 
-/** @import { Source } from '../../native/types.js' */
 /** @import { Engine, HeapSampling, Running } from '../internals.js' */
 
 /** Tells this thread's pieces from each other, and from the program's own `console.profile`. */
 let serial = 0
-
-/**
- * Copies a profile of the inspector into Rust.
- * @param {(source: Source) => number} convert
- * @param {unknown} profile
- */
-function toHandle(convert, profile) {
-  const argument = { value: profile, name: 'source', expected: "the inspector's profile", takes: () => true }
-  /** @type {(sources: Source[]) => number} */
-  const entry = ([source]) => convert(source)
-  return new Handle(read(entry, [argument], { limits: { maxBytes: Number.MAX_SAFE_INTEGER } }), 'piece')
-}
 
 /** @implements {Engine} */
 class PortableEngine {
@@ -81,7 +66,7 @@ class PortableEngine {
       this.#session.on('Profiler.consoleProfileFinished', take)
       inspector.console.profileEnd(title)
       this.#session.off('Profiler.consoleProfileFinished', take)
-      return toHandle(binding.pieceOf, profile)
+      return toPiece(profile)
     }
     return { end }
   }
@@ -99,16 +84,16 @@ class PortableEngine {
     this.#stopPrivatePiece = stop
     const end = () => {
       if (profile === undefined) stop()
-      return toHandle(binding.pieceOf, profile)
+      return toPiece(profile)
     }
     return { end }
   }
 
   /** @param {HeapSampling} sampling */
-  startHeap({ interval }) {
+  startHeap({ interval, keepsCollected }) {
     // The inspector would take over a running sampler without a word, and stop it when we do.
     if (this.#heapProfile() !== undefined) return false
-    this.#post('HeapProfiler.startSampling', { samplingInterval: interval })
+    this.#post('HeapProfiler.startSampling', toSamplingParams(interval, keepsCollected))
     this.#samplesHeap = true
     return true
   }
@@ -124,7 +109,7 @@ class PortableEngine {
 
   allocations() {
     const profile = this.#samplesHeap ? this.#heapProfile() : undefined
-    return profile === undefined ? undefined : toHandle(binding.allocationsOf, profile)
+    return profile === undefined ? undefined : toAllocations(profile)
   }
 
   /** Disconnecting stops all that this session started, but also precise coverage and a heap sampler that is shared. */

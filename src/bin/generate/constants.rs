@@ -5,7 +5,7 @@ use pprof_format_native::formats::{self, FORMATS, Writer};
 use pprof_format_native::pprof::walk;
 use pprof_format_native::profile::batches;
 use pprof_format_native::report::compare::NO_INLINING;
-use pprof_format_native::{memory, schema, wire};
+use pprof_format_native::{memory, record, schema, wire};
 
 use super::NOTICE;
 
@@ -20,6 +20,8 @@ pub fn constants() -> String {
         ("MAX_DEPTH", wire::MAX_DEPTH as usize),
         ("MAX_LIST_LENGTH", schema::MAX_LIST_LENGTH),
         ("MAX_MESSAGE_BYTES", wire::MAX_MESSAGE_BYTES),
+        ("RECORD_INTERVAL", record::INTERVAL as usize),
+        ("RECORD_HEAP_INTERVAL", record::HEAP_INTERVAL as usize),
         ("BATCH_WIDE", batches::WIDE as usize),
         ("BATCH_BY_ID", batches::BY_ID as usize),
         ("WALK_END", walk::END as usize),

@@ -5,9 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use pprof_format_native::capture;
 use pprof_format_native::formats::{self, maple, otlp, v8};
 use pprof_format_native::report::{Question, QuestionVisitor, compare, each_question};
+use pprof_format_native::{capture, record};
 use ts_rs::{Config, TS, TypeVisitor};
 
 use super::NOTICE;
@@ -25,6 +25,10 @@ pub fn rust_types() -> String {
     types.add::<maple::DecodeRequest>();
     types.add::<otlp::FromOtlpRequest>();
     types.add::<otlp::ToOtlpRequest>();
+    types.add::<record::DirectPlan>();
+    types.add::<record::HeapValue>();
+    types.add::<record::JournalPlan>();
+    types.add::<record::MergeRequest>();
     types.add::<v8::CpuAnalysis>();
     types.add::<v8::CpuConversion>();
     types.add::<v8::Excerpt>();

@@ -1,17 +1,26 @@
 //! The direct engine, which calls V8's profilers and copies their trees.
 
+mod heap;
 mod v8_api;
 
 use std::ffi::CStr;
 
-use v8_api::{CpuNode, CpuProfile, HeapNode};
-pub use v8_api::{CpuProfiler, Isolate, JsString, ProfileId};
+pub use heap::{HeapLedger, copy_allocations};
+pub use v8_api::{
+    Alarm, CollectionCallback, CollectionWatch, CpuProfiler, InterruptCallback, Isolate, JsString, ProfileId,
+};
+use v8_api::{CpuNode, CpuProfile};
 
-use super::piece::Allocated;
-use super::{Allocations, CallTree, Piece, Sample};
+use super::{CallTree, Piece, Sample};
 use crate::formats::v8::Tick;
 use crate::memory::{self, HashMap};
 use crate::{Code, Error, Result};
+
+/// The host's way to make and read V8's strings. Theirs are the calls that change most between versions of V8.
+pub trait Strings {
+    fn make(&self, text: &str) -> Result<JsString<'_>>;
+    fn read(&self, text: JsString) -> Result<String>;
+}
 
 /// Copies a profile. With `lines`, the copy has the ticks of each node too.
 pub fn copy_piece(profile: &CpuProfile, lines: bool) -> Result<Piece> {
@@ -59,39 +68,4 @@ impl FrameCopier {
         self.known.insert(key, frame);
         Ok(frame)
     }
-}
-
-/// Copies the sampled allocations. `None` if the heap is not being sampled. `text_of` reads one of V8's strings.
-pub fn copy_allocations(
-    isolate: Isolate,
-    text_of: impl Fn(JsString) -> Result<String>,
-) -> Result<Option<Allocations>> {
-    let Some(profile) = isolate.heap_profile() else { return Ok(None) };
-    let mut tree = CallTree::new()?;
-    let mut list = Vec::new();
-    // Reading a string costs more than the rest, so a function of a script is read once.
-    let mut known = HashMap::default();
-    let mut frame_of = |tree: &mut CallTree, node: HeapNode| -> Result<u32> {
-        if let Some(&frame) = node.identity().and_then(|identity| known.get(&identity)) {
-            return Ok(frame);
-        }
-        let has_script = node.identity().is_some();
-        let frame = tree.frame(&text_of(node.name())?, &text_of(node.url())?, has_script, node.start())?;
-        known.extend(node.identity().map(|identity| (identity, frame)));
-        Ok(frame)
-    };
-    let mut pending = vec![(profile.root(), CallTree::ROOT)];
-    while let Some((node, position)) = pending.pop() {
-        for (size, count) in node.allocations() {
-            memory::push(
-                &mut list,
-                Allocated { node: position, objects: count, bytes: size.saturating_mul(count) },
-            )?;
-        }
-        for child in node.children() {
-            let frame = frame_of(&mut tree, child)?;
-            memory::push(&mut pending, (child, tree.child(position, frame)?))?;
-        }
-    }
-    Ok(Some(Allocations { tree, list, has_objects: true }))
 }

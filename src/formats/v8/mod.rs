@@ -18,7 +18,7 @@ mod unmapped_ticks;
 pub(super) use code_name::{Script, split_code_name};
 pub use cost::{Cost, Costs, Energy};
 pub use energy::{Metrics, Span, spread};
-pub(super) use locate::path_of_url;
+pub(crate) use locate::path_of_url;
 pub use locate::{Class, Excerpt, ExcerptRequest, KeptMaps, Package, Place, Places, excerpts};
 pub use options::{Alignment, ReadOptions};
 pub use profile::{CpuProfile, Document, Frame, Frames, HeapProfile, Tick};
@@ -96,8 +96,7 @@ pub(super) fn read_document(
         origin.format = profile.format;
         profile.to_model(None, &options.v8, &options.limits, lines)?
     };
-    // Many packages name maps that they do not ship, which their users can do nothing about.
-    let worth_telling = model.warnings.iter().filter(|warning| !warning.file.contains("node_modules/"));
+    let worth_telling = model.warnings.iter().filter(|warning| warning.is_worth_telling());
     origin.warnings = worth_telling.map(ToString::to_string).collect();
     Ok(model)
 }

@@ -1,0 +1,69 @@
+// Stands between the program and Node.js where no event would do. The merge leaves these frames out of the stacks.
+'use strict'
+
+const { EventEmitter } = require('events')
+const { syncBuiltinESMExports } = require('module')
+const threads = require('worker_threads')
+
+/** @import { ThreadRecorder } from '../internals.js' */
+/** @typedef {(this: unknown, ...values: unknown[]) => unknown} Method */
+
+const { apply, construct } = Reflect
+
+/**
+ * Finishes the recording after the program's last `exit` handler. A listener could not be sure to come last.
+ * @param {ThreadRecorder} recorder
+ */
+function wrapExit(recorder) {
+  const internals = /** @type {{ _exiting: boolean, emit: Method, reallyExit: Method }} */ (
+    /** @type {unknown} */ (process)
+  )
+  const { reallyExit } = internals
+  const ownEmit = Object.getOwnPropertyDescriptor(process, 'emit')?.value
+
+  /** @type {Method} */
+  function emit(...values) {
+    const [event, argument] = values
+    if (event === 'worker' && argument === recorder.ownWorker) return false
+    try {
+      // `domain` replaces the method of the prototype when it is loaded.
+      return apply(ownEmit ?? EventEmitter.prototype.emit, this, values)
+    } finally {
+      if (event === 'exit' && internals._exiting) recorder.finish()
+    }
+  }
+  Object.defineProperty(process, 'emit', { value: emit, writable: true, configurable: true })
+
+  // An `exit` handler that calls `process.exit` never returns.
+  internals.reallyExit = function (...values) {
+    recorder.finish()
+    return apply(reallyExit, this, values)
+  }
+}
+
+/**
+ * Gets the agent into a worker that has an environment of its own, and tells the recorder of the program's workers.
+ * @param {ThreadRecorder} recorder
+ * @param {(env: NodeJS.ProcessEnv) => NodeJS.ProcessEnv} withAgent
+ */
+function wrapWorkers(recorder, withAgent) {
+  const { Worker } = threads
+  threads.Worker = new Proxy(Worker, {
+    construct(target, [file, options], subclass) {
+      recorder.beforeWorker?.()
+      const hasOwnEnv = typeof options?.env === 'object' && options.env !== null
+      return construct(target, [file, hasOwnEnv ? { ...options, env: withAgent(options.env) } : options], subclass)
+    },
+  })
+  Worker.prototype.constructor = threads.Worker
+  syncBuiltinESMExports()
+
+  if (recorder.beforeTerminate === undefined) return
+  const { terminate } = Worker.prototype
+  Worker.prototype.terminate = function (...values) {
+    recorder.beforeTerminate?.(this)
+    return apply(terminate, this, values)
+  }
+}
+
+module.exports = { wrapExit, wrapWorkers }
