@@ -21,6 +21,9 @@ const go = onPath('go', 'go.exe')
 const chromium = process.env.CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome')
 const firefox = process.env.FIREFOX ?? onPath('firefox-esr', 'firefox')
 
+/** The executable of a major version of Node.js: this one, or one that is on the PATH by a name such as `node22`. */
+const nodeOf = major => (parseInt(process.versions.node) === major ? process.execPath : onPath(`node${major}`))
+
 let pprof
 
 function goPprofPath() {
@@ -44,6 +47,8 @@ module.exports = {
   goPprofPath,
   launchChromium,
   firefox,
+  nodeOf,
+  needsNode: major => needs(nodeOf(major), `node${major}`),
   needsFirefox: () => needs(firefox, 'firefox'),
   needsChromium: () => needs(chromium, 'chromium'),
   needsGo: () => needs(go, 'go'),

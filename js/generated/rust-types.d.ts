@@ -137,6 +137,14 @@ export type DefinitionOrigin = {
   script: number
 }
 
+/** Times are in microseconds on the journal's clock. */
+export type DirectPlan = {
+  heap: boolean
+  now: number
+  from: number
+  until?: number
+}
+
 /** The mean length of a run, in nanoseconds. */
 export type Elapsed = {
   base: number
@@ -247,6 +255,9 @@ export type HeapConversion = {
   timeNanos?: bigint
 }
 
+/** What is counted of the heap. */
+export type HeapValue = "allocated" | "inUse"
+
 /** The end of a message about a name that matched nothing. It suggests the nearest candidates. */
 export type HintRequest = {
   name: string
@@ -269,6 +280,24 @@ export type Info = {
 
 /** The profile's format, header and sizes. */
 export type InfoRequest = Record<symbol, never>
+
+/** Whose journal it is. */
+export type JournalOwner = {
+  pid: number
+  /** Node's number for the thread. The main thread is 0. */
+  thread: number
+  /** The name of the process's main script. */
+  script: string
+}
+
+export type JournalPlan = {
+  folder: string
+  owner: JournalOwner
+  /** The time now, which tells the journal from that of an earlier process with the same id. */
+  now: number
+  /** The pieces that end before this time are not written. */
+  from: number
+}
 
 /** A function, with the change of its flat value. */
 export type JudgedFunction = {
@@ -380,6 +409,29 @@ export type MapleDecodeRequest = {
   heapLimit: number
   /** The only module to keep. If it is empty, all are kept. */
   module: string
+}
+
+/** Times are in microseconds on the journals' clock. */
+export type MergeJournalsRequest = {
+  folder: string
+  heap: boolean
+  /** The part of the journals that counts. */
+  from: number
+  until: number
+  /** What turns a time into one since 1970. */
+  dateOffset: number
+  /** The folder of the scripts that are loaded into a recorded thread. */
+  agentFolder: string
+  /** The one of them whose functions only pass the program's own calls on. */
+  wrappersFile: string
+  /** What the threads that could not start a journal have to say. */
+  problems: Array<string>
+  /** The name of one of [`super::FORMATS`]. Without it, the contents decide. */
+  format?: string
+  limits: Limits
+  amendments: Amendments
+  v8?: V8ReadOptions
+  otlp?: OtlpReadOptions
 }
 
 /** How to open a profile whose format may not be known yet. */

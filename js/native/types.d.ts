@@ -135,14 +135,15 @@ type Journals = {
   recorderFinish(): void
 }
 
-export type Binding = Capture & Journals & {
-  [Name in keyof Entries]: (sources: Source[], request: JsonOf<Entries[Name][0]>) => Entries[Name][1]
-} & {
-  [Name in keyof Entries as `${Name}Async`]: (
-    held: Id[],
-    request: JsonOf<Entries[Name][0]>,
-  ) => Promise<Entries[Name][1]>
-} & Record<'Profile', MessageCodec> &
+export type Binding = Capture &
+  Journals & {
+    [Name in keyof Entries]: (sources: Source[], request: JsonOf<Entries[Name][0]>) => Entries[Name][1]
+  } & {
+    [Name in keyof Entries as `${Name}Async`]: (
+      held: Id[],
+      request: JsonOf<Entries[Name][0]>,
+    ) => Promise<Entries[Name][1]>
+  } & Record<'Profile', MessageCodec> &
   Twins<'builderEncode', [builder: Id, times: Float64Array, level?: number], ArrayBuffer> &
   Twins<'ask', [reader: Id, question: keyof Rust.Questions, request: Json], ArrayBuffer> &
   Twins<'mergerAdd', [merger: Id, reader: Id], void> &

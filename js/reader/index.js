@@ -14,4 +14,16 @@ const record = (command, options) => require('../record/command.js').record(comm
 /** @type {typeof import('../record/attach/index.js').recordProcess} */
 const recordProcess = (pid, options) => require('../record/attach/index.js').recordProcess(pid, options)
 
-module.exports = { ProfileReader, compare, compareAsync, diff, diffAsync, merge, mergeAsync, record, recordProcess, validate, validateAsync }
+module.exports = {
+  ProfileReader,
+  compare,
+  compareAsync,
+  diff,
+  diffAsync,
+  merge,
+  mergeAsync,
+  record,
+  recordProcess,
+  validate,
+  validateAsync,
+}

@@ -95,7 +95,11 @@ function record(command, options) {
   let child
   try {
     const { cwd, stdio = 'inherit' } = given
-    child = spawn(words[0], words.slice(1), { cwd, stdio, env: withAgent(env, { [VARIABLE]: JSON.stringify(settings) }) })
+    child = spawn(words[0], words.slice(1), {
+      cwd,
+      stdio,
+      env: withAgent(env, { [VARIABLE]: JSON.stringify(settings) }),
+    })
   } catch (error) {
     folder.remove()
     throw failure('ERR_PPROF_IO', `cannot run ${words[0]}: ${/** @type {Error} */ (error).message}`, { cause: error })

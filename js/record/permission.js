@@ -8,7 +8,8 @@ const { ENTRY } = require('./agent/preload.js')
 const PERMISSION_FLAG = /^--(experimental-)?permission$/
 
 /** The flags of Node.js that are often followed by their value as a word of its own. */
-const TAKES_VALUE = /^(-[repC]|--(require|import|(experimental-)?loader|eval|print|conditions|env-file|title|allow-fs-\w+))$/
+const TAKES_VALUE =
+  /^(-[repC]|--(require|import|(experimental-)?loader|eval|print|conditions|env-file|title|allow-fs-\w+))$/
 
 /**
  * Whether the command is Node.js with the flag among its own, and not among its script's.

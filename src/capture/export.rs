@@ -134,7 +134,9 @@ impl<'a> Draft<'a> {
 }
 
 fn wall_model(period: &Period, label_sets: &[LabelSet], mut draft: Draft) -> Result<Model> {
-    draft.builder.set_types(&[("samples", "count"), ("wall", "nanoseconds")], NANOS_PER_MICRO * period.interval)?;
+    draft
+        .builder
+        .set_types(&[("samples", "count"), ("wall", "nanoseconds")], NANOS_PER_MICRO * period.interval)?;
     let mut labels = memory::with_capacity(label_sets.len())?;
     for set in label_sets {
         labels.push(draft.labels(set)?);

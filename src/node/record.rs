@@ -102,7 +102,8 @@ extern "C" fn before_collection(_: *mut c_void, _: c_int, _: c_int) {
 pub fn recorder_start(env: Env, journal: Journal, plan: String) -> napi::Result<()> {
     // SAFETY: JavaScript has called us, and the hook below drops the recorder before the isolate is disposed of.
     let isolate = unsafe { Isolate::current() }.filter(|_| RECORDER.with(|slot| slot.borrow().is_none()));
-    let isolate = isolate.ok_or_else(|| Error::new(Code::Internal, "the direct recorder cannot start here"))?;
+    let isolate =
+        isolate.ok_or_else(|| Error::new(Code::Internal, "the direct recorder cannot start here"))?;
     env.add_env_cleanup_hook((), |()| recorder_finish())?;
     let callbacks = Callbacks { step, before_collection };
     let recorder =

@@ -19,10 +19,16 @@ pub(super) enum Entry {
     /// The first entry.
     Start(Owner),
     /// What the thread's call tree has gained. Its positions go on from those of the earlier entries.
-    Calls { functions: Vec<Function>, nodes: Vec<(u32, u32)> },
+    Calls {
+        functions: Vec<Function>,
+        nodes: Vec<(u32, u32)>,
+    },
     Time(Stretch),
     /// The nodes whose value has changed, and their bytes now.
-    Heap { value: HeapValue, changes: Vec<(u32, i64)> },
+    Heap {
+        value: HeapValue,
+        changes: Vec<(u32, i64)>,
+    },
     /// Why the thread is recorded no further.
     Failure(String),
     /// The last entry, unless the thread was killed.

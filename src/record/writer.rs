@@ -126,7 +126,8 @@ impl JournalWriter {
             has_script: frames.text(frame.script_id) != "0",
             start: (frame.line, frame.column),
         }));
-        let nodes = Vec::from_iter(self.tree.nodes[node_count..].iter().map(|node| (node.parent, node.frame)));
+        let nodes =
+            Vec::from_iter(self.tree.nodes[node_count..].iter().map(|node| (node.parent, node.frame)));
         if !functions.is_empty() || !nodes.is_empty() {
             self.write(&Entry::Calls { functions, nodes })?;
         }
@@ -136,7 +137,8 @@ impl JournalWriter {
     /// Nothing is written after a failure, so only a journal's last line can be cut short.
     fn write(&mut self, entry: &Entry) -> Result {
         let mut file = self.file.take().ok_or_else(|| Error::new(Code::Closed, "the journal has ended"))?;
-        let mut line = serde_json::to_vec(entry).map_err(|error| Error::new(Code::Internal, error.to_string()))?;
+        let mut line =
+            serde_json::to_vec(entry).map_err(|error| Error::new(Code::Internal, error.to_string()))?;
         line.push(b'\n');
         file.write_all(&line).map_err(|error| failed("write", &self.path, &error))?;
         self.file = Some(file);

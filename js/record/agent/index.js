@@ -43,7 +43,11 @@ function startRecorder(journal, settings) {
 function start(settings, variables) {
   if (now() >= (settings.until ?? Infinity)) return
   requireBinding('record')
-  const journal = new Journal(settings.folder, { pid: process.pid, thread: threadId, script: scriptName() }, settings.from)
+  const journal = new Journal(
+    settings.folder,
+    { pid: process.pid, thread: threadId, script: scriptName() },
+    settings.from,
+  )
   if (!settings.inlining && threadId === 0) stopInlining()
   try {
     const recorder = startRecorder(journal, settings)

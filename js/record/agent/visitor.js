@@ -22,7 +22,10 @@ function visit(require, watchTurns) {
   }
 
   return {
-    owner: () => ({ thread: require('worker_threads').threadId, script: require('path').basename(process.argv[1] ?? 'node') }),
+    owner: () => ({
+      thread: require('worker_threads').threadId,
+      script: require('path').basename(process.argv[1] ?? 'node'),
+    }),
     watch() {
       stopWatching = watchTurns(require('timers'), markTurn)
     },

@@ -40,7 +40,8 @@ class Workers {
   /** @param {string} expression Is evaluated in every worker, soon. */
   evaluate(expression) {
     const message = JSON.stringify({ id: 1, method: 'Runtime.evaluate', params: { expression, silent: true } })
-    for (const sessionId of this.#sessionIds) this.#session.post('NodeWorker.sendMessageToWorker', { sessionId, message })
+    for (const sessionId of this.#sessionIds)
+      this.#session.post('NodeWorker.sendMessageToWorker', { sessionId, message })
   }
 
   /**

@@ -53,7 +53,12 @@ class Visit {
     this.#journals.push(journal)
     const { heap } = this.#plan
     const recorded = heap ? remote.recordHeap(journal, heap, this.#stopped) : remote.recordTime(journal, this.#stopped)
-    this.#threads.push(recorded.then(() => journal.end(), error => journal.end(error)))
+    this.#threads.push(
+      recorded.then(
+        () => journal.end(),
+        error => journal.end(error),
+      ),
+    )
   }
 
   /** Waits for the threads' last pieces, though not for ever. */

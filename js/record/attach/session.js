@@ -100,7 +100,8 @@ function watchWorkers(main, take) {
  * @param {RemoteAnswer} answer
  */
 function resultOf({ result = {}, exceptionDetails }) {
-  if (exceptionDetails) throw new Error(exceptionDetails.exception?.description?.split('\n')[0] ?? exceptionDetails.text)
+  if (exceptionDetails)
+    throw new Error(exceptionDetails.exception?.description?.split('\n')[0] ?? exceptionDetails.text)
   return result
 }
 

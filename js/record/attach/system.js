@@ -93,17 +93,23 @@ const linux = {
     }
     const caught = BigInt(`0x${statusField(pid, 'SigCgt')}`)
     const isCaught = (caught >> BigInt(constants.signals.SIGUSR1 - 1)) & 1n
-    return isCaught ? undefined : 'it does not open its inspector on a signal, as under --disable-sigusr1 or --permission'
+    return isCaught
+      ? undefined
+      : 'it does not open its inspector on a signal, as under --disable-sigusr1 or --permission'
   },
   listeners(pid) {
     const LISTENING = '0A'
     const files = new Set(openFiles(pid))
     const tables = ['tcp', 'tcp6'].map(name => `/proc/${pid}/net/${name}`).filter(fs.existsSync)
     const rows = tables.flatMap(table => fs.readFileSync(table, 'utf8').split('\n')).map(row => row.trim().split(/ +/))
-    return rows.filter(row => row[3] === LISTENING && files.has(`socket:[${row[9]}]`)).map(row => fromProcAddress(row[1]))
+    return rows
+      .filter(row => row[3] === LISTENING && files.has(`socket:[${row[9]}]`))
+      .map(row => fromProcAddress(row[1]))
   },
   flags(pid) {
-    const [words, variables] = ['cmdline', 'environ'].map(name => fs.readFileSync(`/proc/${pid}/${name}`, 'utf8').split('\0'))
+    const [words, variables] = ['cmdline', 'environ'].map(name =>
+      fs.readFileSync(`/proc/${pid}/${name}`, 'utf8').split('\0'),
+    )
     return [...variables.filter(variable => variable.startsWith('NODE_OPTIONS=')), ...words].join(' ')
   },
   ownPid: pid => Number(statusField(pid, 'NSpid') ?? pid),
@@ -132,7 +138,9 @@ const windows = {
   // There is no signal here. The request goes through shared memory, which only Node.js sets up.
   obstacle: () => undefined,
   listeners(pid) {
-    const rows = outputOf('netstat', '-ano').split('\n').map(row => row.trim().split(/ +/))
+    const rows = outputOf('netstat', '-ano')
+      .split('\n')
+      .map(row => row.trim().split(/ +/))
     // The name of the state is translated, but only a listener has no remote port.
     const listening = rows.filter(row => row[0] === 'TCP' && row[2].endsWith(':0') && row.at(-1) === String(pid))
     return listening.map(row => toAddress(row[1]))

@@ -79,7 +79,12 @@ class RemoteThread {
       await sleep(OVERLAP_MS)
       await this.call('end', titleOf(number))
       next.turns.forEach(time => journal.markTurn(time))
-      journal.addPiece(toPiece(finished.get(titleOf(number))), { starting, from, ending: next.starting, until: next.from })
+      journal.addPiece(toPiece(finished.get(titleOf(number))), {
+        starting,
+        from,
+        ending: next.starting,
+        until: next.from,
+      })
       finished.clear()
       ;({ starting, from } = next)
     }
@@ -94,7 +99,10 @@ class RemoteThread {
   async recordHeap(journal, value, stopped) {
     const isTaken = await this.#session.post('HeapProfiler.getSamplingProfile').catch(() => false)
     if (isTaken) throw new Error('another profiler is sampling the heap')
-    await this.#session.post('HeapProfiler.startSampling', toSamplingParams(RECORD_HEAP_INTERVAL, value === 'allocated'))
+    await this.#session.post(
+      'HeapProfiler.startSampling',
+      toSamplingParams(RECORD_HEAP_INTERVAL, value === 'allocated'),
+    )
     await Promise.race([stopped, this.#session.closed])
     const { profile } = await this.#session.post('HeapProfiler.stopSampling')
     journal.setHeap(toAllocations(profile), value)

@@ -13,7 +13,10 @@ pub fn copy_allocations(isolate: Isolate, strings: &dyn Strings) -> Result<Optio
     let mut list = Vec::new();
     copier.copy(&profile, strings, |node, position| {
         node.allocations().try_for_each(|(size, objects)| {
-            memory::push(&mut list, Allocated { node: position, objects, bytes: size.saturating_mul(objects) })
+            memory::push(
+                &mut list,
+                Allocated { node: position, objects, bytes: size.saturating_mul(objects) },
+            )
         })
     })?;
     Ok(Some(Allocations { tree: copier.tree, list, has_objects: true }))

@@ -21,7 +21,12 @@ pub struct HeapSubject {
 }
 
 impl HeapSubject {
-    pub fn start(isolate: Isolate, from: i64, callback: CollectionCallback, context: Context) -> Result<Self> {
+    pub fn start(
+        isolate: Isolate,
+        from: i64,
+        callback: CollectionCallback,
+        context: Context,
+    ) -> Result<Self> {
         let mut subject = Self { isolate, callback, from, sampling: None };
         subject.begin_if_due(context)?;
         Ok(subject)
@@ -45,7 +50,9 @@ impl HeapSubject {
         ledger.update(self.isolate, strings)?;
         self.isolate.collect_garbage();
         ledger.update(self.isolate, strings)?;
-        for (value, bytes) in [(HeapValue::Allocated, &ledger.allocated), (HeapValue::InUse, &ledger.uncollected)] {
+        for (value, bytes) in
+            [(HeapValue::Allocated, &ledger.allocated), (HeapValue::InUse, &ledger.uncollected)]
+        {
             journal.lock().set_heap(value, ledger.tree(), (0..).zip(bytes.iter().copied()))?;
         }
         Ok(())

@@ -25,7 +25,11 @@ struct Running {
     from: i64,
 }
 
-fn begin(profiler: &mut CpuProfiler, number: u64, Context { strings, clock, .. }: Context) -> Result<Running> {
+fn begin(
+    profiler: &mut CpuProfiler,
+    number: u64,
+    Context { strings, clock, .. }: Context,
+) -> Result<Running> {
     let starting = clock.now();
     let id = profiler.start(strings.make(&number.to_string())?);
     let id = id.ok_or_else(|| Error::new(Code::Internal, "V8 did not start a profile"))?;
@@ -40,7 +44,8 @@ impl TimeSubject {
     }
 
     fn write(&mut self, id: ProfileId, window: Window, context: Context) -> Result {
-        let profile = self.profiler.stop(id).ok_or_else(|| Error::new(Code::Internal, "V8 lost a profile"))?;
+        let profile =
+            self.profiler.stop(id).ok_or_else(|| Error::new(Code::Internal, "V8 lost a profile"))?;
         let piece = copy_piece(&profile, true)?;
         context.journal.lock().add_piece(&piece, window)
     }
@@ -64,6 +69,10 @@ impl Subject for TimeSubject {
         let Running { id, starting, from } = self.current;
         let until = context.clock.now();
         let last = (id, Window { starting, from, ending: until, until });
-        self.ending.take().into_iter().chain([last]).try_for_each(|(id, window)| self.write(id, window, context))
+        self.ending
+            .take()
+            .into_iter()
+            .chain([last])
+            .try_for_each(|(id, window)| self.write(id, window, context))
     }
 }

@@ -101,7 +101,8 @@ fn add_time(
     step: i64,
     request: &MergeRequest,
 ) -> Result<Option<String>> {
-    builder.set_types(&[("samples", "count"), ("wall", "nanoseconds")], NANOS_PER_MICRO * i64::from(INTERVAL))?;
+    builder
+        .set_types(&[("samples", "count"), ("wall", "nanoseconds")], NANOS_PER_MICRO * i64::from(INTERVAL))?;
     let time_label = Label { key: builder.string("timestamp_ns")?, ..Label::default() };
     let turn_label = Label { key: builder.string("loop_turn")?, ..Label::default() };
     for (position, thread) in threads.iter().enumerate() {
@@ -119,14 +120,15 @@ fn add_time(
     }
     let milliseconds = step / 1000;
     let note = format!("the recording is long, so it keeps one sample for every {milliseconds} ms");
-    Ok((step > INTERVAL.into()).then_some(note))
+    Ok((step > i64::from(INTERVAL)).then_some(note))
 }
 
 /// Adds a sample for each stack that has allocated. Returns what the user must be told.
 fn add_heap(builder: &mut Builder, stacks: &mut Stacks, threads: &[Thread]) -> Result<Option<String>> {
     // A value that some thread could not measure would add up to too little.
-    let is_known =
-        |value: &HeapValue| threads.iter().all(|thread| thread.heap.is_empty() || thread.heap.contains_key(value));
+    let is_known = |value: &HeapValue| {
+        threads.iter().all(|thread| thread.heap.is_empty() || thread.heap.contains_key(value))
+    };
     let values = Vec::from_iter([HeapValue::Allocated, HeapValue::InUse].into_iter().filter(is_known));
     let sample_type = |value: &HeapValue| match value {
         HeapValue::Allocated => ("alloc_space", "bytes"),

@@ -58,7 +58,7 @@ impl<Visit: FnMut(Moment) -> Result> Moments<Visit> {
             self.begin(node, lines.next(node), start, count)?;
         }
         self.has_turned |= turns.next().is_some();
-        if stretch.until - stretch.ending > INTERVAL.into() {
+        if stretch.until - stretch.ending > i64::from(INTERVAL) {
             self.begin(Moment::UNSAMPLED, 0, stretch.ending, 0)?;
             self.close(stretch.until)?;
         }
@@ -77,7 +77,8 @@ impl<Visit: FnMut(Moment) -> Result> Moments<Visit> {
             self.turn += 1;
         }
         self.has_turned = is_waiting;
-        self.open = Some(Moment { node, line, turn: (!is_waiting).then_some(self.turn), start, length: 0, count });
+        self.open =
+            Some(Moment { node, line, turn: (!is_waiting).then_some(self.turn), start, length: 0, count });
         Ok(())
     }
 
@@ -160,7 +161,8 @@ mod tests {
 
     #[test]
     fn moments_tile_the_journal_and_are_cut_to_the_window() {
-        let stretches = [stretch(0, 3000, &[(WORK, 400, 1), (WORK, 1400, 1)]), stretch(3000, 9000, &[(IDLE, 1000, 5)])];
+        let stretches =
+            [stretch(0, 3000, &[(WORK, 400, 1), (WORK, 1400, 1)]), stretch(3000, 9000, &[(IDLE, 1000, 5)])];
         let whole = [(WORK, 0, 1400, 1), (WORK, 1400, 2600, 1), (IDLE, 4000, 5000, 5)];
         assert_eq!(spans(&moments(0..i64::MAX, &stretches)), whole);
         assert_eq!(spans(&moments(2000..6000, &stretches)), [(WORK, 2000, 2000, 1), (IDLE, 4000, 2000, 2)]);
@@ -170,7 +172,10 @@ mod tests {
     fn a_slow_restart_is_not_the_time_of_the_function_before_it() {
         let slow = Stretch { ending: 1000, ..stretch(0, 5000, &[(WORK, 0, 1)]) };
         let found = moments(0..i64::MAX, &[slow, stretch(5000, 7000, &[(WORK, 900, 1)])]);
-        assert_eq!(spans(&found), [(WORK, 0, 1000, 1), (Moment::UNSAMPLED, 1000, 4000, 0), (WORK, 5000, 2000, 1)]);
+        assert_eq!(
+            spans(&found),
+            [(WORK, 0, 1000, 1), (Moment::UNSAMPLED, 1000, 4000, 0), (WORK, 5000, 2000, 1)]
+        );
     }
 
     #[test]

@@ -53,7 +53,8 @@ impl Stacks {
 
     /// The stack of a node of the thread at `position`, leaf first. `line` is of the leaf's script, or 0.
     pub fn of(&mut self, builder: &mut Builder, position: usize, node: u32, line: u32) -> Result<&[u32]> {
-        let node = if node == Moment::UNSAMPLED { self.recorder_node } else { self.shown[position][node as usize] };
+        let node =
+            if node == Moment::UNSAMPLED { self.recorder_node } else { self.shown[position][node as usize] };
         self.stack.clear();
         self.stack.extend(self.tree.stack(node).map(|frame| self.starts[frame as usize]));
         let leaf = (self.tree.nodes[node as usize].frame, line);
@@ -96,14 +97,21 @@ fn roles(frames: &Frames, request: &MergeRequest) -> Result<Vec<Role>> {
         match as_in_a_url(url) {
             path if path == wrappers_file => Role::Wrapper,
             path if path.starts_with(&agent_folder) => Role::Agent,
-            _ if name == "spawnSync" && url == "node:internal/child_process" && !request.heap => Role::ChildWait,
+            _ if name == "spawnSync" && url == "node:internal/child_process" && !request.heap => {
+                Role::ChildWait
+            }
             _ => Role::Program,
         }
     }))
 }
 
 /// Adds a thread's stacks to `shown`, and returns the node that each of its own is shown as.
-fn show(own: &CallTree, shown: &mut CallTree, recorder_node: u32, request: &MergeRequest) -> Result<Vec<u32>> {
+fn show(
+    own: &CallTree,
+    shown: &mut CallTree,
+    recorder_node: u32,
+    request: &MergeRequest,
+) -> Result<Vec<u32>> {
     let roles = roles(&own.frames, request)?;
     let idle_frame = shown.frames.add_runtime(IDLE)?;
     // For each node: what its callees are put under, and what its own samples are shown as.

@@ -58,7 +58,7 @@ impl<Visit: FnMut(Moment) -> Result> Thinner<Visit> {
     }
 
     pub fn push(&mut self, moment: Moment) -> Result {
-        if self.step == INTERVAL.into() || moment.length >= self.step {
+        if self.step == i64::from(INTERVAL) || moment.length >= self.step {
             self.end_step()?;
             return self.join(moment);
         }

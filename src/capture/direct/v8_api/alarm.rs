@@ -49,8 +49,8 @@ impl Alarm {
             }
         };
         let thread = thread::Builder::new().name("pprof-alarm".into()).spawn(keep_time);
-        let thread =
-            thread.map_err(|error| Error::new(Code::OutOfMemory, format!("cannot start a thread: {error}")))?;
+        let thread = thread
+            .map_err(|error| Error::new(Code::OutOfMemory, format!("cannot start a thread: {error}")))?;
         Ok(Self { running: Some((sender, thread)), _isolate: isolate })
     }
 
