@@ -8,7 +8,9 @@
 
 const { spin } = require('./programs.js')
 
-const hot = `${spin('hot')}hot(300)\n`
+const hot = `${spin('hot')}hot(100)\n`
+/** A process that is killed may lose its last second. This one passes without yielding, and without work. */
+const SECOND = 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1100);'
 const OUTLIVES = `hot(20000); console.log('outlived the signal')`
 const permission = major => (major >= 22 ? '--permission' : '--experimental-permission')
 
@@ -50,7 +52,7 @@ const CASES = {
     recorded: ['inHandler'],
   },
   'SIGKILL, in a program that never yielded': {
-    source: `${hot}hot(700); process.kill(process.pid, 'SIGKILL')`,
+    source: `${hot}${SECOND} process.kill(process.pid, 'SIGKILL')`,
     ends: 'SIGKILL',
     recorded: ['hot'],
     says: /main.js \d+ was killed/,
@@ -63,6 +65,12 @@ const CASES = {
     flags: () => ['--test', '--test-reporter=tap', '--test-concurrency=1'],
     script: [],
     prints: /# tests 2/,
+    recorded: ['hot'],
+  },
+  "Node's own profiler and coverage": {
+    source: `${hot}console.log('done')`,
+    flags: () => ['--cpu-prof', '--cpu-prof-dir=cpu'],
+    env: { NODE_V8_COVERAGE: 'coverage' },
     recorded: ['hot'],
   },
   'permissions that forbid recording': {
@@ -78,7 +86,7 @@ const CASES = {
   },
   'a child that is killed by its parent, idle or busy': {
     source: `${spin('hot')}if (process.send) {
-        hot(300); process.send('started', () => { if (process.argv[2] === 'busy') { ${OUTLIVES} } })
+        hot(100); ${SECOND} process.send('started', () => { if (process.argv[2] === 'busy') { ${OUTLIVES} } })
         setTimeout(() => {}, 20000)
       } else {
         const run = (mode, next) => {
@@ -97,6 +105,18 @@ const CASES = {
       }`,
     prints: /^null SIGTERM ETIMEDOUT\n$/,
   },
+  "vm's timeouts, and workers that are terminated, many times over": {
+    source: `const { Worker } = require('worker_threads')
+      const loop = 'for (const end = Date.now() + 20000; Date.now() < end;);'
+      for (let run = 0; run < 40; run++) {
+        try { require('vm').runInThisContext(loop, { timeout: 7 }); console.log('outlived its timeout') } catch {}
+      }
+      for (let run = 0; run < 3; run++) {
+        const busy = new Worker('require("worker_threads").parentPort.postMessage(0);' + loop + 'require("fs").writeSync(1, "outlived")', { eval: true })
+        busy.once('message', () => setTimeout(() => busy.terminate(), 60 * run))
+      }`,
+    prints: /^$/,
+  },
   'a child that outlives the command': {
     source: `const fs = require('fs')
       if (process.argv[2]) setInterval(() => fs.existsSync('running') || process.exit(), 50)
@@ -109,7 +129,7 @@ const CASES = {
     source: `${spin('inOwnEnv')}${spin('inTerminated')}
       const { Worker, isMainThread, parentPort, workerData } = require('worker_threads')
       if (workerData === 'env') { inOwnEnv(100); console.log(process.env.ONLY, process.execArgv) }
-      else if (!isMainThread) { inTerminated(10); parentPort.postMessage(0); for (;;) inTerminated(10) }
+      else if (!isMainThread) { inTerminated(10); parentPort.postMessage(0); inTerminated(20000); require('fs').writeSync(1, 'outlived') }
       else new Worker(__filename, { workerData: 'env', env: { ONLY: 'this' } }).on('exit', () => {
         const busy = new Worker(__filename)
         busy.once('message', async () => console.log(await busy.terminate(), busy.constructor === Worker, process.title))
@@ -122,13 +142,13 @@ const CASES = {
 
 const SIGNALLED = {
   'an idle program': {
-    source: `${hot}console.log('ready'); setTimeout(() => {}, 20000)`,
+    source: `${hot}${SECOND} console.log('ready'); setTimeout(() => {}, 20000)`,
     signal: 'SIGTERM',
     ends: 'SIGTERM',
   },
-  'a busy program': { source: `${hot}console.log('ready'); ${OUTLIVES}`, signal: 'SIGINT', ends: 'SIGINT' },
+  'a busy program': { source: `${hot}${SECOND} console.log('ready'); ${OUTLIVES}`, signal: 'SIGINT', ends: 'SIGINT' },
   'a blocking native call': {
-    source: `${hot}console.log('ready'); require('crypto').pbkdf2Sync('', '', 1e8, 64, 'sha512'); console.log('outlived the signal')`,
+    source: `${hot}${SECOND} console.log('ready'); require('crypto').pbkdf2Sync('', '', 1e8, 64, 'sha512'); console.log('outlived the signal')`,
     signal: 'SIGINT',
     ends: 'SIGINT',
   },

@@ -57,7 +57,7 @@ async function check(major, given) {
   }
 }
 
-describe('a command behaves as it does alone', { concurrency: 3 }, () => {
+describe('a command behaves as it does alone', { concurrency: 4 }, () => {
   for (const major of MAJORS) {
     for (const [name, given] of Object.entries(CASES)) {
       test(`Node.js ${major}: ${name}`, needsNode(major), () => check(major, given))

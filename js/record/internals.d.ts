@@ -25,8 +25,10 @@ export interface Plan {
 export interface ThreadRecorder {
   /** Writes all that is left, and stops. A second call does nothing. */
   finish(): void
-  /** Is called before the program starts a worker. */
-  beforeWorker?(): void
+  /** Is called when the program has started a worker. */
+  afterWorker?(worker: import('worker_threads').Worker): void
+  /** Is called before and after `vm` runs a script that it may terminate. */
+  countLimitedScript?(change: 1 | -1): void
   /** Is called before the program terminates a worker. */
   beforeTerminate?(worker: import('worker_threads').Worker): void
   /** A worker of the recorder's own, of which the program must not hear. */

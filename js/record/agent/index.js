@@ -8,7 +8,7 @@ const { chooseEngine } = require('../../profiler/capture/engines.js')
 const { now } = require('../../profiler/clock.js')
 const { Journal } = require('../journal.js')
 const { withAgent } = require('./preload.js')
-const { wrapExit, wrapWorkers } = require('./wrappers.js')
+const { wrapExit, wrapLimitedScripts, wrapWorkers } = require('./wrappers.js')
 
 /** @import { AgentSettings, ThreadRecorder } from '../internals.js' */
 
@@ -52,6 +52,7 @@ function start(settings, variables) {
   try {
     const recorder = startRecorder(journal, settings)
     wrapExit(recorder)
+    wrapLimitedScripts(recorder)
     wrapWorkers(recorder, env => withAgent(env, variables))
   } catch (error) {
     journal.end(error)

@@ -6,12 +6,13 @@
 'use strict'
 
 const timers = require('timers')
-const { isMainThread, threadId } = require('worker_threads')
+const { isMainThread } = require('worker_threads')
 const { now } = require('../../profiler/clock.js')
 const { Pump } = require('./pump.js')
+const { NOT_READY, READY, STEPPING, setReadiness } = require('./readiness.js')
 const { HeapSubject, TimeSubject } = require('./subjects.js')
 const { watchTurns } = require('./turns.js')
-const { Workers, setRecording } = require('./workers.js')
+const { Workers } = require('./workers.js')
 
 /** @import { Journal } from '../journal.js' */
 /** @import { AgentSettings, ThreadRecorder } from '../internals.js' */
@@ -21,6 +22,8 @@ const { setTimeout } = timers
 /** The key of the global through which another thread reaches this recorder. */
 const KEY = 'pprof-format-native/record'
 const RECORDER = `globalThis[Symbol.for('${KEY}')]`
+const STEP = `${RECORDER}?.step()`
+const FINISH = `${RECORDER}?.finish()`
 
 /** The longest time between two steps of a thread that is idle, or that has workers to look after. */
 const WAKE_MICROS = 100_000
@@ -35,8 +38,9 @@ class PortableRecorder {
   #state = 'waiting'
   #stopWatching
   #pump
-  /** @type {Workers | undefined} */
   #workers
+  /** How many scripts with a time limit are running, one inside the other. */
+  #limitedScripts = 0
 
   /**
    * @param {Journal} journal
@@ -45,13 +49,13 @@ class PortableRecorder {
   constructor(journal, { heap, from, until = Infinity }) {
     this.#journal = journal
     this.#until = until
-    Object.defineProperty(globalThis, Symbol.for(KEY), { value: this })
     // Only a main thread can be reached from a worker.
-    this.#pump = isMainThread ? new Pump(`${RECORDER}.step()`) : undefined
+    this.#pump = isMainThread ? new Pump(STEP) : undefined
+    this.#workers = isMainThread ? new Workers(() => this.#pump?.open()) : undefined
     this.ownWorker = this.#pump?.worker
     this.#subject = heap ? new HeapSubject(journal, heap, from) : new TimeSubject(journal)
     this.#stopWatching = heap ? undefined : watchTurns(timers, () => journal.markTurn(now()))
-    setRecording(true)
+    Object.defineProperty(globalThis, Symbol.for(KEY), { value: this })
     this.#onTimer()
   }
 
@@ -66,47 +70,64 @@ class PortableRecorder {
     return Math.max(0, Math.min(this.#due, this.#until) - now())
   }
 
+  /** @param {'waiting' | 'stepping' | 'finished'} state */
+  #enter(state) {
+    this.#state = state
+    const isReady = state === 'waiting' && this.#limitedScripts === 0
+    setReadiness(state === 'stepping' ? STEPPING : isReady ? READY : NOT_READY)
+  }
+
   step() {
-    if (this.#state !== 'waiting') return
-    this.#state = 'stepping'
+    if (this.#state !== 'waiting' || this.#limitedScripts > 0) return
+    this.#enter('stepping')
     try {
-      if (now() >= this.#until || !this.#journal.isWanted) return this.finish()
+      if (now() >= this.#until || !this.#journal.isWanted) return this.#end()
       if (now() >= this.#due) this.#due = this.#subject.step()
-      this.#workers?.evaluate(`${RECORDER}?.step()`)
-      this.#pump?.expectStepWithin(Math.min(this.#wait(), this.#workers ? WAKE_MICROS : Infinity))
-      this.#state = 'waiting'
+      this.#workers?.evaluate(STEP)
+      this.#enter('waiting')
+      this.#pump?.expectStepWithin(Math.min(this.#wait(), this.#workers?.isEmpty ? Infinity : WAKE_MICROS))
     } catch (error) {
       this.#journal.end(error)
-      this.finish()
+      this.#end()
     }
   }
 
-  /** @param {number} [onlyThread] The one thread that is meant, where several are asked. */
-  finish(onlyThread = threadId) {
-    if (this.#state === 'finished' || onlyThread !== threadId) return
-    this.#state = 'finished'
+  finish() {
+    this.#end()
+    this.#workers?.release(FINISH)
+  }
+
+  #end() {
+    if (this.#state === 'finished') return
+    this.#enter('stepping')
     try {
       this.#stopWatching?.()
       this.#pump?.close()
+      this.#workers?.evaluate(STEP)
       if (this.#journal.isWanted) this.#subject.finish()
       this.#journal.end()
-      this.#workers?.finish(`${RECORDER}?.finish()`)
     } catch (error) {
       this.#journal.end(error)
     }
     this.#subject.close()
-    setRecording(false)
+    this.#enter('finished')
   }
 
-  beforeWorker() {
-    if (!isMainThread || this.#workers || this.#state === 'finished') return
-    this.#workers = new Workers()
+  /** @param {import('worker_threads').Worker} worker */
+  afterWorker(worker) {
+    this.#workers?.add(worker.threadId)
     this.#pump?.expectStepWithin(0)
   }
 
   /** @param {import('worker_threads').Worker} worker */
   beforeTerminate(worker) {
-    this.#workers?.finish(`${RECORDER}?.finish(${worker.threadId})`, worker.threadId)
+    this.#workers?.release(FINISH, [worker.threadId])
+  }
+
+  /** @param {1 | -1} change */
+  countLimitedScript(change) {
+    this.#limitedScripts += change
+    this.#enter(this.#state)
   }
 }
 

@@ -4,6 +4,7 @@
 
 const { Session } = require('inspector')
 const { Worker, workerData } = require('worker_threads')
+const { READY, readinessOf } = require('./readiness.js')
 
 // The cells that the two threads share.
 const STEP_COUNT = 0
@@ -11,12 +12,14 @@ const WAIT_MS = 1
 const GATE = 2
 
 // The values of the gate. Node.js prints a line if it exits while the pump is connected, so exiting closes the gate.
-const OPEN = 0
-const IN_USE = 1
-const CLOSED = 2
+const NOT_YET_OPEN = 0
+const OPEN = 1
+const IN_USE = 2
+const CLOSED = 3
 
 /** How late a step may be. Until then the main thread's own timer may still take it. */
 const GRACE_MS = 5
+const REPEAT_MS = 1000
 const LONGEST_CLOSE_MS = 500
 
 class Pump {
@@ -30,6 +33,15 @@ class Pump {
     this.worker.on('error', () => {}).unref()
   }
 
+  /**
+   * Lets the pump begin. Call it once the inspector has told of a worker. In the supervising process of `--test` or
+   * `--watch` it tells of none, and a worker that connects there aborts the process.
+   */
+  open() {
+    Atomics.compareExchange(this.#cells, GATE, NOT_YET_OPEN, OPEN)
+    Atomics.notify(this.#cells, GATE)
+  }
+
   /** @param {number} micros */
   expectStepWithin(micros) {
     Atomics.store(this.#cells, WAIT_MS, Math.min(micros / 1000, 2 ** 30))
@@ -38,6 +50,7 @@ class Pump {
   }
 
   close() {
+    Atomics.compareExchange(this.#cells, GATE, NOT_YET_OPEN, CLOSED)
     while (Atomics.compareExchange(this.#cells, GATE, OPEN, CLOSED) === IN_USE) {
       if (Atomics.wait(this.#cells, GATE, IN_USE, LONGEST_CLOSE_MS) === 'timed-out') break
     }
@@ -47,18 +60,20 @@ class Pump {
 
 /** @param {{ cells: Int32Array, expression: string }} data */
 async function pump({ cells, expression }) {
+  Atomics.wait(cells, GATE, NOT_YET_OPEN)
   for (;;) {
     const count = Atomics.load(cells, STEP_COUNT)
     if (Atomics.wait(cells, STEP_COUNT, count, Atomics.load(cells, WAIT_MS) + GRACE_MS) !== 'timed-out') continue
-    if (Atomics.compareExchange(cells, GATE, OPEN, IN_USE) === CLOSED) return
+    if (Atomics.load(cells, GATE) === CLOSED) return
+    if (readinessOf(0) !== READY || Atomics.compareExchange(cells, GATE, OPEN, IN_USE) !== OPEN) continue
     const session = new Session()
     session.connectToMainThread()
     session.post('Runtime.evaluate', { expression, silent: true })
     session.disconnect()
     Atomics.store(cells, GATE, OPEN)
     Atomics.notify(cells, GATE)
-    // A thread in a native call takes no step until that returns, and one request is enough.
-    Atomics.wait(cells, STEP_COUNT, count)
+    // A thread in a native call takes no step until that returns, and the requests pile up meanwhile.
+    Atomics.wait(cells, STEP_COUNT, count, REPEAT_MS)
     // What a session leaves behind is freed when the loop turns.
     await new Promise(setImmediate)
   }

@@ -29,6 +29,12 @@ function visit(require, watchTurns) {
     watch() {
       stopWatching = watchTurns(require('timers'), markTurn)
     },
+    /** The loop turns at least once more after this, unless it is stuck. */
+    turnCount() {
+      require('timers').setTimeout(markTurn, 1).unref()
+      return turns.length
+    },
+    hasCoverage: () => Boolean(process.env.NODE_V8_COVERAGE),
     /** @param {string | null} title Of the piece to begin, or null if none is to follow. */
     cut(title) {
       const starting = now()

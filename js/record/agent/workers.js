@@ -1,64 +1,90 @@
-// The main thread's way into its workers' portable recorders, also while they are busy. A worker that is terminated
-// runs no more code, so it must be told to finish before that.
+// The main thread's way into the portable recorders of the workers that it has started, also while they are busy.
 'use strict'
 
 const { Session } = require('inspector')
-const { getEnvironmentData, isMainThread, setEnvironmentData, threadId } = require('worker_threads')
 const { now } = require('../../profiler/clock.js')
+const { NOT_READY, STEPPING, readinessOf } = require('./readiness.js')
 
-const KEY = 'pprof-format-native/record workers'
-const CELL_COUNT = 1024
+/** A worker in a native call cannot begin a step. One that has begun gets longer, since it must not be terminated. */
+const LONGEST_WAIT_MICROS = 250_000
+const LONGEST_STEP_MICROS = 10_000_000
 
-/** A worker in a native call cannot answer. */
-const LONGEST_WAIT_MS = 250
+const SLEEP_CELL = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT))
 
-/** For each thread's number, modulo the length, whether it is being recorded. Every worker inherits this. */
-const recording = /** @type {Int32Array} */ (
-  getEnvironmentData(KEY) ?? new Int32Array(new SharedArrayBuffer(CELL_COUNT * Int32Array.BYTES_PER_ELEMENT))
-)
-setEnvironmentData(KEY, recording)
-
-/** @param {boolean} isOn Whether this thread is being recorded. */
-function setRecording(isOn) {
-  if (isMainThread) return
-  Atomics.store(recording, threadId % CELL_COUNT, Number(isOn))
-  Atomics.notify(recording, threadId % CELL_COUNT)
-}
+/** @typedef {{ sessionId: string, unanswered: number }} Link */
 
 class Workers {
   #session = new Session()
-  /** @type {Set<string>} */
-  #sessionIds = new Set()
+  /** The numbers of those that may be interrupted. Only this thread can terminate them. @type {Set<number>} */
+  #own = new Set()
+  /** By the thread's number. @type {Map<number, Link>} */
+  #links = new Map()
 
-  constructor() {
+  /** @param {() => void} onAttached Is called for each worker that the inspector tells of. */
+  constructor(onAttached) {
     this.#session.connect()
-    this.#session.on('NodeWorker.attachedToWorker', ({ params }) => this.#sessionIds.add(params.sessionId))
-    this.#session.on('NodeWorker.detachedFromWorker', ({ params }) => this.#sessionIds.delete(params.sessionId))
+    this.#session.on('NodeWorker.attachedToWorker', ({ params: { sessionId, workerInfo } }) => {
+      // The title starts with `Worker 5` or `[worker 5]`.
+      this.#links.set(parseInt(workerInfo.title.split(' ')[1]), { sessionId, unanswered: 0 })
+      onAttached()
+    })
+    this.#session.on('NodeWorker.receivedMessageFromWorker', ({ params }) => {
+      for (const link of this.#links.values()) if (link.sessionId === params.sessionId) link.unanswered--
+    })
+    this.#session.on('NodeWorker.detachedFromWorker', ({ params }) => {
+      for (const [thread, link] of this.#links) {
+        if (link.sessionId !== params.sessionId) continue
+        this.#links.delete(thread)
+        this.#own.delete(thread)
+      }
+    })
     this.#session.post('NodeWorker.enable', { waitForDebuggerOnStart: false })
   }
 
-  /** @param {string} expression Is evaluated in every worker, soon. */
-  evaluate(expression) {
-    const message = JSON.stringify({ id: 1, method: 'Runtime.evaluate', params: { expression, silent: true } })
-    for (const sessionId of this.#sessionIds)
-      this.#session.post('NodeWorker.sendMessageToWorker', { sessionId, message })
+  get isEmpty() {
+    return this.#own.size === 0
+  }
+
+  /** @param {number} thread */
+  add(thread) {
+    this.#own.add(thread)
   }
 
   /**
-   * Has workers finish their recordings, and waits for that.
+   * Has an expression evaluated soon in each worker that is ready and has answered the last.
    * @param {string} expression
-   * @param {number} [thread] The one to wait for. By default, all.
    */
-  finish(expression, thread) {
-    const cells = thread === undefined ? [...recording.keys()] : [thread % CELL_COUNT]
-    const pending = cells.filter(cell => recording[cell] === 1)
-    if (pending.length > 0) this.evaluate(expression)
-    const deadline = now() / 1000 + LONGEST_WAIT_MS
-    for (const cell of pending) {
-      Atomics.wait(recording, cell, 1, Math.max(0, deadline - now() / 1000))
-      Atomics.store(recording, cell, 0)
-    }
+  evaluate(expression) {
+    for (const thread of this.#own) if (this.#links.get(thread)?.unanswered === 0) this.#send(thread, expression)
+  }
+
+  /**
+   * @param {number} thread
+   * @param {string} expression
+   */
+  #send(thread, expression) {
+    const link = this.#links.get(thread)
+    if (link === undefined || readinessOf(thread) === NOT_READY) return
+    link.unanswered++
+    const message = JSON.stringify({ id: 1, method: 'Runtime.evaluate', params: { expression, silent: true } })
+    this.#session.post('NodeWorker.sendMessageToWorker', { sessionId: link.sessionId, message })
+  }
+
+  /**
+   * Has a last expression evaluated in workers, and waits until it is safe to terminate them.
+   * @param {string} expression
+   * @param {number[]} threads
+   */
+  release(expression, threads = [...this.#own]) {
+    for (const thread of threads) if (this.#own.delete(thread)) this.#send(thread, expression)
+    const start = now()
+    /** @param {number} thread */
+    const mustWait = thread =>
+      this.#links.get(thread)?.unanswered &&
+      now() - start < (readinessOf(thread) === STEPPING ? LONGEST_STEP_MICROS : LONGEST_WAIT_MICROS)
+    // The answers come as interrupts, which this wait serves.
+    while (threads.some(mustWait)) Atomics.wait(SLEEP_CELL, 0, 0, 1)
   }
 }
 
-module.exports = { Workers, setRecording }
+module.exports = { Workers }

@@ -50,9 +50,11 @@ function wrapWorkers(recorder, withAgent) {
   const { Worker } = threads
   threads.Worker = new Proxy(Worker, {
     construct(target, [file, options], subclass) {
-      recorder.beforeWorker?.()
       const hasOwnEnv = typeof options?.env === 'object' && options.env !== null
-      return construct(target, [file, hasOwnEnv ? { ...options, env: withAgent(options.env) } : options], subclass)
+      const given = hasOwnEnv ? { ...options, env: withAgent(options.env) } : options
+      const worker = construct(target, [file, given], subclass)
+      recorder.afterWorker?.(worker)
+      return worker
     },
   })
   Worker.prototype.constructor = threads.Worker
@@ -66,4 +68,36 @@ function wrapWorkers(recorder, withAgent) {
   }
 }
 
-module.exports = { wrapExit, wrapWorkers }
+/**
+ * Tells the recorder while `vm` runs a script that a `timeout` or Ctrl-C may terminate.
+ * @param {ThreadRecorder} recorder
+ */
+function wrapLimitedScripts(recorder) {
+  if (recorder.countLimitedScript === undefined) return
+  const { Script, Module } = require('vm')
+  const methods = [
+    [Script.prototype, 'runInThisContext'],
+    [Script.prototype, 'runInContext'],
+    // It exists only under --experimental-vm-modules.
+    [Module?.prototype ?? {}, 'evaluate'],
+  ]
+  for (const [owner, name] of /** @type {Array<[Record<string, Method>, string]>} */ (
+    /** @type {unknown} */ (methods)
+  )) {
+    const run = owner[name]
+    owner[name] = function (...values) {
+      const options = /** @type {import('vm').RunningScriptOptions | undefined} */ (
+        values[name === 'runInContext' ? 1 : 0]
+      )
+      if (!options?.timeout && !options?.breakOnSigint) return apply(run, this, values)
+      recorder.countLimitedScript?.(1)
+      try {
+        return apply(run, this, values)
+      } finally {
+        recorder.countLimitedScript?.(-1)
+      }
+    }
+  }
+}
+
+module.exports = { wrapExit, wrapLimitedScripts, wrapWorkers }

@@ -49,12 +49,12 @@ class Visit {
   async add(session) {
     const remote = await RemoteThread.enter(session)
     const { thread, script } = await remote.call('owner')
+    const { heap } = this.#plan
+    const writeUntil = await (heap ? remote.sampleHeap(heap) : remote.sampleTime())
     const journal = new Journal(this.#folder.path, { pid: this.#pid, thread, script: (this.#script ??= script) }, 0)
     this.#journals.push(journal)
-    const { heap } = this.#plan
-    const recorded = heap ? remote.recordHeap(journal, heap, this.#stopped) : remote.recordTime(journal, this.#stopped)
     this.#threads.push(
-      recorded.then(
+      writeUntil(journal, this.#stopped).then(
         () => journal.end(),
         error => journal.end(error),
       ),
@@ -88,12 +88,13 @@ async function recordThreads(pid, session, plan, folder, aborted) {
   const stopped = Promise.race([aborted, exiting, session.closed, new Promise(resolve => (stop = resolve))])
   const visit = new Visit(pid, plan, folder, stopped)
 
-  let from = now()
+  /** @type {number | undefined} */
+  let from
   async function begin() {
     await checkPid(session, pid)
     await session.post('NodeRuntime.notifyWhenWaitingForDisconnect', { enabled: true })
-    from = now()
     await visit.add(session)
+    from = now()
     if (plan.durationMicros) setTimeout(stop, plan.durationMicros / 1000).unref()
     // A worker may end before it has answered.
     await watchWorkers(session, worker => visit.add(worker).catch(() => {}))
@@ -101,11 +102,12 @@ async function recordThreads(pid, session, plan, folder, aborted) {
   try {
     await Promise.race([begin(), stopped])
     await stopped
+    if (from === undefined) throw new Error('the recording was ended before it had begun')
+    return [Math.floor(from), Math.ceil(now())]
   } finally {
     stop()
     await visit.end()
   }
-  return [Math.floor(from), Math.ceil(now())]
 }
 
 /**
