@@ -102,6 +102,24 @@ module.exports = {
     assert.ok(totalOf(large, 'inuse_objects') > 1600, 'too few objects are kept')
   },
 
+  async 'the recorder has the time and the line of a busy thread'(run) {
+    const { wall, spent, lines } = await run('recorder')
+    assertNear(totalOf(samplesOf(wall, 'work'), 'wall') / 1e6 / spent, 1, 0.2, 'the share of the work that was seen')
+    const source = fs.readFileSync(path.join(__dirname, 'scenarios', 'tools.js'), 'utf8').split('\n')
+    assert.ok(
+      lines.some(line => source[line - 1].includes('while')),
+      `the lines are ${lines}`,
+    )
+  },
+
+  async 'the recorder tells what is kept from what was allocated'(run, engine) {
+    // About 120 samples are kept, whose total has a standard deviation of 9%.
+    const { heap } = await run('recorder', { argument: 'heap' })
+    assertNear(totalOf(samplesOf(heap, 'keep'), 'inuse_space'), 16e6, 7e6, 'what is kept')
+    assertNear(totalOf(samplesOf(heap, 'drop'), 'inuse_space'), 0, 2e6, 'what is left of the rest')
+    if (engine === 'direct') assertNear(totalOf(samplesOf(heap, 'drop'), 'alloc_space'), 48e6, 12e6, 'what was dropped')
+  },
+
   async "a worker's samples have its own thread label"(run) {
     const { wall, workerStatus } = await run('worker', { argument: 'natural' })
     assert.equal(workerStatus, 0)
