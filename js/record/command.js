@@ -12,7 +12,7 @@ const { allowEntry } = require('./permission.js')
 const { SHARED_OPTIONS, toPlan } = require('./plan.js')
 
 /** @import { AgentSettings, Plan } from './internals.js' */
-/** @import { Ending, RecordOptions, Recording } from './types.js' */
+/** @import { Ending, RecordOptions } from './types.js' */
 
 /** `agent/entry.cjs` reads it. */
 const VARIABLE = 'PPROF_FORMAT_NATIVE_RECORD'
@@ -80,7 +80,6 @@ async function merge(program, folder, plan, { from, until = Infinity }) {
 /**
  * @param {readonly string[]} command
  * @param {RecordOptions} [options]
- * @returns {Recording}
  */
 function record(command, options) {
   const given = checkOptions(options, [...SHARED_OPTIONS, 'inlining', 'cwd', 'env', 'stdio'])
@@ -92,6 +91,7 @@ function record(command, options) {
   /** @type {AgentSettings} */
   const settings = { folder: folder.path, heap: plan.heap, inlining: plan.inlining, from, until }
 
+  /** @type {import('child_process').ChildProcess} */
   let child
   try {
     const { cwd, stdio = 'inherit' } = given
@@ -110,7 +110,9 @@ function record(command, options) {
     .finally(() => folder.remove())
   // A caller may wait for only one of the two.
   for (const promise of [ended, profile]) promise.catch(() => {})
-  return { child, ended, profile }
+  /** @param {string} [signal] */
+  const kill = signal => void child.kill(/** @type {NodeJS.Signals} */ (signal))
+  return { kill, ended, profile }
 }
 
 module.exports = { record }

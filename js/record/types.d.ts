@@ -1,4 +1,3 @@
-import type { ChildProcess, StdioOptions } from 'node:child_process'
 import type { OpenOptions, ProfileReader } from '../reader/types.js'
 
 interface RecordingOptions extends Pick<OpenOptions, 'sourceMaps' | 'maxMemory'> {
@@ -18,8 +17,8 @@ export interface RecordOptions extends RecordingOptions {
   inlining?: boolean | undefined
   cwd?: string | undefined
   env?: Record<string, string | undefined> | undefined
-  /** As for `child_process.spawn`, but `'inherit'` by default. */
-  stdio?: StdioOptions | undefined
+  /** The command's standard streams, each of which may be a file descriptor. `'inherit'` by default. */
+  stdio?: 'inherit' | 'ignore' | Array<'inherit' | 'ignore' | number> | undefined
 }
 
 /** How a command ended. One of the two is null. */
@@ -29,7 +28,8 @@ export interface Ending {
 }
 
 export interface Recording {
-  child: ChildProcess
+  /** Sends the command a signal, `'SIGTERM'` by default. */
+  kill(signal?: string): void
   ended: Promise<Ending>
   /** Resolves when the command has ended or the duration is over. It rejects if no process left a profile. */
   profile: Promise<ProfileReader>
@@ -38,8 +38,8 @@ export interface Recording {
 export interface RecordProcessOptions extends RecordingOptions {
   /** The port of the process's inspector, if that is open already on one that its flags do not name. */
   port?: number | undefined
-  /** Ends the recording early. What has been recorded is kept. */
-  signal?: AbortSignal | undefined
+  /** An `AbortSignal` that ends the recording early. What has been recorded is kept. */
+  signal?: { readonly aborted: boolean } | undefined
 }
 
 /** Starts a command, and profiles every Node.js process and worker in it. No shell is used. */

@@ -103,13 +103,10 @@ module.exports = {
   },
 
   async 'the recorder has the time and the line of a busy thread'(run) {
-    const { wall, spent, lines } = await run('recorder')
+    const { wall, spent, hottestLine } = await run('recorder')
     assertNear(totalOf(samplesOf(wall, 'work'), 'wall') / 1e6 / spent, 1, 0.2, 'the share of the work that was seen')
-    const source = fs.readFileSync(path.join(__dirname, 'scenarios', 'tools.js'), 'utf8').split('\n')
-    assert.ok(
-      lines.some(line => source[line - 1].includes('while')),
-      `the lines are ${lines}`,
-    )
+    const source = fs.readFileSync(path.join(__dirname, 'scenarios', 'recorder.js'), 'utf8').split('\n')
+    assert.match(source[hottestLine - 1], /globalThis.latest/)
   },
 
   async 'the recorder tells what is kept from what was allocated'(run, engine) {

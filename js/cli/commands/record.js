@@ -63,7 +63,7 @@ function begin(words, flags, relay) {
   // Opening these makes a pipe non-blocking for all who share it. Starting the command undoes that, so it comes after.
   void [process.stdout, process.stderr]
   const recording = record(words, { ...options, inlining: !flags.noInlining })
-  relay.passTo(recording.child)
+  relay.passTo(recording)
   return recording
 }
 

@@ -6,7 +6,7 @@ const fs = require('fs')
 const os = require('os')
 const path = require('path')
 
-/** @import { ChildProcess } from 'child_process' */
+/** @typedef {{ kill(signal: string): void }} Command */
 
 const IS_WINDOWS = process.platform === 'win32'
 
@@ -50,8 +50,8 @@ class Relay {
   #controller = new AbortController()
   /** Aborts on a signal that asks us to end. */
   interrupted = this.#controller.signal
-  /** @type {ChildProcess | undefined} */
-  #child
+  /** @type {Command | undefined} */
+  #command
   /** On Windows the console tells every process itself. @type {Witness | undefined} */
   #witness
 
@@ -59,9 +59,9 @@ class Relay {
     for (const signal of SIGNALS) process.on(signal, this.#pass)
   }
 
-  /** @param {ChildProcess} child */
-  passTo(child) {
-    this.#child = child
+  /** @param {Command} command */
+  passTo(command) {
+    this.#command = command
     if (!IS_WINDOWS) this.#witness ??= new Witness()
   }
 
@@ -70,7 +70,7 @@ class Relay {
     if (ENDING_SIGNALS.includes(signal)) this.#controller.abort()
     const witness = this.#witness
     if (witness === undefined) return
-    if (!(await witness.wasSignalled())) this.#child?.kill(signal)
+    if (!(await witness.wasSignalled())) this.#command?.kill(signal)
     else if (this.#witness === witness) this.#witness = new Witness()
   }
 

@@ -62,6 +62,7 @@ function wrapWorkers(recorder, withAgent) {
 
   if (recorder.beforeTerminate === undefined) return
   const { terminate } = Worker.prototype
+  /** @param {unknown[]} values */
   Worker.prototype.terminate = function (...values) {
     recorder.beforeTerminate?.(this)
     return apply(terminate, this, values)

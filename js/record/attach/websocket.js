@@ -92,7 +92,12 @@ class WebSocket extends EventEmitter {
  */
 function connect(where) {
   const key = randomBytes(16).toString('base64')
-  const headers = { connection: 'Upgrade', upgrade: 'websocket', 'sec-websocket-key': key, 'sec-websocket-version': 13 }
+  const headers = {
+    connection: 'Upgrade',
+    upgrade: 'websocket',
+    'sec-websocket-key': key,
+    'sec-websocket-version': '13',
+  }
   return new Promise((resolve, reject) => {
     const request = http.get({ ...where, headers })
     request.on('upgrade', (_, socket) => resolve(new WebSocket(socket.setTimeout(0).setNoDelay())))

@@ -3,12 +3,20 @@
 
 const path = require('path')
 const { Worker, isMainThread, workerData } = require('worker_threads')
-const { report, work } = require('./tools.js')
+const { SLOWDOWN, nowMs, report } = require('./tools.js')
 
 const inPackage = name => require(path.join(require.resolve('pprof-format-native/package.json'), '..', 'js', name))
 const arrays = () => Array.from({ length: 2000 }, () => new Array(1000))
 const keep = () => arrays()
 const drop = () => [1, 2, 3].map(() => arrays().length)
+
+function work() {
+  const began = nowMs()
+  while (nowMs() - began < 500 * SLOWDOWN) {
+    for (let step = 0; step < 1e5; step++) globalThis.latest = step
+  }
+  return nowMs() - began
+}
 
 if (isMainThread) {
   const { now } = inPackage('profiler/clock.js')
@@ -20,12 +28,14 @@ if (isMainThread) {
     const reader = await folder.merge(plan, from, Math.round(now()))
     folder.remove()
     const bytes = Buffer.from(reader.encodeGzip()).toString('base64')
-    const lines = reader.top({ by: 'line', limit: Infinity }).filter(row => row.name === 'spin' && row.flat > 0)
-    report({ profile: { type: plan.heap ? 'heap' : 'wall', bytes }, lines: lines.map(row => row.line) })
+    report({
+      profile: { type: plan.heap ? 'heap' : 'wall', bytes },
+      hottestLine: reader.top({ by: 'line', limit: 1 })[0].line,
+    })
   })
 } else {
   inPackage('record/agent/index.js').start(workerData, {})
-  report({ spent: work(500) })
+  report({ spent: work() })
   globalThis.kept = keep()
   drop()
 }
