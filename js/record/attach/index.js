@@ -129,7 +129,7 @@ async function recordProcess(pid, options) {
   const given = checkOptions(options, [...SHARED_OPTIONS, 'port', 'signal'])
   const plan = toPlan(given)
   const port = given.port === undefined ? undefined : checkInteger(given.port, 'port', 1, 65535)
-  const { signal = new AbortController().signal } = given
+  const signal = /** @type {AbortSignal} */ (given.signal ?? new AbortController().signal)
   if (!(signal instanceof AbortSignal)) throw wrongType('signal', 'an AbortSignal', signal)
   const aborted = signal.aborted ? Promise.resolve() : once(signal, 'abort')
 
