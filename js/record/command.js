@@ -72,7 +72,7 @@ async function merge(program, folder, plan, { from, until = Infinity }) {
   if (now() < from) throw failure('ERR_PPROF_NOT_FOUND', `${program} left no profile; it ended within the delay`)
   return folder.merge(plan, from, Math.min(until, Math.ceil(now()))).catch(error => {
     if (partsOf(error)?.code !== 'ERR_PPROF_NOT_FOUND') throw error
-    const [reason = 'it must run Node.js, and pass NODE_OPTIONS on'] = folder.problems()
+    const [reason = 'it must run Node.js, pass NODE_OPTIONS on, and be allowed to record'] = folder.problems()
     throw failure('ERR_PPROF_NOT_FOUND', `${program} left no profile; ${reason}`)
   })
 }

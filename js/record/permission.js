@@ -1,5 +1,5 @@
 // Lets a command under Node's permission model read the agent's entry, without which it would not start at all.
-// From Node.js 24 on, a preloaded file needs no such leave.
+// The latest Node.js 22, and all later ones, let a preloaded file be read anyway.
 'use strict'
 
 const path = require('path')

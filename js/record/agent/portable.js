@@ -8,7 +8,7 @@
 const timers = require('timers')
 const { isMainThread } = require('worker_threads')
 const { now } = require('../../profiler/clock.js')
-const { Pump } = require('./pump.js')
+const { Pump, canPump } = require('./pump.js')
 const { NOT_READY, READY, STEPPING, setReadiness } = require('./readiness.js')
 const { HeapSubject, TimeSubject } = require('./subjects.js')
 const { watchTurns } = require('./turns.js')
@@ -50,7 +50,7 @@ class PortableRecorder {
     this.#journal = journal
     this.#until = until
     // Only a main thread can be reached from a worker.
-    this.#pump = isMainThread ? new Pump(STEP) : undefined
+    this.#pump = isMainThread && canPump() ? new Pump(STEP) : undefined
     this.#workers = isMainThread ? new Workers(() => this.#pump?.open()) : undefined
     this.ownWorker = this.#pump?.worker
     this.#subject = heap ? new HeapSubject(journal, heap, from) : new TimeSubject(journal)

@@ -22,6 +22,12 @@ const GRACE_MS = 5
 const REPEAT_MS = 1000
 const LONGEST_CLOSE_MS = 500
 
+/** Before Node.js 18.16 and 19.8, a worker that disconnects from the main thread aborts the process. */
+function canPump() {
+  const [major, minor] = process.versions.node.split('.').map(Number)
+  return major >= 20 || (major === 18 && minor >= 16)
+}
+
 class Pump {
   #cells = new Int32Array(new SharedArrayBuffer(3 * Int32Array.BYTES_PER_ELEMENT))
 
@@ -81,4 +87,4 @@ async function pump({ cells, expression }) {
 
 if (require.main === module) pump(workerData)
 
-module.exports = { Pump }
+module.exports = { Pump, canPump }
