@@ -22,11 +22,8 @@ const GRACE_MS = 5
 const REPEAT_MS = 1000
 const LONGEST_CLOSE_MS = 500
 
-/** Before Node.js 18.16 and 19.8, a worker that disconnects from the main thread aborts the process. */
-function canPump() {
-  const [major, minor] = process.versions.node.split('.').map(Number)
-  return major >= 20 || (major === 18 && minor >= 16)
-}
+/** In older releases, a worker that disconnects from the main thread aborts the process. */
+const canPump = () => parseInt(process.versions.node) >= 20
 
 class Pump {
   #cells = new Int32Array(new SharedArrayBuffer(3 * Int32Array.BYTES_PER_ELEMENT))
