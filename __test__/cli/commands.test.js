@@ -193,6 +193,8 @@ test('every command has help with examples', () => {
     'merge',
     'peek',
     'record',
+    'stalls',
+    'summary',
     'top',
     'validate',
   ])

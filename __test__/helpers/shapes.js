@@ -171,7 +171,7 @@ const SHAPES = {
 
   'account --json of many nodes': [
     scale => command(['account', '--json'], JSON.stringify(cpuProfile(['/a.js'], Array(10_000 * scale).fill('/a.js')))),
-    370_075,
+    370_076,
   ],
 
   'top -n all of many functions': [

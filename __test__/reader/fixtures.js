@@ -24,6 +24,53 @@ function stacks(rows, types = WALL, options = {}) {
   return builder.encode()
 }
 
+const MS = 1_000_000
+/** When every `recording` begins, in nanoseconds since 1970. */
+const RECORDED_AT = 1_800_000_000_000_000_000n
+
+/**
+ * A profile as `record` writes it. Each thread has a list of moments that follow each other from the start. A moment
+ * is `[stack, milliseconds, turn]`, and one whose stack is null leaves a gap.
+ */
+function recording(threads, timeNanos = RECORDED_AT) {
+  const rows = []
+  let longest = 0
+  for (const [thread, moments] of Object.entries(threads)) {
+    let time = 0
+    for (const [stack, length, turn] of moments) {
+      const labels = { process: 'app.js 7', thread, timestamp_ns: timeNanos + BigInt(time * MS) }
+      if (stack !== null) rows.push([stack, [length, length * MS], turn ? { ...labels, loop_turn: turn } : labels])
+      time += length
+    }
+    longest = Math.max(longest, time)
+  }
+  const periodType = { type: 'wall', unit: 'nanoseconds' }
+  return stacks(rows, WALL, { timeNanos, durationNanos: longest * MS, periodType, period: MS })
+}
+
+const TIMER = 'processTimers@node:internal/timers#500'
+
+/** A server that starts, hashes for 200 ms, waits for a child for 80 ms, and has a worker. Half its time is idle. */
+const recordedServer = () =>
+  recording({
+    main: [
+      ['main@node:internal/main/run_main_module#1;setUp@/app/app.js#1', 40, 1],
+      ['(idle)', 60],
+      [`${TIMER};login@/app/app.js#10;hash@/app/hash.js#3`, 30, 2],
+      ['(garbage collector)', 20, 2],
+      [`${TIMER};login@/app/app.js#10;hash@/app/hash.js#4`, 130, 2],
+      [`${TIMER};login@/app/app.js#10;map@/app/node_modules/lodash/map.js#5`, 20, 2],
+      ['(idle)', 200],
+      [`${TIMER};build@/app/app.js#20;spawnSync@node:child_process#800;(idle)`, 80, 3],
+      ['(idle)', 20],
+    ],
+    worker: [
+      ['(idle)', 40],
+      ['resize@/app/worker.js#7', 160, 1],
+      ['(idle)', 40],
+    ],
+  })
+
 const service = () =>
   stacks([
     ['main@/app/main.js#1;parse@/app/parse.js#10', [1, 100], { route: '/a', size: { value: 512, unit: 'bytes' } }],
@@ -125,4 +172,18 @@ const heapProfile = () =>
     samples: [],
   })
 
-module.exports = { DEPTH, WALL, arbitrary, cpuProfile, deep, heapProfile, service, stacks }
+module.exports = {
+  DEPTH,
+  MS,
+  RECORDED_AT,
+  TIMER,
+  WALL,
+  arbitrary,
+  cpuProfile,
+  deep,
+  heapProfile,
+  recordedServer,
+  recording,
+  service,
+  stacks,
+}

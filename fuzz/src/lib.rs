@@ -124,6 +124,10 @@ fn report(model: &Model, column: usize) {
     within_limits(report::peek(model, column, By::Definition, &all, 3));
     within_limits(report::listing(model, column, &all));
     within_limits(report::labels(model, column, 2));
+    within_limits(report::own_code(model, column, 3));
+    if within_limits(model.has_time_order()) == Some(true) {
+        within_limits(report::stalls(model, Filter::default(), 0, 3));
+    }
     reshape(model);
     if let Some(text) = within_limits(folded::write(model, column)).filter(|text| !text.is_empty()) {
         let options = OpenOptions { format: Some("folded".into()), ..options(1) };

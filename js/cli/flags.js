@@ -133,6 +133,9 @@ const FILTER = {
 }
 
 /** @type {FlagGroup} */
+const IDLE = { idle: { help: 'count idle time too' } }
+
+/** @type {FlagGroup} */
 const SAMPLE_TYPE = {
   'sample-type': { short: 's', value: 'NAME', help: "the value to show (default: the profile's own choice)" },
 }
@@ -160,6 +163,7 @@ const REPORT = { json: { help: 'print JSON' }, ...OUTPUT }
 module.exports = {
   ANY_INPUT,
   FILTER,
+  IDLE,
   INPUT,
   LIMIT,
   NORMALIZE,
@@ -169,6 +173,7 @@ module.exports = {
   ROOT,
   SAMPLE_TYPE,
   oneOf,
+  readDuration,
   readPattern,
   readShare,
 }

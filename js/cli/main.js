@@ -16,6 +16,8 @@ const COMMANDS = [
   'top',
   'diff',
   'flamegraph',
+  'summary',
+  'stalls',
   'list',
   'peek',
   'labels',

@@ -1,4 +1,4 @@
-// A comparison as a pull-request comment.
+// Markdown in which names stay text, and a comparison as a pull-request comment.
 'use strict'
 
 const { caption, intervalHeading, numbers, remarks, shownRows, verdict } = require('./comparison.js')
@@ -10,6 +10,9 @@ const { printable } = require('./text.js')
 /** Longer names are cut, since GitHub refuses a comment of over 65,536 characters. */
 const MAX_NAME = 200
 
+/** @param {string} text */
+const longestBacktickRun = text => Math.max(0, ...Array.from(text.matchAll(/`+/g), ([run]) => run.length))
+
 /**
  * A code span, the only place in which GitHub makes no link of a URL, a mention or an issue number.
  * @param {string} text
@@ -17,7 +20,7 @@ const MAX_NAME = 200
 function code(text) {
   if (text === '') return ''
   const short = printable(text.length > MAX_NAME ? `…${text.slice(-MAX_NAME)}` : text)
-  const longestRun = Math.max(0, ...Array.from(short.matchAll(/`+/g), ([run]) => run.length))
+  const longestRun = longestBacktickRun(short)
   const fence = '`'.repeat(longestRun + 1)
   const padding = longestRun > 0 ? ' ' : ''
   return fence + padding + short + padding + fence
@@ -30,6 +33,28 @@ function code(text) {
 const codeInCell = text => code(text).replaceAll('\\|', '\\\\u007c').replaceAll('|', '\\|')
 
 /**
+ * A block of shell commands. Its fence is longer than any run of backticks inside.
+ * @param {string[]} lines
+ */
+function codeBlock(lines) {
+  const text = lines.join('\n')
+  const fence = '`'.repeat(Math.max(3, longestBacktickRun(text) + 1))
+  return `${fence}sh\n${text}\n${fence}`
+}
+
+/**
+ * @param {string[]} heading
+ * @param {string} alignment `l` or `r` for each column.
+ * @param {string[][]} rows
+ */
+function markdownTable(heading, alignment, rows) {
+  /** @param {string[]} cells */
+  const toLine = cells => `| ${cells.join(' | ')} |`
+  const rule = `|${Array.from(alignment, side => (side === 'r' ? '--:' : '---')).join('|')}|`
+  return [toLine(heading), rule, ...rows.map(toLine)].join('\n')
+}
+
+/**
  * @param {Comparison} comparison
  * @param {string} threshold The growth that counts as a regression, such as `5%`.
  * @param {number} limit The most rows, regressions aside.
@@ -39,19 +64,16 @@ function toMarkdown(comparison, threshold, limit) {
   const rows = shownRows(comparison, limit).map((row, index) => {
     const name = index === 0 ? 'Total' : codeInCell(row.name)
     const [base, next, change, interval] = numbers(comparison, row)
-    const cells = [name, codeInCell(placeOf(row)), base, next, row.regressed ? `**${change}**` : change, interval]
-    return `| ${cells.join(' | ')} |`
+    return [name, codeInCell(placeOf(row)), base, next, row.regressed ? `**${change}**` : change, interval]
   })
   return [
     `### Profile comparison: ${comparison.regressed ? 'regression' : 'no regression found'}\n`,
     `${verdict(comparison, threshold, code)}\n`,
     ...remarks(comparison, code).map(remark => `${remark}\n`),
     ...comparison.warnings.map(warning => `> Note: ${warning}.\n`),
-    `| Definition | Place | Base | Next | Change | ${intervalHeading(comparison)} |`,
-    '|---|---|--:|--:|--:|--:|',
-    ...rows,
+    markdownTable(['Definition', 'Place', 'Base', 'Next', 'Change', intervalHeading(comparison)], 'llrrrr', rows),
     `\n${caption(comparison, code)}\n`,
   ].join('\n')
 }
 
-module.exports = { toMarkdown }
+module.exports = { code, codeBlock, codeInCell, markdownTable, toMarkdown }

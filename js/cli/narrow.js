@@ -80,6 +80,17 @@ function filterOptions(reader, { focus, ignore, file, label, since, until, hide,
 }
 
 /**
+ * `filterOptions` for a report, which leaves idle time out unless `--idle` is given.
+ * @param {Reader} reader
+ * @param {Flags} flags
+ * @returns {FilterOptions | undefined}
+ */
+function reportFilter(reader, flags) {
+  const options = filterOptions(reader, flags)
+  return flags.idle ? { ...options, idle: true } : options
+}
+
+/**
  * What the filter flags leave of a profile. It prints which of them match nothing.
  * @param {Reader} reader
  * @param {Flags} flags
@@ -103,4 +114,4 @@ function splitFilters({ since, until, prune, ...shared }) {
   return { own: { since, until, prune, failAbove: shared.failAbove }, shared }
 }
 
-module.exports = { filterOptions, narrow, splitFilters }
+module.exports = { filterOptions, narrow, reportFilter, splitFilters }

@@ -2,10 +2,12 @@
 'use strict'
 
 const path = require('path')
-const { narrow } = require('./narrow.js')
+const { Selection } = require('../reader/selection.js')
+const { reportFilter } = require('./narrow.js')
+const { UserError, isLibraryError } = require('./errors.js')
 const progress = require('./progress.js')
 const { percent, printable } = require('./text.js')
-const { noteWarnings } = require('./warnings.js')
+const { noteNewWarnings, noteWarnings } = require('./warnings.js')
 const { formatValue } = require('../units.js')
 
 /** @import { Flags } from './types.js' */
@@ -19,6 +21,7 @@ const { formatValue } = require('../units.js')
  * @property {SampleType} sampleType
  * @property {bigint} total Of what the filters left.
  * @property {bigint} whole What shares are measured against. No filter changes it.
+ * @property {bigint | undefined} idle The idle time that was left out, if any was.
  * @property {string} heading
  * @property {Amount} amount
  */
@@ -31,23 +34,37 @@ const DEFAULT_LIMIT = 20
 const MAX_NOTES = 3
 
 /**
- * Applies the filter flags, and adds up what is left.
+ * The line that says how much idle time a report leaves out.
+ * @param {string} quantity
+ */
+const describeIdle = quantity => `Idle: ${quantity}, left out; --idle shows it\n`
+
+/**
+ * Applies the filter flags, leaves out idle time unless it is asked for, and adds up what is left.
  * @param {Reader} unfiltered
  * @param {Flags} flags
  * @returns {Subject}
  */
 function examine(unfiltered, flags) {
-  const whole = unfiltered.whole(flags.sampleType)
-  const reader = narrow(unfiltered, flags)
+  const filter = reportFilter(unfiltered, flags)
+  const selection = new Selection(unfiltered, filter)
+  const reader = selection.kept
+  const whole = selection.all.whole(flags.sampleType)
   const sampleType = reader.sampleTypes[columnOf(reader, flags)]
   const total = reader.total(flags.sampleType)
+  const idle = selection.idle(flags.sampleType) || undefined
+  // The heading says it better when only idle samples match.
+  const isAllIdle = idle !== undefined && reader.getSampleCount() === 0
+  if (filter && !isAllIdle) noteNewWarnings(reader, [unfiltered])
+  const idleLine = idle ? describeIdle(formatValue(idle, sampleType.unit)) : ''
   progress.update('Adding up')
   return {
     reader,
     sampleType,
     total,
     whole,
-    heading: `Total ${printable(sampleType.type)}: ${formatValue(total, sampleType.unit)}\n`,
+    idle,
+    heading: `Total ${printable(sampleType.type)}: ${formatValue(total, sampleType.unit)}\n${idleLine}`,
     amount: value => [formatValue(value, sampleType.unit), percent(value, whole)],
   }
 }
@@ -73,6 +90,17 @@ async function rank(unfiltered, flags) {
   const { count, rows, notes } = await subject.reader.rankAsync({ sampleType, sort, by, limit })
   noteWarnings(notes.slice(0, MAX_NOTES))
   return { ...subject, by, count, rows }
+}
+
+/**
+ * Adds advice to the error for a pattern that matches no function, since one that only ever waited is left out.
+ * @param {unknown} error
+ * @param {bigint | undefined} idle
+ * @returns {unknown}
+ */
+function withIdleHint(error, idle) {
+  if (!idle || !isLibraryError(error) || error.code !== 'ERR_PPROF_NOT_FOUND') return error
+  return new UserError(`${error.message} (idle time is left out; --idle shows it)`)
 }
 
 /**
@@ -119,4 +147,15 @@ function remainder(shown, count) {
   return shown < count ? `… and ${count - shown} more; --limit all shows them\n` : ''
 }
 
-module.exports = { DEFAULT_LIMIT, examine, inWords, placeCell, placeOf, rank, remainder, shortPath }
+module.exports = {
+  DEFAULT_LIMIT,
+  describeIdle,
+  examine,
+  inWords,
+  placeCell,
+  placeOf,
+  rank,
+  remainder,
+  shortPath,
+  withIdleHint,
+}

@@ -65,6 +65,7 @@ interface ReportFlags {
   by?: string
   sort?: 'flat' | 'cum'
   limit?: number
+  idle?: boolean
   json?: boolean
   markdown?: boolean
   output?: string
@@ -96,6 +97,9 @@ export interface Flags extends InputFlags, FilterFlags, ReportFlags, SaveFlags, 
 
   // doctor
   hook?: boolean
+
+  // stalls
+  minDuration?: string
 
   // flamegraph
   title?: string

@@ -10,12 +10,11 @@ const { toFolder } = require('../native/values.js')
 const { printable } = require('../printable.js')
 const { askAsync } = require('../reader/ask.js')
 const { around, sourceRequest } = require('../reader/functions.js')
+const { Selection } = require('../reader/selection.js')
+const { formatValue } = require('../units.js')
 
 /** @import { FilterOptions, FlameGraphOptions, LabelPattern, ProfileReader } from '../reader/types.js' */
-/**
- * @typedef {Pick<ProfileReader, 'sampleTypes' | 'defaultSampleType' | 'getSampleValueIndex' | 'whole' | 'filter'>}
- *   Reader
- */
+/** @typedef {ProfileReader} Reader */
 
 const TEMPLATE = path.join(__dirname, '..', 'generated', 'flamegraph.html')
 
@@ -34,7 +33,7 @@ function describePattern(pattern) {
  * @param {FilterOptions} filter
  * @returns {string[]}
  */
-function describeFilter({ focus, file, since, until, labels = {}, ignore, hide, idle, prune }) {
+function describeFilter({ focus, file, since, until, labels = {}, ignore, hide, prune }) {
   const conditions = []
   for (const [name, value] of Object.entries({ focus, file, since, until })) {
     if (value !== undefined) conditions.push(`${name} ${value}`)
@@ -44,9 +43,24 @@ function describeFilter({ focus, file, since, until, labels = {}, ignore, hide, 
   }
   if (ignore !== undefined) conditions.push('some samples ignored')
   if (hide !== undefined) conditions.push('some frames hidden')
-  if (idle === false) conditions.push('without idle time')
   if (prune) conditions.push('pruned')
   return conditions
+}
+
+/**
+ * Says how much idle time the page leaves out.
+ * @param {Selection<Reader>} selection
+ * @param {number} column
+ * @returns {string | undefined}
+ */
+function describeIdle(selection, column) {
+  const { sampleTypes } = selection.kept
+  if (sampleTypes.length === 0) return undefined
+  const { type, unit } = sampleTypes[column]
+  const idle = selection.idle(type)
+  if (idle === 0n) return undefined
+  const isDifference = selection.all.info().labelKeys.includes('pprof::base')
+  return `Idle: ${isDifference ? 'a change of ' : ''}${formatValue(idle, unit)}, left out`
 }
 
 /**
@@ -103,11 +117,11 @@ function chooseType(reader, asked) {
 
 /**
  * The HTML of a flame graph. Its shares are of the whole profile, whatever the filter keeps.
- * @param {Reader} whole
+ * @param {Reader} unfiltered
  * @param {FlameGraphOptions | undefined} options
  * @returns {Promise<string>}
  */
-async function page(whole, options) {
+async function page(unfiltered, options) {
   const {
     title = 'Flame graph',
     note = '',
@@ -118,15 +132,16 @@ async function page(whole, options) {
   } = checkOptions(options, ['title', 'note', 'sampleType', 'filter', 'source', 'rootDir'])
   const root = toFolder(rootDir)
   const hasSource = checkBoolean(source, 'source')
-  const sampleTypes = whole.sampleTypes.map(kind => ({ ...kind, whole: Number(whole.whole(kind.type)) }))
-  const narrowed = filter === undefined ? undefined : whole.filter(filter)
-  const reader = narrowed ?? whole
+  const selection = new Selection(unfiltered, filter)
+  const { kept: reader, all } = selection
   try {
+    const sampleTypes = all.sampleTypes.map(kind => ({ ...kind, whole: Number(all.whole(kind.type)) }))
     const { column, note: typeNote } = chooseType(reader, sampleType)
     const conditions = describeFilter(filter ?? {})
     const notes = [
       checkString(note, 'note'),
       conditions.length > 0 && `Filtered: ${conditions.join(', ')}`,
+      describeIdle(selection, column),
       typeNote,
     ].filter(Boolean)
     // `viewer/profile.mjs` reads this as `Settings`.
@@ -145,7 +160,7 @@ async function page(whole, options) {
     }
     return fs.readFileSync(TEMPLATE, 'utf8').replace(/\{\{(settings|data)}}/g, (_, name) => parts[name])
   } finally {
-    narrowed?.close()
+    selection.close()
   }
 }
 

@@ -10,6 +10,8 @@ export interface Questions {
   frameChoices: { request: FrameChoicesRequest; answer: Array<string> }
   function: { request: FunctionRequest; answer: Binary }
   functionNames: { request: FunctionNamesRequest; answer: Array<string> }
+  hasIdle: { request: HasIdleRequest; answer: boolean }
+  hasTimeOrder: { request: HasTimeOrderRequest; answer: boolean }
   hint: { request: HintRequest; answer: string }
   info: { request: InfoRequest; answer: Info }
   labelChoices: { request: LabelChoicesRequest; answer: LabelChoices }
@@ -17,10 +19,13 @@ export interface Questions {
   listing: { request: ListingRequest; answer: Listing }
   location: { request: LocationRequest; answer: Binary }
   locationId: { request: LocationIdRequest; answer: Big }
+  ownCode: { request: OwnCodeRequest; answer: OwnCode }
   peek: { request: PeekRequest; answer: Peek }
   sampleCount: { request: SampleCountRequest; answer: number }
   sampleTypes: { request: SampleTypesRequest; answer: Array<SampleType> }
   samples: { request: SamplesRequest; answer: Binary }
+  stalls: { request: StallsRequest; answer: Stalls }
+  stateTotal: { request: StateTotalRequest; answer: Big }
   string: { request: StringRequest; answer: Binary }
   stringIndex: { request: StringIndexRequest; answer: number }
   sum: { request: SumRequest; answer: Big }
@@ -29,6 +34,20 @@ export interface Questions {
   totals: { request: TotalsRequest; answer: Array<Big> }
   warnings: { request: WarningsRequest; answer: Array<string> }
   whole: { request: WholeRequest; answer: Big }
+}
+
+/** All that `account` is asked. */
+export type AccountRequest = {
+  /** Whether idle time is booked. */
+  keepsIdle: boolean
+  /** The limit on the result once it is JavaScript objects. */
+  heapLimit: number
+  limits: Limits
+  options: V8ReadOptions
+  /** A name for each profile, where they were given as a list. */
+  threads: Array<string>
+  /** Present if the last source holds measurements. */
+  energy?: Alignment
 }
 
 /** How a CPU profile lines up with its measurements of energy. */
@@ -106,7 +125,7 @@ export type Comparison = {
   warnings: Array<string>
 }
 
-/** All that `account` and `CpuModel` are asked. */
+/** All that `CpuModel` is asked. */
 export type CpuAnalysis = {
   /** The limit on the result once it is JavaScript objects. */
   heapLimit: number
@@ -196,6 +215,31 @@ export type FileRequest = {
   gzipLevel?: number
 }
 
+/**
+ * What to keep. Names and label values are given by their positions in [`Model::frame_choices`] and
+ * [`Model::label_choices`].
+ */
+export type Filter = {
+  /** Whether to apply the profile's `drop_frames`. That changes the choices, so the other fields are then ignored. */
+  prune?: boolean
+  /** Functions of which a sample must hold one. */
+  focus?: Array<number>
+  /** Functions of which a sample must hold none. */
+  ignore?: Array<number>
+  /** Files in one of which a sample must have a frame. */
+  file?: Array<number>
+  /** Conditions on labels, all of which a sample must meet. */
+  labels?: Array<LabelCondition>
+  /** The times to keep, in nanoseconds from the profile's start. The end is left out. */
+  window?: [bigint, bigint]
+  /** Functions, files and binaries whose frames are dropped from the samples that are kept. */
+  hide?: Array<number>
+  /** Whether the samples in which nothing ran are dropped. */
+  dropsIdle?: boolean
+  /** The caller's warnings from its matching. Filtering adds its own. */
+  warnings: Array<string>
+}
+
 /** The gzip of the JSON of a `Flame`, which only the page reads. */
 export type FlameRequest = {
   /** The level of gzip. */
@@ -223,6 +267,16 @@ export type FunctionNamesRequest = {
   locationIds: Array<bigint>
 }
 
+/** A function. Its texts are positions in the answer's `texts`, since many may share a long one. */
+export type FunctionPlace = {
+  name: number
+  file: number
+  /** Where it starts, unless the report says otherwise; 0 if unknown. */
+  line: number
+  /** The project, a package or the runtime. */
+  owner: number
+}
+
 /** One encoded `Function`. */
 export type FunctionRequest = {
   id: bigint
@@ -238,6 +292,12 @@ export type GateSettings = {
   /** Whether the values are taken as they are, with no allowance for noise. */
   exact: boolean
 }
+
+/** Whether the profile has a frame for idle time. */
+export type HasIdleRequest = Record<symbol, never>
+
+/** Whether the profile is of a kind that can have stalls. */
+export type HasTimeOrderRequest = Record<symbol, never>
 
 /** All that `fromHeapProfile` is asked. */
 export type HeapConversion = {
@@ -293,6 +353,12 @@ export type LabelChoices = {
 /** The distinct values of one label. */
 export type LabelChoicesRequest = {
   key: string
+}
+
+/** A condition on a label: a sample must have one of these values for the key. */
+export type LabelCondition = {
+  key: string
+  values: Array<number>
 }
 
 export type LabelKey = {
@@ -415,6 +481,34 @@ export type OtlpWriteOptions = {
   scope: Array<number>
 }
 
+export type OwnCode = {
+  /** Whether any function is the project's. */
+  hasProject: boolean
+  functions: Array<OwnFunction>
+  texts: Array<string>
+}
+
+/** The heaviest of the project's functions. In a profile that has none, every function counts as the project's. */
+export type OwnCodeRequest = {
+  sampleType?: string
+  limit: number
+}
+
+/** Each list has the heaviest few, heaviest first. */
+export type OwnFunction = {
+  place: FunctionPlace
+  /** The sum over the samples in which it is the innermost of the project's functions. */
+  value: Big
+  /** The part of `value` that is in its own code. */
+  flat: Big
+  /** The lines on which `flat` fell. */
+  lines: Array<[number, Big]>
+  /** The direct callers under which `value` fell. */
+  callers: Array<[FunctionPlace, Big]>
+  /** The functions of packages and of the runtime through which the rest of `value` went. */
+  callees: Array<[FunctionPlace, Big]>
+}
+
 /** A heavy function that has another name or file on the base side. */
 export type Pair = {
   base: Place
@@ -521,6 +615,54 @@ export type SpreadRequest = {
   /** The profile's `startTime`. */
   startTime: number
   nodeCount: number
+}
+
+export type Stall = {
+  /** The key and text of the label that names its thread, as positions in `texts`. */
+  thread: [number, number] | null
+  /** From the profile's start. */
+  start: number
+  end: number
+  /** The part of it that is idle time. */
+  waiting: number
+  garbageCollection: number
+  isCertain: boolean
+  mayBeShortTurns: boolean
+  isStartUp: boolean
+  /** The stack that held most of it, leaf first, with the time of each frame. The leaf has its heaviest line. */
+  stack: Array<[FunctionPlace, number]>
+}
+
+/** Times are in nanoseconds. */
+export type Stalls = {
+  /** The number of stalls before the limit. */
+  count: number
+  /** How many of them may be short turns. */
+  doubtful: number
+  /** The sum of their lengths. */
+  total: number
+  /** The longest first. */
+  stalls: Array<Stall>
+  texts: Array<string>
+  /** Those of the filter. */
+  warnings: Array<string>
+}
+
+/** The longest stalls. */
+export type StallsRequest = {
+  limit: number
+  /** The shortest that counts, in nanoseconds. */
+  minDuration: bigint
+  /** A stall is chosen if it overlaps the window, and if the samples that the rest keeps of it are long enough. */
+  filter: Filter
+}
+
+export type State = "idle" | "program" | "collectingGarbage"
+
+/** The sum over the samples that are idle, or in another of the engine's states. */
+export type StateTotalRequest = {
+  state: State
+  sampleType?: string
 }
 
 /** The lowest index of the string table that holds this text. */

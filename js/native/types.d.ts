@@ -42,7 +42,7 @@ export interface Entries {
   fromOtlp: [Rust.FromOtlpRequest, ArrayBuffer[]]
   v8ConvertCpu: [Rust.CpuConversion, ArrayBuffer]
   v8ConvertHeap: [Rust.HeapConversion, ArrayBuffer]
-  v8Account: [Rust.CpuAnalysis, AccountTable]
+  v8Account: [Rust.AccountRequest, AccountTable]
   v8Model: [Rust.CpuAnalysis, NodeTable]
   mapleDecode: [Rust.MapleDecodeRequest, { words: ArrayBuffer; bytes: ArrayBuffer }]
 }

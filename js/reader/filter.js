@@ -9,23 +9,9 @@ const { parseQuantity } = require('../quantities.js')
 const { ask, idOf } = require('./ask.js')
 const { chooseFrames, chooseValues } = require('./patterns.js')
 
-/** @import { FrameNames } from '../generated/rust-types.js' */
+/** @import { Filter, FrameNames } from '../generated/rust-types.js' */
 /** @import { Chosen } from './patterns.js' */
 /** @import { FilterOptions } from './types.js' */
-
-/**
- * The `Filter` of `src/profile/filter.rs`, which says what each field means.
- * @typedef {object} FilterRequest
- * @property {boolean} [prune]
- * @property {number[]} [focus]
- * @property {number[]} [ignore]
- * @property {number[]} [file]
- * @property {number[]} [hide]
- * @property {Array<{ key: string, values: number[] }>} [labels]
- * @property {[bigint, bigint]} [window]
- * @property {boolean} [dropsIdle]
- * @property {string[]} warnings
- */
 
 const OPTIONS = /** @type {const} */ ([
   'focus',
@@ -43,6 +29,17 @@ const NOTHING_LEFT = 'no sample matches the filters'
 const NANOSECONDS_PER_MILLISECOND = 1e6
 /** Stands for any later time, `Infinity` included. It leaves room for sums in 64 bits. */
 const MAX_NANOSECONDS = 2 ** 62
+
+/**
+ * Checks the names of the options, and those of them that are switches.
+ * @param {FilterOptions | undefined} given
+ * @returns {FilterOptions}
+ */
+function checkFilter(given) {
+  const options = checkOptions(given, OPTIONS)
+  for (const name of /** @type {const} */ (['idle', 'prune', 'strict'])) checkBoolean(options[name] ?? false, name)
+  return options
+}
 
 /**
  * @param {unknown} value Milliseconds, or text such as `1.5s`.
@@ -77,10 +74,10 @@ function toWindow({ since, until }) {
 }
 
 /**
- * Matches the options' patterns. Each one that matches nothing becomes a warning.
+ * Matches the options' patterns. Each one that matches nothing becomes a warning, or with `strict` an error.
  * @param {object} reader
  * @param {FilterOptions} options
- * @returns {FilterRequest}
+ * @returns {Filter}
  */
 function toRequest(reader, options) {
   const { labels = {} } = options
@@ -105,7 +102,7 @@ function toRequest(reader, options) {
     return pattern === undefined ? undefined : positionsOf(chooseFrames(reader, by, pattern, option))
   }
 
-  return {
+  const request = {
     focus: frames('focus', 'function'),
     ignore: frames('ignore', 'function'),
     file: frames('file', 'file'),
@@ -115,14 +112,16 @@ function toRequest(reader, options) {
       values: positionsOf(chooseValues(reader, key, [patterns].flat())),
     })),
     window: toWindow(options),
-    dropsIdle: !checkBoolean(options.idle ?? true, 'idle'),
+    dropsIdle: options.idle === false,
     warnings,
   }
+  if (options.strict && warnings.length > 0) throw failure('ERR_PPROF_NOT_FOUND', warnings[0])
+  return request
 }
 
 /**
  * @param {object} reader
- * @param {FilterRequest} request
+ * @param {Filter} request
  * @returns {number} The id of a new reader.
  */
 function apply(reader, request) {
@@ -142,14 +141,12 @@ const isEmpty = reader => ask(reader, 'sampleCount', {}) === 0
  * @returns {Reader}
  */
 function filter(reader, given, toReader) {
-  const options = checkOptions(given, OPTIONS)
-  const isStrict = checkBoolean(options.strict ?? false, 'strict')
-  const prunes = checkBoolean(options.prune ?? false, 'prune')
+  const options = checkFilter(given)
+  const { strict: isStrict, prune: prunes } = options
   // Pruning changes the names that patterns choose among, so it is a step of its own.
   const input = prunes ? toReader(apply(reader, { prune: true, warnings: [] })) : reader
   try {
     const request = toRequest(input, options)
-    if (isStrict && request.warnings.length > 0) throw failure('ERR_PPROF_NOT_FOUND', request.warnings[0])
     const result = toReader(apply(input, request))
     if (!isEmpty(result) || isEmpty(reader)) return result
 
@@ -164,4 +161,4 @@ function filter(reader, given, toReader) {
   }
 }
 
-module.exports = { filter }
+module.exports = { checkFilter, filter, toNanoseconds, toRequest }

@@ -88,6 +88,12 @@ function fileRequest(format, given) {
   return { writer, options: Object.fromEntries(texts) }
 }
 
+/**
+ * A reader as `types.d.ts` declares it, for the modules that build on its methods.
+ * @param {unknown} reader
+ */
+const asDeclared = reader => /** @type {T.ProfileReader} */ (reader)
+
 // The methods that few callers need load their modules at first use, which keeps a command's start short.
 class ProfileReader {
   #handle
@@ -182,6 +188,14 @@ class ProfileReader {
    */
   whole(sampleType) {
     return BigInt(ask(this, 'whole', { sampleType: checkSampleType(sampleType) }))
+  }
+
+  /**
+   * @param {string} [sampleType]
+   * @returns {bigint}
+   */
+  idleTotal(sampleType) {
+    return BigInt(ask(this, 'stateTotal', { state: 'idle', sampleType: checkSampleType(sampleType) }))
   }
 
   /**
@@ -289,12 +303,43 @@ class ProfileReader {
   }
 
   /**
+   * @param {T.StallOptions} [options]
+   * @returns {T.Stalls}
+   */
+  stalls(options) {
+    return require('./stalls.js').stalls(asDeclared(this), options)
+  }
+
+  /**
+   * @param {T.StallOptions} [options]
+   * @returns {Promise<T.Stalls>}
+   */
+  stallsAsync(options) {
+    return require('./stalls.js').stallsAsync(asDeclared(this), options)
+  }
+
+  /**
+   * @param {T.SummaryOptions} [options]
+   * @returns {T.Summary}
+   */
+  summary(options) {
+    return require('./summary.js').summary(asDeclared(this), options)
+  }
+
+  /**
+   * @param {T.SummaryOptions} [options]
+   * @returns {Promise<T.Summary>}
+   */
+  summaryAsync(options) {
+    return require('./summary.js').summaryAsync(asDeclared(this), options)
+  }
+
+  /**
    * @param {T.FlameGraphOptions} [options]
    * @returns {Promise<string>}
    */
   flameGraphAsync(options) {
-    const reader = /** @type {T.ProfileReader} */ (/** @type {unknown} */ (this))
-    return require('../flamegraph/page.js').page(reader, options)
+    return require('../flamegraph/page.js').page(asDeclared(this), options)
   }
 
   /**

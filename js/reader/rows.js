@@ -39,6 +39,15 @@ function toRow(texts, row) {
 }
 
 /**
+ * @param {string[]} texts
+ * @param {Rust.FunctionPlace} place
+ * @returns {T.FunctionPlace}
+ */
+function toFunctionPlace(texts, { name, file, line, owner }) {
+  return { name: texts[name], file: texts[file], line, owner: texts[owner] }
+}
+
+/**
  * Sorts rows in place by their weight without its sign, and then by name.
  * @template {{ name: string }} Row
  * @param {Row[]} rows
@@ -62,4 +71,4 @@ function notesOn(notes, files) {
   return notes.filter(({ file }) => file !== null && shown.has(file)).map(({ message }) => message)
 }
 
-module.exports = { checkLimit, checkSampleType, heaviestFirst, notesOn, toRow }
+module.exports = { checkLimit, checkSampleType, heaviestFirst, notesOn, toFunctionPlace, toRow }

@@ -220,11 +220,106 @@ export interface LabelKey {
   values: Array<{ name: string; value: bigint }>
 }
 
+export interface FunctionPlace extends Place {
+  /** `(project)`, `(runtime)`, or the name of a package. */
+  owner: string
+}
+
+export interface StallOptions {
+  /** The most stalls. `Infinity` by default. */
+  limit?: number | undefined
+  /** The shortest that counts: milliseconds, or text such as `'1s'`. 20 by default. */
+  minDuration?: number | string | undefined
+  /** Chooses among the stalls of the whole profile. It never shortens or splits one. */
+  filter?: FilterOptions | undefined
+}
+
+export interface StallFrame extends FunctionPlace {
+  /** How many milliseconds of the stall it held, with what it calls. */
+  duration: number
+}
+
+/** A stretch in which a thread's event loop did not turn. Times are in milliseconds. */
+export interface Stall {
+  /** The label that names its thread, if there is one. */
+  thread?: { key: string; name: string }
+  /** From the profile's start, as `filter` takes them. */
+  since: number
+  until: number
+  duration: number
+  /** The part of `duration` in which a call such as `spawnSync` waited. Only a recording tells. */
+  waiting: number
+  /** The part of `duration` in which the garbage collector ran. */
+  garbageCollection: number
+  /** Whether the profile counts the turns. Otherwise this is an estimate from the stacks. */
+  isCertain: boolean
+  /** Whether it is an estimate whose callback ran back to back, in stretches like this one, as short turns do. */
+  mayBeShortTurns: boolean
+  /** Whether the program was loading and running its main module. */
+  isStartUp: boolean
+  /** The stack that held most of it, leaf first. The leaf's line is its heaviest; the others' are where they start. */
+  stack: StallFrame[]
+}
+
+export interface Stalls {
+  /** The number of stalls before the limit. */
+  count: number
+  /** How many of those have `mayBeShortTurns`. */
+  doubtful: number
+  /** The milliseconds that all of them add up to. */
+  duration: number
+  /** The longest first. */
+  stalls: Stall[]
+  /** Such as that a pattern of the filter matches nothing. */
+  warnings: string[]
+}
+
+export interface SummaryOptions extends FoldedOptions {
+  /** The most functions, and the most stalls. 5 by default. */
+  limit?: number | undefined
+  /** What to sum up. Idle time is left out unless this has `idle: true`. */
+  filter?: FilterOptions | undefined
+}
+
+/** One of the project's functions. Each list has the heaviest three. */
+export interface OwnFunction extends FunctionPlace {
+  /** The sum over the samples in which it is the innermost of the project's functions. */
+  value: bigint
+  /** The part of `value` that is in its own code. */
+  flat: bigint
+  /** The lines on which `flat` fell. */
+  lines: Array<{ line: number; value: bigint }>
+  callers: Array<FunctionPlace & { value: bigint }>
+  /** The functions of packages and of the runtime through which the rest of `value` went. */
+  callees: Array<FunctionPlace & { value: bigint }>
+}
+
+export interface Summary {
+  sampleType: SampleType
+  /** Of what the filter keeps. */
+  total: bigint
+  /** What shares are measured against. No filter changes it. */
+  whole: bigint
+  /** The idle time that was left out. */
+  idle: bigint
+  /** The part of `total` in which the garbage collector ran. */
+  garbageCollection: bigint
+  /** The project, each package and the runtime, as `top({ by: 'package' })` gives them. */
+  owners: TopRow[]
+  /** Whether any function is the project's. If none is, `functions` are chosen among all. */
+  hasProject: boolean
+  functions: OwnFunction[]
+  /** Only for a profile that has wall time and says when each sample was taken. */
+  stalls?: Stalls
+  /** Those of the reader, and of the filter. */
+  warnings: string[]
+}
+
 export interface FlameGraphOptions extends FoldedOptions {
   title?: string | undefined
   /** A line under the title. The filter is named there too. */
   note?: string | undefined
-  /** What to draw. Shares stay those of the whole profile. */
+  /** What to draw. Shares stay those of the whole profile. Idle time is left out unless this has `idle: true`. */
   filter?: FilterOptions | undefined
   /** Whether to embed the source of hot lines. False by default. */
   source?: boolean | undefined
@@ -262,7 +357,7 @@ export interface FilterOptions {
   until?: number | string | undefined
   /** Drops the frames whose function, file or binary matches, and keeps their samples. */
   hide?: RegExp | string | undefined
-  /** Whether the samples in which nothing ran are kept. True by default. */
+  /** Whether the samples in which nothing ran are kept. True by default, except in a page or a summary. */
   idle?: boolean | undefined
   /** Applies the profile's own `dropFrames` and `keepFrames` first. */
   prune?: boolean | undefined
@@ -300,6 +395,8 @@ export declare class ProfileReader {
   totals(): bigint[]
   /** What shares are measured against: the base of a difference that marks it, or else the sum of absolute values. */
   whole(sampleType?: string): bigint
+  /** The part of `total` in which a thread was idle. */
+  idleTotal(sampleType?: string): bigint
   /** `top`, with the number of rows before the limit. */
   rank(options?: TopOptions): Ranking
   rankAsync(options?: TopOptions): Promise<Ranking>
@@ -321,6 +418,12 @@ export declare class ProfileReader {
   /** Every key, with its heaviest values. */
   labels(options?: CallOptions): LabelKey[]
   labelsAsync(options?: CallOptions): Promise<LabelKey[]>
+  /** The longest stretches in which a thread's event loop did not turn. The samples must have times. */
+  stalls(options?: StallOptions): Stalls
+  stallsAsync(options?: StallOptions): Promise<Stalls>
+  /** The owners, the project's heaviest functions, the stalls and garbage collection, in one answer. */
+  summary(options?: SummaryOptions): Summary
+  summaryAsync(options?: SummaryOptions): Promise<Summary>
   /** One HTML page that loads nothing. For a difference, make it with `markBase`. */
   flameGraphAsync(options?: FlameGraphOptions): Promise<string>
   /** One line for each distinct stack: `outer;inner;leaf 42`. */

@@ -1,12 +1,12 @@
 // `account`: a CPU profile's time and energy by package, function and call.
 'use strict'
 
-const { checkOptions } = require('../arguments.js')
+const { checkBoolean, checkOptions } = require('../arguments.js')
 const { binding } = require('../native/binding.js')
 const { read, readAsync } = require('../native/source.js')
 const { ACCOUNT_OPTIONS, analysisCall, kindOf, view } = require('./request.js')
 
-/** @import { AccountOptions, Accounts, CpuProfileSource, Usage } from './types.js' */
+/** @import { AccountOptions, AccountSource, Accounts, Usage } from './types.js' */
 
 const LINK_KINDS = /** @type {const} */ (['intern', 'extern', 'langInternal'])
 
@@ -114,23 +114,32 @@ function readAccounts({ texts: { strings, packages, warnings }, ...table }) {
 }
 
 /**
- * @param {CpuProfileSource} source
+ * @param {AccountSource} source
+ * @param {AccountOptions | undefined} given
+ * @returns {[import('../native/source.js').Argument[], import('../generated/rust-types.js').AccountRequest]}
+ */
+function accountCall(source, given) {
+  const { idle = true, ...options } = checkOptions(given, [...ACCOUNT_OPTIONS, 'idle'])
+  const [inputs, request] = analysisCall(source, options)
+  return [inputs, { ...request, keepsIdle: checkBoolean(idle, 'idle') }]
+}
+
+/**
+ * @param {AccountSource} source
  * @param {AccountOptions} [options]
  * @returns {Accounts}
  */
 function account(source, options) {
-  return readAccounts(read(binding?.v8Account, ...analysisCall(source, checkOptions(options, ACCOUNT_OPTIONS))))
+  return readAccounts(read(binding?.v8Account, ...accountCall(source, options)))
 }
 
 /**
- * @param {CpuProfileSource} source
+ * @param {AccountSource} source
  * @param {AccountOptions} [options]
  * @returns {Promise<Accounts>}
  */
 async function accountAsync(source, options) {
-  return readAccounts(
-    await readAsync(binding?.v8AccountAsync, ...analysisCall(source, checkOptions(options, ACCOUNT_OPTIONS))),
-  )
+  return readAccounts(await readAsync(binding?.v8AccountAsync, ...accountCall(source, options)))
 }
 
 module.exports = { account, accountAsync }

@@ -48,6 +48,8 @@ export type Trace = { traceEvents: readonly object[] } | ReadonlyArray<{ ph: str
 /** A CPU profile in any form that is read. An array of sources is read as the threads of one run. */
 export type CpuProfileSource =
   FileSource | V8CpuProfile | { profile: V8CpuProfile } | Trace | readonly CpuProfileSource[]
+/** What `account` takes beside those: a recording or any other pprof of wall time, as a file, a profile or a reader. */
+export type AccountSource = CpuProfileSource | { encode(): Uint8Array } | readonly AccountSource[]
 export type HeapProfileSource = FileSource | V8HeapProfile | { profile: V8HeapProfile }
 
 /** The energy used in one interval of time. The intervals of a list follow each other without gaps. */
@@ -112,6 +114,8 @@ export interface AccountOptions extends SourceOptions, EnergyOptions {
   packages?: Record<string, { name?: string | undefined; version?: string | undefined }> | undefined
   /** Whether the workspaces of the project in `rootDir` count as packages. False by default. */
   workspaces?: boolean | undefined
+  /** Whether `account` books idle time, to the runtime. True by default. */
+  idle?: boolean | undefined
 }
 
 export function fromCpuProfile(source: CpuProfileSource, options?: CpuConvertOptions & IntegerOptions): Profile
@@ -202,6 +206,8 @@ export interface AccountTotals {
   cpuTime: number
   /** The time before the first sample, which belongs to no function. */
   leadInTime: number
+  /** The time in which a thread was idle. It is part of `cpuTime` unless `idle` is false. */
+  idleTime: number
   cpuEnergy: number
   ramEnergy: number
   /** The energy that was measured at times which no sample covers. */
@@ -230,8 +236,8 @@ export interface Accounts {
 }
 
 /** Splits a CPU profile's time and energy between the project, its packages and the runtime. */
-export function account(source: CpuProfileSource, options?: AccountOptions): Accounts
-export function accountAsync(source: CpuProfileSource, options?: AccountOptions): Promise<Accounts>
+export function account(source: AccountSource, options?: AccountOptions): Accounts
+export function accountAsync(source: AccountSource, options?: AccountOptions): Promise<Accounts>
 
 export interface CpuLocation extends Readonly<Pick<AccountRecord, 'file' | 'name' | 'line' | 'column'>> {
   readonly kind: OwnerKind
@@ -255,8 +261,8 @@ export type EnergyValues = readonly [cpu: number, ram: number]
 
 /** A CPU profile's call tree, with the time and energy of each node. */
 export class CpuModel {
-  constructor(source: CpuProfileSource, options?: AccountOptions)
-  static createAsync(source: CpuProfileSource, options?: AccountOptions): Promise<CpuModel>
+  constructor(source: CpuProfileSource, options?: Omit<AccountOptions, 'idle'>)
+  static createAsync(source: CpuProfileSource, options?: Omit<AccountOptions, 'idle'>): Promise<CpuModel>
 
   readonly nodeCount: number
   readonly startTime: number

@@ -54,6 +54,11 @@ impl<'a> Clock<'a> {
     /// Visits every moment of the timeline, and then every sample that has its time in a label.
     pub fn each(&self, visit: &mut Visit) -> Result {
         self.each_moment(visit)?;
+        self.each_labelled(visit)
+    }
+
+    /// Visits every sample that has its time in a label.
+    pub(super) fn each_labelled(&self, visit: &mut Visit) -> Result {
         for (position, sample) in self.model.samples.iter().enumerate() {
             if let Some(timestamp) = self.labels.time_of(sample) {
                 let time = timestamp.saturating_sub(self.start).max(0);
@@ -65,14 +70,19 @@ impl<'a> Clock<'a> {
 
     /// Visits every moment of the timeline.
     pub fn each_moment(&self, visit: &mut Visit) -> Result {
+        (0..self.model.timeline.len())
+            .try_for_each(|track_position| self.each_in_track(track_position, visit))
+    }
+
+    /// Visits every moment of one track.
+    pub(super) fn each_in_track(&self, track_position: usize, visit: &mut Visit) -> Result {
+        let track = &self.model.timeline[track_position];
         let mut values = Vec::new();
-        for (track_position, track) in self.model.timeline.iter().enumerate() {
-            for moment in track.moments.iter() {
-                let Some(sample) = track.samples[moment.node as usize] else { continue };
-                values.clear();
-                values.extend(track.weights.iter().map(|weight| weight.value_of(moment)));
-                visit(sample as usize, self.time_of(track_position, moment), &values)?;
-            }
+        for moment in track.moments.iter() {
+            let Some(sample) = track.samples[moment.node as usize] else { continue };
+            values.clear();
+            values.extend(track.weights.iter().map(|weight| weight.value_of(moment)));
+            visit(sample as usize, self.time_of(track_position, moment), &values)?;
         }
         Ok(())
     }

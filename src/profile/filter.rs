@@ -1,16 +1,19 @@
 //! Keeps the part of a profile that a question is about.
 
 use serde::Deserialize;
+use ts_rs::TS;
 
 use super::{By, FrameGroups, LabelGroups, Model, Sample, mask};
 use crate::{Result, memory};
 
 /// What to keep. Names and label values are given by their positions in [`Model::frame_choices`] and
 /// [`Model::label_choices`].
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, TS)]
 #[serde(default, rename_all = "camelCase")]
+#[ts(optional_fields)]
 pub struct Filter {
     /// Whether to apply the profile's `drop_frames`. That changes the choices, so the other fields are then ignored.
+    #[ts(as = "Option<_>", optional)]
     pub prune: bool,
     /// Functions of which a sample must hold one.
     pub focus: Option<Vec<u32>>,
@@ -19,19 +22,23 @@ pub struct Filter {
     /// Files in one of which a sample must have a frame.
     pub file: Option<Vec<u32>>,
     /// Conditions on labels, all of which a sample must meet.
+    #[ts(as = "Option<_>", optional)]
     pub labels: Vec<Choice>,
     /// The times to keep, in nanoseconds from the profile's start. The end is left out.
+    #[ts(type = "[bigint, bigint]", optional)]
     pub window: Option<(i64, i64)>,
     /// Functions, files and binaries whose frames are dropped from the samples that are kept.
     pub hide: Option<Vec<u32>>,
     /// Whether the samples in which nothing ran are dropped.
+    #[ts(as = "Option<_>", optional)]
     pub drops_idle: bool,
     /// The caller's warnings from its matching. Filtering adds its own.
     pub warnings: Vec<String>,
 }
 
 /// A condition on a label: a sample must have one of these values for the key.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, TS)]
+#[ts(rename = "LabelCondition")]
 pub struct Choice {
     pub key: String,
     pub values: Vec<u32>,
@@ -82,6 +89,12 @@ impl Model {
         if focus.is_none() && ignore.is_none() && file.is_none() && labels.is_empty() {
             return Ok(None);
         }
+        let is_match = self.matches(filter)?;
+        self.select(&|position, _| is_match[position]).map(Some)
+    }
+
+    /// For each sample, whether it meets the conditions on frames and labels.
+    pub fn matches(&self, Filter { focus, ignore, file, labels, .. }: &Filter) -> Result<Vec<bool>> {
         let required = [self.locations_with(By::Function, focus)?, self.locations_with(By::File, file)?];
         let ignored = self.locations_with(By::Function, ignore)?;
         let mut label_conditions = Vec::new();
@@ -101,7 +114,7 @@ impl Model {
                 |is_chosen: &Vec<bool>| sample.stack.iter().any(|&location| is_chosen[location as usize]);
             required.iter().flatten().all(holds_one) && !ignored.as_ref().is_some_and(holds_one)
         };
-        self.select(&|_, sample| has_labels(sample) && has_frames(sample)).map(Some)
+        memory::collect(self.samples.iter().map(|sample| has_labels(sample) && has_frames(sample)))
     }
 
     /// For each location, whether one of its frames has a chosen name. `None` if there is no such condition.
@@ -115,7 +128,8 @@ impl Model {
     }
 
     /// `selection`, a selection of this model's samples, without the frames whose function, file or binary is chosen.
-    fn hide_names(&self, chosen: &[u32], selection: &Self) -> Result<Self> {
+    /// The samples keep their positions.
+    pub fn hide_names(&self, chosen: &[u32], selection: &Self) -> Result<Self> {
         let (frames, binaries) = self.definitions_and_binaries()?;
         let is_chosen = mask(chosen, frames.names.texts.len());
         selection.hidden(&|location, line| {

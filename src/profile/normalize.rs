@@ -9,11 +9,11 @@ use crate::memory::HashMap;
 const TOLERATED_PERCENT: f64 = 1.0;
 
 impl Model {
-    /// This model with the totals of `base`, and no timeline.
+    /// This model with the totals of `base`, and no timeline. Idle time counts towards neither's totals.
     ///
     /// Each sample is rounded, as in Go. The warnings name the sample types whose total is then more than 1% off.
     pub fn normalized(&self, base: &Self) -> Result<(Self, Vec<String>)> {
-        let ratios = self.ratios_to(base);
+        let ratios = self.ratios_to(base)?;
         let scale_row = |values: &[i64], result: &mut Vec<i64>| {
             for (&value, &ratio) in values.iter().zip(&ratios) {
                 result.push(scale(value, ratio)?);
@@ -43,21 +43,22 @@ impl Model {
 
     /// For each sample type, what brings its total to that of `base`. It is 1 for a type that `base` does not have
     /// in a comparable unit.
-    fn ratios_to(&self, base: &Self) -> Vec<f64> {
+    fn ratios_to(&self, base: &Self) -> Result<Vec<f64>> {
         let mut base_columns = HashMap::default();
         for (column, kind) in base.tables.sample_types.iter().enumerate() {
             base_columns.entry(base.tables.bytes(kind.r#type)).or_insert(column);
         }
+        let (totals, base_totals) = (self.busy_totals()?, base.busy_totals()?);
         let ratio_of = |column: usize| {
             let kind = &self.tables.sample_types[column];
             let base_column = *base_columns.get(self.tables.bytes(kind.r#type))?;
             let base_unit = base.tables.text(base.tables.sample_types[base_column].unit);
             let (our_factor, base_factor) = common_factors(&self.tables.text(kind.unit), &base_unit)?;
-            let target = base.total(base_column) as f64 * base_factor as f64 / our_factor as f64;
-            let total = self.total(column) as f64;
+            let target = base_totals[base_column] as f64 * base_factor as f64 / our_factor as f64;
+            let total = totals[column] as f64;
             Some(if total == 0.0 { 0.0 } else { target / total })
         };
-        (0..self.tables.sample_types.len()).map(|column| ratio_of(column).unwrap_or(1.0)).collect()
+        Ok((0..totals.len()).map(|column| ratio_of(column).unwrap_or(1.0)).collect())
     }
 }
 

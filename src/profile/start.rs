@@ -2,11 +2,14 @@
 
 use super::tables::DD_TRACE_KEY;
 use super::{Model, Sample, Tables};
+use crate::Result;
 use crate::pprof::Label;
-use crate::{Result, memory};
 
-/// The labels that hold a sample's time: dd-trace's, and ours for OTLP's.
-pub const TIME_KEYS: [&str; 2] = ["end_timestamp_ns", "timestamp_ns"];
+/// The label that holds the time at which one of dd-trace's samples ends.
+pub(super) const END_TIME_KEY: &str = "end_timestamp_ns";
+
+/// The labels that hold a sample's time: dd-trace's, and ours for OTLP's and for a recording's.
+pub const TIME_KEYS: [&str; 2] = [END_TIME_KEY, "timestamp_ns"];
 
 const SECOND: i64 = 1_000_000_000;
 
@@ -26,8 +29,7 @@ pub struct TimeLabels {
 
 impl TimeLabels {
     pub fn of(tables: &Tables) -> Result<Self> {
-        let strings = tables.profile.string_table.iter();
-        Ok(Self { is_key: memory::collect(strings.map(|text| TIME_KEYS.iter().any(|key| text == key)))? })
+        Ok(Self { is_key: tables.strings_among(&TIME_KEYS)? })
     }
 
     /// The time that this label holds, if it holds one.

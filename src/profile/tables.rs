@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use super::Sample;
 use super::ids::Ids;
 use super::lookup::NameIndex;
-use crate::memory::IndexSet;
+use crate::Result;
+use crate::memory::{self, IndexSet};
 use crate::pprof::{Function, Location, Mapping, Profile, ValueType};
 
 /// A label that dd-trace for Node.js puts on its samples, and Datadog's other profilers do not.
@@ -37,6 +39,13 @@ impl Tables {
         String::from_utf8_lossy(self.bytes(index))
     }
 
+    /// For each string, whether it is one of `texts`.
+    pub fn strings_among(&self, texts: &[&str]) -> Result<Vec<bool>> {
+        memory::collect(
+            self.profile.string_table.iter().map(|string| texts.iter().any(|text| string == text)),
+        )
+    }
+
     /// Appends a string, even if the table has it already, and returns its index.
     pub(super) fn append(&mut self, text: &str) -> i64 {
         self.profile.string_table.push(text.to_owned().into());
@@ -60,6 +69,12 @@ impl Tables {
 
     pub fn function(&self, id: u64) -> Option<&Function> {
         self.function_ids.position(id).map(|position| &self.profile.function[position as usize])
+    }
+
+    /// The line of a sample's innermost frame, if it is known.
+    pub fn leaf_line(&self, sample: Sample) -> Option<i64> {
+        let innermost = self.profile.location[*sample.stack.first()? as usize].line.first()?;
+        (innermost.line > 0).then_some(innermost.line)
     }
 
     /// The location's mapping. An id that no mapping has is not a fault, and counts as none.

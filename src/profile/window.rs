@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::values::{has_value, share};
-use super::{Clock, LineShare, Model};
+use super::{Clock, LineShare, Model, TimeLabels, WallTime};
 use crate::memory::{self, Budget};
 use crate::{Code, Error, Result};
 
@@ -33,15 +33,18 @@ impl Model {
         // For each value of each sample, the part that has a time at all, and the part that is inside the window.
         let mut timed = memory::filled(0i64, cell_count)?;
         let mut inside = memory::filled(0i64, cell_count)?;
-        clock.each(&mut |sample, time, values| {
-            let is_inside = window.contains(&time);
+        let mut add = |sample: usize, time: i64, length: i64, values: &[i64]| {
             for (cell, &value) in (sample * width..).zip(values) {
                 timed[cell] = timed[cell].saturating_add(value);
-                if is_inside {
-                    inside[cell] = inside[cell].saturating_add(value);
-                }
+                inside[cell] = inside[cell].saturating_add(part_inside(&window, time, length, value));
             }
             Ok(())
+        };
+        clock.each_moment(&mut |sample, time, values| add(sample, time, 0, values))?;
+        // One sample of a recording may be a wait of minutes, so it is cut at the window's ends.
+        let lengths = WallTime::of(&self.tables).filter(|_| self.tables.is_recording());
+        clock.each_labelled(&mut |sample, time, values| {
+            add(sample, time, lengths.map_or(0, |wall| wall.among(values)), values)
         })?;
         let has_untimed =
             self.samples.iter().zip(timed.chunks(width)).any(|(sample, timed)| sample.values != timed);
@@ -51,6 +54,9 @@ impl Model {
             Vec::from_iter(inside.chunks(width).filter(|row| has_value(row)).flatten().copied());
         part.scale_line_shares(&kept_values, width, budget)?;
         part.samples.set_values(kept_values);
+        if lengths.is_some() {
+            part.begin_no_earlier_than(clock.start.saturating_add(window.start))?;
+        }
 
         let header = &self.tables.profile;
         let start = if clock.start == 0 { header.time_nanos } else { clock.start };
@@ -62,6 +68,15 @@ impl Model {
         new_header.duration_nanos = (length.min(window.end) - window.start).max(0);
         new_header.time_nanos = if start == 0 { 0 } else { start.saturating_add(window.start) };
         Ok(Windowed { model: part, has_untimed })
+    }
+
+    /// Moves every earlier time in a label up to `timestamp`.
+    fn begin_no_earlier_than(&mut self, timestamp: i64) -> Result {
+        let times = TimeLabels::of(&self.tables)?;
+        for label in self.samples.labels_mut().iter_mut().filter(|label| times.time_in(label).is_some()) {
+            label.num = label.num.max(timestamp);
+        }
+        Ok(())
     }
 
     /// Fits the line shares to `new_values`, which are about to replace the samples' values.
@@ -89,8 +104,17 @@ impl Model {
     }
 }
 
+/// The part of a value that falls in `window`, if it was measured evenly over `length` from `time` on.
+fn part_inside(window: &Range<i64>, time: i64, length: i64, value: i64) -> i64 {
+    if length <= 0 {
+        return if window.contains(&time) { value } else { 0 };
+    }
+    let up_to = |end: i64| share(value, end.saturating_sub(time).clamp(0, length), length);
+    up_to(window.end).saturating_sub(up_to(window.start))
+}
+
 fn no_times() -> Error {
-    let cause = "the samples have no times, so no window can be chosen; those of V8 CPU profiles, traces and perf \
-                 have, and those of pprof and OTLP if they carry timestamps";
+    let cause = "the samples have no times, so no window can be chosen; those of recordings, V8 CPU profiles, \
+                 traces and perf have, and those of pprof and OTLP if they carry timestamps";
     Error::new(Code::NotFound, cause)
 }

@@ -9,14 +9,16 @@ use super::labels::DistinctLabels;
 use super::listing::origins;
 use super::{Binary, Question, Subject, to_json};
 use crate::memory::{self, Budget, IndexSet};
-use crate::profile::{By, Clock, FrameGroups, LineNote, LineShare, Model, Owner, TIME_KEYS};
+use crate::profile::{
+    By, Clock, FrameGroups, LineNote, LineShare, Model, Owner, Sample, TIME_KEYS, TURN_KEY,
+};
 use crate::{Result, container};
 
 /// The timeline has at most this many steps.
 const MAX_STEPS: i64 = 250;
 
 /// The keys that end in one of these, or in one of `TIME_KEYS`, never get a menu.
-const ID_KEYS: [&str; 5] = ["span id", "span_id", "trace id", "trace_id", "pprof::base"];
+const ID_KEYS: [&str; 6] = ["span id", "span_id", "trace id", "trace_id", "pprof::base", TURN_KEY];
 
 /// The gzip of the JSON of a `Flame`, which only the page reads.
 #[derive(Deserialize, TS)]
@@ -121,7 +123,7 @@ impl<'a> Flame<'a> {
             let size = size_of_val(&*set);
             let set = budget.intern(&mut sets, set, size)?;
             let row = self.rows.add((node, set), sample.values, 1, budget)?;
-            self.lines.add((row, leaf_line(model, sample.stack)), sample.values, 1, budget)?;
+            self.lines.add((row, leaf_line(model, sample)), sample.values, 1, budget)?;
             sample_rows.push(row);
         }
 
@@ -143,7 +145,7 @@ impl<'a> Flame<'a> {
         for LineShare { sample, line, values } in model.line_shares.iter() {
             let sample = sample as usize;
             let row = sample_rows[sample];
-            let start = leaf_line(model, model.samples.get(sample).stack);
+            let start = leaf_line(model, model.samples.get(sample));
             self.lines.add((row, start), values, -1, budget)?;
             self.lines.add((row, line), values, 1, budget)?;
         }
@@ -185,10 +187,9 @@ fn step_for(length: i64) -> i64 {
     round_steps.find(|step| length / step < MAX_STEPS).unwrap_or(i64::MAX)
 }
 
-/// The line of a stack's innermost frame; 0 if unknown.
-fn leaf_line(model: &Model, stack: &[u32]) -> u32 {
-    let line = stack.first().and_then(|&leaf| model.tables.profile.location[leaf as usize].line.first());
-    line.and_then(|line| line.line.try_into().ok()).unwrap_or(0)
+/// The line of a sample's innermost frame; 0 if unknown.
+fn leaf_line(model: &Model, sample: Sample) -> u32 {
+    model.tables.leaf_line(sample).and_then(|line| line.try_into().ok()).unwrap_or(0)
 }
 
 /// How one label key is used.

@@ -5,6 +5,7 @@ use ts_rs::TS;
 
 use super::{Big, Question, Subject};
 use crate::Result;
+use crate::profile::{State, States};
 
 /// The number of sample records, whatever their values.
 #[derive(Deserialize, TS)]
@@ -33,6 +34,37 @@ impl Question for TotalRequest {
 
     fn answer(self, subject: Subject<'_>) -> Result<Big> {
         Ok(Big(subject.model.total(subject.column(&self.sample_type)?)))
+    }
+}
+
+/// The sum over the samples that are idle, or in another of the engine's states.
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct StateTotalRequest {
+    state: State,
+    #[ts(optional)]
+    sample_type: Option<String>,
+}
+
+impl Question for StateTotalRequest {
+    const NAME: &str = "stateTotal";
+    type Answer<'a> = Big;
+
+    fn answer(self, subject: Subject<'_>) -> Result<Big> {
+        subject.model.total_in(self.state, subject.column(&self.sample_type)?).map(Big)
+    }
+}
+
+/// Whether the profile has a frame for idle time.
+#[derive(Deserialize, TS)]
+pub struct HasIdleRequest {}
+
+impl Question for HasIdleRequest {
+    const NAME: &str = "hasIdle";
+    type Answer<'a> = bool;
+
+    fn answer(self, subject: Subject<'_>) -> Result<bool> {
+        Ok(States::of(subject.model)?.has(State::Idle))
     }
 }
 

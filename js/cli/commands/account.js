@@ -1,15 +1,15 @@
-// The `account` command, which splits a V8 profile's time and energy between their owners.
+// The `account` command, which splits a profile's time and energy between their owners.
 'use strict'
 
 const { partsOf } = require('../../errors.js')
 const { keyOf } = require('../../text-keys.js')
 const { accountAsync } = require('../../v8/index.js')
 const { aboutInput } = require('../errors.js')
-const { ANY_INPUT, LIMIT, REPORT } = require('../flags.js')
+const { ANY_INPUT, IDLE, LIMIT, REPORT } = require('../flags.js')
 const { nameOf, sourceOf } = require('../input.js')
 const { report } = require('../output.js')
 const progress = require('../progress.js')
-const { DEFAULT_LIMIT, placeCell, remainder } = require('../ranking.js')
+const { DEFAULT_LIMIT, describeIdle, placeCell, remainder } = require('../ranking.js')
 const { percent, table } = require('../text.js')
 const { noteWarnings } = require('../warnings.js')
 const { formatValue } = require('../../units.js')
@@ -60,11 +60,11 @@ function topFunctions({ records }) {
 
 /**
  * @param {Accounts} accounts
- * @param {boolean} hasEnergy
- * @param {number} limit
+ * @param {import('../types.js').Flags} flags
  * @param {boolean} colour
  */
-function toText(accounts, hasEnergy, limit, colour) {
+function toText(accounts, { metrics, idle, limit = DEFAULT_LIMIT }, colour) {
+  const hasEnergy = metrics !== undefined
   const { totals } = accounts
   /** @param {number} microseconds */
   const timeCells = microseconds => [formatValue(microseconds, 'us'), percent(microseconds, totals.cpuTime)]
@@ -93,7 +93,9 @@ function toText(accounts, hasEnergy, limit, colour) {
     ? `, CPU energy: ${formatValue(totals.cpuEnergy, 'mJ')}, RAM energy: ${formatValue(totals.ramEnergy, 'mJ')}`
     : ''
   return [
-    `Total time: ${formatValue(totals.cpuTime, 'us')}${totalEnergy}\n\n`,
+    `Total time: ${formatValue(totals.cpuTime, 'us')}${totalEnergy}\n`,
+    !idle && totals.idleTime > 0 ? describeIdle(formatValue(totals.idleTime, 'us')) : '',
+    '\n',
     table(ownerHeading, accounts.packages, ownerCells, `rrrr${energyAlignment}l`, colour),
     '\n',
     table(functionHeading, rows, functionCells, `rr${energyAlignment}lll`, colour),
@@ -115,7 +117,7 @@ function fileAtFault(error, profiles, metrics) {
 
 /** @type {import('../types.js').Command} */
 module.exports = {
-  summary: "Split a V8 profile's time and energy between the project, its packages and the runtime",
+  summary: "Split a profile's time and energy between the project, its packages and the runtime",
   operands: 'FILE...',
   files: [1, Infinity],
   flags: {
@@ -127,19 +129,21 @@ module.exports = {
       help: "when the profile begins on the measurements' clock (default: its start time)",
     },
     'allow-partial-metrics': { help: 'give no energy to samples after the last measurement, instead of failing' },
+    ...IDLE,
     ...LIMIT,
     ...REPORT,
     ...ANY_INPUT,
   },
   examples: ['account app.cpuprofile', 'account --root /srv/app --metrics energy.json --json app.cpuprofile'],
   async run(files, flags) {
-    const { workspaces, beginTimeNs, allowPartialMetrics, maxBytes, limit = DEFAULT_LIMIT } = flags
+    const { workspaces, beginTimeNs, allowPartialMetrics, maxBytes, idle = false } = flags
     progress.update(`Reading ${nameOf(files[0])}`)
     const sources = await Promise.all(files.map(file => sourceOf(file, flags)))
     const metrics = flags.metrics && (await sourceOf(flags.metrics, flags))
     const options = {
       rootDir: flags.root,
       workspaces,
+      idle,
       metrics,
       beginTimeNs,
       allowPartialMetrics,
@@ -150,6 +154,6 @@ module.exports = {
       throw aboutInput(error, nameOf(fileAtFault(error, files, flags.metrics)))
     })
     noteWarnings(accounts.warnings.map(({ file, message }) => (file ? `${file}: ${message}` : message)))
-    return report(flags, accounts, colour => toText(accounts, metrics !== undefined, limit, colour))
+    return report(flags, accounts, colour => toText(accounts, flags, colour))
   },
 }

@@ -3,14 +3,15 @@
 
 const { compareAsync } = require('../../reader/index.js')
 const { INLINING, describeCallers, describeElapsed } = require('../comparison.js')
-const { FILTER, INPUT, NORMALIZE, RANKING, REPORT, readShare } = require('../flags.js')
+const { FILTER, IDLE, INPUT, NORMALIZE, RANKING, REPORT, readShare } = require('../flags.js')
 const { openEach } = require('../input.js')
 const { filterOptions } = require('../narrow.js')
 const { note, report } = require('../output.js')
-const { DEFAULT_LIMIT, placeCell, rank, remainder } = require('../ranking.js')
+const { DEFAULT_LIMIT, describeIdle, placeCell, rank, remainder } = require('../ranking.js')
 const { saver } = require('../save.js')
 const { narrowAll, subtract } = require('../subtract.js')
 const { percent, printable, table } = require('../text.js')
+const { parseUnit } = require('../../quantities.js')
 const { formatValue } = require('../../units.js')
 
 /** @import { SampleType, TopRow } from '../../reader/types.js' */
@@ -19,7 +20,7 @@ const { formatValue } = require('../../units.js')
 /** @import { Flags, Share } from '../types.js' */
 
 /**
- * How the next profile differs from the base, idle time aside.
+ * How the next profile differs from the base, idle time aside unless it is asked for.
  * @typedef {object} Changes
  * @property {SampleType} sampleType
  * @property {bigint} baseTotal
@@ -27,7 +28,7 @@ const { formatValue } = require('../../units.js')
  * @property {{ base: bigint, next: bigint, change: bigint } | undefined} elapsed In nanoseconds, if both tell.
  * @property {string} by What a row is.
  * @property {TopRow[]} rows All of them, since a gate also looks past the limit.
- * @property {boolean} hasIdleTime
+ * @property {{ base: bigint, next: bigint } | undefined} idle The idle time that was left out, if any was.
  */
 
 /** An output with such a name gets the difference as a profile, and the report goes to standard output. */
@@ -44,15 +45,30 @@ function narrowQuietly(reader, flags) {
 }
 
 /**
+ * The idle time that the filters would keep of each side.
+ * @param {Reader[]} sides
+ * @param {Flags} flags
+ * @param {SampleType} sampleType That of the difference, whose unit the result has.
+ * @returns {Promise<Changes['idle']>}
+ */
+async function idleOf(sides, flags, { type, unit }) {
+  if (sides.every(side => side.idleTotal(type) === 0n)) return undefined
+  const [base, next] = (await narrowAll(sides, { ...flags, hide: undefined }, { isQuiet: true })).map(side => {
+    const ownUnit = side.sampleTypes[side.getSampleValueIndex(type)].unit
+    return (side.idleTotal(type) * (parseUnit(ownUnit)?.size ?? 1n)) / (parseUnit(unit)?.size ?? 1n)
+  })
+  return base === 0n && next === 0n ? undefined : { base, next }
+}
+
+/**
  * @param {Awaited<ReturnType<typeof subtract>>} subtraction
  * @returns {Promise<Changes>}
  */
 async function measure({ base, next, difference, remaining }) {
-  const busy = difference.filter({ idle: false })
   const by = remaining.by ?? 'definition'
-  const { sampleType, total, whole, rows } = await rank(busy, { ...remaining, by, limit: Infinity })
+  const { sampleType, total, whole, rows } = await rank(difference, { ...remaining, by, limit: Infinity })
   // With nothing from the base in it, the difference's whole would be its own sum.
-  const isBaseEmpty = base.filter({ idle: false }).total(sampleType.type) === 0n
+  const isBaseEmpty = base.total(sampleType.type) === (remaining.idle ? 0n : base.idleTotal(sampleType.type))
   const before = base.info().durationNanos
   const after = next.info().durationNanos
   return {
@@ -62,7 +78,7 @@ async function measure({ base, next, difference, remaining }) {
     elapsed: before > 0n && after > 0n ? { base: before, next: after, change: after - before } : undefined,
     by,
     rows,
-    hasIdleTime: busy.getSampleCount() < difference.getSampleCount(),
+    idle: remaining.idle ? undefined : await idleOf([base, next], remaining, sampleType),
   }
 }
 
@@ -90,14 +106,15 @@ function styleOf(change) {
  * @returns {Text}
  */
 function toText(changes, shown, colour) {
-  const { sampleType, baseTotal, elapsed, by, rows } = changes
+  const { sampleType, baseTotal, elapsed, idle, by, rows } = changes
   const [quantity, share] = signedAmount(changes, changes.change)
   const summary = [
     `Base ${printable(sampleType.type)}: ${formatValue(baseTotal, sampleType.unit)}, change: ${quantity} (${share})\n`,
+    idle ? describeIdle(`${formatValue(idle.base, sampleType.unit)} → ${formatValue(idle.next, sampleType.unit)}`) : '',
     elapsed ? `${describeElapsed(elapsed)}\n\n` : '\n',
   ]
   if (rows.length === 0) {
-    return [summary, changes.hasIdleTime ? 'Nothing changed, idle time aside.\n' : 'Nothing changed.\n']
+    return [summary, idle ? 'Nothing changed, idle time aside.\n' : 'Nothing changed.\n']
   }
 
   /**
@@ -169,6 +186,7 @@ module.exports = {
     ...RANKING,
     by: { ...RANKING.by, help: 'definition (default), function, line, file, package, or a label key' },
     ...FILTER,
+    ...IDLE,
     ...REPORT,
     output: {
       ...REPORT.output,
@@ -189,9 +207,9 @@ module.exports = {
     const gate = flags.failAbove && judge(changes, flags.failAbove, flags.sort ?? 'flat')
     if (save) await save(narrowQuietly(difference, remaining))
 
-    const { sampleType, baseTotal, change, elapsed } = changes
+    const { sampleType, baseTotal, change, elapsed, idle } = changes
     const rows = changes.rows.slice(0, flags.limit ?? DEFAULT_LIMIT)
-    const data = { sampleType, baseTotal, change, elapsed, rows, regressions: gate?.regressions }
+    const data = { sampleType, baseTotal, change, elapsed, idle, rows, regressions: gate?.regressions }
     await report(save ? { ...flags, output: undefined } : flags, data, colour => toText(changes, rows, colour))
     if (gate?.failure === undefined) return 0
 

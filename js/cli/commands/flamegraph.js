@@ -3,9 +3,9 @@
 
 const path = require('path')
 const { UserError } = require('../errors.js')
-const { FILTER, INPUT, NORMALIZE, OUTPUT, ROOT, SAMPLE_TYPE } = require('../flags.js')
+const { FILTER, IDLE, INPUT, NORMALIZE, OUTPUT, ROOT, SAMPLE_TYPE } = require('../flags.js')
 const { nameOf, openSum } = require('../input.js')
-const { filterOptions, narrow } = require('../narrow.js')
+const { narrow, reportFilter } = require('../narrow.js')
 const { isTerminal, print } = require('../output.js')
 const progress = require('../progress.js')
 const { subtract } = require('../subtract.js')
@@ -88,6 +88,7 @@ module.exports = {
     ...ROOT,
     ...SAMPLE_TYPE,
     ...FILTER,
+    ...IDLE,
     ...INPUT,
   },
   examples: ['flamegraph profile.pb.gz -o flame.html', 'flamegraph --base before.pb.gz after.pb.gz -o change.html'],
@@ -104,7 +105,7 @@ module.exports = {
     narrow(reader, filters)
     progress.update('Drawing')
     const title = flags.title ?? drawing.title
-    const filter = filterOptions(reader, filters)
+    const filter = reportFilter(reader, filters)
     const page = await reader.flameGraphAsync({ title, note, sampleType, source, rootDir, filter })
     return print(page, flags.output)
   },

@@ -3,10 +3,10 @@
 
 const fs = require('fs')
 const { UserError } = require('../errors.js')
-const { FILTER, INPUT, LIMIT, REPORT, ROOT, SAMPLE_TYPE, readPattern } = require('../flags.js')
+const { FILTER, IDLE, INPUT, LIMIT, REPORT, ROOT, SAMPLE_TYPE, readPattern } = require('../flags.js')
 const { openSum } = require('../input.js')
 const { report } = require('../output.js')
-const { DEFAULT_LIMIT, examine, inWords, placeOf, remainder, shortPath } = require('../ranking.js')
+const { DEFAULT_LIMIT, examine, inWords, placeOf, remainder, shortPath, withIdleHint } = require('../ranking.js')
 const { printable, table } = require('../text.js')
 const { noteWarnings } = require('../warnings.js')
 
@@ -66,21 +66,21 @@ module.exports = {
   summary: 'Show the source of matching functions, with their values by line',
   operands: 'PATTERN FILE...',
   files: [2, Infinity],
-  flags: { ...ROOT, ...SAMPLE_TYPE, ...LIMIT, ...FILTER, ...REPORT, ...INPUT },
+  flags: { ...ROOT, ...SAMPLE_TYPE, ...LIMIT, ...FILTER, ...IDLE, ...REPORT, ...INPUT },
   examples: ['list computeChecksum app.cpuprofile', 'list --root ~/shop "^render" profile.pb.gz'],
   async run([text, ...files], flags) {
     const pattern = readPattern(text)
     if (flags.root !== undefined && !fs.existsSync(flags.root)) {
       throw new UserError(`--root ${flags.root}: there is no such folder`)
     }
-    const { reader, sampleType, total, heading, amount } = examine(await openSum(files, flags), flags)
-    const { functions: all, notes } = await reader.listAsync(pattern, {
-      sampleType: flags.sampleType,
-      rootDir: flags.root,
+    const { reader, sampleType, total, idle, heading, amount } = examine(await openSum(files, flags), flags)
+    const options = { sampleType: flags.sampleType, rootDir: flags.root }
+    const { functions: all, notes } = await reader.listAsync(pattern, options).catch(error => {
+      throw withIdleHint(error, idle)
     })
     const functions = all.slice(0, flags.limit ?? DEFAULT_LIMIT)
     noteWarnings(all.length > 0 ? notes : [`the functions that match ${pattern} have no ${sampleType.type}`])
-    return report(flags, { sampleType, total, functions }, colour => {
+    return report(flags, { sampleType, total, idle, functions }, colour => {
       return [
         heading,
         ...functions.map(listed => toText(listed, amount, colour)),

@@ -1,10 +1,10 @@
 // The `peek` command, which shows the callers and callees of functions.
 'use strict'
 
-const { FILTER, INPUT, LIMIT, REPORT, SAMPLE_TYPE, oneOf, readPattern } = require('../flags.js')
+const { FILTER, IDLE, INPUT, LIMIT, REPORT, SAMPLE_TYPE, oneOf, readPattern } = require('../flags.js')
 const { openSum } = require('../input.js')
 const { report } = require('../output.js')
-const { DEFAULT_LIMIT, examine, inWords, placeCell, placeOf, remainder } = require('../ranking.js')
+const { DEFAULT_LIMIT, examine, inWords, placeCell, placeOf, remainder, withIdleHint } = require('../ranking.js')
 const { percent, printable, table } = require('../text.js')
 
 /**
@@ -38,19 +38,23 @@ module.exports = {
     ...SAMPLE_TYPE,
     ...LIMIT,
     ...FILTER,
+    ...IDLE,
     ...REPORT,
     ...INPUT,
   },
   examples: ['peek "^parse$" profile.pb.gz'],
   async run([text, ...files], flags) {
     const pattern = readPattern(text)
-    const { reader, sampleType, total, heading, amount } = examine(await openSum(files, flags), flags)
-    const { count, functions } = await reader.peekAsync(pattern, {
+    const { reader, sampleType, total, idle, heading, amount } = examine(await openSum(files, flags), flags)
+    const options = {
       sampleType: flags.sampleType,
       by: /** @type {'function' | 'definition' | undefined} */ (flags.by),
       limit: flags.limit ?? DEFAULT_LIMIT,
+    }
+    const { count, functions } = await reader.peekAsync(pattern, options).catch(error => {
+      throw withIdleHint(error, idle)
     })
-    return report(flags, { sampleType, total, functions }, colour => {
+    return report(flags, { sampleType, total, idle, functions }, colour => {
       return [heading, ...functions.map(peek => toText(peek, amount, colour)), remainder(functions.length, count)]
     })
   },

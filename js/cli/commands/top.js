@@ -1,7 +1,7 @@
 // The `top` command, which lists what is heaviest.
 'use strict'
 
-const { FILTER, INPUT, RANKING, REPORT } = require('../flags.js')
+const { FILTER, IDLE, INPUT, RANKING, REPORT } = require('../flags.js')
 const { openSum } = require('../input.js')
 const { report } = require('../output.js')
 const { placeCell, rank, remainder } = require('../ranking.js')
@@ -28,7 +28,7 @@ module.exports = {
   summary: 'List the heaviest functions, lines, files, packages or label values',
   operands: 'FILE...',
   files: [1, Infinity],
-  flags: { ...RANKING, ...FILTER, ...REPORT, ...INPUT },
+  flags: { ...RANKING, ...FILTER, ...IDLE, ...REPORT, ...INPUT },
   examples: [
     'top profile.pb.gz',
     'top --by package --sort cum profile.pb.gz',
@@ -36,10 +36,11 @@ module.exports = {
   ],
   async run(files, flags) {
     const reader = await openSum(files, flags)
-    const { reader: kept, by, sampleType, total, heading, amount, count, rows } = await rank(reader, flags)
+    const { reader: kept, by, sampleType, total, idle, heading, amount, count, rows } = await rank(reader, flags)
     /** @param {import('../../reader/types.js').TopRow} row */
     const toCells = row => [...amount(row.flat), ...amount(row.cum), row.name, placeCell(row, by)]
-    return report(flags, { sampleType, total, rows }, colour => {
+    return report(flags, { sampleType, total, idle, rows }, colour => {
+      if (count === 0 && idle) return heading
       if (count === 0) return `Nothing to show: ${printable(whyNoRows(reader, kept, sampleType.type))}.\n`
       return [
         `${heading}\n`,

@@ -25,6 +25,7 @@ pub fn rust_types() -> String {
     types.add::<maple::DecodeRequest>();
     types.add::<otlp::FromOtlpRequest>();
     types.add::<otlp::ToOtlpRequest>();
+    types.add::<v8::AccountRequest>();
     types.add::<v8::CpuAnalysis>();
     types.add::<v8::CpuConversion>();
     types.add::<v8::Excerpt>();

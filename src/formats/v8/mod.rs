@@ -2,9 +2,11 @@
 //!
 //! Bun, Deno and Hermes write files of the same layouts. Every parser takes unpacked bytes, in any text encoding.
 
+mod accountable;
 mod code_name;
 mod cost;
 mod energy;
+mod from_model;
 mod locate;
 mod options;
 mod profile;
@@ -15,6 +17,7 @@ mod to_model;
 mod tree;
 mod unmapped_ticks;
 
+pub use accountable::{AccountRequest, Accountable};
 pub(super) use code_name::{Script, split_code_name};
 pub use cost::{Cost, Costs, Energy};
 pub use energy::{Metrics, Span, spread};

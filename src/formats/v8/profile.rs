@@ -190,7 +190,7 @@ impl Document {
 
 /// The source's bytes, decompressed. It stops at the most JSON that can be parsed, even where `max_bytes`
 /// allows more.
-fn unpack_json<'a>(source: &'a Source, limits: &Limits) -> Result<Cow<'a, [u8]>> {
+pub(super) fn unpack_json<'a>(source: &'a Source, limits: &Limits) -> Result<Cow<'a, [u8]>> {
     if limits.max_bytes <= MAX_JSON_BYTES {
         return source.unpacked(limits);
     }

@@ -23,17 +23,34 @@ pub struct CpuInput {
 impl CpuInput {
     /// Reads the profiles as one, and their measurements.
     fn read(&self, sources: &[&Source]) -> Result<(CpuProfile, Option<Metrics>)> {
-        let (profiles, measurements) = sources.split_at(sources.len() - usize::from(self.energy.is_some()));
+        let (profiles, measurements) = self.split(sources);
         let threads = profiles.iter().enumerate().map(|(index, source)| self.read_thread(source, index));
         let profile = CpuProfile::join(threads.collect::<Result<_>>()?)?;
-        let Some(alignment) = self.energy else { return Ok((profile, None)) };
-        let metrics = Metrics::parse(&measurements[0].unpacked(&self.limits)?)?;
-        Ok((profile, Some(metrics.aligned(alignment))))
+        Ok((profile, self.metrics(measurements)?))
+    }
+
+    /// The sources that are profiles, and the one that holds measurements.
+    pub(super) fn split<'s, 'a>(
+        &self,
+        sources: &'s [&'s Source<'a>],
+    ) -> (&'s [&'s Source<'a>], Option<&'s Source<'a>>) {
+        let (profiles, rest) = sources.split_at(sources.len() - usize::from(self.energy.is_some()));
+        (profiles, rest.first().copied())
+    }
+
+    pub(super) fn metrics(&self, measurements: Option<&Source>) -> Result<Option<Metrics>> {
+        let Some((source, alignment)) = measurements.zip(self.energy) else { return Ok(None) };
+        Ok(Some(Metrics::parse(&source.unpacked(&self.limits)?)?.aligned(alignment)))
+    }
+
+    /// Says which source an error is about, where they were given as a list.
+    pub(super) fn in_source(&self, error: Error, index: usize) -> Error {
+        if self.threads.is_empty() { error } else { error.within_item("source", index) }
     }
 
     fn read_thread(&self, source: &Source, index: usize) -> Result<CpuProfile> {
         let name = self.threads.get(index);
-        let locate = |error: Error| if name.is_some() { error.within_item("source", index) } else { error };
+        let locate = |error| self.in_source(error, index);
         let mut profile = Document::of(source, &self.limits).and_then(Document::into_cpu).map_err(locate)?;
         for thread in profile.threads.iter_mut().filter(|thread| thread.name.is_none()) {
             thread.name = name.cloned();
@@ -84,7 +101,7 @@ impl HeapConversion {
     }
 }
 
-/// All that `account` and `CpuModel` are asked.
+/// All that `CpuModel` is asked.
 #[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct CpuAnalysis {

@@ -8,7 +8,7 @@ use super::source::{Given, entry};
 use super::{Output, parse_json};
 use crate::formats::Source;
 use crate::formats::v8::{
-    self, CpuAnalysis, CpuConversion, Energy, HeapConversion, Metrics, Span, SpreadRequest,
+    self, AccountRequest, CpuAnalysis, CpuConversion, Energy, HeapConversion, Metrics, Span, SpreadRequest,
 };
 use crate::report::accounting;
 use crate::{Result, memory};
@@ -22,10 +22,10 @@ fn convert_heap(sources: &[&Source], request: &HeapConversion) -> Result<Output>
     request.run(sources[0])?.encode().map(Output)
 }
 
-fn account(sources: &[&Source], request: &CpuAnalysis) -> Result<AccountTable> {
-    let (profile, costs, places) = request.input.analyse(sources)?;
-    let accounts = accounting::account(&profile.tree, &costs, &places)?;
-    table::of_accounts(&accounts, &profile, &costs, places, request.heap_limit)
+fn account(sources: &[&Source], request: &AccountRequest) -> Result<AccountTable> {
+    let profile = request.read(sources)?;
+    let accounts = accounting::account(&profile.tree, &profile.costs, &profile.places)?;
+    table::of_accounts(&accounts, profile, request.analysis.heap_limit)
 }
 
 fn model(sources: &[&Source], request: &CpuAnalysis) -> Result<NodeTable> {

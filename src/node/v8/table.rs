@@ -2,7 +2,7 @@
 
 use napi_derive::napi;
 
-use crate::formats::v8::{Class, Cost, Costs, CpuProfile, Place, Places};
+use crate::formats::v8::{Accountable, Class, Cost, Costs, CpuProfile, Place, Places};
 use crate::node::Columns;
 use crate::report::accounting::{Accounts, Summary};
 use crate::{Result, memory};
@@ -116,16 +116,12 @@ fn usage<'a>(count: usize, summary: &dyn Fn(usize) -> &'a Summary) -> Result<Col
     Ok(table)
 }
 
-pub fn of_accounts(
-    all: &Accounts,
-    profile: &CpuProfile,
-    costs: &Costs,
-    places: Places,
-    heap_limit: usize,
-) -> Result<AccountTable> {
+pub fn of_accounts(all: &Accounts, profile: Accountable, heap_limit: usize) -> Result<AccountTable> {
+    let Accountable { costs, places, lead_in, idle_time, .. } = profile;
     let [mut totals, mut headless, mut reports] = <[Columns; 3]>::default();
     let (total, left) = (all.total, costs.unattributed.unwrap_or_default());
-    columns!(totals, 0..1, |_| "profilerHits": total.hits, "cpuTime": total.time, "leadInTime": profile.lead_in());
+    columns!(totals, 0..1, |_| "profilerHits": total.hits, "cpuTime": total.time);
+    columns!(totals, 0..1, |_| "leadInTime": lead_in, "idleTime": idle_time);
     columns!(totals, 0..1, |_| "cpuEnergy": total.energy.cpu, "ramEnergy": total.energy.ram);
     columns!(totals, 0..1, |_| "unattributedCpuEnergy": left.cpu, "unattributedRamEnergy": left.ram);
     add_costs(&mut headless, &["extern", "langInternal"], 1, &|_, kind| {

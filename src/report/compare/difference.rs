@@ -31,6 +31,11 @@ pub fn difference(
     settings: Subtraction,
     max_memory: usize,
 ) -> Result<(Model, Vec<String>)> {
+    // Two recordings have no moment in common, so their samples would neither cancel out nor round well.
+    let (base_sums, next_sums) = (base.without_moments()?, next.without_moments()?);
+    let base = base_sums.as_ref().unwrap_or(base);
+    let next = next_sums.as_ref().unwrap_or(next);
+
     let mean = |model: &Model, runs| (runs > 1).then(|| model.mean_of(runs)).transpose();
     let base_mean = mean(base, settings.base_runs)?;
     let next_mean = mean(next, settings.next_runs)?;
