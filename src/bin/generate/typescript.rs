@@ -29,6 +29,7 @@ pub fn rust_types() -> String {
     types.add::<record::HeapValue>();
     types.add::<record::JournalPlan>();
     types.add::<record::MergeRequest>();
+    types.add::<v8::AccountRequest>();
     types.add::<v8::CpuAnalysis>();
     types.add::<v8::CpuConversion>();
     types.add::<v8::Excerpt>();

@@ -22,7 +22,7 @@ use super::journal::{HeapValue, Journal};
 use super::{HEAP_INTERVAL, INTERVAL};
 use crate::formats::{OpenOptions, Opened, Origin};
 use crate::pprof::Label;
-use crate::profile::{Builder, Warning};
+use crate::profile::{Builder, TURN_KEY, Warning};
 use crate::{Code, Error, Result};
 
 const NANOS_PER_MICRO: i64 = 1000;
@@ -104,7 +104,7 @@ fn add_time(
     builder
         .set_types(&[("samples", "count"), ("wall", "nanoseconds")], NANOS_PER_MICRO * i64::from(INTERVAL))?;
     let time_label = Label { key: builder.string("timestamp_ns")?, ..Label::default() };
-    let turn_label = Label { key: builder.string("loop_turn")?, ..Label::default() };
+    let turn_label = Label { key: builder.string(TURN_KEY)?, ..Label::default() };
     for (position, thread) in threads.iter().enumerate() {
         let thread_labels = thread.labels(builder)?;
         let mut labels = Vec::new();
