@@ -134,3 +134,15 @@ test('a listing reads only the source that is allowed', () => {
     Array(2).fill('//# sourceMappingURL=../maps/app.js.map'),
   )
 })
+
+test('a folder of source maps is read only if allowed', () => {
+  const file = async ({ ProfileReader }, _, folder) => {
+    const opening = ProfileReader.openAsync('app.cpuprofile', { sourceMaps: `${folder}/maps` })
+    return opening.then(
+      reader => reader.top({ by: 'file', sort: 'cum' })[0].name,
+      error => error.message,
+    )
+  }
+  assert.match(evaluate([], file), /cannot read the source maps in \S+: the permission model denies it/)
+  assert.match(evaluate([path.join(outside, 'maps')], file), /src\/app\.ts$/)
+})

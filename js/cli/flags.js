@@ -85,8 +85,23 @@ function readShare(text) {
   return { text, numerator: BigInt(whole + decimals), denominator: 100n * 10n ** BigInt(decimals.length) }
 }
 
+/**
+ * The library's `sourceMaps` option for the two flags about source maps.
+ * @param {import('./types.js').Flags} flags
+ * @returns {boolean | string[]}
+ */
+function sourceMapsOption({ sourceMaps, noSourceMaps }) {
+  if (sourceMaps && noSourceMaps) throw new UserError('give --source-maps or --no-source-maps, not both')
+  return sourceMaps ?? !noSourceMaps
+}
+
 /** The part of `INPUT` that also holds for a command that opens no reader. @type {FlagGroup} */
 const ANY_INPUT = {
+  'source-maps': {
+    value: 'FOLDER',
+    repeats: true,
+    help: 'apply the source maps in this folder, as for a profile from a container; may be repeated',
+  },
   'no-source-maps': { help: 'keep the generated positions of a V8 profile' },
   'max-bytes': { value: 'SIZE', read: readSize, help: 'the most that an input may unpack to (default: 1G)' },
 }
@@ -171,4 +186,5 @@ module.exports = {
   oneOf,
   readPattern,
   readShare,
+  sourceMapsOption,
 }

@@ -6,6 +6,7 @@ const path = require('path')
 const { checkMaxBytes } = require('../arguments.js')
 const { ProfileReader, mergeAsync } = require('../reader/index.js')
 const { UserError, aboutInput, aboutSum, reasonOf } = require('./errors.js')
+const { sourceMapsOption } = require('./flags.js')
 const progress = require('./progress.js')
 const { noteDroppedTypes, noteIfEmpty, noteWarnings } = require('./warnings.js')
 
@@ -28,10 +29,12 @@ const nameOf = file => (file === '-' ? 'standard input' : file)
  * @param {Flags} flags
  * @returns {OpenOptions}
  */
-function openOptions({ format, root, noSourceMaps, lines, since, until, time, maxBytes, maxMemory }) {
+function openOptions(flags) {
+  const { format, root, lines, since, until, time, maxBytes, maxMemory } = flags
+  const sourceMaps = sourceMapsOption(flags)
   // Splitting by line loses the times that `--since` and `--until` need. With those, `save.js` splits instead.
   const splitsLines = lines && !since && !until
-  return { format, rootDir: root, sourceMaps: !noSourceMaps, lines: splitsLines, timeNanos: time, maxBytes, maxMemory }
+  return { format, rootDir: root, sourceMaps, lines: splitsLines, timeNanos: time, maxBytes, maxMemory }
 }
 
 let isStdinRead = false

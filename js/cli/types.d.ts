@@ -43,6 +43,7 @@ export interface Share {
 interface InputFlags {
   format?: Format
   root?: string
+  sourceMaps?: string[]
   noSourceMaps?: boolean
   noThreads?: boolean
   maxBytes?: number

@@ -6,10 +6,9 @@ const path = require('path')
 const { checkBoolean, checkOptions, checkString } = require('../arguments.js')
 const { binding } = require('../native/binding.js')
 const { readAsync } = require('../native/source.js')
-const { toFolder } = require('../native/values.js')
 const { printable } = require('../printable.js')
 const { askAsync } = require('../reader/ask.js')
-const { around, sourceRequest } = require('../reader/functions.js')
+const { around, sourceRequest, toSourceFolders } = require('../reader/functions.js')
 
 /** @import { FilterOptions, FlameGraphOptions, LabelPattern, ProfileReader } from '../reader/types.js' */
 /**
@@ -52,9 +51,9 @@ function describeFilter({ focus, file, since, until, labels = {}, ignore, hide, 
 /**
  * The text around each line that has a value of its own.
  * @param {Reader} reader
- * @param {string} rootDir
+ * @param {import('../reader/functions.js').SourceFolders} folders
  */
-async function readSources(reader, rootDir) {
+async function readSources(reader, folders) {
   const chosen = (await askAsync(reader, 'frameChoices', { by: 'function' })).map((_, position) => position)
   const wishes = []
   for (const { type } of reader.sampleTypes) {
@@ -72,7 +71,7 @@ async function readSources(reader, rootDir) {
   }
   const { options, toSources } = sourceRequest(
     wishes.filter(wish => wish.lines.length > 0),
-    rootDir,
+    folders,
   )
   return Array.from(toSources(await readAsync(binding.excerptsAsync, [], options)), ([file, { lines }]) => [
     file,
@@ -114,9 +113,10 @@ async function page(whole, options) {
     sampleType,
     filter,
     source = false,
-    rootDir = '.',
-  } = checkOptions(options, ['title', 'note', 'sampleType', 'filter', 'source', 'rootDir'])
-  const root = toFolder(rootDir)
+    rootDir,
+    sourceMaps,
+  } = checkOptions(options, ['title', 'note', 'sampleType', 'filter', 'source', 'rootDir', 'sourceMaps'])
+  const folders = toSourceFolders({ rootDir, sourceMaps })
   const hasSource = checkBoolean(source, 'source')
   const sampleTypes = whole.sampleTypes.map(kind => ({ ...kind, whole: Number(whole.whole(kind.type)) }))
   const narrowed = filter === undefined ? undefined : whole.filter(filter)
@@ -135,7 +135,7 @@ async function page(whole, options) {
       notes,
       sampleTypes,
       column,
-      sources: hasSource ? await readSources(reader, root) : null,
+      sources: hasSource ? await readSources(reader, folders) : null,
     }
     /** @type {Record<string, string>} */
     const parts = {

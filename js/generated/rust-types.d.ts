@@ -165,6 +165,8 @@ export type Excerpt = {
 /** The lines that a listing wants, of any number of files. */
 export type ExcerptRequest = {
   rootDir: string
+  /** The folders of source maps, which may be read as the root may. */
+  mapFolders: Array<string>
   limits: Limits
   files: Array<Wanted>
 }
@@ -596,6 +598,11 @@ export type V8ReadOptions = {
   rootDir?: string
   /** Whether the source maps on this machine are applied. */
   sourceMaps: boolean
+  /**
+   * The folders that hold the source maps of a profile from another machine, in any format. Their paths are
+   * absolute.
+   */
+  mapFolders?: Array<string>
   /** Whether the caller has just recorded the profile itself, so that its maps may be anywhere. */
   isOwnRecording?: boolean
   /** Packages by their folder, which is absolute or starts from `root_dir`. Others are looked up on disk. */

@@ -36,6 +36,21 @@ function toFolder(rootDir) {
 }
 
 /**
+ * The `sourceMaps` option, as the binary takes it.
+ * @param {unknown} given Whether to use source maps, or one or more folders that hold them.
+ * @returns {{ sourceMaps: boolean, mapFolders: string[] }}
+ */
+function toMapOptions(given = true) {
+  if (typeof given === 'boolean') return { sourceMaps: given, mapFolders: [] }
+  const mapFolders = Array.from(Array.isArray(given) ? given : [given], folder => {
+    if (!isPath(folder) || folder === '')
+      throw wrongType('sourceMaps', 'a boolean, a folder or a list of folders', folder)
+    return resolve(toPath(folder, 'sourceMaps'))
+  })
+  return { sourceMaps: true, mapFolders }
+}
+
+/**
  * A short name for each source: its file's own where that tells it apart.
  * @param {readonly unknown[]} sources
  * @returns {string[]}
@@ -69,4 +84,4 @@ function toNanos(value, name) {
 const toTimeNanos = value =>
   toNanos(Number.isInteger(value) ? BigInt(/** @type {number} */ (value)) : value, 'timeNanos')
 
-module.exports = { isPath, threadNames, toFolder, toNanos, toPath, toTimeNanos }
+module.exports = { isPath, threadNames, toFolder, toMapOptions, toNanos, toPath, toTimeNanos }

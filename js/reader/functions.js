@@ -1,7 +1,7 @@
 // The source of functions: which of their lines to show, and the request that reads those.
 'use strict'
 
-const { toFolder } = require('../native/values.js')
+const { toFolder, toMapOptions } = require('../native/values.js')
 const { fromJson } = require('./ask.js')
 
 /** @import { Excerpt } from '../generated/rust-types.js' */
@@ -20,6 +20,8 @@ const { fromJson } = require('./ask.js')
  * @property {string} from The file or source map that it was read from.
  * @property {Map<number, string>} lines By their numbers.
  */
+
+/** @typedef {{ rootDir: string, mapFolders: string[] }} SourceFolders The folders that source may be read from. */
 
 /** How many lines are shown before and after one with a value. */
 const CONTEXT = 2
@@ -64,11 +66,20 @@ function joinByFile(wishes) {
 }
 
 /**
+ * Checks the options that say where source may be read.
+ * @param {{ rootDir?: unknown, sourceMaps?: unknown }} options
+ * @returns {SourceFolders}
+ */
+function toSourceFolders({ rootDir = '.', sourceMaps }) {
+  return { rootDir: toFolder(rootDir), mapFolders: toMapOptions(sourceMaps).mapFolders }
+}
+
+/**
  * The `options` for the binding's `excerpts`, and `toSources`, which turns its answer into texts by file.
  * @param {Wish[]} wishes
- * @param {unknown} rootDir
+ * @param {SourceFolders} folders
  */
-function sourceRequest(wishes, rootDir = '.') {
+function sourceRequest(wishes, folders) {
   const files = joinByFile(wishes)
 
   /**
@@ -89,7 +100,7 @@ function sourceRequest(wishes, rootDir = '.') {
     return sources
   }
 
-  return { options: { rootDir: toFolder(rootDir), files, limits: { maxBytes: 0 } }, toSources }
+  return { options: { ...folders, files, limits: { maxBytes: 0 } }, toSources }
 }
 
-module.exports = { around, sourceRequest }
+module.exports = { around, sourceRequest, toSourceFolders }

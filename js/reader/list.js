@@ -6,25 +6,26 @@ const { checkBoolean, checkOptions } = require('../arguments.js')
 const { binding } = require('../native/binding.js')
 const { read, readAsync } = require('../native/source.js')
 const { ask, askAsync } = require('./ask.js')
-const { around, sourceRequest } = require('./functions.js')
+const { around, sourceRequest, toSourceFolders } = require('./functions.js')
 const { chooseFunctions } = require('./patterns.js')
 const { checkSampleType, heaviestFirst, notesOn } = require('./rows.js')
 
 /** @import * as Rust from '../generated/rust-types.js' */
-/** @import { SourceText, Wish } from './functions.js' */
+/** @import { SourceFolders, SourceText, Wish } from './functions.js' */
 /** @import * as T from './types.js' */
 
 /**
  * @param {object} reader
  * @param {unknown} pattern
  * @param {T.ListOptions | undefined} options
- * @returns {{ request: Rust.ListingRequest, readsSource: boolean, rootDir: unknown }}
+ * @returns {{ request: Rust.ListingRequest, readsSource: boolean, folders: SourceFolders }}
  */
 function listPlan(reader, pattern, options) {
-  const { sampleType, rootDir, source = true } = checkOptions(options, ['sampleType', 'rootDir', 'source'])
+  const given = checkOptions(options, ['sampleType', 'rootDir', 'sourceMaps', 'source'])
+  const { sampleType, source = true } = given
   const readsSource = checkBoolean(source, 'source')
   const request = { sampleType: checkSampleType(sampleType), chosen: chooseFunctions(reader, pattern) }
-  return { request, readsSource, rootDir }
+  return { request, readsSource, folders: toSourceFolders(given) }
 }
 
 /**
@@ -88,10 +89,10 @@ function toListing({ definitions, texts, notes }, wishes, sources) {
  * @returns {T.Listing}
  */
 function list(reader, pattern, given) {
-  const { request, readsSource, rootDir } = listPlan(reader, pattern, given)
+  const { request, readsSource, folders } = listPlan(reader, pattern, given)
   const answer = ask(reader, 'listing', request)
   const wishes = linesToShow(answer)
-  const { options, toSources } = sourceRequest(readsSource ? wishes : [], rootDir)
+  const { options, toSources } = sourceRequest(readsSource ? wishes : [], folders)
   return toListing(answer, wishes, toSources(read(binding.excerpts, [], options)))
 }
 
@@ -102,10 +103,10 @@ function list(reader, pattern, given) {
  * @returns {Promise<T.Listing>}
  */
 async function listAsync(reader, pattern, given) {
-  const { request, readsSource, rootDir } = listPlan(reader, pattern, given)
+  const { request, readsSource, folders } = listPlan(reader, pattern, given)
   const answer = await askAsync(reader, 'listing', request)
   const wishes = linesToShow(answer)
-  const { options, toSources } = sourceRequest(readsSource ? wishes : [], rootDir)
+  const { options, toSources } = sourceRequest(readsSource ? wishes : [], folders)
   return toListing(answer, wishes, toSources(await readAsync(binding.excerptsAsync, [], options)))
 }
 

@@ -14,7 +14,7 @@ const { FORMATS } = require('../generated/constants.js')
 const { binding, requireBinding } = require('../native/binding.js')
 const { Handle } = require('../native/handle.js')
 const { read, readAsync } = require('../native/source.js')
-const { toFolder, toTimeNanos } = require('../native/values.js')
+const { toFolder, toMapOptions, toTimeNanos } = require('../native/values.js')
 const { fromJson } = require('./ask.js')
 
 /** @import * as T from './types.js' */
@@ -50,12 +50,12 @@ function checkLabels(labels) {
 function toSettings(options) {
   requireBinding('pprof-format-native/reader')
   const given = checkOptions(options, OPEN_OPTIONS)
-  const { format, rootDir, sourceMaps = true, lines = false, labels = {} } = given
+  const { format, rootDir, sourceMaps, lines = false, labels = {} } = given
   return {
     format: format === undefined ? undefined : checkChoice(format, 'format', FORMATS),
     v8: {
       rootDir: rootDir === undefined ? undefined : toFolder(rootDir),
-      sourceMaps: checkBoolean(sourceMaps, 'sourceMaps'),
+      ...toMapOptions(sourceMaps),
     },
     amendments: {
       lines: checkBoolean(lines, 'lines'),

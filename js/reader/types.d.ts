@@ -19,6 +19,8 @@ export type Path = string | { href: string; protocol: string }
 
 export type Source = Path | ProfileData
 
+export type SourceMaps = boolean | Path | readonly Path[]
+
 export interface OpenOptions {
   /** By default the contents decide. */
   format?: Format | undefined
@@ -26,8 +28,11 @@ export interface OpenOptions {
    * The folder whose source maps may be read. By default, the projects of the working folder and of the profile's file.
    */
   rootDir?: string | { href: string; protocol: string } | undefined
-  /** Whether a V8 profile is placed through its project's source maps. `true` by default. */
-  sourceMaps?: boolean | undefined
+  /**
+   * Whether a V8 profile is placed through its project's source maps. `true` by default. One or more folders hold the
+   * maps of a profile from another machine, in any format.
+   */
+  sourceMaps?: SourceMaps | undefined
   /**
    * Whether a V8 profile's samples are split by the lines that they were taken on, also in what is saved. False by
    * default.
@@ -180,6 +185,8 @@ export interface Peeks {
 export interface ListOptions extends FoldedOptions {
   /** No source outside this folder is read. The working directory by default. */
   rootDir?: Path | undefined
+  /** The folders of source maps that the profile was opened with. Source may be read from these too. */
+  sourceMaps?: SourceMaps | undefined
   /** Whether to read any source. True by default. */
   source?: boolean | undefined
 }
@@ -230,6 +237,8 @@ export interface FlameGraphOptions extends FoldedOptions {
   source?: boolean | undefined
   /** No source outside this folder is read. The working directory by default. */
   rootDir?: Path | undefined
+  /** The folders of source maps that the profile was opened with. Source may be read from these too. */
+  sourceMaps?: SourceMaps | undefined
 }
 
 export interface Call {

@@ -5,7 +5,7 @@ const { checkBoolean, checkMaxBytes, checkString } = require('../arguments.js')
 const { describe, failure, wrongType } = require('../errors.js')
 const { heapLimit } = require('../heap.js')
 const { requireBinding } = require('../native/binding.js')
-const { threadNames, toFolder, toNanos, toTimeNanos } = require('../native/values.js')
+const { threadNames, toFolder, toMapOptions, toNanos, toTimeNanos } = require('../native/values.js')
 
 /** @import * as Rust from '../generated/rust-types.js' */
 /** @import { Argument } from '../native/source.js' */
@@ -74,13 +74,13 @@ const toLimits = ({ maxBytes }) => ({ maxBytes: checkMaxBytes(maxBytes), maxMemo
  * @param {AccountOptions} options
  * @returns {Rust.V8ReadOptions}
  */
-function toReadOptions({ rootDir = '.', packages = {}, sourceMaps = true, workspaces = false }) {
+function toReadOptions({ rootDir = '.', packages = {}, sourceMaps, workspaces = false }) {
   const root = toFolder(rootDir)
   const ofWorkspaces = checkBoolean(workspaces, 'workspaces') ? workspacePackages(root) : {}
   return {
     rootDir: root,
     packages: { ...ofWorkspaces, ...checkPackages(packages) },
-    sourceMaps: checkBoolean(sourceMaps, 'sourceMaps'),
+    ...toMapOptions(sourceMaps),
   }
 }
 

@@ -77,8 +77,11 @@ export type Metrics = FileSource | MetricsCollection | readonly EnergyInterval[]
 export interface SourceOptions {
   /** The project's folder, as it appears in the profile's paths. The working directory by default. */
   rootDir?: string | { href: string; protocol: string } | undefined
-  /** Whether to follow the source maps of the project's scripts. `true` by default. */
-  sourceMaps?: boolean | undefined
+  /**
+   * Whether to follow the source maps of the project's scripts. `true` by default. One or more folders hold the maps
+   * of a profile from another machine.
+   */
+  sourceMaps?: import('../reader/types.js').SourceMaps | undefined
   /** The most bytes that an input may unpack to. 1 GiB by default. */
   maxBytes?: number | undefined
 }

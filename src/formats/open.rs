@@ -87,6 +87,11 @@ pub(super) fn open_reporting(
             read(&container::unpack(stored, limits.max_bytes)?, &mut reading)?
         }
     };
+    let is_mapped = matches!(source, Source::Opened(_)) || v8::applies_maps(reading.origin.format);
+    if options.v8.source_maps && !is_mapped {
+        let warnings = v8::relocate(&mut model, &options.v8, limits)?;
+        reading.origin.warnings.extend(warnings.iter().map(ToString::to_string));
+    }
     if let Some(time) = source.modified() {
         model = model.saved_at(time)?;
     }

@@ -75,7 +75,8 @@ fn add_locations(tables: &mut Tables, moved_leaves: IndexSet<MovedLeaf>, budget:
     for (MovedLeaf { leaf, line }, id) in moved_leaves.into_iter().zip(last_id + 1..) {
         let mut location = locations[leaf as usize].clone();
         location.id = id;
-        if let Some(innermost) = location.line.first_mut() {
+        // On the function's first line the column stays, since a source map of a minified script needs it.
+        if let Some(innermost) = location.line.first_mut().filter(|start| start.line != i64::from(line)) {
             innermost.line = line.into();
             innermost.column = 0;
         }

@@ -11,6 +11,9 @@ use crate::pprof::{Function, Location, Mapping, Profile, ValueType};
 /// A label that dd-trace for Node.js puts on its samples, and Datadog's other profilers do not.
 pub(super) const DD_TRACE_KEY: &str = "os thread id";
 
+/// The extensions of the files that an engine runs as they are.
+pub const SCRIPT_EXTENSIONS: [&str; 3] = [".js", ".mjs", ".cjs"];
+
 /// What the samples of a model refer to.
 #[derive(Clone, Debug)]
 pub struct Tables {
@@ -73,10 +76,17 @@ impl Tables {
         self.mapping_of(location).map_or(0, |mapping| mapping.filename)
     }
 
+    /// Whether a mapping stands for a generated script, whose frames a source map has moved to their original files.
+    pub fn is_script(&self, mapping: &Mapping) -> bool {
+        let path = self.bytes(mapping.filename);
+        SCRIPT_EXTENSIONS.iter().any(|extension| path.ends_with(extension.as_bytes()))
+    }
+
     /// Whether dd-trace for Node.js wrote it, which one of its labels tells. Its functions have no start line,
     /// but the line of each location is where the function starts.
     pub fn is_from_dd_trace(&self) -> bool {
-        self.profile.mapping.is_empty() && self.profile.string_table.iter().any(|text| text == DD_TRACE_KEY)
+        let has_no_binary = self.profile.mapping.iter().all(|mapping| self.is_script(mapping));
+        has_no_binary && self.profile.string_table.iter().any(|text| text == DD_TRACE_KEY)
     }
 
     /// The position of the sample type that the header names as the default, or else of the last one.
@@ -85,6 +95,13 @@ impl Tables {
         let is_named = |kind: &ValueType| !name.is_empty() && self.bytes(kind.r#type) == name;
         let last = self.sample_types.len().checked_sub(1);
         self.sample_types.iter().position(is_named).or(last)
+    }
+}
+
+impl Mapping {
+    /// The mapping that stands for a generated script. `filename` is a string index.
+    pub fn of_script(filename: i64) -> Self {
+        Self { filename, has_functions: true, has_filenames: true, has_line_numbers: true, ..Self::default() }
     }
 }
 

@@ -5,7 +5,7 @@ const { partsOf } = require('../../errors.js')
 const { keyOf } = require('../../text-keys.js')
 const { accountAsync } = require('../../v8/index.js')
 const { aboutInput } = require('../errors.js')
-const { ANY_INPUT, LIMIT, REPORT } = require('../flags.js')
+const { ANY_INPUT, LIMIT, REPORT, sourceMapsOption } = require('../flags.js')
 const { nameOf, sourceOf } = require('../input.js')
 const { report } = require('../output.js')
 const progress = require('../progress.js')
@@ -143,7 +143,7 @@ module.exports = {
       metrics,
       beginTimeNs,
       allowPartialMetrics,
-      sourceMaps: !flags.noSourceMaps,
+      sourceMaps: sourceMapsOption(flags),
       maxBytes,
     }
     const accounts = await accountAsync(sources.length > 1 ? sources : sources[0], options).catch(error => {

@@ -92,7 +92,7 @@ module.exports = {
   },
   examples: ['flamegraph profile.pb.gz -o flame.html', 'flamegraph --base before.pb.gz after.pb.gz -o change.html'],
   async run(files, flags) {
-    const { base, sampleType, source, root: rootDir } = flags
+    const { base, sampleType, source, sourceMaps, root: rootDir } = flags
     if (isTerminal(flags.output)) {
       throw new UserError('a flame graph is a web page; give -o FILE.html, or redirect the output')
     }
@@ -105,7 +105,7 @@ module.exports = {
     progress.update('Drawing')
     const title = flags.title ?? drawing.title
     const filter = filterOptions(reader, filters)
-    const page = await reader.flameGraphAsync({ title, note, sampleType, source, rootDir, filter })
+    const page = await reader.flameGraphAsync({ title, note, sampleType, source, rootDir, sourceMaps, filter })
     return print(page, flags.output)
   },
 }

@@ -77,6 +77,7 @@ module.exports = {
     const { functions: all, notes } = await reader.listAsync(pattern, {
       sampleType: flags.sampleType,
       rootDir: flags.root,
+      sourceMaps: flags.sourceMaps,
     })
     const functions = all.slice(0, flags.limit ?? DEFAULT_LIMIT)
     noteWarnings(all.length > 0 ? notes : [`the functions that match ${pattern} have no ${sampleType.type}`])

@@ -18,8 +18,8 @@ mod unmapped_ticks;
 pub(super) use code_name::{Script, split_code_name};
 pub use cost::{Cost, Costs, Energy};
 pub use energy::{Metrics, Span, spread};
-pub(super) use locate::path_of_url;
 pub use locate::{Class, Excerpt, ExcerptRequest, KeptMaps, Package, Place, Places, excerpts};
+pub(super) use locate::{path_of_url, relocate};
 pub use options::{Alignment, ReadOptions};
 pub use profile::{CpuProfile, Document, Frame, Frames, HeapProfile, Tick};
 pub use request::{CpuAnalysis, CpuConversion, CpuInput, HeapConversion, SpreadRequest};
@@ -78,6 +78,11 @@ pub(super) const LOG: Format = Format {
     },
     ..CPU
 };
+
+/// Whether the reader of this format applies source maps itself.
+pub(super) fn applies_maps(format: &str) -> bool {
+    [CPU.name, HEAP.name, TRACE.name, LOG.name].contains(&format)
+}
 
 pub(super) fn read_document(
     document: Document,

@@ -16,6 +16,10 @@ pub struct ReadOptions {
     pub root_dir: String,
     /// Whether the source maps on this machine are applied.
     pub source_maps: bool,
+    /// The folders that hold the source maps of a profile from another machine, in any format. Their paths are
+    /// absolute.
+    #[ts(as = "Option<_>", optional)]
+    pub map_folders: Vec<String>,
     /// Whether the caller has just recorded the profile itself, so that its maps may be anywhere.
     #[ts(as = "Option<_>", optional)]
     pub is_own_recording: bool,
@@ -29,6 +33,7 @@ impl Default for ReadOptions {
         Self {
             root_dir: std::env::current_dir().unwrap_or_default().to_string_lossy().into_owned(),
             source_maps: true,
+            map_folders: Vec::new(),
             is_own_recording: false,
             packages: HashMap::default(),
         }

@@ -273,13 +273,7 @@ pub fn add_locations(builder: &mut Builder, places: &Places, lines: bool) -> Res
 
 /// Adds a mapping for a generated script, and returns its id.
 fn add_script(builder: &mut Builder, script: &str) -> Result<u64> {
-    let mapping = Mapping {
-        filename: builder.string(script)?,
-        has_functions: true,
-        has_filenames: true,
-        has_line_numbers: true,
-        ..Mapping::default()
-    };
+    let mapping = Mapping::of_script(builder.string(script)?);
     builder.mapping(mapping)
 }
 

@@ -34,19 +34,30 @@ impl<'a> Disk<'a> {
         if paths.is_empty() { Ok(()) } else { Err(Error::undecided(paths)) }
     }
 
-    /// The size of a regular local file.
-    pub fn size(&self, path: &str) -> io::Result<u64> {
+    /// Fails unless the path is local, and the host allows it to be read.
+    fn check(&self, path: &str) -> io::Result<()> {
         if !paths::is_local(path) || path.contains('\0') {
             return Err(io::Error::other("it is not a local file"));
         }
         match self.verdicts.map_or(Some(&true), |verdicts| verdicts.get(path)) {
-            Some(true) => {}
-            Some(false) => return Err(io::Error::new(DENIED, "the permission model denies it")),
+            Some(true) => Ok(()),
+            Some(false) => Err(io::Error::new(DENIED, "the permission model denies it")),
             None => {
                 self.undecided.borrow_mut().insert(path.into());
-                return Err(io::ErrorKind::NotFound.into());
+                Err(io::ErrorKind::NotFound.into())
             }
         }
+    }
+
+    /// The entries of a local folder.
+    pub fn list(&self, folder: &str) -> io::Result<fs::ReadDir> {
+        self.check(folder)?;
+        fs::read_dir(folder)
+    }
+
+    /// The size of a regular local file.
+    pub fn size(&self, path: &str) -> io::Result<u64> {
+        self.check(path)?;
         let metadata = fs::metadata(path)?;
         if metadata.is_file() {
             Ok(metadata.len())

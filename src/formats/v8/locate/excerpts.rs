@@ -1,4 +1,5 @@
-//! Reads lines of source for a listing. The profile is not trusted, so only source code in one folder is shown.
+//! Reads lines of source for a listing. The profile is not trusted, so only source code in the user's
+//! folders is shown.
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
@@ -6,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::disk::Disk;
+use super::folders::MAP_EXTENSION;
 use super::map::{Map, with_map};
 use super::paths;
 use super::source_code::is_source_code;
@@ -22,6 +24,8 @@ const MAX_LINE: usize = 400;
 #[serde(rename_all = "camelCase")]
 pub struct ExcerptRequest {
     root_dir: String,
+    /// The folders of source maps, which may be read as the root may.
+    map_folders: Vec<String>,
     limits: Limits,
     files: Vec<Wanted>,
 }
@@ -61,21 +65,23 @@ fn shorten(line: &str) -> String {
     }
 }
 
-/// The one folder from which source code may be shown.
-struct Folder<'a> {
+/// The folders from which source code may be shown.
+struct Folders<'a> {
     disk: Disk<'a>,
     root: String,
-    /// The root with symbolic links followed.
-    real_root: PathBuf,
+    /// The root and the folders of source maps, with symbolic links followed.
+    real_folders: Vec<PathBuf>,
 }
 
-impl Folder<'_> {
-    /// Where a regular file really is, counted from the root. `None` if a link leads out of the root.
+impl Folders<'_> {
+    /// Where a regular file really is, counted from the innermost folder that holds it. `None` if a link leads
+    /// out of them all.
     fn place_of(&self, path: &str) -> Option<String> {
         self.disk.size(path).ok()?;
         let real = Path::new(path).canonicalize().ok()?;
-        let from_root = real.strip_prefix(&self.real_root).ok()?;
-        Some(from_root.to_string_lossy().replace(MAIN_SEPARATOR, "/"))
+        let places = self.real_folders.iter().filter_map(|folder| real.strip_prefix(folder).ok());
+        let place = places.min_by_key(|place| place.as_os_str().len())?;
+        Some(place.to_string_lossy().replace(MAIN_SEPARATOR, "/"))
     }
 
     fn holds(&self, path: &str) -> bool {
@@ -91,8 +97,8 @@ impl Folder<'_> {
         self.disk.with_text(&path, MAX_FILE_BYTES, excerpt).ok()?
     }
 
-    /// The path in this folder of a file that the profile names. For a path of another machine, that is the
-    /// longest end of it that exists here. The end must keep any `node_modules`.
+    /// The path in these folders of a file that the profile names. For a path of another machine, that is the
+    /// longest end of it that exists under the root. The end must keep any `node_modules`.
     fn find(&self, name: &str) -> Option<String> {
         let path = paths::from_url(name, &self.root, &self.root).filter(|_| !name.is_empty())?;
         if self.holds(&path) {
@@ -108,8 +114,17 @@ impl Folder<'_> {
         ends.map(|end| paths::resolve(&self.root, end)).find(|path| self.holds(path))
     }
 
-    /// Reads a script's source map, if the script and the map are both in this folder.
+    /// Reads a script's source map: the one that it names, or else the one beside it.
     fn load_map(&self, script: &str) -> Option<MapFile> {
+        self.load_named_map(script).or_else(|| {
+            let path = self.find(&format!("{script}{MAP_EXTENSION}"))?;
+            let bytes = self.disk.read(&path, MAX_FILE_BYTES).ok()?;
+            Some(MapFile { path, named_folder: paths::parent(script), bytes })
+        })
+    }
+
+    /// Reads the map that a script names, if both are in these folders.
+    fn load_named_map(&self, script: &str) -> Option<MapFile> {
         let local_script = self.find(script)?;
         let local_folder = paths::parent(&local_script);
         let named_folder = paths::parent(script);
@@ -167,22 +182,23 @@ struct MapFile {
 /// An excerpt for each wanted file, or `None` where it could not be read. A file that is not on disk is looked
 /// for in the source map of its script.
 pub fn excerpts(request: &ExcerptRequest) -> Result<Vec<Option<Excerpt>>> {
-    let ExcerptRequest { root_dir, limits, files } = request;
+    let ExcerptRequest { root_dir, map_folders, limits, files } = request;
     let root = paths::resolve("/", root_dir);
     let mut excerpts = vec![None; files.len()];
-    let Ok(real_root) = Path::new(&root).canonicalize() else { return Ok(excerpts) };
-    let folder = Folder { disk: Disk::new(limits.verdicts.as_ref()), root, real_root };
+    let real = |folder: &String| Path::new(folder).canonicalize().ok();
+    let real_folders = map_folders.iter().chain([&root]).filter_map(real).collect();
+    let folders = Folders { disk: Disk::new(limits.verdicts.as_ref()), root, real_folders };
 
     let mut missing_by_script = HashMap::<_, Vec<_>>::default();
     for (at, wanted) in files.iter().enumerate() {
-        excerpts[at] = folder.read_file(wanted);
+        excerpts[at] = folders.read_file(wanted);
         if excerpts[at].is_none() {
             missing_by_script.entry(&wanted.script).or_default().push((at, wanted));
         }
     }
     for (script, missing) in missing_by_script {
-        folder.read_from_map(script, &missing, &mut excerpts);
+        folders.read_from_map(script, &missing, &mut excerpts);
     }
-    folder.disk.finish()?;
+    folders.disk.finish()?;
     Ok(excerpts)
 }

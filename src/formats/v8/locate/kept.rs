@@ -6,8 +6,9 @@ use std::time::SystemTime;
 use super::disk::Disk;
 use super::map::OwnedMap;
 use super::names::columns_of_names;
+use super::originals::{Function, Originals};
 use super::paths;
-use super::source_map::{Function, Link, MAX_FILE_BYTES, Originals, link_in};
+use super::source_map::{Link, MAX_FILE_BYTES, link_in};
 use super::stale::is_stale;
 use crate::memory::{HashMap, IndexSet};
 
@@ -60,7 +61,7 @@ impl KeptMaps {
             let mut originals = Originals::default();
             if let Some(Some(Script { text, map, map_folder })) = self.scripts.get(path) {
                 originals.lines = map.lines.clone();
-                originals.name_columns = columns_of_names(text, functions);
+                originals.name_columns = Some(columns_of_names(text, functions));
                 originals.look_up(disk, &map.view(), map_folder, root, functions);
             }
             results.push(originals);

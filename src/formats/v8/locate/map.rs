@@ -29,6 +29,12 @@ type OriginalLine = (SourceId, u32);
 /// holds several.
 pub type Lines = Arc<[(u32, Option<OriginalLine>)]>;
 
+/// The entry of a generated line, or `None` if it has no code.
+pub fn line_in(lines: &Lines, line: u32) -> Option<Option<OriginalLine>> {
+    let at = lines.binary_search_by_key(&line, |(generated, _)| *generated).ok()?;
+    Some(lines[at].1)
+}
+
 pub struct Map<'a> {
     /// Where each section starts in the generated script, and its map. Sorted.
     sections: &'a [(Offset, SourceMap<'a>)],
@@ -158,6 +164,11 @@ impl<'a> Map<'a> {
             return Some((only_source, position));
         }
         found
+    }
+
+    /// Whether one of the map's tokens starts right at this position.
+    pub fn has_token_at(&self, position: Offset) -> bool {
+        self.token(position).is_some_and(|(.., is_exact)| is_exact)
     }
 
     /// The original of the name that starts at this position.

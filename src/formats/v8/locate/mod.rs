@@ -1,13 +1,19 @@
 //! Says where each frame's function is: in the project, in a package or in the runtime, and in which file.
 
+mod dialects;
 mod disk;
 mod excerpts;
+mod folders;
+mod hint;
 mod kept;
 mod map;
 mod names;
+mod originals;
 mod packages;
 mod paths;
 mod reach;
+mod relocate;
+mod search;
 mod source_code;
 mod source_map;
 mod stale;
@@ -16,9 +22,11 @@ pub use excerpts::{Excerpt, ExcerptRequest, excerpts};
 pub use kept::KeptMaps;
 pub use packages::Package;
 pub use paths::path_of_url;
+pub use relocate::relocate;
 
 use std::sync::Arc;
 
+use self::originals::{Function, Original, Originals};
 use super::{Frame, Frames, GARBAGE_COLLECTOR, IDLE, PROGRAM, ROOT, ReadOptions};
 use crate::Result;
 use crate::formats::Limits;
@@ -110,6 +118,7 @@ impl Places {
         let disk = disk::Disk::new(limits.verdicts.as_ref());
         let mut finder = Finder {
             frames,
+            options,
             disk: &disk,
             reach: reach::Reach::new(&disk, &root, profile_files, options),
             given: given.collect(),
@@ -141,10 +150,8 @@ impl Places {
         let Some(Mapped { source, lines, .. }) = self.mapped.get(&frame).filter(|_| line > 0) else {
             return Some(line);
         };
-        let Ok(at) = lines.binary_search_by_key(&(line - 1), |(generated, _)| *generated) else {
-            return Some(0);
-        };
-        lines[at].1.map(|(found, original)| if found == *source { original.saturating_add(1) } else { 0 })
+        let Some(entry) = map::line_in(lines, line - 1) else { return Some(0) };
+        entry.map(|(found, original)| if found == *source { original.saturating_add(1) } else { 0 })
     }
 
     /// Empties the file and the path of each place whose class is `chosen`.
@@ -181,6 +188,7 @@ impl File {
 /// Builds `Places`, one frame at a time.
 struct Finder<'a> {
     frames: &'a Frames,
+    options: &'a ReadOptions,
     disk: &'a disk::Disk<'a>,
     reach: reach::Reach<'a>,
     root: String,
@@ -234,7 +242,13 @@ impl Finder<'_> {
         let owner = Owner::of(url);
         let path = paths::from_url(url, &self.root, &self.root);
         let Some(path) = path.filter(|_| !matches!(owner, Owner::Runtime)) else {
-            return self.file_of(owner, url, url);
+            let file = self.file_of(owner, url, url)?;
+            // The maps of a web page can only be in the folders.
+            let script = paths::of_web_url(url).filter(|_| !self.options.map_folders.is_empty());
+            return Ok(File {
+                script: script.map(|url| intern(&mut self.scripts, url)).transpose()?,
+                ..file
+            });
         };
         if let Some(original) = paths::webpack_path(url) {
             return self.file_at(&path, original.trim_start_matches("./"));
@@ -298,27 +312,24 @@ impl Finder<'_> {
 
     /// Moves each place to its original file. That file's owner is found afresh, since bundles hold packages too.
     fn apply_source_maps(&mut self, profile_files: &[String]) -> Result {
-        let (scripts, to_map) = (std::mem::take(&mut self.scripts), std::mem::take(&mut self.to_map));
+        let (scripts, mut to_map) = (std::mem::take(&mut self.scripts), std::mem::take(&mut self.to_map));
+        to_map.resize(scripts.len(), Vec::new());
         let function = |&place: &usize| {
             let frame = self.frames.list[place];
-            ((frame.line - 1, frame.column.saturating_sub(1)), self.frames.text(frame.name))
+            Function::new(self.frames.text(frame.name), frame.line, frame.column)
         };
         let functions: Vec<Vec<_>> =
             to_map.iter().map(|places| places.iter().map(function).collect()).collect();
         let found = match &mut self.kept {
             Some(kept) => kept.originals(self.disk, &self.root, &scripts, &functions),
-            None => {
-                let profiled = stale::time_of_profile(profile_files);
-                source_map::originals(self.disk, &self.reach, &self.root, &scripts, &functions, profiled)
-            }
+            None => self.search(&scripts, &functions, profile_files)?,
         };
         for ((script, places), originals) in scripts.iter().zip(to_map).zip(found) {
             let files: Vec<_> =
                 originals.files.iter().map(|(path, _)| self.file_at(path, path)).collect::<Result<_>>()?;
-            let path = Arc::<str>::from(&**script);
+            let path = Arc::<str>::from(originals.local_copy.as_deref().unwrap_or(script));
             for (&place, original) in places.iter().zip(originals.functions) {
-                let Some(source_map::Original { file, source, position: (line, column), name }) = original
-                else {
+                let Some(Original { file, source, position: (line, column), name }) = original else {
                     continue;
                 };
                 let name = name.map_or(Ok(self.places.list[place].name), |name| self.text(&name))?;
@@ -333,5 +344,29 @@ impl Finder<'_> {
             self.places.warnings.extend(originals.problem.map(warning));
         }
         Ok(())
+    }
+
+    /// What its map says about each script. The folders of source maps come before the path in the profile.
+    fn search(
+        &mut self,
+        scripts: &IndexSet<String>,
+        functions: &[Vec<Function>],
+        profile_files: &[String],
+    ) -> Result<Vec<Originals>> {
+        let map_folders = folders::resolve(&self.options.map_folders);
+        let profiled = stale::time_of_profile(profile_files);
+        let mut search = search::Search::new(self.disk, &self.reach, &self.root, scripts, functions);
+        for (at, found) in folders::match_scripts(self.disk, &map_folders, scripts)?.iter().enumerate() {
+            if !functions[at].is_empty() && !search.look_in_folders(at, found) {
+                search.look_where_named(at, profiled);
+            }
+        }
+        let found = search.finish();
+        if !map_folders.is_empty() {
+            self.places.warnings.extend(folders::warn_if_unused(&map_folders, &found));
+        } else if !self.options.is_own_recording {
+            self.places.warnings.extend(hint::for_scripts(self.disk, scripts, functions));
+        }
+        Ok(found)
     }
 }

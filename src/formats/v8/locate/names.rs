@@ -1,16 +1,24 @@
 //! Finds a function's name in a generated script. V8 gives the position of its parameters, and a source map
 //! has the original name only at the name itself.
 
-use super::source_map::Function;
+use super::map::Map;
+use super::originals::Function;
 
 /// How far before its parameters a function's name is looked for, in UTF-16 units.
 const MAX_LOOK_BACK: usize = 2000;
+
+/// What minifiers put between a function's name and its parameters. A `:` is as long as a `=`.
+const GAPS: [&str; 4] = ["", "=", " = ", "=function"];
+
+/// The longest name that a minifier makes.
+const MAX_MINIFIED_NAME: usize = 3;
 
 /// For each function, the column at which its name starts on its line, if it is found. Columns count UTF-16
 /// units from 0.
 pub fn columns_of_names(script: &str, functions: &[Function]) -> Vec<Option<u32>> {
     // Each function's line, column and position in `functions`. Sorted, they need one pass over the script.
-    let starts = functions.iter().enumerate().map(|(at, &((line, column), _))| (line, column, at));
+    let starts =
+        functions.iter().enumerate().map(|(at, &Function { start: (line, column), .. })| (line, column, at));
     let mut starts = Vec::from_iter(starts);
     starts.sort_unstable();
 
@@ -21,11 +29,25 @@ pub fn columns_of_names(script: &str, functions: &[Function]) -> Vec<Option<u32>
         let Some((_, line)) = lines.find(|(number, _)| *number == line_number) else { break };
         let units = Vec::from_iter(line.encode_utf16().take(last_column as usize));
         for &(_, column, at) in on_one_line {
-            let (_, name) = functions[at];
-            columns[at] = column_of_name(name, &units, column as usize);
+            columns[at] = column_of_name(functions[at].name, &units, column as usize);
         }
     }
     columns
+}
+
+/// The column at which a function's name starts, where only the map is at hand. That is the nearest column at
+/// which a name of its length would start, and at which the map has a token.
+pub fn column_by_map(function: &Function, map: &Map) -> Option<u32> {
+    let (line, parameters) = function.start;
+    let length = function.name.encode_utf16().count();
+    let gaps = match length {
+        0 => return None,
+        1..=MAX_MINIFIED_NAME => &GAPS[..],
+        // Further back, a long name could reach the token of another one.
+        _ => &GAPS[..1],
+    };
+    let mut columns = gaps.iter().filter_map(|gap| (parameters as usize).checked_sub(length + gap.len()));
+    columns.find(|&column| map.has_token_at((line, column as u32))).map(|column| column as u32)
 }
 
 /// The column of a function's name in `line`, given that of its parameters.

@@ -1,5 +1,7 @@
 //! Paths as text with `/` separators. A profile may come from another system, so `std::path` does not apply.
 
+use crate::profile::SCRIPT_EXTENSIONS;
+
 /// The longest path that any system has. A longer URL, such as a `data:` one, is only a name.
 pub const MAX_PATH: usize = 4096;
 
@@ -49,6 +51,28 @@ pub fn resolve(base: &str, path: &str) -> String {
 
 pub fn parent(path: &str) -> String {
     resolve(path, "..")
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// Whether the path has the extension of a file that an engine runs as it is.
+pub fn is_javascript(path: &str) -> bool {
+    SCRIPT_EXTENSIONS.iter().any(|extension| path.ends_with(extension))
+}
+
+/// The ends of a path, longest first, each starting after a `/`. If there is a `node_modules` from the byte
+/// `from` on, each end keeps the last one, so that a package's `index.js` is not taken for any other.
+pub fn ends(path: &str, from: usize) -> impl Iterator<Item = &str> {
+    let package = path.rfind("/node_modules/").filter(|&start| start >= from);
+    let slashes = path.match_indices('/').map(|(at, _)| at);
+    slashes.take_while(move |&at| package.is_none_or(|start| at <= start)).map(|at| &path[at + 1..])
+}
+
+/// How many segments two paths share at their ends.
+pub fn shared_segments(a: &str, b: &str) -> usize {
+    a.rsplit('/').zip(b.rsplit('/')).take_while(|(a, b)| a == b).count()
 }
 
 /// How to get from the folder `base` to `path`. Both are resolved. With no way there, `path` is kept.
@@ -104,6 +128,12 @@ pub fn from_url(url: &str, base: &str, root: &str) -> Option<String> {
         None if !has_drive(&path) => resolve(root, &format!("//{path}")),
         _ => resolve(root, &path),
     })
+}
+
+/// A web page's script as `https://host/path`, without its query. It can be matched by its end, and never read.
+pub fn of_web_url(url: &str) -> Option<String> {
+    let is_web = url.len() <= MAX_PATH && (url.starts_with("https://") || url.starts_with("http://"));
+    is_web.then(|| decode_url_path(url))
 }
 
 /// The path of a `file:` URL. Anything else is kept.

@@ -2,7 +2,7 @@
 //!
 //! A source map holds names and paths, and a profile chooses which script's map is read. Nothing in a profile
 //! proves where it was recorded: its paths, positions and times can all be made up. So its contents never decide.
-//! Only the user's own choices do: the root, and the folder in which the profile's file lies.
+//! Only the user's own choices do: the root, the folders of source maps, and where the profile's file lies.
 
 use std::cell::OnceCell;
 use std::env;
@@ -21,8 +21,8 @@ pub struct Reach<'a> {
     disk: &'a Disk<'a>,
     /// The project's folder. `None` if it is not on this machine.
     root: Option<PathBuf>,
-    /// The folders that the caller has named as packages.
-    packages: Vec<PathBuf>,
+    /// The folders that the caller has named as packages, or as holding source maps.
+    named: Vec<PathBuf>,
     /// Whether the root is the working folder, which says less about the project than a root that was given.
     is_root_default: bool,
     is_own_recording: bool,
@@ -46,13 +46,14 @@ impl<'a> Reach<'a> {
     /// `root` is resolved. `profile_files` is empty if the profile came as bytes or as an object.
     pub fn new(disk: &'a Disk<'a>, root: &str, profile_files: &'a [String], options: &ReadOptions) -> Self {
         let local = |path: &str| paths::is_local(path).then(|| real(path)).flatten();
-        let packages = options.packages.keys().filter_map(|folder| local(&paths::resolve(root, folder)));
+        let named = options.packages.keys().chain(&options.map_folders);
+        let named = named.filter_map(|folder| local(&paths::resolve(root, folder)));
         let root = local(root);
         Self {
             disk,
             is_root_default: root == env::current_dir().ok().and_then(real),
             root,
-            packages: packages.collect(),
+            named: named.collect(),
             is_own_recording: options.is_own_recording,
             profile_files,
             projects: OnceCell::new(),
@@ -72,7 +73,7 @@ impl<'a> Reach<'a> {
                 file.starts_with(folder) && !between.any(|path| self.is_another_project(path, folder))
             }
         };
-        self.root.iter().chain(&self.packages).any(|folder| file.starts_with(folder))
+        self.root.iter().chain(&self.named).any(|folder| file.starts_with(folder))
             || self.is_root_default && self.projects().iter().any(is_in_project)
     }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::time::SystemTime;
 
 use super::names::is_in_name;
-use super::source_map::Function;
+use super::originals::Function;
 use crate::memory::HashMap;
 
 /// When the last of a profile's files was written. `None` if it has none.
@@ -24,10 +24,11 @@ pub fn is_stale(script: &str, text: &str, functions: &[Function], profiled: Opti
 }
 
 /// Whether a function could start at each of the positions. V8 gives the start of a token.
-fn has_functions(text: &str, functions: &[Function]) -> bool {
+pub fn has_functions(text: &str, functions: &[Function]) -> bool {
     let mut columns = HashMap::<u32, Vec<usize>>::default();
     // The top level is at the script's start, whatever stands there.
-    for &((line, column), _) in functions.iter().filter(|(start, _)| *start != (0, 0)) {
+    for function in functions.iter().filter(|function| function.has_column && function.start != (0, 0)) {
+        let (line, column) = function.start;
         columns.entry(line).or_default().push(column as usize);
     }
     for (number, line) in (0..).zip(text.split('\n')) {
