@@ -155,7 +155,7 @@ test('samples that were split by line keep their lines, also after a merge', asy
     const merged = await mergeAsync([fromCpuProfileToBytes(profile, { lines: true })])
     const { reader, lines } = open(merged.encode(), { 'dist/app.js.map': map })
     assert.deepEqual(lines, [`checksum src/sum.js:${expected}`])
-    assert.equal(reader.top({ by: 'definition' })[0].line, 3)
+    assert.equal(reader.list('checksum', { source: false }).functions[0].line, 3)
   }
 })
 
