@@ -184,3 +184,24 @@ test('does not wait on a named pipe', { skip: process.platform === 'win32' }, ()
   )
   assert.match(warnings[0].message, /not a regular file/)
 })
+
+test('a file that seems to have been compiled in memory gets a warning', () => {
+  const source = '\nfunction total(a) {}'
+  const rootDir = scratch({ 'a.ts': source, 'b.ts': source, 'a.js': source })
+  const loader = frame('load', 'node:internal/modules/cjs/loader')
+  const vitest = frame('run', path.join(rootDir, 'node_modules/vitest/dist/index.js'))
+  const inPlace = file => frame('total', path.join(rootDir, file), 1, 14)
+  const moved = file => frame('total', path.join(rootDir, file), 0, 300)
+  for (const [frames, expected] of [
+    [[loader, inPlace('a.ts')], /^$/],
+    [[loader, moved('a.js')], /^$/],
+    [[loader, vitest, inPlace('a.js')], /^$/],
+    [[moved('a.ts')], /^$/],
+    [[loader, moved('a.ts')], /^a.ts: the lines of this file may be wrong: it was compiled in memory, or has changed/],
+    [[loader, vitest, moved('a.js')], /^a.js: the lines of this file may be wrong: vitest compiled it in memory/],
+    [[loader, vitest, inPlace('a.ts'), moved('b.ts')], /^a.ts: the lines of this file, and those of 1 more, may be/],
+  ]) {
+    const { warnings } = account(fromStacks([frames]), { rootDir })
+    assert.match(warnings.map(({ file, message }) => `${file}: ${message}`).join('\n'), expected)
+  }
+})

@@ -127,6 +127,7 @@ type Journals = {
   journalNew(plan: JsonOf<Rust.JournalPlan>): Id
   journalIsWanted(journal: Id): boolean
   journalMarkTurn(journal: Id, time: number): void
+  journalTakeNewUrls(journal: Id): string[]
   journalAddPiece(journal: Id, piece: Id, window: JsonOf<Rust.Window>): void
   journalSetHeap(journal: Id, heap: Id, value: JsonOf<Rust.HeapValue>): void
   journalEnd(journal: Id, failure?: string): void

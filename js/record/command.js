@@ -89,8 +89,9 @@ function record(command, options) {
   const folder = new Folder()
   const from = Math.round(now()) + plan.delayMicros
   const until = plan.durationMicros && from + plan.durationMicros
+  const sourceMaps = given.sourceMaps !== false
   /** @type {AgentSettings} */
-  const settings = { folder: folder.path, heap: plan.heap, inlining: plan.inlining, from, until }
+  const settings = { folder: folder.path, heap: plan.heap, inlining: plan.inlining, sourceMaps, from, until }
 
   let child
   try {

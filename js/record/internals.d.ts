@@ -8,6 +8,8 @@ export interface AgentSettings {
   /** What the portable engine is to count of the heap. The direct one counts both. Without it, time is recorded. */
   heap?: HeapValue | undefined
   inlining: boolean
+  /** Whether the maps of scripts that are compiled in memory are wanted. */
+  sourceMaps: boolean
   from: number
   until?: number | undefined
 }
@@ -32,6 +34,9 @@ export interface ThreadRecorder {
   /** A worker of the recorder's own, of which the program must not hear. */
   ownWorker?: object | undefined
 }
+
+/** Saves a script that was compiled in memory, by the path or URL that V8 knows it by. Its map is JSON. */
+export type SaveScript = (file: string, script: { code?: string; map: string }) => void
 
 /** The inspector of one thread of another process. */
 export interface RemoteSession {

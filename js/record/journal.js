@@ -28,6 +28,11 @@ class Journal {
     binding.journalMarkTurn(this.id, time)
   }
 
+  /** The URLs of the scripts that were first sampled since the last call. */
+  takeNewUrls() {
+    return native(() => binding.journalTakeNewUrls(this.id))
+  }
+
   /**
    * Appends a piece, and closes it.
    * @param {Handle} piece

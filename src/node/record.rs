@@ -39,6 +39,11 @@ pub fn journal_mark_turn(journal: Journal, time: f64) {
 }
 
 #[napi(catch_unwind)]
+pub fn journal_take_new_urls(journal: Journal) -> Vec<String> {
+    journal.lock().take_new_urls()
+}
+
+#[napi(catch_unwind)]
 pub fn journal_add_piece(journal: Journal, piece: Handle<Piece>, window: String) -> napi::Result<()> {
     Ok(journal.lock().add_piece(&piece, parse_json(&window)?)?)
 }

@@ -11,7 +11,7 @@ use ts_rs::TS;
 use super::INTERVAL;
 use super::journal::{EXTENSION, Entry, Function, HeapValue, Owner, Stretch, failed};
 use crate::capture::{CallTree, Piece, Window};
-use crate::memory::{self, HashMap};
+use crate::memory::{self, HashMap, IndexSet};
 use crate::{Code, Error, Result};
 
 #[derive(Deserialize, TS)]
@@ -44,6 +44,8 @@ pub struct JournalWriter {
     from: i64,
     /// Every stack that has been written.
     tree: CallTree,
+    /// How many of the tree's strings [`Self::take_new_urls`] has looked at.
+    taken_strings: usize,
     /// The turns of the event loop that belong to no piece yet.
     turns: Vec<i64>,
     /// The bytes that were last written for each node.
@@ -54,8 +56,15 @@ impl JournalWriter {
     pub fn create(JournalPlan { folder, owner, now, from }: JournalPlan) -> Result<Self> {
         let path = Path::new(&folder).join(format!("{}-{}-{now}.{EXTENSION}", owner.pid, owner.thread));
         let file = Some(File::create_new(&path).map_err(|error| failed("write", &path, &error))?);
-        let mut writer =
-            Self { path, file, from, tree: CallTree::new()?, turns: Vec::new(), heap: HashMap::default() };
+        let mut writer = Self {
+            path,
+            file,
+            from,
+            tree: CallTree::new()?,
+            taken_strings: 0,
+            turns: Vec::new(),
+            heap: HashMap::default(),
+        };
         writer.write(&Entry::Start(owner))?;
         Ok(writer)
     }
@@ -71,6 +80,17 @@ impl JournalWriter {
         if self.file.is_some() {
             self.turns.push(time);
         }
+    }
+
+    /// The URLs of the scripts that were first written since the last call.
+    pub fn take_new_urls(&mut self) -> Vec<String> {
+        let frames = &self.tree.frames;
+        let first = std::mem::replace(&mut self.taken_strings, frames.strings.len());
+        if first == frames.strings.len() {
+            return Vec::new();
+        }
+        let urls: IndexSet<u32> = frames.list.iter().map(|frame| frame.url).collect();
+        urls.into_iter().filter(|&url| url as usize >= first).map(|url| frames.text(url).to_owned()).collect()
     }
 
     pub fn add_piece(&mut self, piece: &Piece, window: Window) -> Result {

@@ -55,14 +55,15 @@ function start(json) {
     return
   }
   try {
-    require('./index.js').start(settings, { [VARIABLE]: json })
+    if (settings.sourceMaps) require('./compilers.js').watchCompilers(settings.folder)
+    // The only worker without a parent's port is that of the module hooks, for whose work the other threads wait.
+    if (isMainThread || parentPort) require('./index.js').start(settings, { [VARIABLE]: json })
   } catch (error) {
     tell(settings.folder, /** @type {Error} */ (error).message)
   }
 }
 
-// The only worker without a parent's port is that of the module hooks, for whose work the other threads wait.
-if (process.env[VARIABLE] && (isMainThread || parentPort)) {
+if (process.env[VARIABLE]) {
   try {
     start(process.env[VARIABLE])
   } catch {

@@ -51,6 +51,9 @@ function start(settings, variables) {
   if (!settings.inlining && threadId === 0) stopInlining()
   try {
     const recorder = startRecorder(journal, settings)
+    if (settings.sourceMaps && process.sourceMapsEnabled) {
+      require('./scripts.js').saveMapsOfNode(settings.folder, journal, recorder)
+    }
     wrapExit(recorder)
     wrapWorkers(recorder, env => withAgent(env, variables))
   } catch (error) {

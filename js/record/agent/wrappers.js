@@ -66,4 +66,43 @@ function wrapWorkers(recorder, withAgent) {
   }
 }
 
-module.exports = { wrapExit, wrapWorkers }
+/**
+ * A stand-in for a function of a compiler. `change` gives the arguments to pass on, and `observe` sees the given ones
+ * and the result. An error's stack is as it would be without the stand-in.
+ * @template {unknown[]} Values
+ * @template Result
+ * @param {(...values: Values) => Result} original
+ * @param {{ change?: (values: Values) => unknown[], observe: (values: Values, result: Result) => void }} hooks
+ * @returns {(...values: Values) => Result}
+ */
+function intercept(original, { change, observe }) {
+  /** @this {unknown} @param {Values} values */
+  return function (...values) {
+    let result
+    // Set like this, it does not throw where the built-in objects are frozen.
+    Reflect.set(Error, 'stackTraceLimit', Error.stackTraceLimit + 1)
+    try {
+      result = apply(original, this, change?.(values) ?? values)
+    } catch (error) {
+      throw withoutThisFile(error)
+    } finally {
+      Reflect.set(Error, 'stackTraceLimit', Error.stackTraceLimit - 1)
+    }
+    try {
+      observe(values, result)
+    } catch {
+      // It has given something unforeseen, which is not the program's fault.
+    }
+    return result
+  }
+}
+
+/** @param {unknown} error */
+function withoutThisFile(error) {
+  if (!(error instanceof Error) || typeof error.stack !== 'string') return error
+  const lines = error.stack.split('\n').filter(line => !line.includes(__filename))
+  Reflect.set(error, 'stack', lines.join('\n'))
+  return error
+}
+
+module.exports = { intercept, wrapExit, wrapWorkers }

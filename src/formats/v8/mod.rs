@@ -18,9 +18,12 @@ mod unmapped_ticks;
 pub(super) use code_name::{Script, split_code_name};
 pub use cost::{Cost, Costs, Energy};
 pub use energy::{Metrics, Span, spread};
-pub(crate) use locate::path_of_url;
 pub(super) use locate::relocate;
-pub use locate::{Class, Excerpt, ExcerptRequest, KeptMaps, Package, Place, Places, excerpts};
+pub use locate::{
+    Class, CompiledScript, CompiledScripts, Excerpt, ExcerptRequest, KeptMaps, Package, Place, Places,
+    excerpts,
+};
+pub(crate) use locate::{path_of_url, resolve_url};
 pub use options::{Alignment, ReadOptions};
 pub use profile::{CpuProfile, Document, Frame, Frames, HeapProfile, Tick};
 pub use request::{CpuAnalysis, CpuConversion, CpuInput, HeapConversion, SpreadRequest};

@@ -12,6 +12,11 @@ const COMPILED_EXTENSIONS: [&str; 5] = [".ts", ".tsx", ".mts", ".cts", ".jsx"];
 /// How the URLs of Deno's own modules start.
 const DENO_SCHEME: &str = "ext:";
 
+/// Whether a file must be compiled to JavaScript before it runs.
+pub(super) fn is_compiled_language(file: &str) -> bool {
+    COMPILED_EXTENSIONS.iter().any(|extension| file.ends_with(extension))
+}
+
 /// How often one script was sampled on a known line.
 #[derive(Clone, Copy, Default)]
 struct TickCounts {
@@ -37,7 +42,7 @@ impl CpuProfile {
             self.frames.list.iter().any(|frame| self.frames.text(frame.url).starts_with(DENO_SCHEME));
         counts_by_url.retain(|&url, counts| {
             let url = self.frames.text(url);
-            let is_compiled = COMPILED_EXTENSIONS.iter().any(|extension| url.ends_with(extension));
+            let is_compiled = is_compiled_language(url);
             // A few early ticks are usual: V8 gives a function some lines of those that it has inlined.
             let is_mostly_early = 2 * counts.early > counts.all;
             // Under Deno either sign is enough. Elsewhere it takes both.

@@ -3,6 +3,7 @@
 //! Each journal is read twice: once for its call tree and its size, and once for its samples. So the memory that is
 //! needed is that of the result, however long the recording ran.
 
+mod compiled;
 mod moments;
 mod stacks;
 mod thinning;

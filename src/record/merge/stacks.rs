@@ -1,11 +1,14 @@
 //! Turns the nodes of a recording's threads into stacks of locations, without the recorder's own frames.
 
+use std::path::Path;
+
 use super::MergeRequest;
+use super::compiled::ScriptReader;
 use super::moments::Moment;
 use super::thread::Thread;
 use crate::Result;
 use crate::capture::{CallTree, Node};
-use crate::formats::v8::{Frames, IDLE, Places, add_locations, path_of_url};
+use crate::formats::v8::{Frame, Frames, IDLE, Places, add_locations, path_of_url};
 use crate::memory::{self, HashMap};
 use crate::profile::{Builder, LineNote, Warning};
 
@@ -43,10 +46,16 @@ impl Stacks {
         let recorder_frame = tree.frames.add_runtime(RECORDER)?;
         let recorder_node = tree.child(CallTree::ROOT, recorder_frame)?;
         let mut shown = Vec::new();
+        let mut compiled = ScriptReader::new(Path::new(&request.folder));
         for thread in threads {
-            shown.push(show(&thread.tree, &mut tree, recorder_node, request)?);
+            shown.push(show(&thread.tree, &compiled.ids_for(thread)?, &mut tree, recorder_node, request)?);
         }
-        let places = Places::find(&tree.frames, &[], &request.options.v8, &request.options.limits)?;
+        let places = Places::in_recording(
+            &tree.frames,
+            &compiled.scripts,
+            &request.options.v8,
+            &request.options.limits,
+        )?;
         let starts = add_locations(builder, &places, true)?;
         Ok(Self { tree, shown, recorder_node, places, starts, lines: HashMap::default(), stack: Vec::new() })
     }
@@ -105,9 +114,11 @@ fn roles(frames: &Frames, request: &MergeRequest) -> Result<Vec<Role>> {
     }))
 }
 
-/// Adds a thread's stacks to `shown`, and returns the node that each of its own is shown as.
+/// Adds a thread's stacks to `shown`, and returns the node that each of its own is shown as. The frames of a script
+/// that was compiled in memory get its id from `script_ids`.
 fn show(
     own: &CallTree,
+    script_ids: &HashMap<u32, String>,
     shown: &mut CallTree,
     recorder_node: u32,
     request: &MergeRequest,
@@ -127,7 +138,13 @@ fn show(
             Role::Wrapper => (caller, recorder_node),
             Role::Program if caller_role == Role::ChildWait && is_native => (caller, leaves[parent as usize]),
             Role::Program | Role::ChildWait => {
-                let frame = shown.copy_frame(&own.frames, frame)?;
+                let Frame { name, url, line, column, .. } = own.frames.list[frame as usize];
+                let frame = match script_ids.get(&url) {
+                    Some(id) => {
+                        shown.frames.add(own.frames.text(name), own.frames.text(url), id, (line, column))?
+                    }
+                    None => shown.copy_frame(&own.frames, frame)?,
+                };
                 let node = shown.child(caller, frame)?;
                 (node, if role == Role::ChildWait { shown.child(node, idle_frame)? } else { node })
             }

@@ -1,10 +1,12 @@
 //! Says where each frame's function is: in the project, in a package or in the runtime, and in which file.
 
+mod apply;
 mod dialects;
 mod disk;
 mod excerpts;
 mod folders;
 mod hint;
+mod in_memory;
 mod kept;
 mod map;
 mod names;
@@ -19,18 +21,18 @@ mod source_map;
 mod stale;
 
 pub use excerpts::{Excerpt, ExcerptRequest, excerpts};
+pub use in_memory::{CompiledScript, CompiledScripts};
 pub use kept::KeptMaps;
 pub use packages::Package;
-pub use paths::path_of_url;
+pub use paths::{path_of_url, resolve_url};
 pub use relocate::relocate;
 
 use std::sync::Arc;
 
-use self::originals::{Function, Original, Originals};
 use super::{Frame, Frames, GARBAGE_COLLECTOR, IDLE, PROGRAM, ROOT, ReadOptions};
 use crate::Result;
 use crate::formats::Limits;
-use crate::memory::{self, HashMap, IndexSet, intern, intern_text};
+use crate::memory::{self, HashMap, IndexMap, IndexSet, intern, intern_text};
 use crate::profile::{InPackage, Owner, WASM, Warning};
 
 /// Whose code a function is.
@@ -90,7 +92,17 @@ impl Places {
         options: &ReadOptions,
         limits: &Limits,
     ) -> Result<Self> {
-        Self::find_with(frames, profile_files, None, options, limits)
+        Self::find_with(frames, profile_files, None, &CompiledScripts::default(), options, limits)
+    }
+
+    /// The places of frames that have just been recorded. Some may be in scripts that were compiled in memory.
+    pub fn in_recording(
+        frames: &Frames,
+        compiled: &CompiledScripts,
+        options: &ReadOptions,
+        limits: &Limits,
+    ) -> Result<Self> {
+        Self::find_with(frames, &[], None, compiled, options, limits)
     }
 
     /// The places of frames that were captured here. Their packages have no version, since no manifest is read.
@@ -100,13 +112,14 @@ impl Places {
         options: &ReadOptions,
         limits: &Limits,
     ) -> Result<Self> {
-        Self::find_with(frames, &[], Some(maps), options, limits)
+        Self::find_with(frames, &[], Some(maps), &CompiledScripts::default(), options, limits)
     }
 
     fn find_with(
         frames: &Frames,
         profile_files: &[String],
         kept: Option<&mut KeptMaps>,
+        compiled: &CompiledScripts,
         options: &ReadOptions,
         limits: &Limits,
     ) -> Result<Self> {
@@ -129,6 +142,8 @@ impl Places {
             scripts: IndexSet::default(),
             to_map: Vec::new(),
             kept,
+            compiled,
+            in_compiled: IndexMap::default(),
         };
         let mut names = memory::filled(None, frames.strings.len())?;
         for frame in &frames.list {
@@ -205,6 +220,9 @@ struct Finder<'a> {
     to_map: Vec<Vec<usize>>,
     /// Where maps come from, if they are not to be searched for afresh.
     kept: Option<&'a mut KeptMaps>,
+    compiled: &'a CompiledScripts,
+    /// The places in each script that was compiled in memory, by its position in `scripts` and its script id.
+    in_compiled: IndexMap<(u32, u32), Vec<usize>>,
 }
 
 impl Finder<'_> {
@@ -231,7 +249,12 @@ impl Finder<'_> {
         self.files.insert(key, file);
         if let Some(script) = file.script.filter(|_| frame.line > 0) {
             self.to_map.resize(self.scripts.len(), Vec::new());
-            self.to_map[script as usize].push(self.places.list.len());
+            let places = if self.compiled.contains_key(script_id) {
+                self.in_compiled.entry((script, frame.script_id)).or_default()
+            } else {
+                &mut self.to_map[script as usize]
+            };
+            places.push(self.places.list.len());
         }
         memory::push(&mut self.places.list, file.place(name, (frame.line, frame.column)))
     }
@@ -308,65 +331,5 @@ impl Finder<'_> {
             self.folders.insert(inside.folder.to_owned(), intern(&mut self.places.packages, package)?);
         }
         self.file(Class::Module(self.folders[inside.folder]), inside.file, path)
-    }
-
-    /// Moves each place to its original file. That file's owner is found afresh, since bundles hold packages too.
-    fn apply_source_maps(&mut self, profile_files: &[String]) -> Result {
-        let (scripts, mut to_map) = (std::mem::take(&mut self.scripts), std::mem::take(&mut self.to_map));
-        to_map.resize(scripts.len(), Vec::new());
-        let function = |&place: &usize| {
-            let frame = self.frames.list[place];
-            Function::new(self.frames.text(frame.name), frame.line, frame.column)
-        };
-        let functions: Vec<Vec<_>> =
-            to_map.iter().map(|places| places.iter().map(function).collect()).collect();
-        let found = match &mut self.kept {
-            Some(kept) => kept.originals(self.disk, &self.root, &scripts, &functions),
-            None => self.search(&scripts, &functions, profile_files)?,
-        };
-        for ((script, places), originals) in scripts.iter().zip(to_map).zip(found) {
-            let files: Vec<_> =
-                originals.files.iter().map(|(path, _)| self.file_at(path, path)).collect::<Result<_>>()?;
-            let path = Arc::<str>::from(originals.local_copy.as_deref().unwrap_or(script));
-            for (&place, original) in places.iter().zip(originals.functions) {
-                let Some(Original { file, source, position: (line, column), name }) = original else {
-                    continue;
-                };
-                let name = name.map_or(Ok(self.places.list[place].name), |name| self.text(&name))?;
-                self.places.list[place] =
-                    files[file].place(name, (line.saturating_add(1), column.saturating_add(1)));
-                let (is_on_disk, lines) = (originals.files[file].1, originals.lines.clone());
-                self.places
-                    .mapped
-                    .insert(place as u32, Mapped { script: path.clone(), is_on_disk, source, lines });
-            }
-            let warning = |message| Warning { file: paths::relative(&self.root, script), message };
-            self.places.warnings.extend(originals.problem.map(warning));
-        }
-        Ok(())
-    }
-
-    /// What its map says about each script. The folders of source maps come before the path in the profile.
-    fn search(
-        &mut self,
-        scripts: &IndexSet<String>,
-        functions: &[Vec<Function>],
-        profile_files: &[String],
-    ) -> Result<Vec<Originals>> {
-        let map_folders = folders::resolve(&self.options.map_folders);
-        let profiled = stale::time_of_profile(profile_files);
-        let mut search = search::Search::new(self.disk, &self.reach, &self.root, scripts, functions);
-        for (at, found) in folders::match_scripts(self.disk, &map_folders, scripts)?.iter().enumerate() {
-            if !functions[at].is_empty() && !search.look_in_folders(at, found) {
-                search.look_where_named(at, profiled);
-            }
-        }
-        let found = search.finish();
-        if !map_folders.is_empty() {
-            self.places.warnings.extend(folders::warn_if_unused(&map_folders, &found));
-        } else if !self.options.is_own_recording {
-            self.places.warnings.extend(hint::for_scripts(self.disk, scripts, functions));
-        }
-        Ok(found)
     }
 }

@@ -4,6 +4,7 @@ use super::disk::Disk;
 use super::map::{Lines, Map, Offset, SourceId, line_in};
 use super::names::column_by_map;
 use super::source_map::source_path;
+use crate::formats::v8::{Frame, Frames};
 use crate::memory::HashMap;
 
 /// A function as a profile has it.
@@ -19,6 +20,10 @@ impl<'a> Function<'a> {
     /// `line` and `column` count from 1. The column is 0 if it is unknown.
     pub fn new(name: &'a str, line: u32, column: u32) -> Self {
         Self { start: (line.saturating_sub(1), column.saturating_sub(1)), has_column: column > 0, name }
+    }
+
+    pub fn of(frame: &Frame, frames: &'a Frames) -> Self {
+        Self::new(frames.text(frame.name), frame.line, frame.column)
     }
 }
 
@@ -45,6 +50,8 @@ pub struct Originals {
     pub local_copy: Option<String>,
     /// Whether those folders had something for the script, even if that could not be used.
     pub is_matched: bool,
+    /// The source at whose start the functions are put that the map does not cover.
+    pub fallback: Option<SourceId>,
     /// The column of each function's name, if the script was read. It is kept until the map is read.
     pub name_columns: Option<Vec<Option<u32>>>,
 }
@@ -57,7 +64,8 @@ impl Originals {
         let name_columns = self.name_columns.take();
         for (at, function) in functions.iter().enumerate() {
             let (line, _) = function.start;
-            let original = self.position_of(function, map).and_then(|(source, position)| {
+            let found = self.position_of(function, map).or(self.fallback.map(|source| (source, (0, 0))));
+            let original = found.and_then(|(source, position)| {
                 let add_file = || self.add_file(disk, &map.url(source)?, folder, root);
                 let file = *files.entry(source).or_insert_with(add_file);
                 let name_column = match &name_columns {

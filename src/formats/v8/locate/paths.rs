@@ -136,6 +136,11 @@ pub fn of_web_url(url: &str) -> Option<String> {
     is_web.then(|| decode_url_path(url))
 }
 
+/// The one spelling of a script's absolute path or `file:` URL.
+pub fn resolve_url(url: &str) -> Option<String> {
+    from_url(url, "/", "/")
+}
+
 /// The path of a `file:` URL. Anything else is kept.
 pub fn path_of_url(url: &str) -> String {
     from_url(url, "/", "/").filter(|_| url.starts_with("file://")).unwrap_or_else(|| url.into())
