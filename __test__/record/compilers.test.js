@@ -46,6 +46,15 @@ function filesOf(kind) {
     'renamed/price.ts': 'export {}',
     'killed.ts': `${PRICE}for (const end = Date.now() + 1200; Date.now() < end; ) total({ items: [] }, 1e5)
       process.kill(process.pid, 'SIGKILL')`,
+    'arrow.ts': `const spin = (rounds: number) => {
+      let sum = 0
+      for (let at = 0; at < rounds; at++) {
+        sum =
+          (sum * 31 + Math.sqrt(at)) % 1000003
+      }
+      return sum
+    }
+    spin(4e6)`,
     'throws.ts': 'interface A {}\nexport function fail(a: A) {\n  throw new Error(String(a))\n}\nfail(1)\n',
     'broken.ts': 'let a: number = = 1\n',
   }
@@ -106,6 +115,12 @@ describe('compilers', { concurrency: 2 }, () => {
 
   test('a file that tsx renames for esbuild keeps its name', async () => {
     assertOriginalLines(await recordIn('commonjs', '--import tsx renamed/price.mts').profile, 'price.mts')
+  })
+
+  test('under tsx an arrow function has its name, and a joined statement its first line', async () => {
+    const reader = await recordIn('commonjs', '--import tsx arrow.ts').profile
+    const hottest = reader.filter({ focus: /^spin$/ }).top({ by: 'line' })[0]
+    assert.match(hottest.name, /^spin \S+arrow\.ts:4$/)
   })
 
   for (const engine of ENGINES) {

@@ -265,6 +265,12 @@ test('a listing and the page read source from a folder outside the root only if 
   }
 })
 
+test('the sources of a map that was moved are found under the root', () => {
+  const rootDir = scratch({ 'src/sum.js': SUM, 'builds/7/app.js.map': minified.map })
+  const { records } = account(cpuProfile(), { rootDir, sourceMaps: path.join(rootDir, 'builds') })
+  assert.equal(records.find(({ name }) => name === 'checksum').file, 'src/sum.js')
+})
+
 test('a link in the folder brings in nothing from outside it', () => {
   const vault = scratch(builtProject('.', 'secretName'))
   const folder = scratch({ 'a/.keep': '', 'b/.keep': '' })

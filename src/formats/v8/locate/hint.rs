@@ -21,8 +21,7 @@ const MAX_WRITTEN_COLUMN: u32 = 300;
 /// `functions` has a list for each script.
 pub fn for_scripts(disk: &Disk, scripts: &IndexSet<String>, functions: &[Vec<Function>]) -> Option<Warning> {
     let mut generated = scripts.iter().zip(functions).filter(|(script, functions)| {
-        let is_own_javascript = paths::is_javascript(script) && matches!(Owner::of(script), Owner::Project);
-        is_own_javascript && !functions.is_empty() && seems_generated(script, functions)
+        may_be_about(script) && !functions.is_empty() && seems_generated(script, functions)
     });
     let (script, _) = generated.find(|(script, _)| is_absent(disk, script))?;
     let message = format!(
@@ -30,6 +29,11 @@ pub fn for_scripts(disk: &Disk, scripts: &IndexSet<String>, functions: &[Vec<Fun
          to see its source, give the folder of its source map (--source-maps, or sourceMaps)"
     );
     Some(Warning { file: String::new(), message })
+}
+
+/// Whether a script is the project's own JavaScript.
+pub fn may_be_about(script: &str) -> bool {
+    paths::is_javascript(script) && matches!(Owner::of(script), Owner::Project)
 }
 
 fn seems_generated(script: &str, functions: &[Function]) -> bool {

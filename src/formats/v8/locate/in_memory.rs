@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::disk::Disk;
 use super::map::with_map;
-use super::names::columns_of_names;
+use super::names::{columns_of_names, wrapped_names};
 use super::originals::{Function, Originals};
 use super::paths;
 use super::reach::Reach;
@@ -61,13 +61,20 @@ impl CompiledScript {
             ..Originals::default()
         };
         let outcome = with_map(self.map.as_bytes(), |map| {
-            originals.lines = map.lines();
+            // The tools whose code we get keep a line for each statement.
+            originals.lines = if self.code.is_some() { map.lines_of_statements() } else { map.lines() };
             // The compiler's own functions are in no source. Left alone, they would keep lines of the compiled code.
             originals.fallback = map.sources().next();
             originals.look_up(disk, map, &paths::parent(file), root, functions);
         });
         if let Err(error) = outcome {
             originals.problem = Some(format!("its source map is broken: {error}"));
+        }
+        let names = self.code.iter().flat_map(|code| wrapped_names(code, functions));
+        for (original, name) in originals.functions.iter_mut().zip(names) {
+            if let Some(original) = original.as_mut().filter(|original| original.name.is_none()) {
+                original.name = name;
+            }
         }
         originals
     }

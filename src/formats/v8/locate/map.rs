@@ -207,6 +207,17 @@ impl<'a> Map<'a> {
     }
 
     pub fn lines(&self) -> Lines {
+        self.lines_by(|first, other| (first == other).then_some(first))
+    }
+
+    /// The same for a script that is known not to be minified. A line that holds several original ones is then one
+    /// statement, and counts as its first.
+    pub fn lines_of_statements(&self) -> Lines {
+        self.lines_by(|first, _| Some(first))
+    }
+
+    /// `join` gives a generated line's entry, from that so far and the original line of its next token.
+    fn lines_by(&self, join: fn(OriginalLine, OriginalLine) -> Option<OriginalLine>) -> Lines {
         let mut lines: Vec<(u32, Option<OriginalLine>)> = Vec::new();
         for (section, (&((start_line, _), _), table)) in (0..).zip(self.sections.iter().zip(&self.tables)) {
             let place = |token: &Token| {
@@ -222,7 +233,7 @@ impl<'a> Map<'a> {
                     let line = line.saturating_add(start_line);
                     match lines.last_mut() {
                         Some((last, only)) if *last == line => {
-                            *only = only.filter(|only| *only == (source, original))
+                            *only = only.and_then(|only| join(only, (source, original)))
                         }
                         _ => lines.push((line, Some((source, original)))),
                     }

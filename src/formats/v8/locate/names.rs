@@ -16,23 +16,52 @@ const MAX_MINIFIED_NAME: usize = 3;
 /// For each function, the column at which its name starts on its line, if it is found. Columns count UTF-16
 /// units from 0.
 pub fn columns_of_names(script: &str, functions: &[Function]) -> Vec<Option<u32>> {
+    look_before_each(script, functions, |Function { name, start: (_, parameters), .. }, before| {
+        let distance = before[start_of(name, before)?..].encode_utf16().count();
+        Some(parameters - distance as u32)
+    })
+}
+
+/// For each function that has no name, the one that it is assigned to through esbuild's `__name`. tsx wraps every
+/// arrow function so, and V8 then infers no name for it.
+pub fn wrapped_names(script: &str, functions: &[Function]) -> Vec<Option<String>> {
+    look_before_each(script, functions, |function, before| {
+        wrapped_name(before).filter(|_| function.name.is_empty()).map(Into::into)
+    })
+}
+
+/// Finds `u` in `u = /* @__PURE__ */ __name(`.
+fn wrapped_name(before: &str) -> Option<&str> {
+    let text = without_keywords(before).strip_suffix("__name(")?.trim_end();
+    let text = text.strip_suffix("/* @__PURE__ */").unwrap_or(text).trim_end();
+    let target = text.strip_suffix(['=', ':'])?.trim_end();
+    target.rsplit(|letter| !is_in_name(letter)).next().filter(|name| !name.is_empty())
+}
+
+/// What `find` makes of each function and the text before it on its line.
+fn look_before_each<T: Clone>(
+    script: &str,
+    functions: &[Function],
+    find: impl Fn(&Function, &str) -> Option<T>,
+) -> Vec<Option<T>> {
     // Each function's line, column and position in `functions`. Sorted, they need one pass over the script.
     let starts =
         functions.iter().enumerate().map(|(at, &Function { start: (line, column), .. })| (line, column, at));
     let mut starts = Vec::from_iter(starts);
     starts.sort_unstable();
 
-    let mut columns = vec![None; functions.len()];
+    let mut found = vec![None; functions.len()];
     let mut lines = (0..).zip(script.split('\n'));
     for on_one_line in starts.chunk_by(|(line, ..), (next_line, ..)| line == next_line) {
         let (line_number, last_column, _) = on_one_line[on_one_line.len() - 1];
         let Some((_, line)) = lines.find(|(number, _)| *number == line_number) else { break };
         let units = Vec::from_iter(line.encode_utf16().take(last_column as usize));
         for &(_, column, at) in on_one_line {
-            columns[at] = column_of_name(functions[at].name, &units, column as usize);
+            let before = units.get((column as usize).saturating_sub(MAX_LOOK_BACK)..column as usize);
+            found[at] = before.and_then(|before| find(&functions[at], &String::from_utf16_lossy(before)));
         }
     }
-    columns
+    found
 }
 
 /// The column at which a function's name starts, where only the map is at hand. That is the nearest column at
@@ -48,15 +77,6 @@ pub fn column_by_map(function: &Function, map: &Map) -> Option<u32> {
     };
     let mut columns = gaps.iter().filter_map(|gap| (parameters as usize).checked_sub(length + gap.len()));
     columns.find(|&column| map.has_token_at((line, column as u32))).map(|column| column as u32)
-}
-
-/// The column of a function's name in `line`, given that of its parameters.
-fn column_of_name(name: &str, line: &[u16], parameters: usize) -> Option<u32> {
-    let before = line.get(parameters.saturating_sub(MAX_LOOK_BACK)..parameters)?;
-    let before = String::from_utf16_lossy(before);
-    let start = start_of(name, &before)?;
-    let distance = before[start..].encode_utf16().count();
-    Some((parameters - distance) as u32)
 }
 
 /// Whether a name in JavaScript may have this character.
@@ -80,11 +100,17 @@ fn as_last_word(name: &str, text: &str) -> Option<usize> {
 }
 
 /// Finds `u` in `u = async function*` or `u:`.
-fn as_assigned(name: &str, mut text: &str) -> Option<usize> {
+fn as_assigned(name: &str, text: &str) -> Option<usize> {
+    as_last_word(name, without_keywords(text).strip_suffix(['=', ':'])?.trim_end())
+}
+
+/// The text without the `async function*` at its end.
+fn without_keywords(mut text: &str) -> &str {
     for word in ["*", "function", "async"] {
-        text = text.strip_suffix(word).unwrap_or(text).trim_end();
+        text = text.trim_end();
+        text = text.strip_suffix(word).unwrap_or(text);
     }
-    as_last_word(name, text.strip_suffix(['=', ':'])?.trim_end())
+    text.trim_end()
 }
 
 /// Finds `u` in `class u { constructor` or `u = class { constructor`.
@@ -100,6 +126,18 @@ fn as_class(name: &str, text: &str) -> Option<usize> {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn finds_the_name_that_esbuild_keeps() {
+        for (before, name) in [
+            ("const u = /* @__PURE__ */ __name(", Some("u")),
+            ("  u: /* @__PURE__ */ __name(async function", Some("u")),
+            ("run(__name(", None),
+            ("const u = wrap(", None),
+        ] {
+            assert_eq!(super::wrapped_name(before), name, "{before}");
+        }
+    }
+
     #[test]
     fn finds_a_name_however_the_function_is_written() {
         for (before, start) in [

@@ -21,7 +21,10 @@ pub fn relocate(model: &mut Model, options: &ReadOptions, limits: &Limits) -> Re
     let root = paths::resolve("/", &options.root_dir);
     let map_folders = folders::resolve(&options.map_folders);
     let disk = Disk::new(limits.verdicts.as_ref());
-    let Survey { scripts, functions, frames, .. } = Survey::of(&model.tables, &root, model.budget())?;
+    // Nearly every profile is opened without folders, so then no more is looked at than the hint needs.
+    let is_wanted = if map_folders.is_empty() { hint::may_be_about } else { paths::is_javascript };
+    let Survey { scripts, functions, frames, .. } =
+        Survey::of(&model.tables, &root, is_wanted, model.budget())?;
     let functions: Vec<Vec<_>> = functions.into_iter().map(Vec::from_iter).collect();
     if map_folders.is_empty() {
         let hint = hint::for_scripts(&disk, &scripts, &functions);
@@ -99,6 +102,7 @@ impl ScriptFrame {
 struct Survey<'a> {
     tables: &'a Tables,
     root: &'a str,
+    is_wanted: fn(&str) -> bool,
     budget: Budget,
     scripts: IndexSet<String>,
     /// For each script, the positions to look up.
@@ -114,10 +118,11 @@ struct Survey<'a> {
 const MAX_NAME_BYTES: usize = paths::MAX_PATH;
 
 impl<'a> Survey<'a> {
-    fn of(tables: &'a Tables, root: &'a str, budget: Budget) -> Result<Self> {
+    fn of(tables: &'a Tables, root: &'a str, is_wanted: fn(&str) -> bool, budget: Budget) -> Result<Self> {
         let mut survey = Self {
             tables,
             root,
+            is_wanted,
             budget,
             scripts: IndexSet::default(),
             functions: Vec::new(),
@@ -150,7 +155,7 @@ impl<'a> Survey<'a> {
         let url = self.tables.text(file);
         let path = paths::from_url(&url, self.root, self.root).or_else(|| paths::of_web_url(&url));
         let mut script = None;
-        if let Some(path) = path.filter(|path| paths::is_javascript(path)) {
+        if let Some(path) = path.filter(|path| (self.is_wanted)(path)) {
             let size = path.len();
             script = Some(self.budget.intern(&mut self.scripts, path, size)? as usize);
             self.functions.resize_with(self.scripts.len(), IndexSet::default);

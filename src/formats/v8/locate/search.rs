@@ -91,11 +91,19 @@ impl<'a> Search<'a> {
         for (script, originals) in self.scripts.iter().zip(&mut self.results) {
             if is_original_of_copy(script, originals) {
                 *originals = Originals::default();
-            } else if let Some(copy) = &originals.local_copy
-                && originals.functions.iter().all(Option::is_none)
-            {
+            }
+            let Some(copy) = &originals.local_copy else { continue };
+            if originals.functions.iter().all(Option::is_none) {
                 let problem = || format!("the source map of {copy} has none of its functions");
                 originals.problem.get_or_insert_with(problem);
+            }
+            // A map's sources count from where it was built, and it may have been moved since.
+            for (source, is_on_disk) in originals.files.iter_mut().filter(|(_, is_on_disk)| !is_on_disk) {
+                let way = paths::relative(&paths::parent(copy), source);
+                let beside_script = paths::resolve(&paths::parent(script), &way);
+                if let Some(path) = find_under_root(self.disk, self.root, &beside_script) {
+                    (*source, *is_on_disk) = (path, true);
+                }
             }
         }
         self.results
@@ -188,4 +196,10 @@ fn is_original_of_copy(script: &str, originals: &Originals) -> bool {
     let Some(copy) = &originals.local_copy else { return false };
     let shared_with_copy = paths::shared_segments(script, copy);
     originals.files.iter().any(|(source, _)| paths::shared_segments(script, source) > shared_with_copy)
+}
+
+/// The longest end of another machine's path that is a file under the root. A file's name alone proves too little.
+fn find_under_root(disk: &Disk, root: &str, path: &str) -> Option<String> {
+    let ends = paths::ends(path, 0).filter(|end| end.contains('/'));
+    ends.map(|end| paths::resolve(root, end)).find(|path| disk.size(path).is_ok())
 }
