@@ -66,6 +66,7 @@ interface ReportFlags {
   by?: string
   sort?: 'flat' | 'cum'
   limit?: number
+  idle?: boolean
   json?: boolean
   markdown?: boolean
   output?: string
@@ -97,6 +98,9 @@ export interface Flags extends InputFlags, FilterFlags, ReportFlags, SaveFlags, 
 
   // doctor
   hook?: boolean
+
+  // stalls
+  minDuration?: string
 
   // flamegraph
   title?: string

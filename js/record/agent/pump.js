@@ -22,6 +22,9 @@ const GRACE_MS = 5
 const REPEAT_MS = 1000
 const LONGEST_CLOSE_MS = 500
 
+/** In older releases, a worker that disconnects from the main thread aborts the process. */
+const canPump = () => parseInt(process.versions.node) >= 20
+
 class Pump {
   #cells = new Int32Array(new SharedArrayBuffer(3 * Int32Array.BYTES_PER_ELEMENT))
 
@@ -81,4 +84,4 @@ async function pump({ cells, expression }) {
 
 if (require.main === module) pump(workerData)
 
-module.exports = { Pump }
+module.exports = { Pump, canPump }
