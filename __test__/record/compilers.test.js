@@ -2,7 +2,6 @@
 'use strict'
 
 const assert = require('node:assert/strict')
-const { once } = require('node:events')
 const fs = require('node:fs')
 const path = require('node:path')
 const { before, describe, test } = require('node:test')
@@ -135,7 +134,7 @@ describe('compilers', { concurrency: 2 }, () => {
     const cached = () => fs.readdirSync(TMPDIR, { recursive: true }).filter(name => /^tsx-.*\d+-\w+$/.test(name))
     await recordIn('module', '--import tsx price.ts', { env }).profile
     assert.deepEqual(cached(), [])
-    await once(recordIn('module', '--import tsx price.ts', { env, sourceMaps: false }).child, 'exit')
+    await recordIn('module', '--import tsx price.ts', { env, sourceMaps: false }).profile
     assert.notDeepEqual(cached(), [])
     assertOriginalLines(await recordIn('module', '--import tsx price.ts', { env }).profile)
   })
@@ -144,9 +143,11 @@ describe('compilers', { concurrency: 2 }, () => {
     test(`${words} fails as it does alone`, async () => {
       const options = { cwd: path.join(project, 'commonjs'), env: environmentFor(ENGINES[0]) }
       const alone = await launch([process.execPath, ...words.split(' ')], options).result
-      const { child, profile } = recordIn('commonjs', words, { stdio: 'pipe' })
-      const stderr = Buffer.concat(await child.stderr.toArray()).toString()
-      await profile
+      const log = path.join(scratch(), 'stderr')
+      const descriptor = fs.openSync(log, 'w')
+      await recordIn('commonjs', words, { stdio: ['ignore', 'ignore', descriptor] }).profile
+      fs.closeSync(descriptor)
+      const stderr = fs.readFileSync(log, 'utf8')
       assert.match(stderr, /\n +at /)
       assert.equal(stderr, alone.stderr)
     })

@@ -306,12 +306,18 @@ test('only generated code that is not on this machine gets the hint', () => {
 })
 
 test('the commands take --source-maps', () => {
-  const { run } = workspace({ ...ONLY_MAP, 'app.cpuprofile': JSON.stringify(cpuProfile()) })
+  const { run } = workspace({
+    ...ONLY_MAP,
+    'app.cpuprofile': JSON.stringify(cpuProfile()),
+    'app.pb': fromCpuProfileToBytes(cpuProfile()),
+  })
   for (const [command, expected] of [
     ['top app.cpuprofile', /checksum +src\/sum.js:3/],
     ['top app.cpuprofile app.cpuprofile', /checksum +src\/sum.js:3/],
     ['list checksum app.cpuprofile', /3 +export function checksum/],
     ['account --json app.cpuprofile', /"src\/sum.js"/],
+    ['account --json app.pb', /"src\/sum.js"/],
+    ['summary app.pb', /checksum.*src\/sum.js:3/],
     ['flamegraph --source app.cpuprofile', /export function checksum/],
   ]) {
     const { stdout, stderr } = run(`${command} --source-maps dist`)

@@ -88,9 +88,8 @@ pub(super) fn open_reporting(
         }
     };
     let is_mapped = matches!(source, Source::Opened(_)) || v8::applies_maps(reading.origin.format);
-    if options.v8.source_maps && !is_mapped {
-        let warnings = v8::relocate(&mut model, &options.v8, limits)?;
-        reading.origin.warnings.extend(warnings.iter().map(ToString::to_string));
+    if !is_mapped {
+        reading.origin.warnings.extend(v8::relocate(&mut model, &options.v8, limits)?);
     }
     if let Some(time) = source.modified() {
         model = model.saved_at(time)?;

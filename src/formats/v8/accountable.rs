@@ -9,10 +9,11 @@ use super::from_model::CostTree;
 use super::profile::unpack_json;
 use super::{
     Cost, Costs, CpuAnalysis, CpuInput, CpuProfile, Document, Frames, IDLE, Places, ReadOptions, Tree,
+    relocate,
 };
 use crate::formats::look::is_text;
 use crate::formats::{OpenOptions, Opened, Origin, Source, open, pprof};
-use crate::profile::{Merger, Problems, Role};
+use crate::profile::{Merger, Problems, Role, Warning};
 use crate::{Code, Error, Result};
 
 /// All that `account` is asked.
@@ -68,6 +69,15 @@ impl AccountRequest {
 
     fn of_models(&self, parts: Vec<Part>, sources: &[&Source]) -> Result<Accountable> {
         let CpuInput { options, limits, .. } = &self.analysis.input;
+        let mut messages = Vec::new();
+        for (part, source) in parts.iter().zip(sources) {
+            // A reader has told its own warnings.
+            if let Part::Model(opened) = part
+                && !matches!(source, Source::Opened(_))
+            {
+                messages.extend_from_slice(&opened.origin.warnings);
+            }
+        }
         let CostTree { frames, tree, costs } = if let [Part::Model(only)] = &parts[..] {
             CostTree::of(&only.model)?
         } else {
@@ -91,7 +101,8 @@ impl AccountRequest {
         let files = Vec::from_iter(sources.iter().filter_map(file_of));
         // A model's frames have been through their source maps already.
         let unmapped = ReadOptions { source_maps: false, ..options.clone() };
-        let places = Places::find(&frames, &files, &unmapped, limits)?;
+        let mut places = Places::find(&frames, &files, &unmapped, limits)?;
+        places.warnings.extend(messages.into_iter().map(|message| Warning { file: String::new(), message }));
         let costs = Costs { nodes: costs, unattributed: None };
         Ok(self.with_idle_settled(&frames, Accountable::new(tree, costs, places, 0)))
     }
@@ -121,10 +132,11 @@ impl Accountable {
 }
 
 impl Part {
-    fn read(source: &Source, CpuInput { limits, .. }: &CpuInput) -> Result<Self> {
+    fn read(source: &Source, CpuInput { limits, options, .. }: &CpuInput) -> Result<Self> {
         let document = match source {
             Source::Opened(_) | Source::Built(..) => {
-                let options = OpenOptions { limits: limits.clone(), ..OpenOptions::default() };
+                let options =
+                    OpenOptions { limits: limits.clone(), v8: options.clone(), ..OpenOptions::default() };
                 return open(source, &options).map(Self::Model);
             }
             Source::Inspected { .. } => Document::of(source, limits)?,
@@ -132,8 +144,10 @@ impl Part {
             Source::File { .. } | Source::Bytes(_) => {
                 let bytes = unpack_json(source, limits)?;
                 if !is_text(&bytes) && pprof::starts_well(&bytes) {
-                    let model = pprof::read(&bytes, limits.max_memory, &mut Problems::up_to(1))?;
-                    return Ok(Self::Model(Arc::new(Opened { model, origin: Origin::default() })));
+                    let mut model = pprof::read(&bytes, limits.max_memory, &mut Problems::up_to(1))?;
+                    let origin =
+                        Origin { warnings: relocate(&mut model, options, limits)?, ..Origin::default() };
+                    return Ok(Self::Model(Arc::new(Opened { model, origin })));
                 }
                 Document::parse(&bytes, limits.max_memory)?.read_from(source)
             }

@@ -17,7 +17,10 @@ use crate::profile::{Model, Move, Tables, Warning};
 
 /// Moves the model's frames to their original files, and returns what could not be done. Without folders it changes
 /// nothing, and may return a hint.
-pub fn relocate(model: &mut Model, options: &ReadOptions, limits: &Limits) -> Result<Vec<Warning>> {
+pub fn relocate(model: &mut Model, options: &ReadOptions, limits: &Limits) -> Result<Vec<String>> {
+    if !options.source_maps {
+        return Ok(Vec::new());
+    }
     let root = paths::resolve("/", &options.root_dir);
     let map_folders = folders::resolve(&options.map_folders);
     let disk = Disk::new(limits.verdicts.as_ref());
@@ -28,7 +31,7 @@ pub fn relocate(model: &mut Model, options: &ReadOptions, limits: &Limits) -> Re
     let functions: Vec<Vec<_>> = functions.into_iter().map(Vec::from_iter).collect();
     if map_folders.is_empty() {
         let hint = hint::for_scripts(&disk, &scripts, &functions);
-        return disk.finish().map(|()| Vec::from_iter(hint));
+        return disk.finish().map(|()| hint.iter().map(Warning::to_string).collect());
     }
 
     let reach = Reach::new(&disk, &root, &[], options);
@@ -55,7 +58,7 @@ pub fn relocate(model: &mut Model, options: &ReadOptions, limits: &Limits) -> Re
     for (script, originals) in scripts.into_iter().zip(&found) {
         warnings.extend(originals.problem.clone().map(|message| Warning { file: script, message }));
     }
-    Ok(warnings)
+    Ok(warnings.iter().map(Warning::to_string).collect())
 }
 
 /// A frame in a script, and the two positions that are looked up for it.
