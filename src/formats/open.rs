@@ -87,6 +87,10 @@ pub(super) fn open_reporting(
             read(&container::unpack(stored, limits.max_bytes)?, &mut reading)?
         }
     };
+    let is_mapped = matches!(source, Source::Opened(_)) || v8::applies_maps(reading.origin.format);
+    if !is_mapped {
+        reading.origin.warnings.extend(v8::relocate(&mut model, &options.v8, limits)?);
+    }
     if let Some(time) = source.modified() {
         model = model.saved_at(time)?;
     }

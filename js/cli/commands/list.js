@@ -74,7 +74,7 @@ module.exports = {
       throw new UserError(`--root ${flags.root}: there is no such folder`)
     }
     const { reader, sampleType, total, idle, heading, amount } = examine(await openSum(files, flags), flags)
-    const options = { sampleType: flags.sampleType, rootDir: flags.root }
+    const options = { sampleType: flags.sampleType, rootDir: flags.root, sourceMaps: flags.sourceMaps }
     const { functions: all, notes } = await reader.listAsync(pattern, options).catch(error => {
       throw withIdleHint(error, idle)
     })

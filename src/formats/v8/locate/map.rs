@@ -29,6 +29,12 @@ type OriginalLine = (SourceId, u32);
 /// holds several.
 pub type Lines = Arc<[(u32, Option<OriginalLine>)]>;
 
+/// The entry of a generated line, or `None` if it has no code.
+pub fn line_in(lines: &Lines, line: u32) -> Option<Option<OriginalLine>> {
+    let at = lines.binary_search_by_key(&line, |(generated, _)| *generated).ok()?;
+    Some(lines[at].1)
+}
+
 pub struct Map<'a> {
     /// Where each section starts in the generated script, and its map. Sorted.
     sections: &'a [(Offset, SourceMap<'a>)],
@@ -160,6 +166,11 @@ impl<'a> Map<'a> {
         found
     }
 
+    /// Whether one of the map's tokens starts right at this position.
+    pub fn has_token_at(&self, position: Offset) -> bool {
+        self.token(position).is_some_and(|(.., is_exact)| is_exact)
+    }
+
     /// The original of the name that starts at this position.
     pub fn name(&self, position: Offset) -> Option<&str> {
         let (section, token, _) = self.token(position).filter(|(.., is_exact)| *is_exact)?;
@@ -196,6 +207,17 @@ impl<'a> Map<'a> {
     }
 
     pub fn lines(&self) -> Lines {
+        self.lines_by(|first, other| (first == other).then_some(first))
+    }
+
+    /// The same for a script that is known not to be minified. A line that holds several original ones is then one
+    /// statement, and counts as its first.
+    pub fn lines_of_statements(&self) -> Lines {
+        self.lines_by(|first, _| Some(first))
+    }
+
+    /// `join` gives a generated line's entry, from that so far and the original line of its next token.
+    fn lines_by(&self, join: fn(OriginalLine, OriginalLine) -> Option<OriginalLine>) -> Lines {
         let mut lines: Vec<(u32, Option<OriginalLine>)> = Vec::new();
         for (section, (&((start_line, _), _), table)) in (0..).zip(self.sections.iter().zip(&self.tables)) {
             let place = |token: &Token| {
@@ -211,7 +233,7 @@ impl<'a> Map<'a> {
                     let line = line.saturating_add(start_line);
                     match lines.last_mut() {
                         Some((last, only)) if *last == line => {
-                            *only = only.filter(|only| *only == (source, original))
+                            *only = only.and_then(|only| join(only, (source, original)))
                         }
                         _ => lines.push((line, Some((source, original)))),
                     }

@@ -1,28 +1,38 @@
 //! Says where each frame's function is: in the project, in a package or in the runtime, and in which file.
 
+mod apply;
+mod dialects;
 mod disk;
 mod excerpts;
+mod folders;
+mod hint;
+mod in_memory;
 mod kept;
 mod map;
 mod names;
+mod originals;
 mod packages;
 mod paths;
 mod reach;
+mod relocate;
+mod search;
 mod source_code;
 mod source_map;
 mod stale;
 
 pub use excerpts::{Excerpt, ExcerptRequest, excerpts};
+pub use in_memory::{CompiledScript, CompiledScripts};
 pub use kept::KeptMaps;
 pub use packages::Package;
-pub use paths::path_of_url;
+pub use paths::{path_of_url, resolve_url};
+pub use relocate::relocate;
 
 use std::sync::Arc;
 
 use super::{Frame, Frames, GARBAGE_COLLECTOR, IDLE, PROGRAM, ROOT, ReadOptions};
 use crate::Result;
 use crate::formats::Limits;
-use crate::memory::{self, HashMap, IndexSet, intern, intern_text};
+use crate::memory::{self, HashMap, IndexMap, IndexSet, intern, intern_text};
 use crate::profile::{InPackage, Owner, WASM, Warning};
 
 /// Whose code a function is.
@@ -82,7 +92,17 @@ impl Places {
         options: &ReadOptions,
         limits: &Limits,
     ) -> Result<Self> {
-        Self::find_with(frames, profile_files, None, options, limits)
+        Self::find_with(frames, profile_files, None, &CompiledScripts::default(), options, limits)
+    }
+
+    /// The places of frames that have just been recorded. Some may be in scripts that were compiled in memory.
+    pub fn in_recording(
+        frames: &Frames,
+        compiled: &CompiledScripts,
+        options: &ReadOptions,
+        limits: &Limits,
+    ) -> Result<Self> {
+        Self::find_with(frames, &[], None, compiled, options, limits)
     }
 
     /// The places of frames that were captured here. Their packages have no version, since no manifest is read.
@@ -92,13 +112,14 @@ impl Places {
         options: &ReadOptions,
         limits: &Limits,
     ) -> Result<Self> {
-        Self::find_with(frames, &[], Some(maps), options, limits)
+        Self::find_with(frames, &[], Some(maps), &CompiledScripts::default(), options, limits)
     }
 
     fn find_with(
         frames: &Frames,
         profile_files: &[String],
         kept: Option<&mut KeptMaps>,
+        compiled: &CompiledScripts,
         options: &ReadOptions,
         limits: &Limits,
     ) -> Result<Self> {
@@ -110,6 +131,7 @@ impl Places {
         let disk = disk::Disk::new(limits.verdicts.as_ref());
         let mut finder = Finder {
             frames,
+            options,
             disk: &disk,
             reach: reach::Reach::new(&disk, &root, profile_files, options),
             given: given.collect(),
@@ -120,6 +142,8 @@ impl Places {
             scripts: IndexSet::default(),
             to_map: Vec::new(),
             kept,
+            compiled,
+            in_compiled: IndexMap::default(),
         };
         let mut names = memory::filled(None, frames.strings.len())?;
         for frame in &frames.list {
@@ -141,10 +165,8 @@ impl Places {
         let Some(Mapped { source, lines, .. }) = self.mapped.get(&frame).filter(|_| line > 0) else {
             return Some(line);
         };
-        let Ok(at) = lines.binary_search_by_key(&(line - 1), |(generated, _)| *generated) else {
-            return Some(0);
-        };
-        lines[at].1.map(|(found, original)| if found == *source { original.saturating_add(1) } else { 0 })
+        let Some(entry) = map::line_in(lines, line - 1) else { return Some(0) };
+        entry.map(|(found, original)| if found == *source { original.saturating_add(1) } else { 0 })
     }
 
     /// Empties the file and the path of each place whose class is `chosen`.
@@ -181,6 +203,7 @@ impl File {
 /// Builds `Places`, one frame at a time.
 struct Finder<'a> {
     frames: &'a Frames,
+    options: &'a ReadOptions,
     disk: &'a disk::Disk<'a>,
     reach: reach::Reach<'a>,
     root: String,
@@ -197,6 +220,9 @@ struct Finder<'a> {
     to_map: Vec<Vec<usize>>,
     /// Where maps come from, if they are not to be searched for afresh.
     kept: Option<&'a mut KeptMaps>,
+    compiled: &'a CompiledScripts,
+    /// The places in each script that was compiled in memory, by its position in `scripts` and its script id.
+    in_compiled: IndexMap<(u32, u32), Vec<usize>>,
 }
 
 impl Finder<'_> {
@@ -223,7 +249,12 @@ impl Finder<'_> {
         self.files.insert(key, file);
         if let Some(script) = file.script.filter(|_| frame.line > 0) {
             self.to_map.resize(self.scripts.len(), Vec::new());
-            self.to_map[script as usize].push(self.places.list.len());
+            let places = if self.compiled.contains_key(script_id) {
+                self.in_compiled.entry((script, frame.script_id)).or_default()
+            } else {
+                &mut self.to_map[script as usize]
+            };
+            places.push(self.places.list.len());
         }
         memory::push(&mut self.places.list, file.place(name, (frame.line, frame.column)))
     }
@@ -234,7 +265,13 @@ impl Finder<'_> {
         let owner = Owner::of(url);
         let path = paths::from_url(url, &self.root, &self.root);
         let Some(path) = path.filter(|_| !matches!(owner, Owner::Runtime)) else {
-            return self.file_of(owner, url, url);
+            let file = self.file_of(owner, url, url)?;
+            // The maps of a web page can only be in the folders.
+            let script = paths::of_web_url(url).filter(|_| !self.options.map_folders.is_empty());
+            return Ok(File {
+                script: script.map(|url| intern(&mut self.scripts, url)).transpose()?,
+                ..file
+            });
         };
         if let Some(original) = paths::webpack_path(url) {
             return self.file_at(&path, original.trim_start_matches("./"));
@@ -294,44 +331,5 @@ impl Finder<'_> {
             self.folders.insert(inside.folder.to_owned(), intern(&mut self.places.packages, package)?);
         }
         self.file(Class::Module(self.folders[inside.folder]), inside.file, path)
-    }
-
-    /// Moves each place to its original file. That file's owner is found afresh, since bundles hold packages too.
-    fn apply_source_maps(&mut self, profile_files: &[String]) -> Result {
-        let (scripts, to_map) = (std::mem::take(&mut self.scripts), std::mem::take(&mut self.to_map));
-        let function = |&place: &usize| {
-            let frame = self.frames.list[place];
-            ((frame.line - 1, frame.column.saturating_sub(1)), self.frames.text(frame.name))
-        };
-        let functions: Vec<Vec<_>> =
-            to_map.iter().map(|places| places.iter().map(function).collect()).collect();
-        let found = match &mut self.kept {
-            Some(kept) => kept.originals(self.disk, &self.root, &scripts, &functions),
-            None => {
-                let profiled = stale::time_of_profile(profile_files);
-                source_map::originals(self.disk, &self.reach, &self.root, &scripts, &functions, profiled)
-            }
-        };
-        for ((script, places), originals) in scripts.iter().zip(to_map).zip(found) {
-            let files: Vec<_> =
-                originals.files.iter().map(|(path, _)| self.file_at(path, path)).collect::<Result<_>>()?;
-            let path = Arc::<str>::from(&**script);
-            for (&place, original) in places.iter().zip(originals.functions) {
-                let Some(source_map::Original { file, source, position: (line, column), name }) = original
-                else {
-                    continue;
-                };
-                let name = name.map_or(Ok(self.places.list[place].name), |name| self.text(&name))?;
-                self.places.list[place] =
-                    files[file].place(name, (line.saturating_add(1), column.saturating_add(1)));
-                let (is_on_disk, lines) = (originals.files[file].1, originals.lines.clone());
-                self.places
-                    .mapped
-                    .insert(place as u32, Mapped { script: path.clone(), is_on_disk, source, lines });
-            }
-            let warning = |message| Warning { file: paths::relative(&self.root, script), message };
-            self.places.warnings.extend(originals.problem.map(warning));
-        }
-        Ok(())
     }
 }
