@@ -68,6 +68,8 @@ pub(super) struct Stretch {
     pub ticks: Vec<(u32, u32, u32)>,
     /// Times at which the event loop was seen to turn, in order.
     pub turns: Vec<i64>,
+    /// When the direct recorder was at work in an interrupt, which V8 books to the function that was interrupted.
+    pub interrupts: Vec<(i64, i64)>,
 }
 
 /// What is counted of the heap.

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::Write;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -48,6 +49,8 @@ pub struct JournalWriter {
     taken_strings: usize,
     /// The turns of the event loop that belong to no piece yet.
     turns: Vec<i64>,
+    /// The same for the recorder's interrupts.
+    interrupts: Vec<Range<i64>>,
     /// The bytes that were last written for each node.
     heap: HashMap<HeapValue, Vec<i64>>,
 }
@@ -63,6 +66,7 @@ impl JournalWriter {
             tree: CallTree::new()?,
             taken_strings: 0,
             turns: Vec::new(),
+            interrupts: Vec::new(),
             heap: HashMap::default(),
         };
         writer.write(&Entry::Start(owner))?;
@@ -93,10 +97,17 @@ impl JournalWriter {
         urls.into_iter().filter(|&url| url as usize >= first).map(|url| frames.text(url).to_owned()).collect()
     }
 
+    /// Notes that the recorder itself was at work.
+    pub(super) fn mark_interrupt(&mut self, time: Range<i64>) {
+        self.interrupts.push(time);
+    }
+
     pub fn add_piece(&mut self, piece: &Piece, window: Window) -> Result {
         let Window { from, ending, until, .. } = window;
         let turn_count = self.turns.partition_point(|&time| time < until);
         let turns = self.turns.drain(..turn_count).map(|time| time - from).collect();
+        let interrupts = self.interrupts.iter().map(|time| (time.start - from, time.end - from)).collect();
+        self.interrupts.retain(|time| time.end > until);
         if until <= self.from {
             return Ok(());
         }
@@ -105,7 +116,7 @@ impl JournalWriter {
         let samples = counted.map(|sample| (nodes[sample.node as usize], sample.start - from, sample.count));
         let ticks = piece.ticks.iter().map(|tick| (nodes[tick.node as usize], tick.line, tick.count));
         let (samples, ticks) = (samples.collect(), ticks.collect());
-        self.write(&Entry::Time(Stretch { from, ending, until, samples, ticks, turns }))
+        self.write(&Entry::Time(Stretch { from, ending, until, samples, ticks, turns, interrupts }))
     }
 
     /// Replaces what the journal says of one value of the heap. `bytes` has nodes of `tree`, perhaps repeatedly.

@@ -17,14 +17,15 @@ const STARTED = now()
 const SHORTEST_PAUSE_MICROS = 25_000
 const LONGEST_PAUSE_MICROS = 750_000
 
-/** The program runs for this many times as long as a step took. */
-const REST_PER_STEP = 20
+// The program runs for this many times as long as it took to write a piece, or to collect the garbage.
+const REST_PER_WRITE = 100
+const REST_PER_COLLECTION = 20
 
 /**
- * How long to sample before the journal is written again. A young process gets short pauses, so that it leaves a
- * profile even if it is killed at once.
+ * The longest time to sample before the journal is written again. It is short in a young process, so that even one which
+ * is killed at once leaves a profile.
  */
-const pause = () => Math.min(Math.max((now() - STARTED) / 2, SHORTEST_PAUSE_MICROS), LONGEST_PAUSE_MICROS)
+const longestPause = () => Math.min(Math.max((now() - STARTED) / 2, SHORTEST_PAUSE_MICROS), LONGEST_PAUSE_MICROS)
 
 class TimeSubject {
   #capture = new Capture(1e6 / RECORD_INTERVAL, true)
@@ -45,7 +46,7 @@ class TimeSubject {
       return now() + this.#capture.overlapMicros
     }
     this.#capture.endOverlaps('all')
-    return now() + Math.max(pause(), Math.min(REST_PER_STEP * (now() - start), LONGEST_PAUSE_MICROS))
+    return now() + Math.min(Math.max(REST_PER_WRITE * (now() - start), SHORTEST_PAUSE_MICROS), longestPause())
   }
 
   finish() {
@@ -84,7 +85,7 @@ class HeapSubject {
     if (this.#isSampling) this.finish()
     else this.#start()
     // The inspector collects all garbage before it answers.
-    return now() + Math.max(pause(), REST_PER_STEP * (now() - start))
+    return now() + Math.max(longestPause(), REST_PER_COLLECTION * (now() - start))
   }
 
   #start() {

@@ -64,10 +64,14 @@ impl Subject for HeapSubject {
         let start = context.clock.now();
         if self.sampling.is_none() {
             self.begin_if_due(context)?;
-            return Ok(if self.sampling.is_none() { self.from - start } else { context.clock.pause() });
+            return Ok(if self.sampling.is_none() {
+                self.from - start
+            } else {
+                context.clock.longest_pause()
+            });
         }
         self.write(context)?;
-        Ok(context.clock.pause().max(REST_PER_COLLECTION * (context.clock.now() - start)))
+        Ok(context.clock.longest_pause().max(REST_PER_COLLECTION * (context.clock.now() - start)))
     }
 
     fn finish(&mut self, context: Context) -> Result {

@@ -16,6 +16,10 @@ use super::SharedWriter;
 use crate::Result;
 use crate::capture::direct::{Alarm, CollectionCallback, InterruptCallback, Isolate, Strings};
 
+// The bounds on the time between two writes of the journal, in microseconds.
+const SHORTEST_PAUSE: i64 = 10_000;
+const LONGEST_PAUSE: i64 = 250_000;
+
 /// Times are in microseconds on the journal's clock.
 #[derive(Deserialize, TS)]
 #[ts(optional_fields)]
@@ -44,12 +48,10 @@ impl Clock {
         self.start_time + self.start.elapsed().as_micros() as i64
     }
 
-    /// How long to sample before the journal is written again. A young process gets short pauses, so that it leaves a
-    /// profile even if it is killed at once.
-    fn pause(self) -> i64 {
-        const SHORTEST: i64 = 10_000;
-        const LONGEST: i64 = 250_000;
-        ((self.now() - self.start_time) / 4).clamp(SHORTEST, LONGEST)
+    /// The longest time to sample before the journal is written again. It is short in a young process, so that even one
+    /// which is killed at once leaves a profile.
+    fn longest_pause(self) -> i64 {
+        ((self.now() - self.start_time) / 4).clamp(SHORTEST_PAUSE, LONGEST_PAUSE)
     }
 }
 
@@ -99,7 +101,7 @@ impl DirectRecorder {
             Box::new(time::TimeSubject::start(isolate, context)?)
         };
         let recorder = Self { alarm, subject, journal, clock, until: plan.until.unwrap_or(i64::MAX) };
-        recorder.set_alarm(clock.pause());
+        recorder.set_alarm(SHORTEST_PAUSE);
         Ok(recorder)
     }
 

@@ -1,6 +1,6 @@
 //! Samples the stack in overlapping pieces.
 
-use super::{Context, Subject};
+use super::{Context, SHORTEST_PAUSE, Subject};
 use crate::capture::Window;
 use crate::capture::direct::{CpuProfiler, Isolate, ProfileId, copy_piece};
 use crate::record::INTERVAL;
@@ -8,6 +8,10 @@ use crate::{Code, Error, Result};
 
 /// V8 may hold a sample back for an interval, so a piece runs on for this long after the next has begun.
 const OVERLAP: i64 = 3 * INTERVAL as i64;
+
+/// A process that is killed loses its last piece, so the pieces are as short as this allows: the program runs for this
+/// many times as long as it took to write one.
+const REST_PER_WRITE: i64 = 100;
 
 pub struct TimeSubject {
     profiler: CpuProfiler,
@@ -54,8 +58,11 @@ impl TimeSubject {
 impl Subject for TimeSubject {
     fn step(&mut self, context: Context) -> Result<i64> {
         if let Some((id, window)) = self.ending.take() {
+            let start = context.clock.now();
             self.write(id, window, context)?;
-            return Ok(context.clock.pause());
+            let end = context.clock.now();
+            context.journal.lock().mark_interrupt(start..end);
+            return Ok((REST_PER_WRITE * (end - start)).clamp(SHORTEST_PAUSE, context.clock.longest_pause()));
         }
         let Running { id, starting, from } = self.current;
         self.current = begin(&mut self.profiler, self.count, context)?;

@@ -24,7 +24,7 @@ use super::{HEAP_INTERVAL, INTERVAL};
 use crate::formats::{OpenOptions, Opened, Origin};
 use crate::pprof::Label;
 use crate::profile::{Builder, TURN_KEY, Warning};
-use crate::{Code, Error, Result};
+use crate::{Code, Error, Result, memory};
 
 const NANOS_PER_MICRO: i64 = 1000;
 
@@ -76,7 +76,8 @@ pub fn merge(request: &MergeRequest) -> Result<Opened> {
     builder.header.duration_nanos = NANOS_PER_MICRO * (request.until - request.from).max(0);
     let mut stacks = Stacks::new(&mut builder, &threads, request)?;
     let mut warnings = request.problems.clone();
-    warnings.extend(threads.iter().filter_map(Thread::problem));
+    warnings.extend(threads.iter().filter_map(Thread::failure));
+    warnings.extend(describe_unfinished(&threads));
     warnings.extend(if request.heap {
         add_heap(&mut builder, &mut stacks, &threads)?
     } else {
@@ -94,6 +95,23 @@ pub fn merge(request: &MergeRequest) -> Result<Opened> {
     Ok(Opened { model, origin: Origin { warnings, ..Origin::default() } })
 }
 
+/// Names the processes whose journals stop short. A test runner may kill dozens.
+fn describe_unfinished(threads: &[Thread]) -> Option<String> {
+    const MOST_NAMED: usize = 3;
+    let unfinished = threads.iter().filter(|thread| thread.owner.thread == 0 && !thread.has_ended);
+    let names = Vec::from_iter(unfinished.map(Thread::process_name));
+    let named = names[..names.len().min(MOST_NAMED)].join(", ");
+    match names.len() {
+        0 => None,
+        1 => Some(format!("{named} was killed or is still running, so its last moment is missing")),
+        count => {
+            let others = if count > MOST_NAMED { ", …" } else { "" };
+            let cause = "were killed or are still running, so their last moments are missing";
+            Some(format!("{count} processes {cause}: {named}{others}"))
+        }
+    }
+}
+
 /// Adds a sample for each moment, none shorter than `step`. Returns what the user must be told.
 fn add_time(
     builder: &mut Builder,
@@ -108,6 +126,8 @@ fn add_time(
     let turn_label = Label { key: builder.string(TURN_KEY)?, ..Label::default() };
     for (position, thread) in threads.iter().enumerate() {
         let thread_labels = thread.labels(builder)?;
+        let nodes = 0..thread.tree.nodes.len() as u32;
+        let is_recorder = memory::collect(nodes.map(|node| stacks.is_recorder(position, node)))?;
         let mut labels = Vec::new();
         let mut thinner = Thinner::new(step, |moment: Moment| {
             labels.clone_from(&thread_labels);
@@ -116,7 +136,16 @@ fn add_time(
             let stack = stacks.of(builder, position, moment.node, moment.line)?;
             builder.add_sample(stack, &[moment.count, NANOS_PER_MICRO * moment.length], &labels).map(drop)
         });
-        thread.each_moment(request.window(), |moment| thinner.push(moment))?;
+        // Where the recorder has woken a thread, that would otherwise have gone on waiting.
+        let mut wait = None::<Moment>;
+        thread.each_moment(request.window(), |mut moment| {
+            let is_recorder = is_recorder.get(moment.node as usize).is_none_or(|&is_recorder| is_recorder);
+            if let Some(wait) = wait.filter(|_| is_recorder) {
+                (moment.node, moment.line, moment.turn) = (wait.node, wait.line, None);
+            }
+            wait = moment.turn.is_none().then_some(moment);
+            thinner.push(moment)
+        })?;
         thinner.finish()?;
     }
     let milliseconds = step / 1000;

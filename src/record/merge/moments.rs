@@ -11,7 +11,7 @@ use crate::record::journal::Stretch;
 /// What a thread did from one sample to the next. Times are in microseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Moment {
-    /// A node of the thread's tree, or [`Self::UNSAMPLED`].
+    /// A node of the thread's tree, or [`Self::RECORDER`].
     pub node: u32,
     /// The line of the node's script; 0 if unknown.
     pub line: u32,
@@ -24,8 +24,8 @@ pub struct Moment {
 }
 
 impl Moment {
-    /// The node of the time in which the recorder was starting a piece, and took no samples.
-    pub const UNSAMPLED: u32 = u32::MAX;
+    /// The node of the recorder's time that has no stack of its own: an interrupt, or the start of a piece.
+    pub const RECORDER: u32 = u32::MAX;
 }
 
 pub struct Moments<Visit> {
@@ -55,11 +55,18 @@ impl<Visit: FnMut(Moment) -> Result> Moments<Visit> {
             }
             // The first sample also gets the time before it.
             let start = stretch.from + if self.open.is_none() { 0 } else { offset };
-            self.begin(node, lines.next(node), start, count)?;
+            let line = lines.next(node);
+            let is_in_interrupt =
+                stretch.interrupts.iter().any(|&(from, until)| (from..until).contains(&offset));
+            if is_in_interrupt && Some(node) != self.idle_node {
+                self.begin(Moment::RECORDER, 0, start, count)?;
+            } else {
+                self.begin(node, line, start, count)?;
+            }
         }
         self.has_turned |= turns.next().is_some();
         if stretch.until - stretch.ending > i64::from(INTERVAL) {
-            self.begin(Moment::UNSAMPLED, 0, stretch.ending, 0)?;
+            self.begin(Moment::RECORDER, 0, stretch.ending, 0)?;
             self.close(stretch.until)?;
         }
         self.until = stretch.until;
@@ -174,8 +181,16 @@ mod tests {
         let found = moments(0..i64::MAX, &[slow, stretch(5000, 7000, &[(WORK, 900, 1)])]);
         assert_eq!(
             spans(&found),
-            [(WORK, 0, 1000, 1), (Moment::UNSAMPLED, 1000, 4000, 0), (WORK, 5000, 2000, 1)]
+            [(WORK, 0, 1000, 1), (Moment::RECORDER, 1000, 4000, 0), (WORK, 5000, 2000, 1)]
         );
+    }
+
+    #[test]
+    fn an_interrupt_is_not_the_time_of_the_function_that_it_interrupted() {
+        let samples = [(WORK, 0, 1), (WORK, 1000, 1), (WORK, 2000, 1)];
+        let interrupted = Stretch { interrupts: vec![(900, 1500)], ..stretch(0, 3000, &samples) };
+        let nodes = Vec::from_iter(moments(0..i64::MAX, &[interrupted]).iter().map(|moment| moment.node));
+        assert_eq!(nodes, [WORK, Moment::RECORDER, WORK]);
     }
 
     #[test]

@@ -60,10 +60,18 @@ impl Stacks {
         Ok(Self { tree, shown, recorder_node, places, starts, lines: HashMap::default(), stack: Vec::new() })
     }
 
+    fn shown_node(&self, position: usize, node: u32) -> u32 {
+        if node == Moment::RECORDER { self.recorder_node } else { self.shown[position][node as usize] }
+    }
+
+    /// Whether a node of the thread at `position` is the recorder's own work.
+    pub fn is_recorder(&self, position: usize, node: u32) -> bool {
+        self.shown_node(position, node) == self.recorder_node
+    }
+
     /// The stack of a node of the thread at `position`, leaf first. `line` is of the leaf's script, or 0.
     pub fn of(&mut self, builder: &mut Builder, position: usize, node: u32, line: u32) -> Result<&[u32]> {
-        let node =
-            if node == Moment::UNSAMPLED { self.recorder_node } else { self.shown[position][node as usize] };
+        let node = self.shown_node(position, node);
         self.stack.clear();
         self.stack.extend(self.tree.stack(node).map(|frame| self.starts[frame as usize]));
         let leaf = (self.tree.nodes[node as usize].frame, line);

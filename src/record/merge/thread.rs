@@ -19,7 +19,7 @@ pub struct Thread {
     /// The latest bytes of each node.
     pub heap: HashMap<HeapValue, HashMap<u32, i64>>,
     failure: Option<String>,
-    has_ended: bool,
+    pub has_ended: bool,
 }
 
 impl Thread {
@@ -69,7 +69,7 @@ impl Thread {
         moments.finish()
     }
 
-    fn process_name(&self) -> String {
+    pub fn process_name(&self) -> String {
         format!("{} {}", self.owner.script, self.owner.pid)
     }
 
@@ -84,12 +84,8 @@ impl Thread {
         Ok(vec![builder.label("process", self.process_name())?, builder.label("thread", self.name())?])
     }
 
-    /// Why the journal lacks some of the thread's time. That a worker went with its process is not said again.
-    pub fn problem(&self) -> Option<String> {
-        if let Some(failure) = &self.failure {
-            return Some(format!("{} is not recorded to its end: {failure}", self.name()));
-        }
-        let cause = "was killed or is still running, so its last moments are missing";
-        (!self.has_ended && self.owner.thread == 0).then(|| format!("{} {cause}", self.process_name()))
+    /// Why the recorder gave up on this thread, if it did.
+    pub fn failure(&self) -> Option<String> {
+        Some(format!("{} is not recorded to its end: {}", self.name(), self.failure.as_ref()?))
     }
 }
