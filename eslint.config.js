@@ -12,7 +12,8 @@ module.exports = [
     rules: { eqeqeq: ['error', 'smart'], 'no-var': 'error', 'prefer-const': 'error' },
   },
   {
-    files: ['js/flamegraph/viewer/*.mjs'],
+    // The page's tests pass functions to the browser.
+    files: ['js/flamegraph/viewer/**/*.mjs', '__test__/flamegraph/*.js'],
     languageOptions: { globals: globals.browser },
   },
   {

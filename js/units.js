@@ -49,4 +49,13 @@ function formatValue(value, unitName) {
   return String(value).replace(/\B(?=(\d{3})+$)/g, ',')
 }
 
-module.exports = { findUnit, formatValue }
+/**
+ * @param {number | bigint} part
+ * @param {number | bigint} whole
+ * @returns {string} Such as `12.5%`, or `-` if the whole is 0.
+ */
+function percent(part, whole) {
+  return Number(whole) === 0 ? '-' : `${((100 * Number(part)) / Number(whole)).toFixed(1)}%`
+}
+
+module.exports = { findUnit, formatValue, percent }

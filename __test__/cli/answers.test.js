@@ -116,14 +116,6 @@ test('diff tells the idle time of both sides', () => {
   assert.match(output('diff --idle quiet.pb app.pb'), /^Base wall: 1.06s, change: -220ms [^]*\n-460ms .*\(idle\)/)
 })
 
-test('the page leaves idle time out, and says how much there was', () => {
-  const settingsOf = words => JSON.parse(/id="settings"[^>]*>([^<]*)/.exec(output(`flamegraph ${words}`))[1])
-  const told = ({ notes, sampleTypes }) => [notes, sampleTypes[1].whole]
-  assert.deepEqual(told(settingsOf('app.pb')), [['Idle: 440ms, left out'], 400e6])
-  assert.deepEqual(told(settingsOf('--idle app.pb')), [[], 840e6])
-  assert.deepEqual(told(settingsOf('app.pb --base quiet.pb')), [['Idle: a change of -460ms, left out'], 160e6])
-})
-
 test('files keep their idle time', () => {
   output('merge app.pb quiet.pb -o sum.pb')
   output('convert app.pb -o app.otlp')

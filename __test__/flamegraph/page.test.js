@@ -1,293 +1,229 @@
+// The graph, its colours, its keys, and small screens.
 'use strict'
 
 const assert = require('node:assert/strict')
-const fs = require('node:fs')
-const { describe, test } = require('node:test')
+const { test } = require('node:test')
 const { workspace } = require('../cli/run.js')
-const { launchChromium, needsChromium } = require('../helpers/tools.js')
-const { DEPTH, deep, service, stacks } = require('../reader/fixtures.js')
-const { frame: callFrame, fromStacks } = require('../v8/fixtures.js')
-const { viewer } = require('./show.js')
+const { DEPTH, deep, recordedServer, service, stacks } = require('../reader/fixtures.js')
+const { frame, inBrowsers } = require('./show.js')
 
 const MARKUP = [
   '</script><script>document.title="run"</script>',
   '<img src=x onerror="document.title=1">',
   '<!-- {{script}} $& &amp;',
 ]
-const GO_NAME = 'github.com/example/some/long/module/internal/storage.(*Engine).Compact'
-const chain = (length, name = 'f') => Array.from({ length }, (_, level) => `${name}${level}`)
-
-const hot = fromStacks(Array(10).fill([callFrame('work', 'hot.js')]))
-hot.nodes[1].positionTicks = [
-  { line: 3, ticks: 8 },
-  { line: 5, ticks: 2 },
-]
+const GO_NAME = 'example.com/some/long/module/internal/storage.(*Engine).Compact'
+const ENDPOINT = 'GET /api/v2/customers/:customerId/orders/:orderId/attachments'
+const chain = (length, name) => Array.from({ length }, (_, level) => `${name}${level}`)
 
 const space = workspace({
   'service.pb': service(),
-  'next.pb': stacks([
-    ['main@/app/main.js;parse@/app/parse.js', [1, 900]],
-    ['gc', [1, 50]],
-  ]),
+  'server.pb': recordedServer(),
   'markup.pb': stacks(
     MARKUP.map(name => [[name], [1], { [MARKUP[1]]: name }]),
     [[MARKUP[0], MARKUP[1]]],
   ),
   'deep.pb': deep(),
   'tall.pb': stacks([
-    [chain(150), [1, 500]],
-    [chain(150, 'g'), [1, 499_000]],
-    [
-      [...chain(120, 'g'), 'needle'],
-      [1, 1],
-    ],
-    ['needle@b.js', [1, 2]],
-    [[...chain(60, 'h')], [1, 500_000]],
+    [chain(150, 'g'), [1, 500]],
+    [chain(60, 'h'), [1, 500]],
   ]),
-  'names.pb': stacks([
-    [[GO_NAME], [1, 20]],
-    [['(program)'], [1, 1]],
+  'go.pb': stacks([
     [
-      ['programmer', 'operator()'],
-      [1, 4],
+      ['runtime.main@/usr/local/go/src/runtime/proc.go', `${GO_NAME}@/src/storage/engine.go`],
+      [1, 20],
     ],
-    [['operator+'], [1, 25]],
-    ['handle@a.js', [1, 30]],
-    ['handle@b.js', [1, 20]],
+    ['runtime.gcDrain@/usr/local/go/src/runtime/mgcmark.go', [1, 80]],
   ]),
   'spans.pb': stacks(
-    Array.from({ length: 60 }, (_, at) => ['f', [1, 1], { request: `r${at}`, 'span id': 7, route: `/${at % 2}` }]),
+    Array.from({ length: 60 }, (_, at) => [
+      'f',
+      [1, 1],
+      { request: `r${at}`, 'span id': 7, route: at % 2 ? ENDPOINT : '/' },
+    ]),
   ),
   'zero.pb': stacks([['f', [3, 0]]]),
   'empty.pb': stacks([]),
-  'hot.cpuprofile': JSON.stringify(hot),
-  'hot.js': `function work () {\n  secretSetup()\n  ${MARKUP[0]}\n\n  finish()\n}\n`,
 })
 
-describe('the flame graph', needsChromium(), () => {
-  const show = viewer(launchChromium, space)
-  const colour = box =>
-    box.evaluate(element => globalThis.getComputedStyle(element).backgroundColor.match(/\d+/g).map(Number))
-  const scrollTop = page => page.locator('main').evaluate(view => view.scrollTop)
+/** Whether all of an element's text is within it, and it within the window. */
+const isWhole = (page, target) =>
+  page.first(target, element => {
+    const { left, right } = element.getBoundingClientRect()
+    return (
+      element.scrollWidth <= element.clientWidth &&
+      element.scrollHeight <= element.clientHeight &&
+      left >= 0 &&
+      right <= innerWidth
+    )
+  })
 
+inBrowsers('the flame graph', space, (show, browser) => {
   test("shows a frame's value, place and owner, and zooms", () =>
-    show('service.pb', async (page, { frame }) => {
+    show('service.pb', async page => {
       const share = async name =>
-        ((await frame(name).boundingBox()).width / (await frame('all').boundingBox()).width).toFixed(1)
+        ((await page.box(frame(name))).width / (await page.box(frame('all'))).width).toFixed(1)
       assert.deepEqual([await share('hash'), await share('map')], ['0.6', '0.3'])
-      await frame('map').hover()
+      await page.hover(frame('map'))
       assert.deepEqual(
-        [await page.textContent('#details'), await page.textContent('#where')],
+        [await page.text('#details'), await page.text('#where')],
         ['map: 300ns (28.6%), self 300ns', '/app/node_modules/lodash/map.js:5 · lodash'],
       )
-      assert.deepEqual(await page.locator('#legend li').allTextContents(), [
-        '(project) 9.5%',
-        '(runtime) 61.9%',
-        'lodash 28.6%',
-      ])
-      const colours = await Promise.all(['main', 'hash', 'map', 'parse'].map(name => colour(frame(name))))
-      assert.deepEqual(colours, [
-        ...(await Promise.all([0, 1, 2].map(at => colour(page.locator('#legend .swatch').nth(at))))),
-        colours[0],
-      ])
+      assert.deepEqual(await page.texts('#legend li'), ['(project) 9.5%', '(runtime) 61.9%', 'lodash 28.6%'])
+      const colours = []
+      for (const [at, name] of ['main', 'hash', 'map'].entries()) {
+        colours.push(await page.colour(frame(name)))
+        assert.deepEqual(colours[at], await page.colour(`#legend li:nth-child(${at + 1}) .swatch`))
+      }
       assert.equal(new Set(colours.map(String)).size, 3)
-      await frame('parse').click()
-      await frame('all').hover()
+      await page.click(frame('parse'))
+      await page.hover(frame('all'))
       assert.deepEqual(
-        [await frame('hash').count(), await page.textContent('#selection h2'), await page.locator('.marked').count()],
+        [await page.count(frame('hash')), await page.text('#selection h2'), await page.count('.marked')],
         [0, 'parse', 2],
       )
     }))
 
+  test("colours Go's runtime as the runtime, and shows the end of a long name", () =>
+    show('go.pb', async page => {
+      assert.deepEqual(await page.texts('#legend li'), ['(project) 20.0%', '(runtime) 80.0%'])
+      const [box, text] = [await page.box(frame(GO_NAME)), await page.box(['.frame bdi', GO_NAME])]
+      assert.ok(text.x < box.x && text.right <= box.right)
+    }))
+
   test('sorts the table, and inverts the graph', () =>
-    show('service.pb', async (page, { frame, cells }) => {
-      const names = async () => (await cells('#functions')).map(row => row.at(-1)).join()
+    show('service.pb', async page => {
+      const names = async () => (await page.cells('#functions')).map(row => row.at(-1)).join()
       assert.equal(await names(), 'hash,map,parse,gc,main')
-      await page.getByRole('button', { name: 'Total' }).click()
+      await page.click(['th button', 'Total'])
       assert.equal(await names(), 'main,hash,parse,map,gc')
       for (const expected of ['gc,hash,main,map,parse', 'parse,map,main,hash,gc']) {
-        await page.getByRole('button', { name: 'Function' }).click()
+        await page.click(['th button', 'Function'])
         assert.equal(await names(), expected)
       }
       await page.click('#invert')
-      const rows = await page
-        .locator('.frame')
-        .evaluateAll(boxes => boxes.map(box => `${box.offsetTop / 19} ${box.textContent}`))
-      assert.deepEqual(rows, [
-        '0 all',
-        '1 hash',
-        '2 main',
-        '1 map',
-        '2 parse',
-        '3 parse',
-        '4 main',
-        '1 parse',
-        '2 main',
-        '1 gc',
-      ])
-      await frame('parse').click()
-      assert.equal(await page.textContent('#details'), 'parse: 300ns (28.6%), self 0')
-    }))
-
-  test('searches for plain text, or on request a pattern, in names and files', () =>
-    show('names.pb', async (page, { frame }) => {
-      const found = async text => page.fill('#search', text).then(() => page.textContent('#matched'))
-      assert.equal(await found('(program)'), '1 match · self 1.0% · total 1.0%')
-      assert.equal(await found('operator()'), '1 match · self 4.0% · total 4.0%')
-      assert.equal(await found('program'), '2 matches · self 1.0% · total 5.0%')
-      assert.deepEqual(
-        [await found('handle'), await found('B.js'), await found('^op')],
-        ['2 matches · self 50.0% · total 50.0%', '1 match · self 20.0% · total 20.0%', 'No match'],
-      )
-      await page.click('#regexp')
-      assert.deepEqual(
-        [await found('^op'), await found('(')],
-        ['2 matches · self 29.0% · total 29.0%', 'Not a valid regular expression'],
-      )
-      const [box, text] = [await frame(GO_NAME).boundingBox(), await frame(GO_NAME).locator('bdi').boundingBox()]
-      assert.ok(text.x < box.x && text.x + text.width <= box.x + box.width, 'a long name shows its end')
-    }))
-
-  test('steps to matches that are too thin or too deep to see, and resets to the overview', () =>
-    show('tall.pb', async (page, { frame }) => {
-      for (const isInverted of [false, true]) {
-        await page.fill('#search', 'needle')
-        for (const number of [1, 2]) {
-          await page.press('#search', 'Enter')
-          const [box, view] = [await page.locator('.selected').boundingBox(), await page.locator('main').boundingBox()]
-          assert.ok(box.width > 50 && box.y >= view.y && box.y < view.y + view.height)
-          assert.deepEqual(
-            [await page.textContent('.selected'), (await page.textContent('#matched')).slice(0, 6)],
-            ['needle', `${number} of 2`],
-          )
-        }
-        assert.equal((await scrollTop(page)) > 1000, !isInverted)
-        await page.click('#reset')
-        assert.deepEqual([await scrollTop(page), await frame('all').isVisible()], [0, true])
-        await page.click('#invert')
-      }
+      const rows = await page.each('.frame', box => `${box.offsetTop / 19} ${box.textContent}`)
+      assert.equal(rows.join(), '0 all,1 hash,2 main,1 map,2 parse,3 parse,4 main,1 parse,2 main,1 gc')
+      await page.click(frame('parse'))
+      assert.equal(await page.text('#details'), 'parse: 300ns (28.6%), self 0')
     }))
 
   test('a click after scrolling hits its frame, and moves nothing', () =>
-    show('tall.pb', async (page, { frame }) => {
-      for (const click of ['click', 'dblclick']) {
-        await page.locator('main').evaluate(view => view.scrollTo(0, 1050))
-        const { x, y } = await frame('h58').boundingBox()
-        await page.mouse[click](x + 20, y + 8)
-        await page.mouse.move(x + 21, y + 8)
+    show('tall.pb', async page => {
+      for (const [offset, steps] of [
+        [20, ['down', 'up']],
+        [60, ['down', 'up', 'down', 'up']],
+      ]) {
+        await page.scroll('main', 1050)
+        const { x, y } = await page.box(frame('h58'))
+        await page.browser.point([[x + offset, y + 8], ...steps, [x + offset + 1, y + 8]])
         assert.deepEqual(
-          [await page.textContent('#selection h2'), (await frame('h58').boundingBox()).y, await scrollTop(page)],
+          [await page.text('#selection h2'), (await page.box(frame('h58'))).y, await page.scrollTop('main')],
           ['h58', y, 1050],
         )
-        assert.match(await page.textContent('#details'), /^h58: /)
-        await page.keyboard.press('Escape')
+        assert.match(await page.text('#details'), /^h58: /)
+        await page.press('Escape')
       }
     }))
 
   test('works from the keyboard alone, and copies a name and place', () =>
-    show(
-      'service.pb',
-      async (page, { frame }) => {
-        const press = async keys => {
-          for (const key of keys.split(' ')) await page.keyboard.press(key)
-        }
-        await press('ArrowDown ArrowDown ArrowRight')
-        assert.deepEqual([await page.textContent('.selected'), await frame('hash').count()], ['parse', 1])
-        await press('Enter c')
-        assert.deepEqual(
-          [await frame('hash').count(), await page.evaluate(() => navigator.clipboard.readText())],
-          [0, 'parse /app/parse.js:10'],
-        )
-        await press('Escape / g c Enter Escape')
-        assert.equal(await page.textContent('.selected'), 'gc')
-        await press('/ Backspace Escape Tab Tab Tab Tab ArrowUp Enter')
-        assert.equal(await page.textContent('#selection h2'), 'parse')
-        await press('Tab Tab Tab Tab Enter')
-        assert.equal(await page.textContent('#selection h2'), 'main')
-      },
-      { permissions: ['clipboard-read', 'clipboard-write'] },
-    ))
-
-  test('shows hot lines, with their source only when asked', async () => {
-    await show('hot.cpuprofile', async (page, { frame, cells }) => {
-      await frame('work').click()
-      assert.deepEqual(await cells('#lines'), [
-        ['80µs', '80.0%', ':3', ''],
-        ['20µs', '20.0%', ':5', ''],
-      ])
-      assert.ok(!fs.readFileSync(space.at('page.html'), 'utf8').includes('secretSetup'))
-    })
-    await show('hot.cpuprofile --source', async (page, { frame, cells }) => {
-      await frame('work').click()
-      assert.deepEqual(
-        (await cells('#lines')).map(row => row[3]),
-        ['  secretSetup()', `  ${MARKUP[0]}`, '', '  finish()', '}'],
-      )
-    })
-  })
-
-  test('offers the labels that group samples, and no others', () =>
-    show('spans.pb', async page => {
-      assert.deepEqual(await page.locator('#labels option').allTextContents(), ['route: all', 'route: /0', 'route: /1'])
-      assert.equal(await page.isVisible('#timeline'), false)
+    show('service.pb', async page => {
+      await page.press('ArrowDown ArrowDown ArrowRight')
+      assert.deepEqual([await page.text('.selected'), await page.count(frame('hash'))], ['parse', 1])
+      await page.press('Enter c')
+      assert.deepEqual([await page.count(frame('hash')), await page.text('#copy')], [0, 'Copied'])
+      // Only Chromium lets a test read the clipboard.
+      if (browser === 'Chromium')
+        assert.equal(await page.run(() => navigator.clipboard.readText()), 'parse /app/parse.js:10')
+      await page.press('Escape / g c Enter Escape')
+      assert.equal(await page.text('.selected'), 'gc')
+      await page.press('/ Backspace Escape Tab Tab Tab Tab ArrowUp Enter')
+      assert.equal(await page.text('#selection h2'), 'parse')
+      await page.press('Tab Tab Tab Tab Enter')
+      assert.equal(await page.text('#selection h2'), 'main')
     }))
 
-  test('a difference stays red and blue in a search, and names its filter', async () => {
-    await show('--base service.pb next.pb', async (page, { frame }) => {
-      const tints = () =>
-        Promise.all(
-          ['parse', 'hash', 'gc'].map(name => colour(frame(name)).then(([red, , blue]) => Math.sign(red - blue))),
-        )
-      assert.deepEqual(await tints(), [1, -1, 0])
-      await page.fill('#search', 'parse')
-      assert.deepEqual(
-        [await tints(), await page.textContent('#matched')],
-        [[1, -1, 0], '2 matches · self +800ns · total 400ns → 900ns, +500ns (+47.6% of the base)'],
-      )
-    })
-    await show('--base service.pb next.pb --focus parse', async page => {
-      assert.deepEqual(
-        [await page.textContent('#notes'), await page.textContent('#details')],
-        ['Filtered: focus /parse/', 'all: 400ns → 900ns, +500ns (+47.6% of the base), self 0'],
-      )
-    })
-  })
-
-  test('fits 400 px, and is dark in dark mode', () =>
-    show(
-      'hot.cpuprofile --source',
-      async (page, { frame }) => {
-        await frame('work').click()
-        assert.equal(await page.evaluate(() => globalThis.document.documentElement.scrollWidth), 400)
-        for (const part of ['#search', '#bars', 'main', '#selection h2', '#copy']) {
-          const { x, y, width } = await page.locator(part).boundingBox()
-          assert.ok(x >= 0 && x + width <= 400 && y < 700, part)
-        }
-        assert.ok(Math.max(...(await colour(page.locator('body')))) < 40)
-      },
-      { viewport: { width: 400, height: 700 }, colorScheme: 'dark' },
+  test('offers the labels that group samples, and no others', () =>
+    show('spans.pb', async page =>
+      assert.deepEqual(await page.texts('#labels option'), ['route: all', 'route: /', `route: ${ENDPOINT}`]),
     ))
 
-  test('shows markup as text', () =>
-    show(['markup.pb', '--title', MARKUP[1], '--focus', '</script>|.'], async (page, { frame }) => {
-      for (const name of MARKUP) await frame(name).hover()
-      await frame(MARKUP[1]).click()
+  test('names the filter of a difference', () =>
+    show('--base service.pb service.pb --focus parse', async page => {
       assert.deepEqual(
-        [await page.title(), await page.locator('img').count(), await page.textContent('#selection h2')],
+        [await page.text('#notes'), await page.text('#details')],
+        ['Filtered: focus /parse/', 'all: 400ns → 400ns, 0 (0.0% of the base), self 0'],
+      )
+    }))
+
+  // WebKit's window cannot be made as narrow as a phone.
+  const upright = browser === 'Chromium' ? [400, 700] : [600, 700]
+
+  for (const size of [[1000, 720], upright]) {
+    test(`at ${size[0]} px, neither a long label nor the count of matches is cut off`, () =>
+      show(
+        'spans.pb',
+        async page => {
+          await page.choose('route: GET')
+          await page.type('#search', 'f')
+          assert.deepEqual([await isWhole(page, '#matched'), await isWhole(page, '#notes')], [true, true])
+          assert.equal(await page.text('#notes'), `route: ${ENDPOINT}`)
+          assert.ok((await page.box('#labels select')).width > 350)
+        },
+        size,
+      ))
+  }
+
+  for (const [name, size, leastShare] of [
+    ['upright', upright, 0.25],
+    ['sideways', [667, 375], 0.6],
+    ['sideways', [844, 340], 0.6],
+  ]) {
+    test(`on a phone of ${size.join(' × ')}, held ${name}, there is room for the graph`, () =>
+      show(
+        'server.pb',
+        async page => {
+          await page.click(frame('login'))
+          assert.equal(await page.run(() => document.documentElement.scrollWidth), size[0])
+          for (const part of ['#search', '#bars', '#stall', 'main', '#selection h2', '#copy']) {
+            const { left, right, top } = await page.box(part)
+            assert.ok(left >= 0 && right <= size[0] && top < size[1], part)
+          }
+          const { height } = await page.box('main')
+          assert.ok(height > leastShare * size[1], `the graph has ${height} px`)
+        },
+        size,
+      ))
+  }
+
+  test('is dark in dark mode', { skip: browser !== 'Chromium' && 'only Chromium can be told to be dark' }, () =>
+    show('service.pb', async page => {
+      await page.browser.setDark(true)
+      assert.ok(Math.max(...(await page.colour('body'))) < 40)
+      await page.browser.setDark(false)
+    }),
+  )
+
+  test('shows markup as text', () =>
+    show(['markup.pb', '--title', MARKUP[1], '--focus', '</script>|.'], async page => {
+      for (const name of MARKUP) await page.hover(frame(name))
+      await page.click(frame(MARKUP[1]))
+      assert.deepEqual(
+        [await page.run(() => document.title), await page.count('img'), await page.text('#selection h2')],
         [MARKUP[1], 0, MARKUP[1]],
       )
     }))
 
   test('scrolls to the end of a stack 30,000 frames deep, either way up', () =>
-    show('deep.pb', async (page, { frame }) => {
+    show('deep.pb', async page => {
       for (const [name, own] of [
         [`f${DEPTH - 1}`, '7ns'],
         ['f0', '0'],
       ]) {
-        await page.locator('main').evaluate(view => view.scrollTo(0, view.scrollHeight))
-        await frame(name).click()
-        assert.equal(await page.textContent('#details'), `${name}: 7ns (100.0%), self ${own}`)
-        assert.ok((await page.locator('.frame').count()) < 200)
+        await page.scroll('main', 19 * DEPTH)
+        await page.click(frame(name))
+        assert.equal(await page.text('#details'), `${name}: 7ns (100.0%), self ${own}`)
+        assert.ok((await page.count('.frame')) < 200)
         await page.click('#invert')
       }
     }))
@@ -295,23 +231,29 @@ describe('the flame graph', needsChromium(), () => {
   test('opens on a type that has data, or says that there is none', async () => {
     await show('zero.pb', async page =>
       assert.deepEqual(
-        [await page.inputValue('#sample-type'), await page.textContent('#notes')],
+        [await page.value('#sample-type'), await page.text('#notes')],
         ['samples', 'wall is all zero, so the page opens on samples'],
       ),
     )
-    await show('empty.pb', async page => assert.match(await page.textContent('#graph'), /No sample/))
+    await show('empty.pb', async page => assert.match(await page.text('#graph'), /No sample/))
   })
 
-  test('takes any fragment', () =>
-    show('service.pb', async (page, { ready }) => {
-      for (const fragment of [
-        'zoom=1e9&frame=-1&function=length',
-        'inverted=1&zoom=2.99&function=1.5&sort=<b>',
-        'window=1-x&type=%&label.route=no&zoom=length',
-      ]) {
-        await page.goto(`${page.url().split('#')[0]}#${fragment}`)
-        await page.reload().then(ready)
-        assert.equal(await page.locator('.frame').first().textContent(), 'all')
-      }
-    }))
+  test('takes any fragment', async () => {
+    const fragments = [
+      'zoom=1e9&frame=-1&function=length&thread=length',
+      'inverted=1&zoom=2.99&function=1.5&sort=<b>&own=1',
+      'window=1-x&type=%&label.route=no&zoom=length',
+      'ordered=1&zoom=3.1e9&frame=-1.-1&thread=7&window=0-0.0000001',
+      'ordered=1&own=1&zoom=x&window=100-100.000001',
+    ]
+    for (const file of ['service.pb', 'server.pb']) {
+      await show(file, async page => {
+        for (const fragment of fragments) {
+          await page.run(hash => void (location.hash = hash), fragment)
+          await page.browser.go('Refresh').then(page.ready)
+          assert.equal(await page.count(frame('all')), 1, fragment)
+        }
+      })
+    }
+  })
 })

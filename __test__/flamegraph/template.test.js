@@ -18,5 +18,8 @@ test('the page has one place for the settings, and one for the data', () => {
 
 test('the content security policy lets the page load nothing', () => {
   const [, policy] = /http-equiv="Content-Security-Policy"\s+content="(.*?)"/.exec(checkedIn)
-  assert.equal(policy, "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:")
+  assert.equal(
+    policy,
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; worker-src blob:; img-src data:",
+  )
 })

@@ -48,7 +48,7 @@ async function launchFirefox() {
     if (error) throw new Error(`${command}: ${error.message}`)
     return result?.value
   }
-  await send('NewSession', { timeouts: { implicit: 15_000 } })
+  await send('NewSession', {})
   return { send, close: () => Promise.all([socket.destroy(), child.kill(), exited]) }
 }
 

@@ -24,6 +24,9 @@ const firefox = process.env.FIREFOX ?? onPath('firefox-esr', 'firefox')
 /** The executable of a major version of Node.js: this one, or one that is on the PATH by a name such as `node22`. */
 const nodeOf = major => (parseInt(process.versions.node) === major ? process.execPath : onPath(`node${major}`))
 
+const xvfb = onPath('Xvfb')
+const webkit = xvfb && onPath('WebKitWebDriver')
+
 let pprof
 
 function goPprofPath() {
@@ -47,6 +50,9 @@ module.exports = {
   goPprofPath,
   launchChromium,
   firefox,
+  webkit,
+  xvfb,
+  needsWebKit: () => needs(webkit, 'WebKitWebDriver, with Xvfb,'),
   nodeOf,
   needsNode: major => needs(nodeOf(major), `node${major}`),
   needsFirefox: () => needs(firefox, 'firefox'),

@@ -119,7 +119,7 @@ fn report(model: &Model, column: usize) {
         within_limits(report::calls(model, column, &top.texts[0], Direction::Callers, 3));
         let _ = (model.sum_in(&top.texts[0], None), model.tables.find_location_id(&top.texts[0]));
     }
-    within_limits(report::flame(model));
+    within_limits(report::flame(model, Filter::default()));
     let all = Vec::from_iter(0..8);
     within_limits(report::peek(model, column, By::Definition, &all, 3));
     within_limits(report::listing(model, column, &all));

@@ -2,6 +2,7 @@
 'use strict'
 
 const { printable } = require('../printable.js')
+const { percent } = require('../units.js')
 
 /** @typedef {Iterable<string | Iterable<string>>} Text In pieces, so that large output is never held whole. */
 
@@ -57,15 +58,6 @@ function* table(heading, items, toCells, alignment, colour = false) {
     return alignment[column] === 'r' ? gap + styled : styled + gap
   }
   for (const row of rows()) yield `${row.map(pad).join('  ').trimEnd()}\n`
-}
-
-/**
- * @param {number | bigint} part
- * @param {number | bigint} whole
- * @returns {string} Such as `12.5%`, or `-` if the whole is 0.
- */
-function percent(part, whole) {
-  return Number(whole) === 0 ? '-' : `${((100 * Number(part)) / Number(whole)).toFixed(1)}%`
 }
 
 module.exports = { percent, printable, table }

@@ -8,14 +8,16 @@ const { binding } = require('../native/binding.js')
 const { readAsync } = require('../native/source.js')
 const { printable } = require('../printable.js')
 const { askAsync } = require('../reader/ask.js')
+const { withFilterRequest } = require('../reader/filter.js')
 const { around, sourceRequest, toSourceFolders } = require('../reader/functions.js')
 const { Selection } = require('../reader/selection.js')
-const { formatValue } = require('../units.js')
 
 /** @import { FilterOptions, FlameGraphOptions, LabelPattern, ProfileReader } from '../reader/types.js' */
 /** @typedef {ProfileReader} Reader */
 
 const TEMPLATE = path.join(__dirname, '..', 'generated', 'flamegraph.html')
+
+const MAX_STALLS = 200
 
 /**
  * @param {LabelPattern} pattern
@@ -47,50 +49,43 @@ function describeFilter({ focus, file, since, until, labels = {}, ignore, hide, 
 }
 
 /**
- * Says how much idle time the page leaves out.
- * @param {Selection<Reader>} selection
- * @param {number} column
- * @returns {string | undefined}
- */
-function describeIdle(selection, column) {
-  const { sampleTypes } = selection.kept
-  if (sampleTypes.length === 0) return undefined
-  const { type, unit } = sampleTypes[column]
-  const idle = selection.idle(type)
-  if (idle === 0n) return undefined
-  const isDifference = selection.all.info().labelKeys.includes('pprof::base')
-  return `Idle: ${isDifference ? 'a change of ' : ''}${formatValue(idle, unit)}, left out`
-}
-
-/**
  * The text around each line that has a value of its own.
  * @param {Reader} reader
  * @param {import('../reader/functions.js').SourceFolders} folders
  */
 async function readSources(reader, folders) {
-  const chosen = (await askAsync(reader, 'frameChoices', { by: 'function' })).map((_, position) => position)
-  const wishes = []
-  for (const { type } of reader.sampleTypes) {
-    const { definitions, texts } = await askAsync(reader, 'listing', { sampleType: type, chosen })
-    for (const { file, origin, lines } of definitions) {
-      wishes.push({
-        file: texts[file],
-        script: texts[origin.script],
-        lines: around(
-          lines.filter(([, flat]) => flat !== '0').map(([line]) => line),
-          0,
-        ),
-      })
-    }
-  }
+  const wishes = (await askAsync(reader, 'ownLines', {})).map(wish => ({ ...wish, lines: around(wish.lines, 0) }))
   const { options, toSources } = sourceRequest(
     wishes.filter(wish => wish.lines.length > 0),
     folders,
   )
-  return Array.from(toSources(await readAsync(binding.excerptsAsync, [], options)), ([file, { lines }]) => [
-    file,
-    [...lines],
-  ])
+  const sources = toSources(await readAsync(binding.excerptsAsync, [], options))
+  return Array.from(sources, ([file, { lines }]) => [file, [...lines]])
+}
+
+/**
+ * The longest stalls, as the timeline marks them.
+ * @param {Reader} reader
+ * @param {FilterOptions | undefined} filter
+ */
+async function findStalls(reader, filter) {
+  if (!(await askAsync(reader, 'hasTimeOrder', {}))) return undefined
+  const { count, stalls } = await reader.stallsAsync({ filter, limit: MAX_STALLS })
+  const list = stalls.map(({ since, until, thread, stack, isCertain, mayBeShortTurns, isStartUp }) => {
+    const { name = '' } = stack.find(({ owner }) => owner === '(project)') ?? stack[0] ?? {}
+    return { since, until, thread: thread?.name, name, isCertain, mayBeShortTurns, isStartUp }
+  })
+  return { count, list }
+}
+
+/**
+ * The page's data, gzipped.
+ * @param {Reader} reader
+ * @param {FilterOptions | undefined} filter
+ */
+function readData(reader, filter) {
+  const withoutIdle = { ...filter, idle: filter?.idle ?? false }
+  return withFilterRequest(reader, withoutIdle, (input, request) => askAsync(input, 'flame', { filter: request }))
 }
 
 /**
@@ -138,11 +133,12 @@ async function page(unfiltered, options) {
     const sampleTypes = all.sampleTypes.map(kind => ({ ...kind, whole: Number(all.whole(kind.type)) }))
     const { column, note: typeNote } = chooseType(reader, sampleType)
     const conditions = describeFilter(filter ?? {})
+    const sources = hasSource ? await readSources(reader, folders) : null
     const notes = [
       checkString(note, 'note'),
       conditions.length > 0 && `Filtered: ${conditions.join(', ')}`,
-      describeIdle(selection, column),
       typeNote,
+      sources?.length === 0 && 'No source was found; --root names the folder to look in',
     ].filter(Boolean)
     // `viewer/profile.mjs` reads this as `Settings`.
     const settings = {
@@ -150,13 +146,17 @@ async function page(unfiltered, options) {
       notes,
       sampleTypes,
       column,
-      sources: hasSource ? await readSources(reader, folders) : null,
+      sources,
+      stalls: await findStalls(unfiltered, filter).catch(error => {
+        if (error.code !== 'ERR_PPROF_TOO_LARGE') throw error
+        notes.push('There are too many samples to look for stalls')
+      }),
     }
     /** @type {Record<string, string>} */
     const parts = {
       // Without a `<`, no text can end the script element.
       settings: printable(JSON.stringify(settings)).replace(/</g, '\\u003c'),
-      data: Buffer.from(await askAsync(reader, 'flame', { level: 6 })).toString('base64'),
+      data: Buffer.from(await readData(unfiltered, filter)).toString('base64'),
     }
     return fs.readFileSync(TEMPLATE, 'utf8').replace(/\{\{(settings|data)}}/g, (_, name) => parts[name])
   } finally {

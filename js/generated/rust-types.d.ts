@@ -20,6 +20,7 @@ export interface Questions {
   location: { request: LocationRequest; answer: Binary }
   locationId: { request: LocationIdRequest; answer: Big }
   ownCode: { request: OwnCodeRequest; answer: OwnCode }
+  ownLines: { request: OwnLinesRequest; answer: Array<OwnLines> }
   peek: { request: PeekRequest; answer: Peek }
   sampleCount: { request: SampleCountRequest; answer: number }
   sampleTypes: { request: SampleTypesRequest; answer: Array<SampleType> }
@@ -252,8 +253,8 @@ export type Filter = {
 
 /** The gzip of the JSON of a `Flame`, which only the page reads. */
 export type FlameRequest = {
-  /** The level of gzip. */
-  level: number
+  /** Idle samples are kept even if it drops them, since the timeline shows them. */
+  filter: Filter
 }
 
 /** The distinct names of frames. The first is empty. */
@@ -562,6 +563,19 @@ export type OwnFunction = {
   /** The functions of packages and of the runtime through which the rest of `value` went. */
   callees: Array<[FunctionPlace, Big]>
 }
+
+export type OwnLines = {
+  file: string
+  /** What the file was compiled into, whose source map may hold its text. */
+  script: string
+  lines: Array<number>
+}
+
+/**
+ * The lines that have a value of their own, by file. The base of a difference does not count, since the text is not
+ * the base's.
+ */
+export type OwnLinesRequest = Record<symbol, never>
 
 /** A heavy function that has another name or file on the base side. */
 export type Pair = {

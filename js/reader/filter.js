@@ -161,4 +161,24 @@ function filter(reader, given, toReader) {
   }
 }
 
-module.exports = { checkFilter, filter, toNanoseconds, toRequest }
+/**
+ * For a question that applies a filter itself. It passes the reader to ask, and the filter's request, to `put`.
+ * @template {{ filter(options: FilterOptions): Reader, close(): void }} Reader
+ * @template Result
+ * @param {Reader} reader
+ * @param {FilterOptions | undefined} given
+ * @param {(reader: Reader, request: Filter) => Result} put
+ * @returns {Result}
+ */
+function withFilterRequest(reader, given, put) {
+  const options = checkFilter(given)
+  const input = options.prune ? reader.filter({ prune: true }) : reader
+  try {
+    return put(input, toRequest(input, options))
+  } finally {
+    // A task that has started still finishes.
+    if (input !== reader) input.close()
+  }
+}
+
+module.exports = { checkFilter, filter, toNanoseconds, withFilterRequest }

@@ -3,7 +3,7 @@
 
 const { checkOptions } = require('../arguments.js')
 const { ask, askAsync } = require('./ask.js')
-const { checkFilter, toNanoseconds, toRequest } = require('./filter.js')
+const { toNanoseconds, withFilterRequest } = require('./filter.js')
 const { checkLimit, toFunctionPlace } = require('./rows.js')
 
 /** @import * as Rust from '../generated/rust-types.js' */
@@ -26,16 +26,8 @@ const toMilliseconds = nanoseconds => nanoseconds / NANOSECONDS_PER_MILLISECOND
  */
 function withRequest(reader, given, put) {
   const { limit, minDuration = DEFAULT_MIN_DURATION, filter } = checkOptions(given, ['limit', 'minDuration', 'filter'])
-  const options = checkFilter(filter)
   const bounds = { limit: checkLimit(limit), minDuration: toNanoseconds(minDuration, 'minDuration') }
-  // Pruning changes the names that patterns choose among, so it is a step of its own.
-  const input = options.prune ? reader.filter({ prune: true }) : reader
-  try {
-    return put(input, { ...bounds, filter: toRequest(input, options) })
-  } finally {
-    // A task that has started still finishes.
-    if (input !== reader) input.close()
-  }
+  return withFilterRequest(reader, filter, (input, request) => put(input, { ...bounds, filter: request }))
 }
 
 /**

@@ -45,6 +45,11 @@ impl<'a> Clock<'a> {
         Clock { model: selection, origins, labels, start, length }
     }
 
+    /// The same clock for what a filter has made of the model, so that times keep their origin.
+    pub fn for_filtered(self, filtered: &Model) -> Result<Clock<'_>> {
+        Ok(Clock { labels: TimeLabels::of(&filtered.tables)?, ..self.for_selection(filtered) })
+    }
+
     fn time_of(&self, track_position: usize, moment: Moment) -> i64 {
         let track = &self.model.timeline[track_position];
         let offset = track.start - self.origins[track_position] + track.offset;

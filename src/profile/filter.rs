@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use ts_rs::TS;
 
-use super::{By, FrameGroups, LabelGroups, Model, Sample, mask};
+use super::{By, FrameGroups, LabelGroups, Model, Sample, State, States, mask};
 use crate::{Result, memory};
 
 /// What to keep. Names and label values are given by their positions in [`Model::frame_choices`] and
@@ -52,6 +52,22 @@ impl Model {
             None => self.copy()?,
         };
         filtered.only_what_is_reached()
+    }
+
+    /// The same as [`Self::filter`], and the state of each sample that is kept, even if its frame is then hidden.
+    pub fn filter_with_states(&self, mut filter: Filter) -> Result<(Self, Vec<Option<State>>)> {
+        let hide = filter.hide.take();
+        let kept = match self.apply_steps(&mut filter)? {
+            Some(changed) => changed,
+            None => self.copy()?,
+        };
+        let states = States::of(&kept)?;
+        let states = memory::collect(kept.samples.iter().map(|sample| states.of_sample(sample)))?;
+        let shown = match hide {
+            Some(chosen) => self.hide_names(&chosen, &kept)?,
+            None => kept,
+        };
+        Ok((shown.only_what_is_reached()?, states))
     }
 
     /// Applies each step of the filter to the result of the last. `None` if no step changed anything.

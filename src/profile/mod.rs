@@ -65,7 +65,7 @@ pub use owner::{InPackage, Owner, WASM};
 pub use recording::{TURN_KEY, WallTime};
 pub use redefine::Redefinition;
 pub use samples::{Counts, Sample, Samples, shared_end};
-pub use start::{TIME_KEYS, TimeLabels};
+pub use start::{END_TIME_KEY, TIME_KEYS, TimeLabels};
 pub use state::{State, States};
 pub use suggest::{hint, quote};
 pub use tables::{SCRIPT_EXTENSIONS, Tables};

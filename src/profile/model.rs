@@ -112,7 +112,7 @@ impl Model {
 
     /// A model of the samples that `keep` accepts, with their line shares and moments. `keep` is given each sample's
     /// position too.
-    pub(super) fn select(&self, keep: &dyn Fn(usize, Sample) -> bool) -> Result<Self> {
+    pub fn select(&self, keep: &dyn Fn(usize, Sample) -> bool) -> Result<Self> {
         let mut kept = self.emptied();
         let budget = &mut self.budget();
         let mut new_positions = memory::with_capacity(self.samples.len())?;

@@ -14,7 +14,7 @@ pub const TURN_KEY: &str = "loop_turn";
 #[derive(Clone, Copy)]
 pub struct WallTime {
     pub column: usize,
-    nanos_per_unit: i64,
+    pub nanos_per_unit: i64,
 }
 
 impl WallTime {
@@ -34,7 +34,7 @@ impl WallTime {
 }
 
 impl Tables {
-    pub(super) fn is_recording(&self) -> bool {
+    pub fn is_recording(&self) -> bool {
         self.profile.string_table.iter().any(|string| string == TURN_KEY)
     }
 }

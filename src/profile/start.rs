@@ -6,7 +6,7 @@ use crate::Result;
 use crate::pprof::Label;
 
 /// The label that holds the time at which one of dd-trace's samples ends.
-pub(super) const END_TIME_KEY: &str = "end_timestamp_ns";
+pub const END_TIME_KEY: &str = "end_timestamp_ns";
 
 /// The labels that hold a sample's time: dd-trace's, and ours for OTLP's and for a recording's.
 pub const TIME_KEYS: [&str; 2] = [END_TIME_KEY, "timestamp_ns"];

@@ -1,13 +1,13 @@
 //! The frames that are no function, and that a profiler invents to say what the engine was doing.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Model, Sample, Tables};
 use crate::pprof::Location;
 use crate::{Result, memory};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum State {
     /// The thread was waiting.

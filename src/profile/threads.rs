@@ -18,6 +18,8 @@ pub struct Slice {
     pub end: i64,
     /// A position among the model's samples.
     pub sample: u32,
+    /// Its position among all that [`Clock::each`] visits.
+    pub moment: u32,
 }
 
 impl Slice {
@@ -102,6 +104,7 @@ struct Sorter<'a> {
     threads: IndexMap<Identity, Vec<Slice>>,
     /// The thread of the latest slice. It is kept so that a lookup allocates nothing.
     current: Identity,
+    count: u32,
     budget: Budget,
 }
 
@@ -113,6 +116,7 @@ impl<'a> Sorter<'a> {
             is_id_key: model.tables.strings_among(&ID_KEYS)?,
             threads: IndexMap::default(),
             current: Identity { name: None, ids: Vec::new(), track: None },
+            count: 0,
             budget: model.budget(),
         })
     }
@@ -123,7 +127,9 @@ impl<'a> Sorter<'a> {
             self.budget.charge(2 * size_of::<(Identity, Vec<Slice>)>() + size_of_val(&*self.current.ids))?;
             self.threads.insert(self.current.clone(), Vec::new());
         }
-        let slice = Slice { start, end: start.saturating_add(length), sample: sample as u32 };
+        let slice =
+            Slice { start, end: start.saturating_add(length), sample: sample as u32, moment: self.count };
+        self.count += 1;
         self.budget.push(&mut self.threads[&self.current], slice)
     }
 

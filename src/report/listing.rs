@@ -61,7 +61,7 @@ pub(super) struct DefinitionOrigin {
     /// The line that it starts on; 0 if unknown.
     pub line: i64,
     /// The script that it was compiled into, whose source map may hold its text.
-    script: u32,
+    pub script: u32,
 }
 
 /// The origin of each group. A function with no start line is taken to start at its first sampled line.

@@ -46,6 +46,7 @@ pub fn each_question(visitor: &mut impl QuestionVisitor) {
     visitor.visit::<choices::LabelChoicesRequest>();
     visitor.visit::<file::FileRequest>();
     visitor.visit::<flame::FlameRequest>();
+    visitor.visit::<flame::OwnLinesRequest>();
     visitor.visit::<info::InfoRequest>();
     visitor.visit::<info::SampleTypesRequest>();
     visitor.visit::<info::WarningsRequest>();

@@ -1,17 +1,14 @@
 // The colours of frames and swatches. Each is a set of CSS variables, which style.css fits to the light or dark theme.
 import { make } from './dom.mjs'
-import { data, definitions } from './profile.mjs'
-
-// The two owners that are not packages. Only these have names in brackets.
-export const PROJECT = '(project)'
-const RUNTIME = '(runtime)'
+import { PROJECT, RUNTIME, data, definitions } from './profile.mjs'
 
 const ORANGE = 32
 const SLATE = 215
 const RED = 4
 const BLUE = 214
-/** The hues for packages. Those that differ most come first, and all keep clear of the project's orange. */
-const PACKAGE_HUES = [212, 125, 280, 175, 335, 75, 245, 305, 150, 192]
+const MAGENTA = 305
+/** The hues for packages. Those that differ most come first, and all keep clear of the orange and the magenta. */
+const PACKAGE_HUES = [212, 125, 268, 175, 350, 75, 240, 100, 150, 192]
 
 /**
  * @param {number} hue In degrees.
@@ -43,6 +40,9 @@ export function ownerStyle(owner) {
   if (owner === RUNTIME || owner === undefined) return paint(SLATE, 12, 0.2)
   return paint(hueByPackage.get(owner) ?? 0, 48, 0.48)
 }
+
+/** The colour of a frame that a search has found, in a plain profile. */
+export const MATCH_STYLE = paint(MAGENTA, 100, 0.75)
 
 /**
  * A frame's colour in a difference.

@@ -1,42 +1,24 @@
-// The menus, the switches and the search box. They only ever show the state, and ask to change it.
-import { printable } from '../../printable.js'
+// The switches, the search box and the keys. They only ever show the state, and ask to change it.
 import { briefText, fullText, shareText } from './describe.mjs'
-import { find, findButton, findInput, hasModifier, make } from './dom.mjs'
-import { revealNode } from './graph.mjs'
-import { data, definitionOf, labelKeys, settings } from './profile.mjs'
+import { find, findInput, hasModifier, setUseful } from './dom.mjs'
+import { threads } from './moments.mjs'
+import { revealNode } from './moves.mjs'
 import { copySelection } from './selection.mjs'
-import { change } from './state.mjs'
+import { OVERVIEW, change } from './state.mjs'
 
 /** @import { View } from './main.mjs' */
 
-/** The value of a label menu that keeps every sample. Its other values are positions in `data.labels`. */
-const ANY_LABEL = -1
-
 const searchBox = findInput('#search')
-const typeMenu = /** @type {HTMLSelectElement} */ (find('#sample-type'))
-
-/** @param {string} key */
-function labelMenu(key) {
-  const choices = data.labels
-    .flatMap(([other, text], label) => (other === key ? [{ text, label }] : []))
-    .sort((a, b) => a.text.localeCompare(b.text, 'en', { numeric: true }))
-  const options = [{ text: 'all', label: ANY_LABEL }, ...choices].map(({ text, label }) =>
-    make('option', { value: label }, printable(`${key}: ${text}`)),
-  )
-  return make('select', { 'aria-label': printable(key), autocomplete: 'off' }, ...options)
-}
-
-const labelMenus = labelKeys.map(labelMenu)
 
 /**
  * The position of the selected frame among the matches, or -1.
  * @param {View} view
  * @returns {number}
  */
-function matchIndex({ matches, frames, selected }) {
+function matchIndex({ state, matches, measures, selected }) {
   if (!selected || !matches?.isMatch[selected.definition]) return -1
-  return frames.inverted
-    ? matches.nodes.findIndex(node => definitionOf[node] === selected.definition)
+  return state.layout === 'inverted'
+    ? matches.nodes.findIndex(node => measures.tree.definitionOf[node] === selected.definition)
     : matches.nodes.indexOf(selected.node)
 }
 
@@ -47,7 +29,7 @@ function matchIndex({ matches, frames, selected }) {
 function matchesText(view) {
   const { matches, measures } = view
   if (!matches) return ''
-  if (matches.nodes.length === 0) return matches.isValid ? 'No match' : 'Not a valid regular expression'
+  if (matches.nodes.length === 0) return matches.problem ?? 'No match'
   const index = matchIndex(view)
   const position = index < 0 ? '' : `${index + 1} of `
   const count = matches.nodes.length
@@ -60,18 +42,17 @@ function matchesText(view) {
 /** @param {View} view */
 export function drawControls(view) {
   const { state, matches, zoomed } = view
-  typeMenu.selectedIndex = state.column
-  labelMenus.forEach((menu, index) => {
-    const chosen = state.labels.find(label => data.labels[label][0] === labelKeys[index])
-    menu.value = String(chosen ?? ANY_LABEL)
-    menu.classList.toggle('active', chosen !== undefined)
-  })
   if (searchBox.value !== state.search) searchBox.value = state.search
-  find('#regexp').setAttribute('aria-pressed', String(state.regexp))
-  find('#invert').setAttribute('aria-pressed', String(state.inverted))
-  findButton('#reset').disabled = zoomed.depth === 0
-  findButton('#previous').disabled = findButton('#next').disabled = !matches?.nodes.length
-  find('#matched').title = find('#matched').textContent = matchesText(view)
+  const switches = {
+    regexp: state.regexp,
+    invert: state.layout === 'inverted',
+    order: state.layout === 'ordered',
+    own: state.isOwnOnly,
+  }
+  for (const [id, isOn] of Object.entries(switches)) find(`#${id}`).setAttribute('aria-pressed', String(isOn))
+  setUseful('#reset', zoomed.depth > 0)
+  for (const button of ['#previous', '#next']) setUseful(button, Boolean(matches?.nodes.length))
+  find('#matched').textContent = matchesText(view)
 }
 
 /**
@@ -86,38 +67,24 @@ function stepToMatch(view, direction) {
   const isOnMatch = index >= 0
   const entry = direction > 0 ? 0 : nodes.length - 1
   const next = isOnMatch ? (index + direction + nodes.length) % nodes.length : entry
-  revealNode(view, nodes[next], isOnMatch)
-}
-
-/** Fills in what depends on the profile and not on the state. */
-function fillControls() {
-  document.title = find('h1').textContent = printable(settings.title)
-  find('#notes').textContent = printable(settings.notes.join(' · '))
-  for (const { type, unit } of settings.sampleTypes) {
-    typeMenu.append(make('option', { value: type }, printable(`${type} (${unit})`)))
-  }
-  find('#labels').append(...labelMenus)
+  revealNode(view, nodes[next], 'match')
 }
 
 /** @param {() => View} current */
 export function listenToControls(current) {
-  fillControls()
-  typeMenu.addEventListener('change', () => change({ column: typeMenu.selectedIndex }))
-  find('#labels').addEventListener('change', () => {
-    const chosen = labelMenus.map(menu => Number(menu.value))
-    change({ labels: chosen.filter(label => label !== ANY_LABEL) })
-  })
-  searchBox.addEventListener('input', () => {
-    // Only starting a search and clearing it enter the history.
-    const isSmall = current().state.search !== '' && searchBox.value !== ''
-    change({ search: searchBox.value }, isSmall)
-  })
+  find('#order').hidden = threads.length === 0
+  searchBox.addEventListener('input', () => change({ search: searchBox.value }, searchBox.value ? 'typing' : undefined))
+
+  /** @param {'inverted' | 'ordered'} layout */
+  const toggleLayout = layout => change({ layout: current().state.layout === layout ? 'callees' : layout, ...OVERVIEW })
 
   /** What each button does, by its id. */
   const actions = {
     regexp: () => change({ regexp: !current().state.regexp }),
-    invert: () => change({ inverted: !current().state.inverted, zoom: '', frame: '' }),
-    reset: () => change({ zoom: '', frame: '' }),
+    invert: () => toggleLayout('inverted'),
+    order: () => threads.length > 0 && toggleLayout('ordered'),
+    own: () => change({ isOwnOnly: !current().state.isOwnOnly, ...OVERVIEW }),
+    reset: () => change(OVERVIEW),
     previous: () => stepToMatch(current(), -1),
     next: () => stepToMatch(current(), 1),
   }
@@ -132,6 +99,8 @@ export function listenToControls(current) {
     n: actions.next,
     N: actions.previous,
     i: actions.invert,
+    t: actions.order,
+    o: actions.own,
     c: () => copySelection(current()),
     Escape: actions.reset,
   }

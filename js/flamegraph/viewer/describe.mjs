@@ -1,7 +1,7 @@
 // Numbers, names and places as text, as every part of the page shows them.
-import { formatValue } from '../../units.js'
+import { formatValue, percent } from '../../units.js'
 import { growthOf } from './measure.mjs'
-import { definitions } from './profile.mjs'
+import { data, definitions } from './profile.mjs'
 
 /** @import { Amount, Measures } from './measure.mjs' */
 
@@ -13,7 +13,7 @@ const QUALIFIER_LENGTH = 200
  * @param {Measures} measures
  * @param {number} value
  */
-export const shareText = ({ whole }, value) => (whole === 0 ? '-' : `${((100 * value) / whole).toFixed(1)}%`)
+export const shareText = ({ whole }, value) => percent(value, whole)
 
 /**
  * @param {Measures} measures
@@ -48,22 +48,48 @@ export function fullText(measures, amount) {
 }
 
 /**
- * A function's file and line, as far as they are known.
+ * A function's file and line as `top` gives them, as far as they are known.
+ * @param {Measures} measures
  * @param {number} definition
  * @returns {string}
  */
-export function placeText(definition) {
-  const { file = '', line = 0 } = definitions[definition] ?? {}
+export function placeText({ column }, definition) {
+  const { file = '' } = definitions[definition] ?? {}
+  const line = data.places[column]?.[definition]
   return file && line ? `${file}:${line}` : file
 }
 
 /**
  * A function's place and its owner.
+ * @param {Measures} measures
  * @param {number} definition
  * @returns {string}
  */
-export const whereText = definition =>
-  [placeText(definition), definitions[definition]?.owner].filter(Boolean).join(' · ')
+export const whereText = (measures, definition) =>
+  [placeText(measures, definition), definitions[definition]?.owner].filter(Boolean).join(' · ')
+
+/**
+ * What Copy gives: a function's name and place.
+ * @param {Measures} measures
+ * @param {number} definition
+ */
+export const copiedText = (measures, definition) =>
+  `${nameText(definition)} ${placeText(measures, definition)}`.trimEnd()
+
+/** @param {string} file */
+export const baseName = file => file.slice(1 + Math.max(file.lastIndexOf('/'), file.lastIndexOf('\\')))
+
+/** @param {number} nanoseconds */
+export const lengthText = nanoseconds => formatValue(Math.round(nanoseconds), 'nanoseconds')
+
+/**
+ * A point in time, to the microsecond, as `--since` takes it.
+ * @param {number} nanoseconds
+ */
+export function timeText(nanoseconds) {
+  const microseconds = Math.round(nanoseconds / 1000)
+  return microseconds >= 1e6 ? `${microseconds / 1e6}s` : microseconds > 0 ? `${microseconds / 1000}ms` : '0'
+}
 
 /**
  * @param {number} definition

@@ -7,7 +7,7 @@
 export const find = selector => /** @type {HTMLElement} */ (document.querySelector(selector))
 
 /** @param {string} selector */
-export const findButton = selector => /** @type {HTMLButtonElement} */ (find(selector))
+export const findMenu = selector => /** @type {HTMLSelectElement} */ (find(selector))
 
 /** @param {string} selector */
 export const findInput = selector => /** @type {HTMLInputElement} */ (find(selector))
@@ -28,19 +28,28 @@ export function make(tag, attributes = {}, ...children) {
   return element
 }
 
+/** @param {string} text */
+export const faintParagraph = text => make('p', { class: 'faint' }, text)
+
 /**
- * Replaces an element's contents, and keeps the focus on what has the same `data-key`.
+ * Replaces an element's contents. The focus goes to what has the same `data-key`, or else stays in the element.
  * @param {HTMLElement} element
  * @param {Array<Node | string>} children
  */
 export function refill(element, children) {
-  const { activeElement } = document
-  const focusedKey = element.contains(activeElement) ? activeElement?.getAttribute('data-key') : undefined
+  const focused = element.contains(document.activeElement) ? document.activeElement : null
   element.replaceChildren(...children)
-  if (!focusedKey) return
-  const successor = element.querySelector(`[data-key="${focusedKey}"]`)
+  if (focused === null) return
+  const successor = element.querySelector(`[data-key="${focused.getAttribute('data-key')}"]`) ?? element
   if (successor instanceof HTMLElement) successor.focus({ preventScroll: true })
 }
+
+/**
+ * Shows whether a button would do anything. One that was really disabled would lose the focus.
+ * @param {string} selector
+ * @param {boolean} isUseful
+ */
+export const setUseful = (selector, isUseful) => find(selector).setAttribute('aria-disabled', String(!isUseful))
 
 /**
  * Whether a key was pressed as part of a shortcut of the browser or the system.

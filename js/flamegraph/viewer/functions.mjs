@@ -26,6 +26,8 @@ const FIRST_ROWS = 100
 const MAX_ADDED_ROWS = 2000
 
 let rowLimit = FIRST_ROWS
+/** The functions that the table has now, in order. @type {number[]} */
+let latestList = []
 
 /**
  * @param {Measures} measures
@@ -86,7 +88,7 @@ const byName = (a, b) => Number(nameText(a) > nameText(b)) - Number(nameText(a) 
 function listFunctions({ measures, matches }, columns, { key, isReversed }) {
   const listed = [...definitions.keys()].filter(definition => {
     const isInGraph = sizeOf(amountAt(measures.totalByDefinition, definition)) > 0
-    return isInGraph && (matches?.isMatch[definition] ?? true)
+    return isInGraph && (!matches || matches.isMatch[definition])
   })
   const weight = columns.find(column => column.key === key)?.weight
   listed.sort(weight ? (a, b) => weight(b) - weight(a) || byName(a, b) : byName)
@@ -114,12 +116,17 @@ export function drawFunctions(view) {
   const order = { key: sort.replace('-', '') || 'self', isReversed: sort.startsWith('-') }
   const columns = columnsFor(view.measures)
   const listed = listFunctions(view, columns, order)
+  // A place in one list means nothing in another.
+  const isNewList =
+    listed.length !== latestList.length || listed.some((definition, at) => definition !== latestList[at])
+  latestList = listed
+  if (isNewList) rowLimit = FIRST_ROWS
   const shown = listed.slice(0, rowLimit)
 
   const tabStop = shown.includes(selected) ? selected : shown[0]
   const rows = shown.map(definition => {
     const cells = columns.flatMap(column => column.cells(definition))
-    return functionRow(definition, `f${definition}`, definition === tabStop, cells)
+    return functionRow(view.measures, definition, `f${definition}`, definition === tabStop, cells)
   })
   rows[shown.indexOf(selected)]?.setAttribute('aria-selected', 'true')
 
@@ -130,10 +137,14 @@ export function drawFunctions(view) {
     parts.push(make('button', { id: 'more', 'data-key': 'more' }, `Show more of ${listed.length}`))
   }
   refill(find('#functions'), parts)
+  // On a narrow screen it is the whole panel that scrolls.
+  if (isNewList) find('#functions').scrollTop = find('aside').scrollTop = 0
 }
 
 /** @param {View} view */
 export function showMoreFunctions(view) {
+  const firstAdded = latestList[rowLimit]
   rowLimit = Math.min(4 * rowLimit, rowLimit + MAX_ADDED_ROWS)
   drawFunctions(view)
+  find(`#functions [data-definition="${firstAdded}"]`).focus()
 }

@@ -1,10 +1,12 @@
-// Draws the frames that are on screen, and moves among them. Nothing recurses, so any depth works.
-import { changeStyle, ownerStyle } from './colours.mjs'
-import { briefText, fullText, isQualified, nameText, whereText } from './describe.mjs'
-import { find, hasModifier, make } from './dom.mjs'
+// Draws the frames that are on screen. Nothing recurses, so any depth works.
+import { drawAxis } from './axis.mjs'
+import { MATCH_STYLE, changeStyle, ownerStyle } from './colours.mjs'
+import { briefText, fullText, isQualified, lengthText, nameText, timeText, whereText } from './describe.mjs'
+import { find, make } from './dom.mjs'
 import { growthOf } from './measure.mjs'
+import { zoomTo } from './moves.mjs'
 import { NO_DEFINITION, definitions } from './profile.mjs'
-import { change } from './state.mjs'
+import { chooseWindow } from './window.mjs'
 
 /** @import { Frame } from './frames.mjs' */
 /** @import { View } from './main.mjs' */
@@ -14,20 +16,24 @@ const ROW_HEIGHT = 19
 const MIN_PIXELS = 1
 /** A narrower frame is drawn without its name. */
 const MIN_LABEL_PIXELS = 28
-/** A frame that is stepped to is zoomed until it is this wide. */
-const READABLE_PIXELS = 60
+/** In the order of time, the frames that are too narrow are drawn together, as blocks of about this width. */
+const BLOCK_PIXELS = 3
+/** A click on such a block chooses the time within this distance. */
+const BLOCK_MARGIN_PIXELS = 20
 
 const scroller = find('main')
 const graph = find('#graph')
 /** @type {WeakMap<HTMLElement, Frame>} */
 const frameByBox = new WeakMap()
+/** @type {WeakMap<HTMLElement, import('./moments.mjs').Window>} */
+const windowByBlock = new WeakMap()
 
 /**
  * The box that an event happened in, or the graph itself between the boxes.
  * @param {Event} event
  * @returns {HTMLElement}
  */
-const boxAt = ({ target }) => /** @type {HTMLElement} */ (target).closest('.frame') ?? graph
+const boxAt = ({ target }) => /** @type {HTMLElement} */ (target).closest('.frame, .block') ?? graph
 
 /**
  * The CSS classes of a frame's box.
@@ -46,16 +52,24 @@ function classesOf({ state, matches, zoomed, selected }, frame) {
 }
 
 /**
+ * In a difference the colour tells the change, so there a match has only its outline.
+ * @param {View} view
+ * @param {Frame} frame
+ */
+function colourOf({ measures, matches }, { definition, total, width }) {
+  if (measures.isDiff) return changeStyle(growthOf(total) / width)
+  return matches?.isMatch[definition] ? MATCH_STYLE : ownerStyle(definitions[definition]?.owner)
+}
+
+/**
  * @param {View} view
  * @param {Frame} frame
  * @param {number} left In pixels.
  * @param {number} width In pixels.
  */
 function makeBox(view, frame, left, width) {
-  const { definition, depth, total } = frame
-  const colour = view.measures.isDiff
-    ? changeStyle(growthOf(total) / frame.width)
-    : ownerStyle(definitions[definition]?.owner)
+  const { definition, depth } = frame
+  const colour = colourOf(view, frame)
   const style = `left:${left}px;width:${Math.max(1, width - 1)}px;top:${depth * ROW_HEIGHT}px;${colour}`
   const label = width < MIN_LABEL_PIXELS ? '' : make('bdi', {}, nameText(definition))
   const box = make('div', { class: classesOf(view, frame), style }, label)
@@ -64,11 +78,39 @@ function makeBox(view, frame, left, width) {
 }
 
 /**
+ * The blocks for some siblings that are too narrow. Without them, a thread of short calls would look idle.
+ * @param {Frame[]} narrow
+ * @param {number} origin The time at the graph's left edge.
+ * @param {number} scale Pixels for a nanosecond.
+ * @returns {HTMLElement[]}
+ */
+function makeBlocks(narrow, origin, scale) {
+  const blocks = []
+  for (let first = 0, end = 0; first < narrow.length; first = end) {
+    const { left, depth } = narrow[first]
+    let [right, reach] = [left, depth]
+    for (; end < narrow.length && (narrow[end].left - left) * scale < BLOCK_PIXELS; end++) {
+      right = narrow[end].left + narrow[end].width
+      reach = Math.max(reach, narrow[end].reach ?? 0)
+    }
+    const across = `left:${(left - origin) * scale}px;width:${Math.max(1, (right - left) * scale)}px`
+    const down = `top:${depth * ROW_HEIGHT}px;height:${(reach - depth + 1) * ROW_HEIGHT - 1}px`
+    const block = make('div', { class: 'block', style: `${across};${down}`, title: 'Short calls. Click to zoom in.' })
+    windowByBlock.set(block, [left - BLOCK_MARGIN_PIXELS / scale, right + BLOCK_MARGIN_PIXELS / scale])
+    blocks.push(block)
+  }
+  return blocks
+}
+
+/**
  * Draws the rows in view, and half a screen above and below them.
  * @param {View} view
  */
 export function drawGraph(view) {
   const { frames, zoomed } = view
+  const isOrdered = view.state.layout === 'ordered'
+  find('#graph-axis').hidden = !isOrdered
+  if (isOrdered) drawAxis(find('#graph-axis'), [zoomed.left, zoomed.left + zoomed.width], graph.clientWidth)
   if (zoomed.width === 0) {
     graph.style.height = ''
     graph.replaceChildren('No sample has a value of this type here.')
@@ -92,10 +134,22 @@ export function drawGraph(view) {
     if (frame.depth >= firstRow && frame.depth <= lastRow) {
       boxes.append(makeBox(view, frame, (frame.left - zoomed.left) * scale, frame.width * scale))
     }
-    // An inverted frame knows how deep it reaches, so those below the screen need not be made.
-    if (frames.inverted && frame.depth > lastRow) continue
-    const wideEnough = frames.childrenOf(frame).filter(child => child.width * scale >= MIN_PIXELS)
-    for (const child of wideEnough.reverse()) pending.push(child)
+    // A frame that knows how deep it reaches need not make the rows below the screen.
+    if (frame.reach !== undefined && frame.depth > lastRow) continue
+    const children = frames.childrenOf(frame)
+    /** @param {Frame} child */
+    const isWide = child => child.width * scale >= MIN_PIXELS
+    for (const child of children.filter(isWide).reverse()) pending.push(child)
+    for (const block of isOrdered
+      ? makeBlocks(
+          children.filter(child => !isWide(child)),
+          zoomed.left,
+          scale,
+        )
+      : []) {
+      boxes.append(block)
+    }
+    if (isOrdered) deepest = children.reduce((most, child) => Math.max(most, child.reach ?? 0), deepest)
   }
 
   // The graph never gets so short that the browser would scroll, which would move what was just clicked.
@@ -120,37 +174,14 @@ export function scrollToFrame(view, frame) {
 }
 
 /**
- * Selects a frame. The zoom stays if the frame can be read there, and else goes to the widest ancestor where it can.
- * @param {View} view
- * @param {Frame} frame
- * @param {boolean} isSmall As for `change`.
- */
-function reveal({ zoomed }, frame, isSmall) {
-  /** @param {Frame} ancestor */
-  const isReadableIn = ancestor => (frame.width / ancestor.width) * graph.clientWidth >= READABLE_PIXELS
-  let zoom = frame
-  while (zoom !== zoomed && zoom.parent && isReadableIn(zoom.parent)) zoom = zoom.parent
-  change({ frame: frame.id, definition: frame.definition, zoom: zoom.id }, isSmall)
-}
-
-/**
- * Selects the frame that shows a node of the call tree, at a zoom where it can be read.
- * @param {View} view
- * @param {number} node
- * @param {boolean} isSmall As for `change`.
- */
-export function revealNode(view, node, isSmall) {
-  const { frames } = view
-  reveal(view, frames.nearest(frames.idOf(node)), isSmall)
-}
-
-/**
  * @param {View} view
  * @param {Frame} frame
  * @returns {string}
  */
-const frameText = ({ measures }, { definition, total, own }) =>
-  `${nameText(definition)}: ${fullText(measures, total)}, self ${briefText(measures, own)}`
+function frameText({ state, measures }, { definition, total, own, left, width }) {
+  const when = state.layout === 'ordered' ? `; from ${timeText(left)} for ${lengthText(width)}` : ''
+  return `${nameText(definition)}: ${fullText(measures, total)}, self ${briefText(measures, own)}${when}`
+}
 
 /**
  * Shows a frame's values and place in the footer.
@@ -159,29 +190,7 @@ const frameText = ({ measures }, { definition, total, own }) =>
  */
 export function describeFrame(view, frame = view.selected ?? view.zoomed) {
   find('#details').textContent = frameText(view, frame)
-  find('#where').textContent = whereText(frame.definition)
-}
-
-/**
- * The frame that an arrow key leads to.
- * @param {View} view
- * @param {string} key
- * @returns {Frame | undefined}
- */
-function neighbour({ frames, selected, zoomed }, key) {
-  const frame = selected ?? zoomed
-  if (key === 'ArrowUp') return frame.parent
-  if (key === 'ArrowDown') {
-    const children = frames.childrenOf(frame)
-    return children.reduce((widest, child) => (child.width > widest.width ? child : widest), children[0])
-  }
-  const siblings = frame.parent ? frames.childrenOf(frame.parent) : []
-  return siblings[siblings.indexOf(frame) + (key === 'ArrowLeft' ? -1 : 1)]
-}
-
-/** @param {Frame | undefined} frame */
-function zoomTo(frame) {
-  if (frame) change({ zoom: frame.id, frame: frame.id, definition: frame.definition })
+  find('#where').textContent = whereText(view.measures, frame.definition)
 }
 
 /** @param {() => View} current */
@@ -190,22 +199,16 @@ export function listenToGraph(current) {
   addEventListener('resize', () => drawGraph(current()))
   graph.addEventListener('click', event => {
     // The second click of a double click lands on whatever the first one moved there.
-    if (event.detail < 2) zoomTo(frameByBox.get(boxAt(event)))
+    if (event.detail >= 2) return
+    const window = windowByBlock.get(boxAt(event))
+    if (window) chooseWindow(window)
+    else zoomTo(frameByBox.get(boxAt(event)))
   })
   graph.addEventListener('mouseleave', () => describeFrame(current()))
   graph.addEventListener('mousemove', event => {
     const box = boxAt(event)
     const frame = frameByBox.get(box)
-    if (frame) box.title = `${frameText(current(), frame)}\n${whereText(frame.definition)}`
+    if (frame) box.title = `${frameText(current(), frame)}\n${whereText(current().measures, frame.definition)}`
     describeFrame(current(), frame)
-  })
-  addEventListener('keydown', event => {
-    const isForGraph = event.target === scroller || event.target === document.body
-    if (!isForGraph || hasModifier(event)) return
-    if (event.key === 'Enter') zoomTo(current().selected)
-    if (!event.key.startsWith('Arrow')) return
-    event.preventDefault()
-    const frame = neighbour(current(), event.key)
-    if (frame) reveal(current(), frame, true)
   })
 }

@@ -1,9 +1,9 @@
 // The legend above the graph, which says what the colours mean.
-import { PROJECT, changeStyle, ownerStyle, swatch } from './colours.mjs'
+import { MATCH_STYLE, changeStyle, ownerStyle, swatch } from './colours.mjs'
 import { shareText } from './describe.mjs'
 import { find, make } from './dom.mjs'
 import { amountAt, sizeOf } from './measure.mjs'
-import { definitions } from './profile.mjs'
+import { PROJECT, definitions } from './profile.mjs'
 
 /** @import { View } from './main.mjs' */
 /** @import { Measures } from './measure.mjs' */
@@ -41,7 +41,8 @@ function ownerItems(measures) {
 }
 
 /** @param {View} view */
-export function drawLegend({ measures }) {
+export function drawLegend({ measures, matches }) {
   const items = measures.isDiff ? changeItems() : ownerItems(measures)
+  if (matches && !measures.isDiff) items.unshift(item(MATCH_STYLE, 'Match'))
   find('#legend').replaceChildren(...items)
 }

@@ -4,8 +4,14 @@ import { drawControls, listenToControls } from './controls.mjs'
 import { Frames } from './frames.mjs'
 import { drawFunctions } from './functions.mjs'
 import { describeFrame, drawGraph, listenToGraph, scrollToFrame } from './graph.mjs'
+import { drawHeading } from './heading.mjs'
+import { calleesLayout } from './layouts/callees.mjs'
+import { invertedLayout } from './layouts/inverted.mjs'
+import { OrderedLayout } from './layouts/ordered.mjs'
 import { drawLegend } from './legend.mjs'
 import { measure } from './measure.mjs'
+import { drawMenus, listenToMenus } from './menus.mjs'
+import { listenToArrows } from './moves.mjs'
 import { listenToPanel } from './panel.mjs'
 import { search } from './search.mjs'
 import { drawSelection } from './selection.mjs'
@@ -37,17 +43,27 @@ import { drawTimeline, listenToTimeline } from './timeline.mjs'
 const agree = (a, b, ...fields) => fields.every(field => String(a[field]) === String(b[field]))
 
 /**
+ * @param {Measures} measures
+ * @param {State} state
+ */
+function layOut(measures, state) {
+  if (state.layout === 'ordered') return new OrderedLayout(measures, state)
+  return state.layout === 'inverted' ? invertedLayout(measures) : calleesLayout(measures)
+}
+
+/**
  * Works out a state's view, and takes from the previous view what the change leaves as it was.
  * @param {State} state
  * @param {View | undefined} previous
  * @returns {View}
  */
 function viewOf(state, previous) {
-  const keepsMeasures = previous !== undefined && agree(previous.state, state, 'column', 'labels', 'window')
-  const keepsFrames = keepsMeasures && agree(previous.state, state, 'inverted')
-  const keepsMatches = keepsFrames && agree(previous.state, state, 'search', 'regexp')
-  const measures = keepsMeasures ? previous.measures : measure(state)
-  const frames = keepsFrames ? previous.frames : new Frames(measures, state.inverted)
+  const keepsSamples =
+    previous !== undefined &&
+    agree(previous.state, state, 'column', 'labels', 'window', 'thread', 'isOwnOnly', 'layout')
+  const keepsMatches = keepsSamples && agree(previous.state, state, 'search', 'regexp') && !previous.matches?.problem
+  const measures = keepsSamples ? previous.measures : measure(state)
+  const frames = keepsSamples ? previous.frames : new Frames(layOut(measures, state))
   const matches = keepsMatches ? previous.matches : search(measures, state)
   // Where a filter has removed the selected frame, the nearest one is another function's.
   const nearest = state.frame === '' ? undefined : frames.nearest(state.frame)
@@ -71,8 +87,10 @@ let view
 function render() {
   const previous = view
   view = viewOf(currentState(), previous)
+  drawHeading(view)
+  drawMenus(view)
   drawControls(view)
-  drawTimeline(view)
+  drawTimeline(view, view.measures !== previous?.measures)
   drawLegend(view)
   describeFrame(view)
   if (hasMoved(view, previous)) scrollToFrame(view, view.selected ?? view.zoomed)
@@ -83,7 +101,9 @@ function render() {
 
 const currentView = () => view
 listenToControls(currentView)
+listenToMenus()
 listenToGraph(currentView)
+listenToArrows(currentView)
 listenToPanel(currentView)
 listenToTimeline()
 // A browser may restore a form's values after the script has run, so the page is drawn again once it shows.

@@ -1,17 +1,10 @@
-// Adds up the samples that a state keeps: by node, by function, by call and by line.
-import {
-  NO_DEFINITION,
-  data,
-  definitionOf,
-  definitions,
-  endOf,
-  hasBase,
-  nodeCount,
-  parentOf,
-  settings,
-  stepCount,
-} from './profile.mjs'
+// Adds up the samples that a state keeps, by node and by function.
+import { ANY_THREAD, moments, rangeOf, timeline, valueIn, wholeTime } from './moments.mjs'
+import { data, definitions, hasBase, isDroppedIdle, rows, settings } from './profile.mjs'
+import { threadOf } from './state.mjs'
+import { ownTree, wholeTree } from './tree.mjs'
 
+/** @import { Tree } from './tree.mjs' */
 /** @import { State } from './state.mjs' */
 
 /**
@@ -23,14 +16,17 @@ import {
  * @typedef {{ before: Float64Array, after: Float64Array }} Amounts
  */
 /**
- * The sums for one sample type, choice of labels and window.
+ * The sums for one sample type, and one choice of labels, thread, window and code.
  * @typedef {object} Measures
  * @property {number} column The sample type.
  * @property {string} unit
  * @property {number} whole What shares are of.
  * @property {boolean} isDiff
- * @property {Float64Array} rows What is kept of each of `data.rows`.
- * @property {Float64Array} timeline The value of each step, inside the window or not.
+ * @property {Tree} tree
+ * @property {boolean[]} hasLabels For each row, whether it has the chosen labels.
+ * @property {Float64Array} kept What is kept of each row.
+ * @property {number} idle What is left out for being idle.
+ * @property {number} untimed What is left out because a window or a thread is chosen, and it has no time.
  * @property {Amounts} own Each node's self value.
  * @property {Amounts} total Each node's value with its descendants'.
  * @property {Float64Array} widths Each node's width in the graph, in the values' unit.
@@ -42,7 +38,7 @@ import {
  * @param {number} length
  * @returns {Amounts}
  */
-const zeros = length => ({ before: new Float64Array(length), after: new Float64Array(length) })
+export const zeros = length => ({ before: new Float64Array(length), after: new Float64Array(length) })
 
 /**
  * @param {Amounts} amounts
@@ -77,7 +73,7 @@ export const growthOf = ({ before, after }) => after - before
  * @param {number} row
  * @param {number} value
  */
-const isBefore = (row, value) => (hasBase ? data.labelSets[data.rows.second[row]][0] === 1 : value < 0)
+export const isBefore = (row, value) => (hasBase ? rows.kind[row].isBase : value < 0)
 
 /**
  * Adds `from[node]` to `sums[at]`.
@@ -86,39 +82,56 @@ const isBefore = (row, value) => (hasBase ? data.labelSets[data.rows.second[row]
  * @param {Amounts} from
  * @param {number} node
  */
-function addNode(sums, at, from, node) {
+export function addNode(sums, at, from, node) {
   sums.before[at] += from.before[node]
   sums.after[at] += from.after[node]
 }
 
 /**
- * Each row's value, and the value of each step of the timeline.
+ * What a window and a thread keep of each row, and what the rows have that has no time.
  * @param {State} state
+ * @param {boolean[]} hasLabels
  */
-function keptRows({ column, labels, window: steps }) {
-  // A set's first number is not a label.
-  const isKept = data.labelSets.map(set => labels.every(label => set.includes(label, 1)))
-  // With a window, the rows start empty and are filled from the steps inside it.
-  const rows = Float64Array.from(data.rows.second, (set, row) =>
-    isKept[set] && !steps ? data.rows.values[column][row] : 0,
-  )
-  const timeline = new Float64Array(stepCount)
-  data.times.first.forEach((row, at) => {
-    const step = data.times.second[at]
-    const value = isKept[data.rows.second[row]] ? data.times.values[column][at] : 0
-    timeline[step] += value
-    if (steps && step >= steps[0] && step < steps[1]) rows[row] += value
-  })
-  return { rows, timeline }
+function keptByTime(state, hasLabels) {
+  const { column, window = wholeTime } = state
+  const kept = new Float64Array(hasLabels.length)
+  const { first, end } = rangeOf(threadOf(state))
+  for (let moment = first; moment < end; moment++) {
+    if (hasLabels[moments.row[moment]]) kept[moments.row[moment]] += valueIn(moment, column, window)
+  }
+  const untimedRows = Float64Array.from(data.rows.values[column])
+  timeline.moments.values[column].forEach((value, moment) => (untimedRows[moments.row[moment]] -= value))
+  const untimed = untimedRows.reduce((sum, value, row) => sum + (hasLabels[row] && !isDroppedIdle(row) ? value : 0), 0)
+  return { kept, untimed }
 }
 
-/** @param {Float64Array} rows */
-function sumByNode(rows) {
+/** @param {State} state */
+function keptRows(state) {
+  const kinds = new Set(data.kinds.filter(kind => state.labels.every(label => kind.labels.includes(label))))
+  const hasLabels = rows.kind.map(kind => kinds.has(kind))
+  const values = data.rows.values[state.column] ?? []
+  const { kept, untimed } =
+    state.window || threadOf(state) !== ANY_THREAD
+      ? keptByTime(state, hasLabels)
+      : { kept: Float64Array.from(values, (value, row) => (hasLabels[row] ? value : 0)), untimed: 0 }
+  let idle = 0
+  kept.forEach((value, row) => {
+    if (!isDroppedIdle(row)) return
+    idle += value
+    kept[row] = 0
+  })
+  return { hasLabels, kept, idle, untimed }
+}
+
+/**
+ * @param {Tree} tree
+ * @param {Float64Array} kept
+ */
+function sumByNode({ nodeCount, nodeOfRow, parentOf }, kept) {
   const own = zeros(nodeCount)
-  rows.forEach((value, row) => {
-    const node = data.rows.first[row] + 1
-    if (isBefore(row, value)) own.before[node] -= value
-    else own.after[node] += value
+  kept.forEach((value, row) => {
+    if (isBefore(row, value)) own.before[nodeOfRow[row]] -= value
+    else own.after[nodeOfRow[row]] += value
   })
   const total = zeros(nodeCount)
   const widths = new Float64Array(nodeCount)
@@ -134,10 +147,11 @@ function sumByNode(rows) {
 
 /**
  * A sample counts once in a function's total, however often the function recurses in it.
+ * @param {Tree} tree
  * @param {Amounts} own By node.
  * @param {Amounts} total By node.
  */
-function sumByDefinition(own, total) {
+function sumByDefinition({ nodeCount, definitionOf, endOf }, own, total) {
   const ownByDefinition = zeros(definitions.length)
   const totalByDefinition = zeros(definitions.length)
   // For each function, the nodes before this one are in its total already.
@@ -160,65 +174,8 @@ export function measure(state) {
   const { column } = state
   const { unit = '', whole = 0 } = settings.sampleTypes[column] ?? {}
   const isDiff = hasBase || (data.rows.values[column] ?? []).some(value => value < 0)
-  const { rows, timeline } = keptRows(state)
-  const { own, total, widths } = sumByNode(rows)
-  return { column, unit, whole, isDiff, rows, timeline, own, total, widths, ...sumByDefinition(own, total) }
-}
-
-/**
- * The entries that have a value, heaviest first.
- * @param {Array<[number, Amount]>} entries
- */
-const heaviest = entries =>
-  entries.filter(([, amount]) => sizeOf(amount) > 0).sort((a, b) => sizeOf(b[1]) - sizeOf(a[1]))
-
-/**
- * A function's callers and callees, as `peek` counts them: each call once in a sample, and no call to itself.
- * @param {Measures} measures
- * @param {number} definition
- * @returns {Record<'callers' | 'callees', Array<[definition: number, Amount]>>}
- */
-export function callsOf({ total }, definition) {
-  const newTally = () => ({ sums: zeros(definitions.length), countedUntil: new Uint32Array(definitions.length) })
-  const callers = newTally()
-  const callees = newTally()
-  for (let node = 1; node < nodeCount; node++) {
-    const caller = definitionOf[parentOf[node]]
-    const callee = definitionOf[node]
-    const isOutgoing = caller === definition
-    const isIncoming = callee === definition
-    if (caller === NO_DEFINITION || isOutgoing === isIncoming) continue
-    const { sums, countedUntil } = isIncoming ? callers : callees
-    const other = isIncoming ? caller : callee
-    if (node < countedUntil[other]) continue
-    addNode(sums, other, total, node)
-    countedUntil[other] = endOf[node]
-  }
-  /** @param {Amounts} sums */
-  const ranked = sums => heaviest(definitions.map((_, other) => [other, amountAt(sums, other)]))
-  return { callers: ranked(callers.sums), callees: ranked(callees.sums) }
-}
-
-/**
- * A function's self value by line, heaviest first. Lines are not timed, so inside a window a row's lines keep the
- * proportions that they have in the whole profile.
- * @param {Measures} measures
- * @param {number} definition
- * @returns {Array<[line: number, Amount]>}
- */
-export function hotLinesOf({ column, rows }, definition) {
-  /** @type {Map<number, Amount>} */
-  const lines = new Map()
-  data.lines.first.forEach((row, at) => {
-    const node = data.rows.first[row] + 1
-    if (definitionOf[node] !== definition || rows[row] === 0) return
-    const keptShare = rows[row] / (data.rows.values[column][row] || 1)
-    const value = Math.round(data.lines.values[column][at] * keptShare)
-    const line = data.lines.second[at]
-    const amount = lines.get(line) ?? { before: 0, after: 0 }
-    if (isBefore(row, rows[row])) amount.before -= value
-    else amount.after += value
-    lines.set(line, amount)
-  })
-  return heaviest([...lines])
+  const tree = state.isOwnOnly ? ownTree() : wholeTree
+  const byRow = keptRows(state)
+  const byNode = sumByNode(tree, byRow.kept)
+  return { column, unit, whole, isDiff, tree, ...byRow, ...byNode, ...sumByDefinition(tree, byNode.own, byNode.total) }
 }

@@ -14,9 +14,8 @@ import { change } from './state.mjs'
  * @param {View} view
  */
 function locateSelection(view) {
-  const { definition, inverted } = view.state
-  const [node] = nodesOf(view.measures, other => other === definition, inverted)
-  if (node !== undefined) revealNode(view, node, false)
+  const [node] = nodesOf(view.measures, other => other === view.state.definition, view.state.layout)
+  if (node !== undefined) revealNode(view, node)
 }
 
 /**
@@ -35,7 +34,7 @@ function onClick(view, event) {
   if (!control) return
   const { sort, definition } = control.dataset
   const isDoubleClick = event.detail >= 2
-  if (sort) change({ sort }, true)
+  if (sort) change({ sort }, 'sort')
   else if (definition && isDoubleClick) locateSelection(view)
   else if (definition) change({ definition: Number(definition), frame: '' })
   else if (control.id === 'locate') locateSelection(view)

@@ -1,4 +1,4 @@
-// Reads the profile that is embedded in the page, and links its call tree.
+// Reads the profile that is embedded in the page.
 import { printable } from '../../printable.js'
 import { find } from './dom.mjs'
 
@@ -10,32 +10,47 @@ import { find } from './dom.mjs'
  * @property {number} column The sample type that the page opens on.
  * @property {Array<{ type: string, unit: string, whole: number }>} sampleTypes `whole` is what shares are of.
  * @property {Array<[file: string, Array<[line: number, text: string]>]> | null} sources Null without `--source`.
+ * @property {{ count: number, list: Stall[] }} [stalls] `list` has the longest.
  */
 
 /**
- * Sums by a pair of numbers, as columns.
- * @typedef {object} Sums
- * @property {number[]} first
- * @property {number[]} second
- * @property {number[][]} values One column for each sample type.
+ * One of the reader's stalls. Its times are in milliseconds, and `name` is the function that held most of it.
+ * @typedef {{ since: number, until: number, thread?: string, name: string }
+ *   & Record<'isCertain' | 'mayBeShortTurns' | 'isStartUp', boolean>} Stall
  */
 
 /**
- * What `src/report/flame.rs` wrote. It has no root node, so its numbers for nodes are one less than the viewer's.
+ * A table by columns: one for each number of its keys, and one for each sample type.
+ * @typedef {{ keys: number[][], values: number[][] }} Sums
+ */
+
+/**
+ * `src/report/flame/timeline.rs` describes the fields.
+ * @typedef {object} Timeline
+ * @property {number} since
+ * @property {number} until
+ * @property {number} step
+ * @property {'start' | 'end' | 'stretch'} marks
+ * @property {[column: number, nanosPerUnit: number] | null} wall
+ * @property {Array<{ label: [key: string, text: string] | null, count: number }>} threads
+ * @property {Sums} moments
+ */
+
+/**
+ * `src/report/flame/mod.rs` describes the fields. It has no root node, so its nodes are one less than the viewer's.
  * @typedef {object} Data
  * @property {string[]} texts
- * @property {Array<[name: number, file: number, owner: number, line: number]>} definitions The functions. All but
- *   the line are positions in `texts`.
- * @property {number[]} frames Each node's definition.
- * @property {number[]} depths Each node's depth.
+ * @property {Array<[name: number, file: number, owner: number]>} definitions
+ * @property {number[][]} places
+ * @property {number[]} frames
+ * @property {number[]} depths
  * @property {Array<[key: string, value: string]>} labels
- * @property {Array<[isBase: number, ...labels: number[]]>} labelSets 1 for the base of a difference or else 0, and
- *   then positions in `labels`.
- * @property {Sums} rows By node and label set.
- * @property {Sums} lines By row and line.
- * @property {Sums} times By row and step of the timeline.
- * @property {number} step A step's length in nanoseconds.
- * @property {Array<{ file: string | null, message: string }>} notes Why some time is not on its line.
+ * @property {Array<{ isBase: boolean, state: 'idle' | 'program' | 'collectingGarbage' | null, labels: number[] }>} kinds
+ * @property {Sums} rows
+ * @property {Sums} ticks
+ * @property {Timeline | null} timeline
+ * @property {boolean} dropsIdle
+ * @property {Array<{ file: string | null, message: string }>} notes
  */
 
 /** @type {Settings} */
@@ -57,39 +72,35 @@ export const data = await unpack()
 
 const texts = data.texts.map(printable)
 
+// The two owners that are not packages. Only these have names in brackets.
+export const PROJECT = '(project)'
+export const RUNTIME = '(runtime)'
+
 /** The functions, ready to show. `rawFile` is not escaped, and is for looking things up. */
-export const definitions = data.definitions.map(([name, file, owner, line]) => {
-  return { name: texts[name], file: texts[file], rawFile: data.texts[file], owner: texts[owner], line }
+export const definitions = data.definitions.map(([name, file, owner]) => {
+  return { name: texts[name], file: texts[file], rawFile: data.texts[file], owner: texts[owner] }
 })
+
+/** While only the project's code is shown, this stands for the samples that have none of it. */
+export const OUTSIDE = definitions.push({ name: '(outside your code)', file: '', rawFile: '', owner: RUNTIME }) - 1
 
 /** Stands for a definition where there is none: at the root, or when nothing is selected. */
 export const NO_DEFINITION = -1
 
-// The call tree, as arrays by node. Node 0 is the whole profile, and each node is followed by its descendants.
-export const nodeCount = data.frames.length + 1
-export const definitionOf = new Int32Array(nodeCount).fill(NO_DEFINITION)
-export const depthOf = new Uint32Array(nodeCount)
-export const parentOf = new Uint32Array(nodeCount)
-/** The node after its last descendant. */
-export const endOf = new Uint32Array(nodeCount).fill(1)
-
-function linkTree() {
-  const latestAtDepth = [0]
-  for (let node = 1; node < nodeCount; node++) {
-    definitionOf[node] = data.frames[node - 1]
-    depthOf[node] = data.depths[node - 1] + 1
-    parentOf[node] = latestAtDepth[depthOf[node] - 1]
-    latestAtDepth[depthOf[node]] = node
-    endOf[node] = node + 1
-  }
-  for (let node = nodeCount - 1; node > 0; node--) {
-    const parent = parentOf[node]
-    endOf[parent] = Math.max(endOf[parent], endOf[node])
-  }
+/** The samples, added up by all that the page tells them apart by. Each field is an array by row. */
+export const rows = {
+  node: data.rows.keys[0].map(node => node + 1),
+  kind: data.rows.keys[1].map(kind => data.kinds[kind]),
+  line: data.rows.keys[2],
 }
-linkTree()
 
 export const labelKeys = [...new Set(data.labels.map(([key]) => key))].sort()
-export const stepCount = data.times.second.reduce((count, step) => Math.max(count, step + 1), 0)
+
 /** Whether the profile is a difference whose base is marked. */
-export const hasBase = data.labelSets.some(([isBase]) => isBase === 1)
+export const hasBase = data.kinds.some(kind => kind.isBase)
+
+/**
+ * Whether a row is idle time that the graph and the table leave out.
+ * @param {number} row
+ */
+export const isDroppedIdle = row => data.dropsIdle && rows.kind[row].state === 'idle'

@@ -1,6 +1,6 @@
 // The cells and rows that the panel's tables share.
 import { ownerStyle, swatch } from './colours.mjs'
-import { briefText, fullText, isQualified, placeText, shareText } from './describe.mjs'
+import { baseName, briefText, fullText, isQualified, placeText, shareText } from './describe.mjs'
 import { make } from './dom.mjs'
 import { growthOf } from './measure.mjs'
 import { definitions } from './profile.mjs'
@@ -19,33 +19,35 @@ function toneOf({ isDiff }, amount) {
 }
 
 /**
+ * @param {Measures} measures
+ * @param {Amount} amount
+ */
+export const valueCell = (measures, amount) =>
+  make('td', { class: toneOf(measures, amount), title: fullText(measures, amount) }, briefText(measures, amount))
+
+/**
  * Two cells: a value and its share.
  * @param {Measures} measures
  * @param {Amount} amount
  * @returns {HTMLElement[]}
  */
 export function amountCells(measures, amount) {
-  return [
-    make('td', { class: toneOf(measures, amount), title: fullText(measures, amount) }, briefText(measures, amount)),
-    make('td', { class: 'faint' }, briefText(measures, amount, shareText)),
-  ]
+  return [valueCell(measures, amount), make('td', { class: 'faint' }, briefText(measures, amount, shareText))]
 }
-
-/** @param {string} file */
-const baseName = file => file.slice(1 + Math.max(file.lastIndexOf('/'), file.lastIndexOf('\\')))
 
 /**
  * A row that selects a function: the given cells, and then the function's name.
+ * @param {Measures} measures
  * @param {number} definition
  * @param {string} key What `refill` knows the row by.
  * @param {boolean} isTabStop
  * @param {HTMLElement[]} cells
  */
-export function functionRow(definition, key, isTabStop, cells) {
+export function functionRow(measures, definition, key, isTabStop, cells) {
   const { name, file, owner } = definitions[definition]
   const label = make(
     'div',
-    { class: 'name', title: `${name}\n${placeText(definition)}` },
+    { class: 'name', title: `${name}\n${placeText(measures, definition)}` },
     swatch(ownerStyle(owner)),
     make('span', { class: isQualified(name) ? 'own tail' : 'own' }, make('bdi', {}, name)),
     make('span', { class: 'faint' }, baseName(file)),

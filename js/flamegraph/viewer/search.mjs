@@ -1,66 +1,76 @@
-// Finds the frames whose name or file matches.
-import { add, amountAt } from './measure.mjs'
-import { definitionOf, definitions, endOf, nodeCount } from './profile.mjs'
+// Finds the frames whose name or place matches.
+import { baseName, copiedText, whereText } from './describe.mjs'
+import { add, amountAt, sizeOf } from './measure.mjs'
+import { testPattern } from './patterns.mjs'
+import { definitions } from './profile.mjs'
 
 /** @import { Amount, Measures } from './measure.mjs' */
+/** @import { Outcome } from './patterns.mjs' */
 /** @import { State } from './state.mjs' */
 
 /**
  * What a search found.
- * @typedef {object} Matches
- * @property {boolean} isValid False for a regular expression that does not parse.
- * @property {boolean[]} isMatch By definition.
- * @property {Amount} own
- * @property {Amount} total
- * @property {number[]} nodes What Next and Previous step through, heaviest first.
+ * @typedef {Outcome & { own: Amount, total: Amount, nodes: number[] }} Matches `nodes` are what Next and Previous step
+ *   through, heaviest first.
  */
 
 /**
- * The test that a name or a file must pass. It ignores case.
- * @param {State} state
- * @returns {((text: string) => boolean) | undefined} Undefined for a pattern that is not valid.
+ * Case and runs of spaces do not count, since a name that is copied out of the page may come with a tab.
+ * @param {string} text
  */
-function searchTest({ search: text, regexp }) {
-  const lower = text.toLowerCase()
-  try {
-    const pattern = regexp && new RegExp(text, 'i')
-    return pattern ? name => pattern.test(name) : name => name.toLowerCase().includes(lower)
-  } catch {
-    return undefined
-  }
-}
+const plain = text => text.trim().replace(/\s+/g, ' ').toLowerCase()
+
+/** For each sample type, the ways in which the page writes each function. @type {string[][][]} */
+const spellingsByColumn = []
 
 /**
- * The heaviest node of each definition. Nodes with a self value come first, since the inverted graph has those in
- * its first row.
+ * For each function: what Copy gives, its row of the table, and its name and place as the footer has them.
  * @param {Measures} measures
- * @param {number[]} nodes Heaviest first.
- * @returns {number[]}
  */
-function oneEach({ own }, nodes) {
-  /** @type {Map<number, number>} */
-  const chosen = new Map()
-  const hasOwn = nodes.filter(node => own.before[node] !== 0 || own.after[node] !== 0)
-  for (const node of [...hasOwn, ...nodes]) {
-    if (!chosen.has(definitionOf[node])) chosen.set(definitionOf[node], node)
-  }
-  return [...chosen.values()]
+function spellingsFor(measures) {
+  return (spellingsByColumn[measures.column] ??= definitions.map(({ name, file }, definition) => {
+    const place = file && whereText(measures, definition)
+    return [copiedText(measures, definition), `${name} ${baseName(file)}`, `${name} ${place}`].map(plain)
+  }))
 }
 
 /**
- * The nodes in the graph whose function is wanted. When inverted, one node for each function.
+ * A name with its place finds only that function, though it is the start of another's. Any other text may be a part.
+ * @param {Measures} measures
+ * @param {State} state
+ * @returns {Outcome}
+ */
+function findFunctions(measures, { search: given, regexp }) {
+  const text = plain(given)
+  const spellings = spellingsFor(measures)
+  const isNamed = spellings.map((own, definition) => definitions[definition].file !== '' && own.includes(text))
+  if (isNamed.includes(true)) return { isMatch: isNamed }
+  if (regexp) {
+    // As a pattern, `(anonymous a.js:1:2)` would not match itself.
+    const isSame = definitions.map(({ name }) => /[([]/.test(name) && plain(name) === text)
+    return isSame.includes(true) ? { isMatch: isSame } : testPattern(given)
+  }
+  // The footer's spelling ends in the owner, and `project` is not to find all of the project.
+  const count = text.includes('·') ? undefined : 2
+  return { isMatch: spellings.map(own => own.slice(0, count).some(spelling => spelling.includes(text))) }
+}
+
+/**
+ * The nodes in the graph whose function is wanted. In the inverted graph, one node stands for each function.
  * @param {Measures} measures
  * @param {(definition: number) => boolean} isWanted
- * @param {boolean} inverted
+ * @param {State['layout']} layout
  * @returns {number[]} Heaviest first.
  */
-export function nodesOf(measures, isWanted, inverted) {
+export function nodesOf({ tree: { nodeCount, definitionOf }, widths, totalByDefinition }, isWanted, layout) {
   const nodes = []
   for (let node = 1; node < nodeCount; node++) {
-    if (measures.widths[node] > 0 && isWanted(definitionOf[node])) nodes.push(node)
+    if (widths[node] > 0 && isWanted(definitionOf[node])) nodes.push(node)
   }
-  nodes.sort((a, b) => measures.widths[b] - measures.widths[a])
-  return inverted ? oneEach(measures, nodes) : nodes
+  if (layout !== 'inverted') return nodes.sort((a, b) => widths[b] - widths[a])
+  /** @param {number} node */
+  const weight = node => sizeOf(amountAt(totalByDefinition, definitionOf[node]))
+  return [...new Map(nodes.map(node => [definitionOf[node], node])).values()].sort((a, b) => weight(b) - weight(a))
 }
 
 /**
@@ -70,8 +80,8 @@ export function nodesOf(measures, isWanted, inverted) {
  */
 export function search(measures, state) {
   if (state.search === '') return undefined
-  const test = searchTest(state)
-  const isMatch = definitions.map(({ name, file }) => test !== undefined && (test(name) || (file !== '' && test(file))))
+  const { isMatch, problem } = findFunctions(measures, state)
+  const { nodeCount, definitionOf, endOf } = measures.tree
   const own = { before: 0, after: 0 }
   const total = { before: 0, after: 0 }
   let countedUntil = 0
@@ -82,11 +92,6 @@ export function search(measures, state) {
     if (node >= countedUntil) add(total, amountAt(measures.total, node))
     countedUntil = Math.max(countedUntil, endOf[node])
   }
-  return {
-    isValid: test !== undefined,
-    isMatch,
-    own,
-    total,
-    nodes: nodesOf(measures, definition => isMatch[definition], state.inverted),
-  }
+  const nodes = problem ? [] : nodesOf(measures, definition => isMatch[definition], state.layout)
+  return { isMatch, problem, own, total, nodes }
 }

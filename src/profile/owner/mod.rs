@@ -1,5 +1,7 @@
 //! Who owns a file: the project, a package or the runtime.
 
+mod go;
+
 /// The package that all WebAssembly counts as.
 pub const WASM: &str = "{wasm}";
 
@@ -33,6 +35,9 @@ impl<'a> Owner<'a> {
     pub fn of(file: &'a str) -> Self {
         if is_built_in(file) {
             return Self::Runtime;
+        }
+        if let Some(owner) = go::owner_of(file) {
+            return owner;
         }
         let path = match file.split_once(':') {
             Some((scheme, _)) if RUNTIME_SCHEMES.contains(&scheme) => return Self::Runtime,
@@ -100,6 +105,18 @@ mod tests {
             ("native array.js", "(runtime)"),
             ("native app/main.js", "(project)"),
             ("", "(runtime)"),
+            ("/usr/local/go/src/runtime/proc.go", "(runtime)"),
+            ("/usr/lib/go-1.22/src/net/http/server.go", "(runtime)"),
+            ("/opt/hostedtoolcache/go/1.22.0/x64/src/sync/once.go", "(runtime)"),
+            ("/go/pkg/mod/golang.org/toolchain@v0.0.1-go1.22.0.linux-amd64/src/os/file.go", "(runtime)"),
+            ("runtime/asm_amd64.s", "(runtime)"),
+            ("internal/poll/fd_unix.go", "(runtime)"),
+            ("/home/a/go/pkg/mod/github.com/lib/pq@v1.10.9/conn.go", "github.com/lib/pq"),
+            ("golang.org/x/net@v0.20.0/http2/frame.go", "golang.org/x/net"),
+            ("/home/a/go/src/example.com/shop/runtime/main.go", "(project)"),
+            ("/srv/shop/src/database/open.go", "(project)"),
+            ("example.com/shop/internal/cart.go", "(project)"),
+            ("runtime/index.js", "(project)"),
         ] {
             assert_eq!(super::Owner::of(file).name(), owner, "{file}");
         }
