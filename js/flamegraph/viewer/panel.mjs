@@ -1,7 +1,7 @@
 // Handles clicks and keys in the panel beside the graph. `functions.mjs` and `selection.mjs` draw its two sections.
 import { find } from './dom.mjs'
 import { showMoreFunctions } from './functions.mjs'
-import { revealNode } from './graph.mjs'
+import { revealNode } from './moves.mjs'
 import { NO_DEFINITION } from './profile.mjs'
 import { nodesOf } from './search.mjs'
 import { copySelection } from './selection.mjs'
