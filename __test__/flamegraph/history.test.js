@@ -3,11 +3,12 @@
 
 const assert = require('node:assert/strict')
 const { test } = require('node:test')
+const { pathToFileURL } = require('node:url')
 const { workspace } = require('../cli/run.js')
 const { recordedServer, service } = require('../reader/fixtures.js')
 const { frame, inBrowsers, row } = require('./show.js')
 
-const space = workspace({ 'service.pb': service(), 'server.pb': recordedServer() })
+const space = workspace({ 'service.pb': service(), 'server.pb': recordedServer(), 'other.html': '<p>Another page' })
 
 /** All that the controls and the graph show. */
 const appearance = () => [
@@ -37,7 +38,7 @@ function declare(show) {
       await goes(page, 'Refresh', seen[4])
       for (const step of [3, 2, 1, 0]) await goes(page, 'Back', seen[step])
       await goes(page, 'Forward', seen[1])
-      await page.browser.open('about:blank')
+      await page.browser.open(pathToFileURL(space.at('other.html')).href)
       await goes(page, 'Back', seen[1])
     }))
 

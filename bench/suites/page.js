@@ -1,5 +1,5 @@
 // @ts-check
-// From navigation to the first drawn flame graph in Chromium, beside speedscope on the same file.
+// From navigation to the first drawn flame graph in Chromium, beside speedscope on the same file, and then each redraw.
 'use strict'
 
 const { execFileSync } = require('node:child_process')
@@ -29,6 +29,48 @@ function whenDrawn(selector) {
     look()
   })
   Object.assign(globalThis, { drawn })
+}
+
+/**
+ * Runs in the page. Does one thing after another, and gives the milliseconds from each until its result is painted.
+ * @returns {Promise<Record<string, number>>}
+ */
+async function timeRedraws() {
+  // @ts-expect-error The browser's globals have no types here.
+  const { document, requestAnimationFrame } = globalThis
+  const painted = () => new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)))
+  /** @param {string} id */
+  const press = id => document.getElementById(id).click()
+  /** @param {string} value */
+  const type = value => Object.assign(document.getElementById('search'), { value }).dispatchEvent(new Event('input'))
+  /** @param {() => unknown} act */
+  async function time(act) {
+    await painted()
+    const start = performance.now()
+    act()
+    do await painted()
+    while (document.getElementById('matched').textContent === 'Searching…')
+    return performance.now() - start
+  }
+  const named = document.querySelectorAll('.frame:has(bdi)')
+  const zoom = await time(() => named[named.length >> 1].click())
+  const overview = await time(() => press('reset'))
+  const search = await time(() => type('e'))
+  const narrowSearch = await time(() => type('get'))
+  type('')
+  press('regexp')
+  const pattern = await time(() => type('^(get|is).*e$'))
+  type('')
+  return { zoom, overview, search, narrowSearch, pattern, invert: await time(() => press('invert')) }
+}
+
+const REDRAWS = {
+  zoom: 'a zoom',
+  overview: 'back to the overview',
+  search: 'a search for one letter',
+  narrowSearch: 'a search for a word',
+  pattern: 'a regular expression',
+  invert: 'inverting',
 }
 
 /** @type {import('../lib/measure.js').Suite} */
@@ -61,6 +103,18 @@ async function run({ files, rounds }) {
     }
     const metrics = { ms: { label: 'first drawn', unit: 'ms', target: 1 }, size: { label: 'size', unit: 'KB' } }
     rows.push(...(await compare({ input: name, operation: 'page', contenders, metrics, rounds })))
+
+    async function redraw() {
+      const page = await browser.newPage()
+      await page.goto(pathToFileURL(ours).href)
+      await page.waitForSelector('.frame')
+      const times = await page.evaluate(timeRedraws)
+      await page.close()
+      return { ...times, digest: 'drawn' }
+    }
+    const redraws = Object.fromEntries(Object.entries(REDRAWS).map(([key, label]) => [key, { label, unit: 'ms' }]))
+    const redrawers = { 'pprof-format-native': redraw }
+    rows.push(...(await compare({ input: name, operation: 'redraw', contenders: redrawers, metrics: redraws, rounds })))
   }
   await browser.close()
   return rows

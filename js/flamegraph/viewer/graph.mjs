@@ -16,7 +16,7 @@ const ROW_HEIGHT = 19
 const MIN_PIXELS = 1
 /** A narrower frame is drawn without its name. */
 const MIN_LABEL_PIXELS = 28
-/** In the order of time, the frames that are too narrow are drawn together, as blocks of about this width. */
+/** In the order of time, narrower frames are drawn together, as blocks of about this width. */
 const BLOCK_PIXELS = 3
 /** A click on such a block chooses the time within this distance. */
 const BLOCK_MARGIN_PIXELS = 20
@@ -138,7 +138,7 @@ export function drawGraph(view) {
     if (frame.reach !== undefined && frame.depth > lastRow) continue
     const children = frames.childrenOf(frame)
     /** @param {Frame} child */
-    const isWide = child => child.width * scale >= MIN_PIXELS
+    const isWide = child => child.width * scale >= (isOrdered ? BLOCK_PIXELS : MIN_PIXELS)
     for (const child of children.filter(isWide).reverse()) pending.push(child)
     for (const block of isOrdered
       ? makeBlocks(

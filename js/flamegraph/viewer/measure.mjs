@@ -26,7 +26,7 @@ import { ownTree, wholeTree } from './tree.mjs'
  * @property {boolean[]} hasLabels For each row, whether it has the chosen labels.
  * @property {Float64Array} kept What is kept of each row.
  * @property {number} idle What is left out for being idle.
- * @property {number} untimed What is left out because a window or a thread is chosen, and it has no time.
+ * @property {number} untimed What is left out for having no time, where a window, a thread or the order needs one.
  * @property {Amounts} own Each node's self value.
  * @property {Amounts} total Each node's value with its descendants'.
  * @property {Float64Array} widths Each node's width in the graph, in the values' unit.
@@ -111,7 +111,7 @@ function keptRows(state) {
   const hasLabels = rows.kind.map(kind => kinds.has(kind))
   const values = data.rows.values[state.column] ?? []
   const { kept, untimed } =
-    state.window || threadOf(state) !== ANY_THREAD
+    state.window || state.layout === 'ordered' || threadOf(state) !== ANY_THREAD
       ? keptByTime(state, hasLabels)
       : { kept: Float64Array.from(values, (value, row) => (hasLabels[row] ? value : 0)), untimed: 0 }
   let idle = 0

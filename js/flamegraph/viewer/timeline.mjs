@@ -2,7 +2,7 @@
 import { drawAxis, stepFor } from './axis.mjs'
 import { timeText, valueText } from './describe.mjs'
 import { find, make } from './dom.mjs'
-import { moments, rangeOf, timeline, wholeTime } from './moments.mjs'
+import { ANY_THREAD, moments, rangeOf, threads, timeline, wholeTime } from './moments.mjs'
 import { data, rows } from './profile.mjs'
 import { drawStalls, listenToStalls } from './stalls.mjs'
 import { threadOf } from './state.mjs'
@@ -58,7 +58,12 @@ function drawBars(view) {
   const { busy, collecting, idle } = sumByBar(view)
   // Some profilers write no idle samples. A bar of wall time is full only if a thread was busy all through it.
   const least = timeline.wall?.[0] === measures.column ? STEP / timeline.wall[1] : 0
-  const highest = busy.reduce((most, value, bar) => Math.max(most, value + collecting[bar] + idle[bar]), least) || 1
+  // Threads that only wait must not flatten the one that works, so their idle time may run off the top.
+  const threadCount = threadOf(view.state) === ANY_THREAD ? Math.max(1, threads.length) : 1
+  const heights = busy.map((value, bar) =>
+    Math.max(value + collecting[bar], (value + collecting[bar] + idle[bar]) / threadCount),
+  )
+  const highest = Math.max(least, ...heights) || 1
   bars.forEach((element, bar) => {
     const parts = { busy: busy[bar], 'garbage collection': collecting[bar], idle: idle[bar] }
     let top = 0

@@ -48,7 +48,7 @@ function markFields(isValid) {
 
 /** @param {Window | undefined} window */
 export function drawWindowFields(window) {
-  const [since, until] = window ?? wholeTime
+  const [since, until] = window ?? [wholeTime[0], Math.ceil((1000 * wholeTime[1]) / UNIT.size) * (UNIT.size / 1000)]
   const texts = [since, Math.ceil(until / MICROSECOND) * MICROSECOND].map(time => String(time / UNIT.size))
   // Setting a value would drop the selection of a field that has just got the focus.
   fields.forEach((field, end) => field.value !== texts[end] && (field.value = texts[end]))
