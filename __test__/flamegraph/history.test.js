@@ -30,8 +30,9 @@ function declare(show) {
   test('Back, Forward and reload restore the controls and the graph together', () =>
     show('service.pb', async page => {
       const seen = await appearances(page, [
-        () => page.choose('samples'),
-        () => page.choose('route: /a'),
+        // WebKit's Back skips an entry that no key or click has made.
+        () => page.first('#sample-type', menu => menu.focus()).then(() => page.press('ArrowUp')),
+        () => page.first('[aria-label=route]', menu => menu.focus()).then(() => page.press('ArrowDown')),
         () => page.click(frame('hash')),
         () => page.type('#search', 'has'),
       ])

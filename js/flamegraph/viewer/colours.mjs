@@ -1,4 +1,5 @@
-// The colours of frames and swatches. Each is a set of CSS variables, which style.css fits to the light or dark theme.
+// The colours of frames and swatches. Each is a CSS class, which the variables of style.css fit to the light or dark
+// theme. Thousands of boxes are styled far sooner by a few classes than each by a style of its own.
 import { make } from './dom.mjs'
 import { PROJECT, RUNTIME, data, definitions } from './profile.mjs'
 
@@ -10,12 +11,24 @@ const MAGENTA = 305
 /** The hues for packages. Those that differ most come first, and all keep clear of the orange and the magenta. */
 const PACKAGE_HUES = [212, 125, 268, 175, 350, 75, 240, 100, 150, 192]
 
+const sheet = /** @type {CSSStyleSheet} */ (document.head.appendChild(make('style')).sheet)
+/** @type {Set<string>} */
+const classes = new Set()
+
 /**
+ * The class of a colour, which is made when it is first asked for.
  * @param {number} hue In degrees.
  * @param {number} saturation In percent.
- * @param {number} strength How far the colour is from the background, from 0 to 1.
+ * @param {number} strength How far the colour is from the background, in percent.
  */
-const paint = (hue, saturation, strength) => `--hue:${hue};--saturation:${saturation}%;--strength:${strength}`
+function paint(hue, saturation, strength) {
+  const name = `paint-${hue}-${saturation}-${strength}`
+  if (classes.has(name)) return name
+  const colour = `hsl(${hue} calc(${saturation}% * var(--vivid)) calc(var(--pale) + var(--depth) * ${strength / 100}))`
+  sheet.insertRule(`.${name} { background: ${colour} }`)
+  classes.add(name)
+  return name
+}
 
 /** Gives each package a hue, starting with the package that has the most frames. */
 function assignHues() {
@@ -35,26 +48,26 @@ const hueByPackage = assignHues()
  * @param {string | undefined} owner Undefined for the root.
  * @returns {string}
  */
-export function ownerStyle(owner) {
-  if (owner === PROJECT) return paint(ORANGE, 100, 0.9)
-  if (owner === RUNTIME || owner === undefined) return paint(SLATE, 12, 0.2)
-  return paint(hueByPackage.get(owner) ?? 0, 48, 0.48)
+export function ownerColour(owner) {
+  if (owner === PROJECT) return paint(ORANGE, 100, 90)
+  if (owner === RUNTIME || owner === undefined) return paint(SLATE, 12, 20)
+  return paint(hueByPackage.get(owner) ?? 0, 48, 48)
 }
 
 /** The colour of a frame that a search has found, in a plain profile. */
-export const MATCH_STYLE = paint(MAGENTA, 100, 0.75)
+export const MATCH_COLOUR = paint(MAGENTA, 100, 75)
 
 /**
  * A frame's colour in a difference.
  * @param {number} change From -1, for what vanished, to 1, for what is new.
  * @returns {string}
  */
-export function changeStyle(change) {
-  if (change === 0) return paint(0, 0, 0.05)
+export function changeColour(change) {
+  if (change === 0) return paint(0, 0, 5)
   // The square root lets a small change show.
-  const strength = Math.sqrt(Math.min(1, Math.abs(change)))
-  return paint(change > 0 ? RED : BLUE, Math.round(40 + 50 * strength), strength)
+  const strength = 4 * Math.ceil(25 * Math.sqrt(Math.min(1, Math.abs(change))))
+  return paint(change > 0 ? RED : BLUE, 40 + strength / 2, strength)
 }
 
-/** @param {string} style */
-export const swatch = style => make('span', { class: 'swatch', style })
+/** @param {string} colour */
+export const swatch = colour => make('span', { class: `swatch ${colour}` })

@@ -110,9 +110,22 @@ function headingCell({ key, title, span }, order) {
   return make('th', { colspan: span, 'aria-sort': isSorted ? direction : undefined }, button)
 }
 
+/**
+ * Marks the selected function's row. Tab stops at that one, or else at the first.
+ * @param {View} view
+ */
+export function markSelectedRow({ state }) {
+  const rows = [...find('#functions').querySelectorAll('tbody tr')]
+  const selected = rows[latestList.indexOf(state.definition)]
+  for (const row of rows) {
+    row.setAttribute('aria-selected', String(row === selected))
+    row.setAttribute('tabindex', row === (selected ?? rows[0]) ? '0' : '-1')
+  }
+}
+
 /** @param {View} view */
 export function drawFunctions(view) {
-  const { sort, definition: selected } = view.state
+  const { sort } = view.state
   const order = { key: sort.replace('-', '') || 'self', isReversed: sort.startsWith('-') }
   const columns = columnsFor(view.measures)
   const listed = listFunctions(view, columns, order)
@@ -120,15 +133,17 @@ export function drawFunctions(view) {
   const isNewList =
     listed.length !== latestList.length || listed.some((definition, at) => definition !== latestList[at])
   latestList = listed
-  if (isNewList) rowLimit = FIRST_ROWS
+  if (isNewList) {
+    rowLimit = FIRST_ROWS
+    // On a small screen it is the whole panel that scrolls.
+    find('#functions').scrollTop = find('aside').scrollTop = 0
+  }
   const shown = listed.slice(0, rowLimit)
 
-  const tabStop = shown.includes(selected) ? selected : shown[0]
   const rows = shown.map(definition => {
     const cells = columns.flatMap(column => column.cells(definition))
-    return functionRow(view.measures, definition, `f${definition}`, definition === tabStop, cells)
+    return functionRow(view.measures, definition, `f${definition}`, false, cells)
   })
-  rows[shown.indexOf(selected)]?.setAttribute('aria-selected', 'true')
 
   const headings = [...columns, NAME_HEADING].map(heading => headingCell(heading, order))
   /** @type {HTMLElement[]} */
@@ -137,8 +152,7 @@ export function drawFunctions(view) {
     parts.push(make('button', { id: 'more', 'data-key': 'more' }, `Show more of ${listed.length}`))
   }
   refill(find('#functions'), parts)
-  // On a narrow screen it is the whole panel that scrolls.
-  if (isNewList) find('#functions').scrollTop = find('aside').scrollTop = 0
+  markSelectedRow(view)
 }
 
 /** @param {View} view */

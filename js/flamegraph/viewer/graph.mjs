@@ -1,6 +1,6 @@
 // Draws the frames that are on screen. Nothing recurses, so any depth works.
 import { drawAxis } from './axis.mjs'
-import { MATCH_STYLE, changeStyle, ownerStyle } from './colours.mjs'
+import { MATCH_COLOUR, changeColour, ownerColour } from './colours.mjs'
 import { briefText, fullText, isQualified, lengthText, nameText, timeText, whereText } from './describe.mjs'
 import { find, make } from './dom.mjs'
 import { growthOf } from './measure.mjs'
@@ -12,6 +12,8 @@ import { chooseWindow } from './window.mjs'
 /** @import { View } from './main.mjs' */
 
 const ROW_HEIGHT = 19
+/** These rows beyond the screen's edge are there before a scroll has the graph drawn again. */
+const SPARE_ROWS = 6
 /** A narrower frame is not drawn. */
 const MIN_PIXELS = 1
 /** A narrower frame is drawn without its name. */
@@ -39,11 +41,13 @@ const boxAt = ({ target }) => /** @type {HTMLElement} */ (target).closest('.fram
  * The CSS classes of a frame's box.
  * @param {View} view
  * @param {Frame} frame
+ * @param {boolean} isNamed
  */
-function classesOf({ state, matches, zoomed, selected }, frame) {
+function classesOf(view, frame, isNamed) {
+  const { state, matches, zoomed, selected } = view
   const { definition, depth } = frame
-  const classes = ['frame']
-  if (isQualified(nameText(definition))) classes.push('tail')
+  const classes = ['frame', colourOf(view, frame)]
+  if (isNamed) classes.push(isQualified(nameText(definition)) ? 'named tail' : 'named')
   if (depth < zoomed.depth) classes.push('ancestor')
   if (matches) classes.push(matches.isMatch[definition] ? 'match' : 'dimmed')
   if (definition !== NO_DEFINITION && definition === state.definition) classes.push('marked')
@@ -57,8 +61,8 @@ function classesOf({ state, matches, zoomed, selected }, frame) {
  * @param {Frame} frame
  */
 function colourOf({ measures, matches }, { definition, total, width }) {
-  if (measures.isDiff) return changeStyle(growthOf(total) / width)
-  return matches?.isMatch[definition] ? MATCH_STYLE : ownerStyle(definitions[definition]?.owner)
+  if (measures.isDiff) return changeColour(growthOf(total) / width)
+  return matches?.isMatch[definition] ? MATCH_COLOUR : ownerColour(definitions[definition]?.owner)
 }
 
 /**
@@ -69,10 +73,11 @@ function colourOf({ measures, matches }, { definition, total, width }) {
  */
 function makeBox(view, frame, left, width) {
   const { definition, depth } = frame
-  const colour = colourOf(view, frame)
-  const style = `left:${left}px;width:${Math.max(1, width - 1)}px;top:${depth * ROW_HEIGHT}px;${colour}`
-  const label = width < MIN_LABEL_PIXELS ? '' : make('bdi', {}, nameText(definition))
-  const box = make('div', { class: classesOf(view, frame), style }, label)
+  const isNamed = width >= MIN_LABEL_PIXELS
+  const box = document.createElement('div')
+  box.className = classesOf(view, frame, isNamed)
+  box.style.cssText = `left:${left}px;width:${Math.max(1, width - 1)}px;top:${depth * ROW_HEIGHT}px`
+  if (isNamed) box.append(make('bdi', {}, nameText(definition)))
   frameByBox.set(box, frame)
   return box
 }
@@ -103,7 +108,7 @@ function makeBlocks(narrow, origin, scale) {
 }
 
 /**
- * Draws the rows in view, and half a screen above and below them.
+ * Draws the rows in view, and a few above and below them.
  * @param {View} view
  */
 export function drawGraph(view) {
@@ -117,8 +122,8 @@ export function drawGraph(view) {
     return
   }
   const { scrollTop, clientHeight } = scroller
-  const firstRow = (scrollTop - clientHeight / 2) / ROW_HEIGHT
-  const lastRow = (scrollTop + 1.5 * clientHeight) / ROW_HEIGHT
+  const firstRow = scrollTop / ROW_HEIGHT - SPARE_ROWS
+  const lastRow = (scrollTop + clientHeight) / ROW_HEIGHT + SPARE_ROWS
   const fullWidth = graph.clientWidth
   const scale = fullWidth / zoomed.width
   const boxes = document.createDocumentFragment()

@@ -1,5 +1,5 @@
 // The legend above the graph, which says what the colours mean.
-import { MATCH_STYLE, changeStyle, ownerStyle, swatch } from './colours.mjs'
+import { MATCH_COLOUR, changeColour, ownerColour, swatch } from './colours.mjs'
 import { shareText } from './describe.mjs'
 import { find, make } from './dom.mjs'
 import { amountAt, sizeOf } from './measure.mjs'
@@ -11,16 +11,16 @@ import { PROJECT, definitions } from './profile.mjs'
 const MAX_OWNERS = 40
 
 /**
- * @param {string} style
+ * @param {string} colour
  * @param {string} name
  * @param {string} [note]
  */
-const item = (style, name, note = '') => make('li', {}, swatch(style), name, make('span', { class: 'faint' }, note))
+const item = (colour, name, note = '') => make('li', {}, swatch(colour), name, make('span', { class: 'faint' }, note))
 
 const changeItems = () => [
-  item(changeStyle(0.6), 'Grew'),
-  item(changeStyle(-0.6), 'Shrank'),
-  item(changeStyle(0), 'Unchanged', ' · A frame is as wide as before and after together'),
+  item(changeColour(0.6), 'Grew'),
+  item(changeColour(-0.6), 'Shrank'),
+  item(changeColour(0), 'Unchanged', ' · A frame is as wide as before and after together'),
 ]
 
 /**
@@ -37,12 +37,12 @@ function ownerItems(measures) {
   return [...sums]
     .sort(([a, sumA], [b, sumB]) => Number(b === PROJECT) - Number(a === PROJECT) || sumB - sumA)
     .slice(0, MAX_OWNERS)
-    .map(([owner, sum]) => item(ownerStyle(owner), owner, ` ${shareText(measures, sum)}`))
+    .map(([owner, sum]) => item(ownerColour(owner), owner, ` ${shareText(measures, sum)}`))
 }
 
 /** @param {View} view */
 export function drawLegend({ measures, matches }) {
   const items = measures.isDiff ? changeItems() : ownerItems(measures)
-  if (matches && !measures.isDiff) items.unshift(item(MATCH_STYLE, 'Match'))
+  if (matches && !measures.isDiff) items.unshift(item(MATCH_COLOUR, 'Match'))
   find('#legend').replaceChildren(...items)
 }

@@ -2,7 +2,7 @@
 // After a change in this folder, `node scripts/bundle-viewer.js` or `npm run generate` renews the page that ships.
 import { drawControls, listenToControls } from './controls.mjs'
 import { Frames } from './frames.mjs'
-import { drawFunctions } from './functions.mjs'
+import { drawFunctions, markSelectedRow } from './functions.mjs'
 import { describeFrame, drawGraph, listenToGraph, scrollToFrame } from './graph.mjs'
 import { drawHeading } from './heading.mjs'
 import { calleesLayout } from './layouts/callees.mjs'
@@ -87,16 +87,20 @@ let view
 function render() {
   const previous = view
   view = viewOf(currentState(), previous)
+  const hasNewMeasures = view.measures !== previous?.measures
+  const hasNewMatches = hasNewMeasures || view.matches !== previous.matches
+  if (hasNewMatches || view.state.sort !== previous.state.sort) drawFunctions(view)
+  else markSelectedRow(view)
+  if (hasNewMeasures || view.state.definition !== previous.state.definition) drawSelection(view)
+  if (hasNewMatches) drawLegend(view)
   drawHeading(view)
   drawMenus(view)
   drawControls(view)
-  drawTimeline(view, view.measures !== previous?.measures)
-  drawLegend(view)
+  drawTimeline(view, hasNewMeasures)
   describeFrame(view)
+  // The graph comes last, since it fits itself to the room that the rest leaves.
   if (hasMoved(view, previous)) scrollToFrame(view, view.selected ?? view.zoomed)
   else drawGraph(view)
-  drawFunctions(view)
-  drawSelection(view)
 }
 
 const currentView = () => view

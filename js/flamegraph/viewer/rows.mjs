@@ -1,5 +1,5 @@
 // The cells and rows that the panel's tables share.
-import { ownerStyle, swatch } from './colours.mjs'
+import { ownerColour, swatch } from './colours.mjs'
 import { baseName, briefText, fullText, isQualified, placeText, shareText } from './describe.mjs'
 import { make } from './dom.mjs'
 import { growthOf } from './measure.mjs'
@@ -48,7 +48,7 @@ export function functionRow(measures, definition, key, isTabStop, cells) {
   const label = make(
     'div',
     { class: 'name', title: `${name}\n${placeText(measures, definition)}` },
-    swatch(ownerStyle(owner)),
+    swatch(ownerColour(owner)),
     make('span', { class: isQualified(name) ? 'own tail' : 'own' }, make('bdi', {}, name)),
     make('span', { class: 'faint' }, baseName(file)),
   )
