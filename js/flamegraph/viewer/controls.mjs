@@ -18,8 +18,8 @@ const searchBox = findInput('#search')
 function matchIndex({ state, matches, measures, selected }) {
   if (!selected || !matches?.isMatch[selected.definition]) return -1
   return state.layout === 'inverted'
-    ? matches.nodes.findIndex(node => measures.tree.definitionOf[node] === selected.definition)
-    : matches.nodes.indexOf(selected.node)
+    ? matches.nodes().findIndex(node => measures.tree.definitionOf[node] === selected.definition)
+    : matches.nodes().indexOf(selected.node)
 }
 
 /**
@@ -29,10 +29,10 @@ function matchIndex({ state, matches, measures, selected }) {
 function matchesText(view) {
   const { matches, measures } = view
   if (!matches) return ''
-  if (matches.nodes.length === 0) return matches.problem ?? 'No match'
+  if (matches.count === 0) return matches.problem ?? 'No match'
   const index = matchIndex(view)
   const position = index < 0 ? '' : `${index + 1} of `
-  const count = matches.nodes.length
+  const { count } = matches
   const sums = measures.isDiff
     ? `self ${briefText(measures, matches.own)} · total ${fullText(measures, matches.total)}`
     : `self ${shareText(measures, matches.own.after)} · total ${shareText(measures, matches.total.after)}`
@@ -51,7 +51,7 @@ export function drawControls(view) {
   }
   for (const [id, isOn] of Object.entries(switches)) find(`#${id}`).setAttribute('aria-pressed', String(isOn))
   setUseful('#reset', zoomed.depth > 0)
-  for (const button of ['#previous', '#next']) setUseful(button, Boolean(matches?.nodes.length))
+  for (const button of ['#previous', '#next']) setUseful(button, Boolean(matches?.count))
   find('#matched').textContent = matchesText(view)
 }
 
@@ -61,7 +61,7 @@ export function drawControls(view) {
  * @param {1 | -1} direction
  */
 function stepToMatch(view, direction) {
-  const nodes = view.matches?.nodes ?? []
+  const nodes = view.matches?.nodes() ?? []
   if (nodes.length === 0) return
   const index = matchIndex(view)
   const isOnMatch = index >= 0

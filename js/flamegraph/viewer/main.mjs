@@ -58,12 +58,14 @@ function layOut(measures, state) {
  * @returns {View}
  */
 function viewOf(state, previous) {
-  const keepsSamples =
+  const keepsMeasures =
     previous !== undefined &&
-    agree(previous.state, state, 'column', 'labels', 'window', 'thread', 'isOwnOnly', 'layout')
-  const keepsMatches = keepsSamples && agree(previous.state, state, 'search', 'regexp') && !previous.matches?.problem
-  const measures = keepsSamples ? previous.measures : measure(state)
-  const frames = keepsSamples ? previous.frames : new Frames(layOut(measures, state))
+    agree(previous.state, state, 'column', 'labels', 'window', 'thread', 'isOwnOnly') &&
+    (previous.state.layout === 'ordered') === (state.layout === 'ordered')
+  const keepsFrames = keepsMeasures && agree(previous.state, state, 'layout')
+  const keepsMatches = keepsFrames && agree(previous.state, state, 'search', 'regexp') && !previous.matches?.problem
+  const measures = keepsMeasures ? previous.measures : measure(state)
+  const frames = keepsFrames ? previous.frames : new Frames(layOut(measures, state))
   const matches = keepsMatches ? previous.matches : search(measures, state)
   // Where a filter has removed the selected frame, the nearest one is another function's.
   const nearest = state.frame === '' ? undefined : frames.nearest(state.frame)

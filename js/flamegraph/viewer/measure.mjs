@@ -48,15 +48,6 @@ export const zeros = length => ({ before: new Float64Array(length), after: new F
 export const amountAt = ({ before, after }, at) => ({ before: before[at], after: after[at] })
 
 /**
- * @param {Amount} sum
- * @param {Amount} amount
- */
-export function add(sum, { before, after }) {
-  sum.before += before
-  sum.after += after
-}
-
-/**
  * The size of both sides together. Frames are this wide, so that what vanished still shows.
  * @param {Amount} amount
  */

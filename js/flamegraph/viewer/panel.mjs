@@ -14,7 +14,7 @@ import { change } from './state.mjs'
  * @param {View} view
  */
 function locateSelection(view) {
-  const [node] = nodesOf(view.measures, other => other === view.state.definition, view.state.layout)
+  const [node] = nodesOf(view.measures, other => other === view.state.definition, view.state.layout).nodes()
   if (node !== undefined) revealNode(view, node)
 }
 

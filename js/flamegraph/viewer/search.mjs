@@ -1,6 +1,6 @@
 // Finds the frames whose name or place matches.
-import { baseName, copiedText, whereText } from './describe.mjs'
-import { add, amountAt, sizeOf } from './measure.mjs'
+import { baseName, copiedText, placeText, whereText } from './describe.mjs'
+import { amountAt, sizeOf } from './measure.mjs'
 import { testPattern } from './patterns.mjs'
 import { definitions } from './profile.mjs'
 
@@ -9,9 +9,8 @@ import { definitions } from './profile.mjs'
 /** @import { State } from './state.mjs' */
 
 /**
- * What a search found.
- * @typedef {Outcome & { own: Amount, total: Amount, nodes: number[] }} Matches `nodes` are what Next and Previous step
- *   through, heaviest first.
+ * What a search found. `nodes` gives what Next and Previous step through, heaviest first, and `count` their number.
+ * @typedef {Outcome & { own: Amount, total: Amount, count: number, nodes: () => number[] }} Matches
  */
 
 /**
@@ -20,39 +19,39 @@ import { definitions } from './profile.mjs'
  */
 const plain = text => text.trim().replace(/\s+/g, ' ').toLowerCase()
 
-/** For each sample type, the ways in which the page writes each function. @type {string[][][]} */
-const spellingsByColumn = []
-
 /**
- * For each function: what Copy gives, its row of the table, and its name and place as the footer has them.
+ * Whether a text is a function's name and place: as Copy gives them, as the table has them, or as the panel does.
  * @param {Measures} measures
+ * @param {number} definition
+ * @param {string} text
  */
-function spellingsFor(measures) {
-  return (spellingsByColumn[measures.column] ??= definitions.map(({ name, file }, definition) => {
-    const place = file && whereText(measures, definition)
-    return [copiedText(measures, definition), `${name} ${baseName(file)}`, `${name} ${place}`].map(plain)
-  }))
+function isNameAndPlace(measures, definition, text) {
+  const { name, file } = definitions[definition]
+  if (file === '' || !text.includes(baseName(file).toLowerCase())) return false
+  const places = [placeText(measures, definition), baseName(file), whereText(measures, definition)]
+  return places.some(place => text === plain(`${name} ${place}`))
 }
 
 /**
- * A name with its place finds only that function, though it is the start of another's. Any other text may be a part.
+ * A name with its place finds only that function, though it may be the start of another's. Any other text may be a part.
  * @param {Measures} measures
  * @param {State} state
  * @returns {Outcome}
  */
 function findFunctions(measures, { search: given, regexp }) {
   const text = plain(given)
-  const spellings = spellingsFor(measures)
-  const isNamed = spellings.map((own, definition) => definitions[definition].file !== '' && own.includes(text))
+  const isNamed = text.includes(' ')
+    ? definitions.map((_, definition) => isNameAndPlace(measures, definition, text))
+    : []
   if (isNamed.includes(true)) return { isMatch: isNamed }
+  const lower = given.trim().toLowerCase()
   if (regexp) {
-    // As a pattern, `(anonymous a.js:1:2)` would not match itself.
-    const isSame = definitions.map(({ name }) => /[([]/.test(name) && plain(name) === text)
+    // As a pattern, `Heap.(*Page)` or `sort[0]` would not match itself.
+    const isSame = /[([]/.test(given) ? definitions.map(({ name }) => name.toLowerCase() === lower) : []
     return isSame.includes(true) ? { isMatch: isSame } : testPattern(given)
   }
-  // The footer's spelling ends in the owner, and `project` is not to find all of the project.
-  const count = text.includes('·') ? undefined : 2
-  return { isMatch: spellings.map(own => own.slice(0, count).some(spelling => spelling.includes(text))) }
+  const describe = text.includes('·') ? whereText : copiedText
+  return { isMatch: definitions.map((_, definition) => describe(measures, definition).toLowerCase().includes(lower)) }
 }
 
 /**
@@ -60,17 +59,24 @@ function findFunctions(measures, { search: given, regexp }) {
  * @param {Measures} measures
  * @param {(definition: number) => boolean} isWanted
  * @param {State['layout']} layout
- * @returns {number[]} Heaviest first.
+ * @returns {{ count: number, nodes: () => number[] }} They are sorted only when asked for, heaviest first.
  */
 export function nodesOf({ tree: { nodeCount, definitionOf }, widths, totalByDefinition }, isWanted, layout) {
-  const nodes = []
+  const isInverted = layout === 'inverted'
+  const isListed = new Uint8Array(definitions.length)
+  /** @type {number[]} */
+  const found = []
   for (let node = 1; node < nodeCount; node++) {
-    if (widths[node] > 0 && isWanted(definitionOf[node])) nodes.push(node)
+    const definition = definitionOf[node]
+    if (widths[node] === 0 || !isWanted(definition) || (isInverted && isListed[definition])) continue
+    isListed[definition] = 1
+    found.push(node)
   }
-  if (layout !== 'inverted') return nodes.sort((a, b) => widths[b] - widths[a])
   /** @param {number} node */
-  const weight = node => sizeOf(amountAt(totalByDefinition, definitionOf[node]))
-  return [...new Map(nodes.map(node => [definitionOf[node], node])).values()].sort((a, b) => weight(b) - weight(a))
+  const weight = node => (isInverted ? sizeOf(amountAt(totalByDefinition, definitionOf[node])) : widths[node])
+  /** @type {number[] | undefined} */
+  let sorted
+  return { count: found.length, nodes: () => (sorted ??= found.sort((a, b) => weight(b) - weight(a))) }
 }
 
 /**
@@ -87,11 +93,14 @@ export function search(measures, state) {
   let countedUntil = 0
   for (let node = 1; node < nodeCount; node++) {
     if (!isMatch[definitionOf[node]]) continue
-    add(own, amountAt(measures.own, node))
+    own.before += measures.own.before[node]
+    own.after += measures.own.after[node]
     // A match inside a match is in the total already.
-    if (node >= countedUntil) add(total, amountAt(measures.total, node))
-    countedUntil = Math.max(countedUntil, endOf[node])
+    if (node < countedUntil) continue
+    total.before += measures.total.before[node]
+    total.after += measures.total.after[node]
+    countedUntil = endOf[node]
   }
-  const nodes = problem ? [] : nodesOf(measures, definition => isMatch[definition], state.layout)
-  return { isMatch, problem, own, total, nodes }
+  const isWanted = (/** @type {number} */ definition) => !problem && isMatch[definition]
+  return { isMatch, problem, own, total, ...nodesOf(measures, isWanted, state.layout) }
 }
