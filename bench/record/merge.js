@@ -36,7 +36,7 @@ async function main() {
   const reader = await folder.merge(toPlan({}), 0, length).finally(() => folder.remove())
   const fileMB = (await reader.encodeGzipAsync()).length / 1e6
   const ms = performance.now() - start
-  const isWhole = Math.abs(Number(reader.rank().total) / (1000 * length * PROCESSES) - 1) < 1e-6
+  const isWhole = Math.abs(Number(reader.whole()) / (1000 * length * PROCESSES) - 1) < 1e-6
   if (!isWhole) throw new Error('the merge has lost time')
   console.log(JSON.stringify({ digest: isWhole, ms, fileMB, peakMB: process.resourceUsage().maxRSS / 1024 }))
 }
