@@ -19,8 +19,6 @@ jobs:
     strategy:
       matrix:
         node: [20, 24]
-    env:
-      PPROF_TEST_REQUIRE_TOOLS: '1'
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
@@ -32,8 +30,8 @@ jobs:
           cache: false
       # npm 10 runs `prepare` on `npm pack` even with --ignore-scripts.
       - run: npm install --global npm@11
-      - run: npm test
-      - run: npm run lint
+      # It also installs WebKit, and the other versions of Node.js.
+      - run: .ci/run
 
   licences:
     runs-on: ubuntu-24.04

@@ -151,4 +151,4 @@ const windows = {
 
 const system = process.platform === 'linux' ? linux : process.platform === 'win32' ? windows : unix
 
-module.exports = { SYSTEMS: { linux, unix }, system }
+module.exports = { system }
