@@ -101,9 +101,9 @@ test('from two recordings of a bundled TypeScript app to the planted line', () =
     })
     assert.doesNotMatch(fs.readFileSync(at(`${side}/dist/main.js`), 'utf8'), /computeChecksum/)
     fs.rmSync(at(`${side}/src`), { recursive: true })
-    assert.equal(run(`record --no-inlining --runs 3 -o ${side}.pb.gz -- node ${side}/dist/main.js`).status, 0)
+    assert.equal(run(`record --no-inlining --runs 5 -o ${side}.pb.gz -- node ${side}/dist/main.js`).status, 0)
   }
-  const files = side => [1, 2, 3].map(number => `--${side} ${side}-${number}.pb.gz`).join(' ')
+  const files = side => [1, 2, 3, 4, 5].map(number => `--${side} ${side}-${number}.pb.gz`).join(' ')
   const compared = run(`compare ${files('base')} ${files('next')} --fail-above 5% --json`)
   const [{ name, file, line }] = JSON.parse(compared.stdout).regressions
   assert.deepEqual(

@@ -2,7 +2,7 @@
 'use strict'
 
 const path = require('path')
-const { Selection } = require('../reader/selection.js')
+const { Selection } = require('../selection.js')
 const { reportFilter } = require('./narrow.js')
 const { UserError, isLibraryError } = require('./errors.js')
 const progress = require('./progress.js')

@@ -8,9 +8,9 @@ const { binding } = require('../native/binding.js')
 const { readAsync } = require('../native/source.js')
 const { printable } = require('../printable.js')
 const { askAsync } = require('../reader/ask.js')
-const { withFilterRequest } = require('../reader/filter.js')
+const { checkFilter, withFilterRequest } = require('../reader/filter.js')
 const { around, sourceRequest, toSourceFolders } = require('../reader/functions.js')
-const { Selection } = require('../reader/selection.js')
+const { Selection } = require('../selection.js')
 
 /** @import { FilterOptions, FlameGraphOptions, LabelPattern, ProfileReader } from '../reader/types.js' */
 /** @typedef {ProfileReader} Reader */
@@ -127,7 +127,7 @@ async function page(unfiltered, options) {
   } = checkOptions(options, ['title', 'note', 'sampleType', 'filter', 'source', 'rootDir', 'sourceMaps'])
   const folders = toSourceFolders({ rootDir, sourceMaps })
   const hasSource = checkBoolean(source, 'source')
-  const selection = new Selection(unfiltered, filter)
+  const selection = new Selection(unfiltered, filter === undefined ? undefined : checkFilter(filter))
   const { kept: reader, all } = selection
   try {
     const sampleTypes = all.sampleTypes.map(kind => ({ ...kind, whole: Number(all.whole(kind.type)) }))

@@ -190,6 +190,11 @@ class ProfileReader {
     return BigInt(ask(this, 'whole', { sampleType: checkSampleType(sampleType) }))
   }
 
+  /** @returns {boolean} */
+  hasIdle() {
+    return ask(this, 'hasIdle', {})
+  }
+
   /**
    * @param {string} [sampleType]
    * @returns {bigint}

@@ -3,8 +3,9 @@
 
 const { checkOptions } = require('../arguments.js')
 const { ask, askAsync } = require('./ask.js')
+const { checkFilter } = require('./filter.js')
 const { checkLimit, checkSampleType, toFunctionPlace } = require('./rows.js')
-const { Selection } = require('./selection.js')
+const { Selection } = require('../selection.js')
 
 /** @import * as Rust from '../generated/rust-types.js' */
 /** @import * as T from './types.js' */
@@ -34,7 +35,7 @@ function plan(reader, given) {
     ownersOptions: { sampleType: request.sampleType, by: 'package' },
     // A wait that blocks the event loop is a stall, whether or not idle time is shown.
     stallsOptions: ask(reader, 'hasTimeOrder', {}) ? { limit, filter: { ...filter, idle: true } } : undefined,
-    selection: new Selection(reader, filter),
+    selection: new Selection(reader, filter === undefined ? undefined : checkFilter(filter)),
   }
 }
 

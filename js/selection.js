@@ -1,14 +1,10 @@
 // What a report shows of a profile: the samples that a filter keeps, without idle time unless the filter asks for it.
 'use strict'
 
-const { ask } = require('./ask.js')
-const { checkFilter } = require('./filter.js')
-const { checkSampleType } = require('./rows.js')
-
-/** @import { FilterOptions } from './types.js' */
+/** @import { FilterOptions } from './reader/types.js' */
 
 /**
- * @template {{ filter(options: FilterOptions): Reader, close(): void }} Reader
+ * @template {{ filter(options: FilterOptions): Reader, close(): void, hasIdle(): boolean, idleTotal(sampleType?: string): bigint }} Reader
  */
 class Selection {
   /** The readers that were made here. @type {Reader[]} */
@@ -18,12 +14,11 @@ class Selection {
 
   /**
    * @param {Reader} reader
-   * @param {FilterOptions | undefined} filter
+   * @param {FilterOptions | undefined} options They have been checked.
    */
-  constructor(reader, filter) {
-    const options = filter === undefined ? undefined : checkFilter(filter)
+  constructor(reader, options) {
     // A filter copies the profile, so one without idle samples is used as it is.
-    const dropsIdle = options?.idle !== true && ask(reader, 'hasIdle', {})
+    const dropsIdle = options?.idle !== true && reader.hasIdle()
     /** What the report shows. */
     this.kept = options || dropsIdle ? this.#filtered(reader, { ...options, idle: !dropsIdle }) : reader
     /** What shares are measured against. No filter changes it. */
@@ -50,8 +45,7 @@ class Selection {
    * @returns {bigint}
    */
   idle(sampleType) {
-    if (this.#withIdle === undefined) return 0n
-    return BigInt(ask(this.#withIdle, 'stateTotal', { state: 'idle', sampleType: checkSampleType(sampleType) }))
+    return this.#withIdle?.idleTotal(sampleType) ?? 0n
   }
 
   close() {
