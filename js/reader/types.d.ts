@@ -406,6 +406,8 @@ export declare class ProfileReader {
   totals(): bigint[]
   /** What shares are measured against: the base of a difference that marks it, or else the sum of absolute values. */
   whole(sampleType?: string): bigint
+  /** Whether it has a frame for idle time. In a difference, `idleTotal` may be 0 even so. */
+  hasIdle(): boolean
   /** The part of `total` in which a thread was idle. */
   idleTotal(sampleType?: string): bigint
   /** `top`, with the number of rows before the limit. */
