@@ -1,11 +1,12 @@
 // The selected function's callers and callees.
 import { percent } from '../../units.js'
 import { make } from './dom.mjs'
-import { addNode, amountAt, growthOf, sizeOf, zeros } from './measure.mjs'
-import { NO_DEFINITION, definitions } from './profile.mjs'
+import { amountAt, growthOf, sizeOf } from './measure.mjs'
+import { NO_DEFINITION } from './profile.mjs'
 import { functionRow, valueCell } from './rows.mjs'
 
-/** @import { Amount, Amounts, Measures } from './measure.mjs' */
+/** @import { Amount, Measures } from './measure.mjs' */
+/** @typedef {'callers' | 'callees'} Side */
 
 const MAX_CALLS = 200
 
@@ -13,32 +14,35 @@ const MAX_CALLS = 200
  * A function's callers and callees, as `peek` counts them: each call once in a sample, and no call to itself.
  * @param {Measures} measures
  * @param {number} definition
- * @returns {Record<'callers' | 'callees', Array<[definition: number, Amount]>>}
+ * @returns {Record<Side, Array<[definition: number, Amount]>>}
  */
-function callsOf({ tree, total }, definition) {
-  const { nodeCount, definitionOf, parentOf, endOf } = tree
-  const newTally = () => ({ sums: zeros(definitions.length), countedUntil: new Uint32Array(definitions.length) })
-  const callers = newTally()
-  const callees = newTally()
-  for (let node = 1; node < nodeCount; node++) {
-    const caller = definitionOf[parentOf[node]]
-    const callee = definitionOf[node]
-    const isOutgoing = caller === definition
-    const isIncoming = callee === definition
-    if (caller === NO_DEFINITION || isOutgoing === isIncoming) continue
-    const { sums, countedUntil } = isIncoming ? callers : callees
-    const other = isIncoming ? caller : callee
-    if (node < countedUntil[other]) continue
-    addNode(sums, other, total, node)
-    countedUntil[other] = endOf[node]
+function callsOf({ tree: { definitionOf, parentOf, endOf, nodesOf }, total }, definition) {
+  /** The nodes that are called, each with the function at the call's other end. @type {Record<Side, number[][]>} */
+  const calls = { callers: [], callees: [] }
+  for (const node of nodesOf(definition)) {
+    calls.callers.push([node, definitionOf[parentOf[node]]])
+    for (let callee = node + 1; callee < endOf[node]; callee = endOf[callee])
+      calls.callees.push([callee, definitionOf[callee]])
   }
-  /** @param {Amounts} sums */
-  function ranked(sums) {
-    /** @type {Array<[number, Amount]>} */
-    const calls = definitions.map((_, other) => [other, amountAt(sums, other)])
-    return calls.filter(([, amount]) => sizeOf(amount) > 0).sort((a, b) => sizeOf(b[1]) - sizeOf(a[1]))
+
+  /** @param {number[][]} ends */
+  function ranked(ends) {
+    /** @type {Map<number, Amount & { countedUntil: number }>} */
+    const sums = new Map()
+    for (const [node, other] of ends.sort((a, b) => a[0] - b[0])) {
+      const sum = sums.get(other) ?? { before: 0, after: 0, countedUntil: 0 }
+      if (other === definition || other === NO_DEFINITION || node < sum.countedUntil) continue
+      sums.set(other, {
+        before: sum.before + total.before[node],
+        after: sum.after + total.after[node],
+        countedUntil: endOf[node],
+      })
+    }
+    return [...sums]
+      .filter(([, amount]) => sizeOf(amount) > 0)
+      .sort((a, b) => sizeOf(b[1]) - sizeOf(a[1]) || a[0] - b[0])
   }
-  return { callers: ranked(callers.sums), callees: ranked(callees.sums) }
+  return { callers: ranked(calls.callers), callees: ranked(calls.callees) }
 }
 
 /**

@@ -111,6 +111,22 @@ function headingCell({ key, title, span }, order) {
 }
 
 /**
+ * The widths of the columns of numbers, as CSS.
+ * @param {Column[]} columns
+ * @param {HTMLTableRowElement[]} rows
+ */
+function widthsOf(columns, rows) {
+  let cell = 0
+  const widths = columns.map(({ title, span }) => {
+    const longest = rows.reduce((most, row) => Math.max(most, row.cells[cell].textContent.length), title.length + 1)
+    cell += span
+    // Units and arrows are wider than digits.
+    return `calc(${longest + 1}ch + 10px)${span === 2 ? ' var(--share-width)' : ''}`
+  })
+  return widths.join(' ')
+}
+
+/**
  * Marks the selected function's row. Tab stops at that one, or else at the first.
  * @param {View} view
  */
@@ -147,7 +163,14 @@ export function drawFunctions(view) {
 
   const headings = [...columns, NAME_HEADING].map(heading => headingCell(heading, order))
   /** @type {HTMLElement[]} */
-  const parts = [make('table', {}, make('thead', {}, make('tr', {}, ...headings)), make('tbody', {}, ...rows))]
+  const parts = [
+    make(
+      'table',
+      { style: `--columns:${widthsOf(columns, rows)}` },
+      make('thead', {}, make('tr', {}, ...headings)),
+      make('tbody', {}, ...rows),
+    ),
+  ]
   if (listed.length > shown.length) {
     parts.push(make('button', { id: 'more', 'data-key': 'more' }, `Show more of ${listed.length}`))
   }

@@ -27,6 +27,8 @@ const scroller = find('main')
 const graph = find('#graph')
 /** @type {WeakMap<HTMLElement, Frame>} */
 const frameByBox = new WeakMap()
+/** @type {WeakMap<Frame, { box: HTMLElement, left: number, width: number }>} */
+const placedBoxes = new WeakMap()
 /** @type {WeakMap<HTMLElement, import('./moments.mjs').Window>} */
 const windowByBlock = new WeakMap()
 
@@ -66,20 +68,39 @@ function colourOf({ measures, matches }, { definition, total, width }) {
 }
 
 /**
+ * A frame's box: the one that it has on screen if that has the same place, since a new one must be laid out again.
  * @param {View} view
  * @param {Frame} frame
  * @param {number} left In pixels.
  * @param {number} width In pixels.
  */
-function makeBox(view, frame, left, width) {
-  const { definition, depth } = frame
+function boxFor(view, frame, left, width) {
   const isNamed = width >= MIN_LABEL_PIXELS
-  const box = document.createElement('div')
-  box.className = classesOf(view, frame, isNamed)
-  box.style.cssText = `left:${left}px;width:${Math.max(1, width - 1)}px;top:${depth * ROW_HEIGHT}px`
-  if (isNamed) box.append(make('bdi', {}, nameText(definition)))
-  frameByBox.set(box, frame)
+  const known = placedBoxes.get(frame)
+  const box = known?.left === left && known.width === width ? known.box : document.createElement('div')
+  if (box !== known?.box) {
+    box.style.cssText = `left:${left}px;width:${Math.max(1, width - 1)}px;top:${frame.depth * ROW_HEIGHT}px`
+    if (isNamed) box.append(make('bdi', {}, nameText(frame.definition)))
+    frameByBox.set(box, frame)
+    placedBoxes.set(frame, { box, left, width })
+  }
+  const classes = classesOf(view, frame, isNamed)
+  if (box.className !== classes) box.className = classes
   return box
+}
+
+/**
+ * Makes these the graph's boxes, in this order, without touching those that are in their place already.
+ * @param {HTMLElement[]} boxes
+ */
+function showBoxes(boxes) {
+  const wanted = new Set(/** @type {Node[]} */ (boxes))
+  for (const box of [...graph.childNodes]) if (!wanted.has(box)) box.remove()
+  let next = graph.firstChild
+  for (const box of boxes) {
+    if (box === next) next = next.nextSibling
+    else graph.insertBefore(box, next)
+  }
 }
 
 /**
@@ -126,10 +147,11 @@ export function drawGraph(view) {
   const lastRow = (scrollTop + clientHeight) / ROW_HEIGHT + SPARE_ROWS
   const fullWidth = graph.clientWidth
   const scale = fullWidth / zoomed.width
-  const boxes = document.createDocumentFragment()
+  /** @type {HTMLElement[]} */
+  const boxes = []
 
   for (let ancestor = zoomed.parent; ancestor && ancestor.depth >= firstRow; ancestor = ancestor.parent) {
-    if (ancestor.depth <= lastRow) boxes.append(makeBox(view, ancestor, 0, fullWidth))
+    if (ancestor.depth <= lastRow) boxes.push(boxFor(view, ancestor, 0, fullWidth))
   }
 
   let deepest = 0
@@ -137,7 +159,7 @@ export function drawGraph(view) {
   for (let frame = pending.pop(); frame; frame = pending.pop()) {
     deepest = Math.max(deepest, frame.reach ?? frame.depth)
     if (frame.depth >= firstRow && frame.depth <= lastRow) {
-      boxes.append(makeBox(view, frame, (frame.left - zoomed.left) * scale, frame.width * scale))
+      boxes.push(boxFor(view, frame, (frame.left - zoomed.left) * scale, frame.width * scale))
     }
     // A frame that knows how deep it reaches need not make the rows below the screen.
     if (frame.reach !== undefined && frame.depth > lastRow) continue
@@ -152,7 +174,7 @@ export function drawGraph(view) {
           scale,
         )
       : []) {
-      boxes.append(block)
+      boxes.push(block)
     }
     if (isOrdered) deepest = children.reduce((most, child) => Math.max(most, child.reach ?? 0), deepest)
   }
@@ -160,7 +182,7 @@ export function drawGraph(view) {
   // The graph never gets so short that the browser would scroll, which would move what was just clicked.
   const minHeight = scrollTop > 0 ? scrollTop + clientHeight : 0
   graph.style.height = `${Math.max((deepest + 2) * ROW_HEIGHT, minHeight)}px`
-  graph.replaceChildren(boxes)
+  showBoxes(boxes)
 }
 
 /**

@@ -32,13 +32,14 @@ import { ownTree, wholeTree } from './tree.mjs'
  * @property {Float64Array} widths Each node's width in the graph, in the values' unit.
  * @property {Amounts} ownByDefinition
  * @property {Amounts} totalByDefinition
+ * @property {Uint32Array} frameCounts How many of each function's nodes have a value.
  */
 
 /**
  * @param {number} length
  * @returns {Amounts}
  */
-export const zeros = length => ({ before: new Float64Array(length), after: new Float64Array(length) })
+const zeros = length => ({ before: new Float64Array(length), after: new Float64Array(length) })
 
 /**
  * @param {Amounts} amounts
@@ -73,7 +74,7 @@ export const isBefore = (row, value) => (hasBase ? rows.kind[row].isBase : value
  * @param {Amounts} from
  * @param {number} node
  */
-export function addNode(sums, at, from, node) {
+function addNode(sums, at, from, node) {
   sums.before[at] += from.before[node]
   sums.after[at] += from.after[node]
 }
@@ -139,22 +140,24 @@ function sumByNode({ nodeCount, nodeOfRow, parentOf }, kept) {
 /**
  * A sample counts once in a function's total, however often the function recurses in it.
  * @param {Tree} tree
- * @param {Amounts} own By node.
- * @param {Amounts} total By node.
+ * @param {Pick<Measures, 'own' | 'total' | 'widths'>} byNode
  */
-function sumByDefinition({ nodeCount, definitionOf, endOf }, own, total) {
+function sumByDefinition({ nodeCount, definitionOf, endOf }, { own, total, widths }) {
+  const frameCounts = new Uint32Array(definitions.length)
   const ownByDefinition = zeros(definitions.length)
   const totalByDefinition = zeros(definitions.length)
   // For each function, the nodes before this one are in its total already.
   const countedUntil = new Uint32Array(definitions.length)
   for (let node = 1; node < nodeCount; node++) {
     const definition = definitionOf[node]
+    if (widths[node] === 0) continue
+    frameCounts[definition]++
     addNode(ownByDefinition, definition, own, node)
     if (node < countedUntil[definition]) continue
     addNode(totalByDefinition, definition, total, node)
     countedUntil[definition] = endOf[node]
   }
-  return { ownByDefinition, totalByDefinition }
+  return { ownByDefinition, totalByDefinition, frameCounts }
 }
 
 /**
@@ -168,5 +171,5 @@ export function measure(state) {
   const tree = state.isOwnOnly ? ownTree() : wholeTree
   const byRow = keptRows(state)
   const byNode = sumByNode(tree, byRow.kept)
-  return { column, unit, whole, isDiff, tree, ...byRow, ...byNode, ...sumByDefinition(tree, byNode.own, byNode.total) }
+  return { column, unit, whole, isDiff, tree, ...byRow, ...byNode, ...sumByDefinition(tree, byNode) }
 }

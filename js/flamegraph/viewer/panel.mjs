@@ -3,7 +3,7 @@ import { find } from './dom.mjs'
 import { showMoreFunctions } from './functions.mjs'
 import { revealNode } from './moves.mjs'
 import { NO_DEFINITION } from './profile.mjs'
-import { nodesOf } from './search.mjs'
+import { rankNodes } from './search.mjs'
 import { copySelection } from './selection.mjs'
 import { change } from './state.mjs'
 
@@ -14,7 +14,7 @@ import { change } from './state.mjs'
  * @param {View} view
  */
 function locateSelection(view) {
-  const [node] = nodesOf(view.measures, other => other === view.state.definition, view.state.layout).nodes()
+  const [node] = rankNodes(view.measures, [view.state.definition], view.state.layout)
   if (node !== undefined) revealNode(view, node)
 }
 

@@ -55,28 +55,38 @@ function findFunctions(measures, { search: given, regexp }) {
 }
 
 /**
- * The nodes in the graph whose function is wanted. In the inverted graph, one node stands for each function.
+ * The nodes that some functions have in the graph, heaviest first. In the inverted graph, one stands for each function.
  * @param {Measures} measures
- * @param {(definition: number) => boolean} isWanted
+ * @param {number[]} wanted
  * @param {State['layout']} layout
- * @returns {{ count: number, nodes: () => number[] }} They are sorted only when asked for, heaviest first.
+ * @returns {number[]}
  */
-export function nodesOf({ tree: { nodeCount, definitionOf }, widths, totalByDefinition }, isWanted, layout) {
-  const isInverted = layout === 'inverted'
-  const isListed = new Uint8Array(definitions.length)
-  /** @type {number[]} */
-  const found = []
-  for (let node = 1; node < nodeCount; node++) {
-    const definition = definitionOf[node]
-    if (widths[node] === 0 || !isWanted(definition) || (isInverted && isListed[definition])) continue
-    isListed[definition] = 1
-    found.push(node)
+export function rankNodes({ tree, widths, totalByDefinition, frameCounts }, wanted, layout) {
+  if (layout !== 'inverted') {
+    const nodes = wanted.flatMap(definition => [...tree.nodesOf(definition)]).filter(node => widths[node] > 0)
+    return nodes.sort((a, b) => widths[b] - widths[a] || a - b)
   }
-  /** @param {number} node */
-  const weight = node => (isInverted ? sizeOf(amountAt(totalByDefinition, definitionOf[node])) : widths[node])
-  /** @type {number[] | undefined} */
-  let sorted
-  return { count: found.length, nodes: () => (sorted ??= found.sort((a, b) => weight(b) - weight(a))) }
+  /** @param {number} definition */
+  const weight = definition => sizeOf(amountAt(totalByDefinition, definition))
+  const inGraph = wanted.filter(definition => frameCounts[definition] > 0)
+  return inGraph.sort((a, b) => weight(b) - weight(a)).map(definition => tree.nodesOf(definition)[0])
+}
+
+/**
+ * The value of the samples that pass through a match. One inside another adds nothing.
+ * @param {Measures} measures
+ * @param {boolean[]} isMatch
+ * @returns {Amount}
+ */
+function totalOf({ tree: { nodeCount, definitionOf, endOf }, total }, isMatch) {
+  let [before, after] = [0, 0]
+  for (let node = 1; node < nodeCount; node++) {
+    if (!isMatch[definitionOf[node]]) continue
+    before += total.before[node]
+    after += total.after[node]
+    node = endOf[node] - 1
+  }
+  return { before, after }
 }
 
 /**
@@ -87,20 +97,20 @@ export function nodesOf({ tree: { nodeCount, definitionOf }, widths, totalByDefi
 export function search(measures, state) {
   if (state.search === '') return undefined
   const { isMatch, problem } = findFunctions(measures, state)
-  const { nodeCount, definitionOf, endOf } = measures.tree
-  const own = { before: 0, after: 0 }
-  const total = { before: 0, after: 0 }
-  let countedUntil = 0
-  for (let node = 1; node < nodeCount; node++) {
-    if (!isMatch[definitionOf[node]]) continue
-    own.before += measures.own.before[node]
-    own.after += measures.own.after[node]
-    // A match inside a match is in the total already.
-    if (node < countedUntil) continue
-    total.before += measures.total.before[node]
-    total.after += measures.total.after[node]
-    countedUntil = endOf[node]
+  const { ownByDefinition, frameCounts } = measures
+  const found = problem
+    ? []
+    : [...definitions.keys()].filter(definition => isMatch[definition] && frameCounts[definition] > 0)
+  /** @param {ArrayLike<number>} values By definition. */
+  const sumOf = values => found.reduce((sum, definition) => sum + values[definition], 0)
+  /** They are ranked only once somebody steps through them. @type {number[] | undefined} */
+  let nodes
+  return {
+    isMatch,
+    problem,
+    own: { before: sumOf(ownByDefinition.before), after: sumOf(ownByDefinition.after) },
+    total: totalOf(measures, isMatch),
+    count: state.layout === 'inverted' ? found.length : sumOf(frameCounts),
+    nodes: () => (nodes ??= rankNodes(measures, found, state.layout)),
   }
-  const isWanted = (/** @type {number} */ definition) => !problem && isMatch[definition]
-  return { isMatch, problem, own, total, ...nodesOf(measures, isWanted, state.layout) }
 }

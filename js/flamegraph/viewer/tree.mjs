@@ -9,8 +9,24 @@ import { NO_DEFINITION, OUTSIDE, PROJECT, data, definitions, rows } from './prof
  * @property {Uint32Array} depthOf
  * @property {Uint32Array} parentOf
  * @property {Uint32Array} endOf The node after its last descendant.
+ * @property {(definition: number) => Uint32Array} nodesOf A function's nodes, in order.
  * @property {number[]} nodeOfRow Where each row's samples end.
  */
+
+/**
+ * Sorts the nodes by their function, so that a question about one function need not walk the whole tree.
+ * @param {number[]} frames
+ * @returns {Tree['nodesOf']}
+ */
+function indexByDefinition(frames) {
+  const starts = new Uint32Array(definitions.length + 1)
+  for (let at = 0; at < frames.length; at++) starts[frames[at] + 1]++
+  for (let definition = 1; definition < starts.length; definition++) starts[definition] += starts[definition - 1]
+  const nodes = new Uint32Array(frames.length)
+  const nextPlaces = starts.slice()
+  for (let at = 0; at < frames.length; at++) nodes[nextPlaces[frames[at]]++] = at + 1
+  return definition => nodes.subarray(starts[definition], starts[definition + 1])
+}
 
 /**
  * @param {number[]} frames The definition of each node but the root, in order.
@@ -36,7 +52,7 @@ function link(frames, depths, nodeOfRow) {
     const parent = parentOf[node]
     endOf[parent] = Math.max(endOf[parent], endOf[node])
   }
-  return { nodeCount, definitionOf, depthOf, parentOf, endOf, nodeOfRow }
+  return { nodeCount, definitionOf, depthOf, parentOf, endOf, nodesOf: indexByDefinition(frames), nodeOfRow }
 }
 
 export const wholeTree = link(data.frames, data.depths, rows.node)

@@ -62,10 +62,10 @@ function callersOf({ tree: { definitionOf, depthOf, parentOf }, own }, parent) {
  * @param {Measures} measures
  * @param {number} definition
  */
-function widestFrameOf({ tree: { definitionOf, endOf }, own, widths, totalByDefinition }, definition) {
+function widestFrameOf({ tree: { definitionOf, endOf, nodesOf }, own, widths, totalByDefinition }, definition) {
   const mostPossible = sizeOf(amountAt(totalByDefinition, definition))
   let widest = { id: '', width: 0 }
-  const pending = [{ nodes: [...widths.keys()].filter(node => definitionOf[node] === definition), callers: 0 }]
+  const pending = [{ nodes: [...nodesOf(definition)], callers: 0 }]
   for (let path = pending.pop(); path && widest.width < mostPossible; path = pending.pop()) {
     const { nodes, callers } = path
     if (nodes.reduce((sum, node) => sum + widths[node], 0) <= widest.width) continue
