@@ -42,6 +42,10 @@ const space = workspace({
       { request: `r${at}`, 'span id': 7, route: at % 2 ? ENDPOINT : '/' },
     ]),
   ),
+  'thin.pb': stacks([
+    ['thin@/app/a.js', [1, 1]],
+    ['wide', [1, 99]],
+  ]),
   'zero.pb': stacks([['f', [3, 0]]]),
   'empty.pb': stacks([]),
 })
@@ -106,6 +110,23 @@ inBrowsers('the flame graph', space, (show, browser) => {
       assert.equal(rows.join(), '0 all,1 hash,2 main,1 map,2 parse,3 parse,4 main,1 parse,2 main,1 gc')
       await page.click(frame('parse'))
       assert.equal(await page.text('#details'), 'parse: 300ns (28.6%), self 0')
+    }))
+
+  test('a frame that is too narrow for its name has its colour, and can be pointed at', () =>
+    show('thin.pb', async page => {
+      const pixel = await page.first('#slivers', canvas =>
+        [...canvas.getContext('2d').getImageData(2, 8, 1, 1).data].slice(0, 3),
+      )
+      const expected = await page.colour('#legend .swatch')
+      assert.ok(
+        pixel.every((part, at) => Math.abs(part - expected[at]) <= 1),
+        `${pixel} is not ${expected}`,
+      )
+      const { x, y } = await page.box('#graph')
+      await page.browser.point([[x + 3, y + 28]])
+      assert.equal(await page.text('#details'), 'thin: 1ns (1.0%), self 1ns')
+      await page.browser.point(['down', 'up'])
+      assert.deepEqual(await page.texts('.frame'), ['all', 'thin'])
     }))
 
   test('a click after scrolling hits its frame, and moves nothing', () =>

@@ -135,12 +135,19 @@ inBrowsers('the search', space, show => {
       assert.equal(await page.text('#details'), widest)
     }))
 
+  test('the table grows when it is scrolled to its end', () =>
+    show('rows.pb', async page => {
+      assert.equal(await page.text('#more'), '260 more')
+      await page.scroll('#functions', 5000)
+      await page.shows(() => page.text('#more'), '140 more')
+    }))
+
   test('the table goes back to its top when its rows change, and only then', () =>
     show('rows.pb', async page => {
-      await page.click(row('f60'))
+      await page.click(row('f30'))
       const scrolled = await page.scrollTop('#functions')
       await page.press('ArrowDown Enter')
-      assert.ok(scrolled > 500 && (await page.scrollTop('#functions')) >= scrolled)
+      assert.ok(scrolled > 300 && (await page.scrollTop('#functions')) >= scrolled)
       await page.paste('#search', 'f1')
       assert.equal(await page.scrollTop('#functions'), 0)
     }))

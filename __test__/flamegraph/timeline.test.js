@@ -128,7 +128,7 @@ inBrowsers('the timeline', space, show => {
       assert.ok(covered > 0.95 * (await page.box('#graph')).width && (await page.count('.frame')) === 1)
       const { x, y, width } = await page.box('#graph')
       await page.browser.point([[x + width / 2, y + 28], 'down', 'up'])
-      assert.ok(Math.abs((await page.value('#since')) - 1.9) < 0.1 && (await page.count('.frame')) > 100)
+      assert.ok(Math.abs((await page.value('#since')) - 1.9) < 0.1 && (await page.count('.block')) <= 2)
     }))
 
   test('is absent without times, and in steps past the most samples', async () => {

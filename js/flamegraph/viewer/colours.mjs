@@ -1,5 +1,5 @@
 // The colours of frames and swatches. Each is a CSS class, which the variables of style.css fit to the light or dark
-// theme. Thousands of boxes are styled far sooner by a few classes than each by a style of its own.
+// theme.
 import { make } from './dom.mjs'
 import { PROJECT, RUNTIME, data, definitions } from './profile.mjs'
 
@@ -12,8 +12,8 @@ const MAGENTA = 305
 const PACKAGE_HUES = [212, 125, 268, 175, 350, 75, 240, 100, 150, 192]
 
 const sheet = /** @type {CSSStyleSheet} */ (document.head.appendChild(make('style')).sheet)
-/** @type {Set<string>} */
-const classes = new Set()
+/** The hue, saturation and strength of each class. @type {Map<string, number[]>} */
+const classes = new Map()
 
 /**
  * The class of a colour, which is made when it is first asked for.
@@ -26,8 +26,21 @@ function paint(hue, saturation, strength) {
   if (classes.has(name)) return name
   const colour = `hsl(${hue} calc(${saturation}% * var(--vivid)) calc(var(--pale) + var(--depth) * ${strength / 100}))`
   sheet.insertRule(`.${name} { background: ${colour} }`)
-  classes.add(name)
+  classes.set(name, [hue, saturation, strength])
   return name
+}
+
+/**
+ * Makes the function that gives a class's colour in the present theme, as a canvas takes it.
+ * @returns {(name: string) => string}
+ */
+export function canvasColours() {
+  const style = getComputedStyle(document.documentElement)
+  const [vivid, pale, depth] = ['--vivid', '--pale', '--depth'].map(name => parseFloat(style.getPropertyValue(name)))
+  return name => {
+    const [hue, saturation, strength] = classes.get(name) ?? []
+    return `hsl(${hue} ${saturation * vivid}% ${pale + (depth * strength) / 100}%)`
+  }
 }
 
 /** Gives each package a hue, starting with the package that has the most frames. */

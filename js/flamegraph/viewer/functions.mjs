@@ -22,12 +22,15 @@ import { amountCells, functionRow } from './rows.mjs'
 
 /** @type {Heading} */
 const NAME_HEADING = { key: 'name', title: 'Function', span: 1 }
-const FIRST_ROWS = 100
+/** More follow when the table is scrolled to its end. */
+const FIRST_ROWS = 40
 const MAX_ADDED_ROWS = 2000
 
 let rowLimit = FIRST_ROWS
 /** The functions that the table has now, in order. @type {number[]} */
 let latestList = []
+/** @type {IntersectionObserver} */
+let endWatcher
 
 /**
  * @param {Measures} measures
@@ -111,22 +114,6 @@ function headingCell({ key, title, span }, order) {
 }
 
 /**
- * The widths of the columns of numbers, as CSS.
- * @param {Column[]} columns
- * @param {HTMLTableRowElement[]} rows
- */
-function widthsOf(columns, rows) {
-  let cell = 0
-  const widths = columns.map(({ title, span }) => {
-    const longest = rows.reduce((most, row) => Math.max(most, row.cells[cell].textContent.length), title.length + 1)
-    cell += span
-    // Units and arrows are wider than digits.
-    return `calc(${longest + 1}ch + 10px)${span === 2 ? ' var(--share-width)' : ''}`
-  })
-  return widths.join(' ')
-}
-
-/**
  * Marks the selected function's row. Tab stops at that one, or else at the first.
  * @param {View} view
  */
@@ -163,25 +150,21 @@ export function drawFunctions(view) {
 
   const headings = [...columns, NAME_HEADING].map(heading => headingCell(heading, order))
   /** @type {HTMLElement[]} */
-  const parts = [
-    make(
-      'table',
-      { style: `--columns:${widthsOf(columns, rows)}` },
-      make('thead', {}, make('tr', {}, ...headings)),
-      make('tbody', {}, ...rows),
-    ),
-  ]
+  const parts = [make('table', {}, make('thead', {}, make('tr', {}, ...headings)), make('tbody', {}, ...rows))]
   if (listed.length > shown.length) {
-    parts.push(make('button', { id: 'more', 'data-key': 'more' }, `Show more of ${listed.length}`))
+    parts.push(make('p', { id: 'more', class: 'faint' }, `${listed.length - shown.length} more`))
   }
   refill(find('#functions'), parts)
   markSelectedRow(view)
+  endWatcher.disconnect()
+  if (listed.length > shown.length) endWatcher.observe(find('#more'))
 }
 
-/** @param {View} view */
-export function showMoreFunctions(view) {
-  const firstAdded = latestList[rowLimit]
-  rowLimit = Math.min(4 * rowLimit, rowLimit + MAX_ADDED_ROWS)
-  drawFunctions(view)
-  find(`#functions [data-definition="${firstAdded}"]`).focus()
+/** @param {() => View} current */
+export function listenToFunctions(current) {
+  endWatcher = new IntersectionObserver(([end]) => {
+    if (!end.isIntersecting) return
+    rowLimit = Math.min(4 * rowLimit, rowLimit + MAX_ADDED_ROWS)
+    drawFunctions(current())
+  })
 }

@@ -2,7 +2,7 @@
 // After a change in this folder, `node scripts/bundle-viewer.js` or `npm run generate` renews the page that ships.
 import { drawControls, listenToControls } from './controls.mjs'
 import { Frames } from './frames.mjs'
-import { drawFunctions, markSelectedRow } from './functions.mjs'
+import { drawFunctions, listenToFunctions, markSelectedRow } from './functions.mjs'
 import { describeFrame, drawGraph, listenToGraph, scrollToFrame } from './graph.mjs'
 import { drawHeading } from './heading.mjs'
 import { calleesLayout } from './layouts/callees.mjs'
@@ -111,6 +111,7 @@ listenToMenus()
 listenToGraph(currentView)
 listenToArrows(currentView)
 listenToPanel(currentView)
+listenToFunctions(currentView)
 listenToTimeline()
 // A browser may restore a form's values after the script has run, so the page is drawn again once it shows.
 for (const name of ['statechange', 'hashchange', 'popstate', 'pageshow']) addEventListener(name, render)

@@ -1,6 +1,5 @@
 // Handles clicks and keys in the panel beside the graph. `functions.mjs` and `selection.mjs` draw its two sections.
 import { find } from './dom.mjs'
-import { showMoreFunctions } from './functions.mjs'
 import { revealNode } from './moves.mjs'
 import { NO_DEFINITION } from './profile.mjs'
 import { rankNodes } from './search.mjs'
@@ -40,7 +39,6 @@ function onClick(view, event) {
   else if (control.id === 'locate') locateSelection(view)
   else if (control.id === 'copy') copySelection(view)
   else if (control.id === 'deselect') change({ definition: NO_DEFINITION, frame: '' })
-  else if (control.id === 'more') showMoreFunctions(view)
 }
 
 /** @param {KeyboardEvent} event */
