@@ -29,6 +29,9 @@ const MIN_PIXELS = 1
 const scroller = find('main')
 const graph = find('#graph')
 
+/** A scroll that the page has made itself needs no second drawing. */
+let drawnScrollTop = 0
+
 /** @param {MouseEvent} event */
 const frameAt = event => frameByBox.get(boxAt(event)) ?? sliverAt(event)
 
@@ -48,6 +51,7 @@ export function drawGraph(view) {
     return
   }
   const { scrollTop, clientHeight } = scroller
+  drawnScrollTop = scrollTop
   const firstRow = scrollTop / ROW_HEIGHT - SPARE_ROWS
   const lastRow = (scrollTop + clientHeight) / ROW_HEIGHT + SPARE_ROWS
   const fullWidth = graph.clientWidth
@@ -139,7 +143,7 @@ export function describeFrame(view, frame = view.selected ?? view.zoomed) {
 
 /** @param {() => View} current */
 export function listenToGraph(current) {
-  scroller.addEventListener('scroll', () => drawGraph(current()))
+  scroller.addEventListener('scroll', () => scroller.scrollTop !== drawnScrollTop && drawGraph(current()))
   addEventListener('resize', () => drawGraph(current()))
   matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => drawGraph(current()))
   graph.addEventListener('click', event => {
