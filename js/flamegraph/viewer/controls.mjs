@@ -3,6 +3,7 @@ import { briefText, fullText, shareText } from './describe.mjs'
 import { find, findInput, hasModifier, setUseful } from './dom.mjs'
 import { threads } from './moments.mjs'
 import { revealNode } from './moves.mjs'
+import { prepareForPatterns } from './patterns.mjs'
 import { copySelection } from './selection.mjs'
 import { OVERVIEW, change } from './state.mjs'
 
@@ -28,6 +29,7 @@ function matchIndex({ state, matches, measures, selected }) {
  */
 function matchesText(view) {
   const { matches, measures } = view
+  if (view.isSearching) return 'Searching…'
   if (!matches) return ''
   if (matches.count === 0) return matches.problem ?? 'No match'
   const index = matchIndex(view)
@@ -62,7 +64,7 @@ export function drawControls(view) {
  */
 function stepToMatch(view, direction) {
   const nodes = view.matches?.nodes() ?? []
-  if (nodes.length === 0) return
+  if (nodes.length === 0 || view.isSearching) return
   const index = matchIndex(view)
   const isOnMatch = index >= 0
   const entry = direction > 0 ? 0 : nodes.length - 1
@@ -80,7 +82,10 @@ export function listenToControls(current) {
 
   /** What each button does, by its id. */
   const actions = {
-    regexp: () => change({ regexp: !current().state.regexp }),
+    regexp() {
+      prepareForPatterns()
+      change({ regexp: !current().state.regexp })
+    },
     invert: () => toggleLayout('inverted'),
     order: () => threads.length > 0 && toggleLayout('ordered'),
     own: () => change({ isOwnOnly: !current().state.isOwnOnly, ...OVERVIEW }),

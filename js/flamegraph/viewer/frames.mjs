@@ -17,7 +17,7 @@ import { NO_DEFINITION } from './profile.mjs'
  * @property {Amount} own
  * @property {number} node
  * @property {number[]} members What the layout needs to make its children.
- * @property {number} [reach] The depth of its longest stack, if that is known without making its descendants.
+ * @property {number} [reach] The depth of its longest stack, in the layouts that note it.
  * @property {Frame[]} [children] Made by the first call of `childrenOf`.
  */
 
@@ -27,6 +27,7 @@ import { NO_DEFINITION } from './profile.mjs'
  * @property {Frame} root
  * @property {(parent: Frame) => Frame[]} makeChildren
  * @property {(id: string) => Array<(child: Frame) => boolean>} pathTo A test for each step down from the root.
+ * @property {(frame: Frame, leastWidth: number) => number} depthBelow How deep its descendants of that width go, at most.
  * @property {(node: number) => string} idOf The id of the frame to go to for a node that has a value.
  */
 

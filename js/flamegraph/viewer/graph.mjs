@@ -79,10 +79,13 @@ export function drawGraph(view) {
   let deepest = 0
   const pending = [zoomed]
   for (let frame = pending.pop(); frame; frame = pending.pop()) {
-    deepest = Math.max(deepest, frame.reach ?? frame.depth)
+    deepest = Math.max(deepest, frame.depth)
     if (frame.depth >= firstRow && frame.depth <= lastRow) place(frame)
-    // A frame that knows how deep it reaches need not make the rows below the screen.
-    if (frame.reach !== undefined && frame.depth > lastRow) continue
+    // The rows below the screen are not made, and only count for the graph's height.
+    if (frame.depth > lastRow) {
+      deepest = Math.max(deepest, frames.layout.depthBelow(frame, MIN_PIXELS / scale))
+      continue
+    }
     const children = frames.childrenOf(frame)
     /** @param {Frame} child */
     const isWide = child => child.width * scale >= (isOrdered ? BLOCK_PIXELS : MIN_PIXELS)

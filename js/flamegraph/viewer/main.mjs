@@ -29,6 +29,7 @@ import { drawTimeline, listenToTimeline } from './timeline.mjs'
  * @property {State} state
  * @property {Measures} measures
  * @property {Matches | undefined} matches Undefined without a search.
+ * @property {boolean} isSearching Whether `matches` are not yet those of the state's search.
  * @property {Frames} frames
  * @property {Frame} zoomed The frame that fills the width.
  * @property {Frame | undefined} selected
@@ -63,14 +64,17 @@ function viewOf(state, previous) {
     agree(previous.state, state, 'column', 'labels', 'window', 'thread', 'isOwnOnly') &&
     (previous.state.layout === 'ordered') === (state.layout === 'ordered')
   const keepsFrames = keepsMeasures && agree(previous.state, state, 'layout')
-  const keepsMatches = keepsFrames && agree(previous.state, state, 'search', 'regexp') && !previous.matches?.problem
+  const keepsMatches = keepsFrames && agree(previous.state, state, 'search', 'regexp') && !previous.isSearching
   const measures = keepsMeasures ? previous.measures : measure(state)
   const frames = keepsFrames ? previous.frames : new Frames(layOut(measures, state))
-  const matches = keepsMatches ? previous.matches : search(measures, state)
+  const found = keepsMatches ? previous.matches : search(measures, state)
+  const isSearching = state.search !== '' && found === undefined
+  // Meanwhile the matches before stay, so that the page does not flicker.
+  const matches = isSearching && keepsFrames ? previous.matches : found
   // Where a filter has removed the selected frame, the nearest one is another function's.
   const nearest = state.frame === '' ? undefined : frames.nearest(state.frame)
   const selected = nearest?.definition === state.definition ? nearest : undefined
-  return { state, measures, frames, matches, zoomed: frames.nearest(state.zoom), selected }
+  return { state, measures, frames, matches, isSearching, zoomed: frames.nearest(state.zoom), selected }
 }
 
 /**

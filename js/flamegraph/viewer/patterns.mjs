@@ -4,7 +4,7 @@ import { definitions } from './profile.mjs'
 /**
  * @typedef {object} Outcome
  * @property {boolean[]} isMatch By definition.
- * @property {string} [problem] Why that is not the answer, or not yet.
+ * @property {string} [problem] Why there is no answer.
  */
 
 const TIME_LIMIT_MS = 1500
@@ -22,31 +22,37 @@ function work() {
 const script = URL.createObjectURL(new Blob([`(${work})()`], { type: 'text/javascript' }))
 const texts = definitions.map(({ name, file }) => [name, file])
 
-/** The latest pattern. @type {{ source?: string, outcome: Outcome, stop?: () => void }} */
-const latest = { outcome: { isMatch: [] } }
+/** The latest pattern, and its outcome once that is known. @type {{ source?: string, outcome?: Outcome }} */
+let latest = {}
+/** It is kept from one pattern to the next, unless it must be stopped. @type {Worker | undefined} */
+let worker
+let timer = 0
 
-/** @param {string} source */
-function start(source) {
-  const worker = new Worker(script)
-  let timer = 0
-  const stop = () => {
-    clearTimeout(timer)
-    worker.onmessage = worker.onerror = null
-    worker.terminate()
-  }
-  /** @param {Outcome} outcome */
-  const settle = outcome => {
-    stop()
-    latest.outcome = outcome
-    dispatchEvent(new Event('statechange'))
-  }
+function stopWorker() {
+  clearTimeout(timer)
+  if (worker) worker.onmessage = worker.onerror = null
+  worker?.terminate()
+  worker = undefined
+}
+
+/** @param {Outcome} outcome */
+function settle(outcome) {
+  clearTimeout(timer)
+  if (outcome.problem) stopWorker()
+  latest.outcome = outcome
+  dispatchEvent(new Event('statechange'))
+}
+
+/** Starts the worker, unless it is running. */
+export function prepareForPatterns() {
+  if (worker) return worker
+  worker = new Worker(script)
   worker.onerror = () => settle({ isMatch: [], problem: 'This regular expression cannot be run' })
   worker.onmessage = ({ data: isMatch }) => {
     if (isMatch) settle({ isMatch })
     else timer = setTimeout(settle, TIME_LIMIT_MS, { isMatch: [], problem: 'This regular expression takes too long' })
   }
-  worker.postMessage({ source, texts })
-  return stop
+  return worker
 }
 
 /** @param {string} source */
@@ -59,16 +65,15 @@ function isValid(source) {
 }
 
 /**
- * What is known of a pattern so far. The page is drawn again when there is more. Until then the matches of the
- * pattern before stay, so that the graph does not flicker.
  * @param {string} source
- * @returns {Outcome}
+ * @returns {Outcome | undefined} Undefined until the worker has answered. The page is then drawn again.
  */
 export function testPattern(source) {
   if (source === latest.source) return latest.outcome
-  latest.stop?.()
-  latest.source = source
-  if (!isValid(source)) return (latest.outcome = { isMatch: [], problem: 'Not a valid regular expression' })
-  latest.stop = start(source)
-  return (latest.outcome = { isMatch: latest.outcome.isMatch, problem: 'Searching…' })
+  const isBusy = latest.source !== undefined && latest.outcome === undefined
+  if (isBusy) stopWorker()
+  latest = { source }
+  if (isValid(source)) prepareForPatterns().postMessage({ source, texts })
+  else latest.outcome = { isMatch: [], problem: 'Not a valid regular expression' }
+  return latest.outcome
 }

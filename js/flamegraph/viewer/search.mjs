@@ -36,7 +36,7 @@ function isNameAndPlace(measures, definition, text) {
  * A name with its place finds only that function, though it may be the start of another's. Any other text may be a part.
  * @param {Measures} measures
  * @param {State} state
- * @returns {Outcome}
+ * @returns {Outcome | undefined} Undefined while a pattern is being tested.
  */
 function findFunctions(measures, { search: given, regexp }) {
   const text = plain(given)
@@ -92,15 +92,14 @@ function totalOf({ tree: { nodeCount, definitionOf, endOf }, total }, isMatch) {
 /**
  * @param {Measures} measures
  * @param {State} state
- * @returns {Matches | undefined} Undefined without a search.
+ * @returns {Matches | undefined} Undefined without a search, and while a pattern is being tested.
  */
 export function search(measures, state) {
-  if (state.search === '') return undefined
-  const { isMatch, problem } = findFunctions(measures, state)
+  const outcome = state.search === '' ? undefined : findFunctions(measures, state)
+  if (outcome === undefined) return undefined
+  const { isMatch, problem } = outcome
   const { ownByDefinition, frameCounts } = measures
-  const found = problem
-    ? []
-    : [...definitions.keys()].filter(definition => isMatch[definition] && frameCounts[definition] > 0)
+  const found = [...definitions.keys()].filter(definition => isMatch[definition] && frameCounts[definition] > 0)
   /** @param {ArrayLike<number>} values By definition. */
   const sumOf = values => found.reduce((sum, definition) => sum + values[definition], 0)
   /** They are ranked only once somebody steps through them. @type {number[] | undefined} */

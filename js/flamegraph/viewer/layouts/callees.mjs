@@ -34,6 +34,23 @@ function calleesOf({ tree: { definitionOf, endOf }, widths, total, own }, parent
 
 /**
  * @param {Measures} measures
+ * @param {Frame} frame
+ * @param {number} leastWidth
+ */
+function depthBelow({ tree: { depthOf, endOf }, widths }, frame, leastWidth) {
+  let deepest = frame.depth
+  for (
+    let node = frame.node + 1;
+    node < endOf[frame.node];
+    node = widths[node] >= leastWidth ? node + 1 : endOf[node]
+  ) {
+    if (widths[node] >= leastWidth) deepest = Math.max(deepest, depthOf[node])
+  }
+  return deepest
+}
+
+/**
+ * @param {Measures} measures
  * @returns {Layout}
  */
 export const calleesLayout = measures => ({
@@ -43,5 +60,6 @@ export const calleesLayout = measures => ({
     stackOf(measures, Number(id))
       .reverse()
       .map(definition => child => child.definition === definition),
+  depthBelow: (frame, leastWidth) => depthBelow(measures, frame, leastWidth),
   idOf: String,
 })

@@ -104,6 +104,7 @@ export function invertedLayout(measures) {
         .slice(0, callers + 1)
         .map(definition => child => child.definition === definition)
     },
+    depthBelow: frame => frame.reach ?? frame.depth,
     idOf: node => widestFrameOf(measures, tree.definitionOf[node]),
   }
 }

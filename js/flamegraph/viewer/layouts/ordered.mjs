@@ -127,6 +127,11 @@ export class OrderedLayout {
     return children.filter(child => child.width > 0)
   }
 
+  /** @param {Frame} frame */
+  depthBelow(frame) {
+    return frame.reach ?? frame.depth
+  }
+
   /** @param {string} id */
   pathTo(id) {
     const [moment, depth = 0] = id.split('.').map(Number)
