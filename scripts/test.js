@@ -21,7 +21,9 @@ function run(folders, backend) {
   })
   if (files.length === 0) return true
   console.log(`\nTesting on the ${backend} back end`)
-  const env = { ...process.env, PPROF_FORMAT_NATIVE_BACKEND: backend }
+  // Extra certificates triple the time that Node.js takes to start. Only npm needs them, and gets them back.
+  const { NODE_EXTRA_CA_CERTS, ...inherited } = process.env
+  const env = { ...inherited, PPROF_TEST_CA_CERTS: NODE_EXTRA_CA_CERTS, PPROF_FORMAT_NATIVE_BACKEND: backend }
   const args = ['--test', '--test-reporter=spec', '--test-concurrency=2', ...files]
   return spawnSync(process.execPath, args, { stdio: 'inherit', env }).status === 0
 }

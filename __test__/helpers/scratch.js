@@ -27,6 +27,7 @@ function npm(command, cwd) {
   const env = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !/^npm_(config_local_prefix|package_|lifecycle_)/.test(name)),
   )
+  env.NODE_EXTRA_CA_CERTS ??= process.env.PPROF_TEST_CA_CERTS
   return execSync(`npm ${command}`, { cwd, env, encoding: 'utf8', stdio: 'pipe' })
 }
 

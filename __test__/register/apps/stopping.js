@@ -15,6 +15,11 @@ function spin(ms) {
   for (const end = performance.now() + ms; performance.now() < end;);
 }
 
+/** Runs for many of the sampler's intervals of processor time, so that even a busy machine takes a sample. */
+function work() {
+  for (const start = process.cpuUsage(); process.cpuUsage(start).user < 80_000;) fibonacci(27)
+}
+
 let walksEnded = 0
 const { part, handOver } = WalkTape.prototype
 WalkTape.prototype.part = function (...args) {
@@ -49,7 +54,7 @@ const WAYS = {
   async duringExport() {
     profiler._collect('periodic')
     for (let turns = 0; turns < 3; turns++) await turn()
-    fibonacci(32)
+    work()
     control.stop()
     return 2
   },
@@ -59,7 +64,7 @@ async function main(way, walksPerExport) {
   const turnsTaken = []
   for (const turnMs of [0, 10, 60, 500]) {
     control.start(config)
-    fibonacci(32)
+    work()
     walksEnded = submitted = 0
     const exports = await WAYS[way]()
     let turns = 0
