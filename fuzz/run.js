@@ -37,6 +37,12 @@ function fuzz(target) {
   return spawnSync('cargo', args, { cwd: path.dirname(__dirname), stdio: 'inherit' }).status === 0
 }
 
+// Without this, a missing tool would be reported as a finding in every target.
+if (spawnSync('cargo', ['fuzz', '--version']).status !== 0) {
+  console.error('cargo-fuzz is not installed. Run `cargo install cargo-fuzz`.')
+  process.exit(1)
+}
+
 const targets = chosen.length > 0 ? chosen : Object.keys(seedsByTarget)
 const failed = targets.filter(target => !fuzz(target))
 

@@ -106,7 +106,7 @@ module.exports = {
     const { wall, spent, hottestLine } = await run('recorder')
     assertNear(totalOf(samplesOf(wall, 'work'), 'wall') / 1e6 / spent, 1, 0.2, 'the share of the work that was seen')
     const source = fs.readFileSync(path.join(__dirname, 'scenarios', 'recorder.js'), 'utf8').split('\n')
-    // Under an emulator, V8 may give the time to the outer of the two loops.
+    // Either loop will do: under qemu with Node.js 22, the outer one's line can come out hottest.
     assert.match(source[hottestLine - 1], /globalThis.latest|while/)
   },
 
