@@ -90,16 +90,11 @@ export function drawGraph(view) {
     /** @param {Frame} child */
     const isWide = child => child.width * scale >= (isOrdered ? BLOCK_PIXELS : MIN_PIXELS)
     for (const child of children.filter(isWide).reverse()) pending.push(child)
-    for (const block of isOrdered
-      ? makeBlocks(
-          children.filter(child => !isWide(child)),
-          zoomed.left,
-          scale,
-        )
-      : []) {
-      boxes.push(block)
+    if (isOrdered) {
+      const narrow = children.filter(child => !isWide(child))
+      for (const block of makeBlocks(narrow, zoomed.left, scale)) boxes.push(block)
+      deepest = children.reduce((most, child) => Math.max(most, child.reach ?? 0), deepest)
     }
-    if (isOrdered) deepest = children.reduce((most, child) => Math.max(most, child.reach ?? 0), deepest)
   }
 
   // The graph never gets so short that the browser would scroll, which would move what was just clicked.

@@ -17,6 +17,13 @@ const NO_TIMELINE = {
 
 export const timeline = data.timeline ?? NO_TIMELINE
 
+export const MICROSECOND = 1e3
+export const MILLISECOND = 1e6
+export const SECOND = 1e9
+
+/** What a window's ends are multiples of. */
+export const GRAIN = timeline.step || MICROSECOND
+
 const [rowOf, intervals] = timeline.moments.keys
 const count = rowOf.length
 

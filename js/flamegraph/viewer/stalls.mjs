@@ -2,7 +2,7 @@
 import { printable } from '../../printable.js'
 import { lengthText, timeText } from './describe.mjs'
 import { find, findMenu, make } from './dom.mjs'
-import { ANY_THREAD, threadKey, threads, timeline } from './moments.mjs'
+import { ANY_THREAD, GRAIN, MILLISECOND, threadKey, threads, timeline } from './moments.mjs'
 import { settings } from './profile.mjs'
 import { OVERVIEW, change, threadOf } from './state.mjs'
 import { chooseWindow, fitWindow } from './window.mjs'
@@ -11,21 +11,16 @@ import { chooseWindow, fitWindow } from './window.mjs'
 /** @import { Window } from './moments.mjs' */
 /** @import { Stall } from './profile.mjs' */
 
-// In nanoseconds.
-const MILLISECOND = 1e6
-const MICROSECOND = 1e3
-
 /**
  * The window that holds a stall's samples.
  * @param {Stall} stall
  * @returns {Window}
  */
 function windowOf({ since, until }) {
-  const grain = timeline.step || MICROSECOND
   // A window leaves out its end, and that is the time of dd-trace's last sample.
-  const shift = timeline.marks === 'end' ? grain : 0
-  const [start, end] = [since, until].map(time => Math.round(time * MILLISECOND) / grain)
-  return [Math.floor(start) * grain + shift, (shift ? Math.floor(end) : Math.ceil(end)) * grain + shift]
+  const shift = timeline.marks === 'end' ? GRAIN : 0
+  const [start, end] = [since, until].map(time => Math.round(time * MILLISECOND) / GRAIN)
+  return [Math.floor(start) * GRAIN + shift, (shift ? Math.floor(end) : Math.ceil(end)) * GRAIN + shift]
 }
 
 /** @param {Stall} stall */

@@ -1,5 +1,5 @@
 // What is shown. It lives in the URL's fragment alone, so that Back, Forward and reload cannot disagree with it.
-import { ANY_THREAD, threads, wholeTime } from './moments.mjs'
+import { ANY_THREAD, MILLISECOND, threads, wholeTime } from './moments.mjs'
 import { NO_DEFINITION, data, definitions, labelKeys, settings } from './profile.mjs'
 
 /**
@@ -17,9 +17,6 @@ import { NO_DEFINITION, data, definitions, labelKeys, settings } from './profile
  * @property {boolean} regexp Whether `search` is a regular expression.
  * @property {string} sort A column of the table, after `-` to reverse it.
  */
-
-/** The URL has times in milliseconds. */
-const MILLISECOND = 1e6
 
 /** What shows the whole graph, with no frame selected. */
 export const OVERVIEW = { zoom: '', frame: '' }

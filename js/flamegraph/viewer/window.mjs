@@ -1,20 +1,12 @@
 // The window of time that is chosen, and the two fields that it can be typed into.
 import { find, findInput, setUseful } from './dom.mjs'
-import { timeline, wholeTime } from './moments.mjs'
+import { GRAIN, MICROSECOND, MILLISECOND, SECOND, wholeTime } from './moments.mjs'
 import { OVERVIEW, change, currentState } from './state.mjs'
 
 /** @import { Window } from './moments.mjs' */
 /** @import { State } from './state.mjs' */
 
-// In nanoseconds.
-const SECOND = 1e9
-const MILLISECOND = 1e6
-const MICROSECOND = 1e3
-
 const UNIT = wholeTime[1] >= 2 * SECOND ? { symbol: 's', size: SECOND } : { symbol: 'ms', size: MILLISECOND }
-
-/** What a window's ends are multiples of. */
-const GRAIN = timeline.step || MICROSECOND
 
 const fields = [findInput('#since'), findInput('#until')]
 
