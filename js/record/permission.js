@@ -3,7 +3,7 @@
 'use strict'
 
 const path = require('path')
-const { ENTRY } = require('./agent/preload.js')
+const { ENTRY, quoteOption } = require('./agent/preload.js')
 
 const PERMISSION_FLAG = /^--(experimental-)?permission$/
 
@@ -30,7 +30,7 @@ function allowEntry(words, env) {
   const options = env.NODE_OPTIONS ?? ''
   const flag = `--allow-fs-read=${ENTRY}`
   if (options.split(' ').some(option => PERMISSION_FLAG.test(option))) {
-    return { words, env: { ...env, NODE_OPTIONS: `${options} "${flag.replace(/["\\]/g, '\\$&')}"` } }
+    return { words, env: { ...env, NODE_OPTIONS: `${options} ${quoteOption(flag)}` } }
   }
   return { words: hasOwnFlag(words) ? [words[0], flag, ...words.slice(1)] : words, env }
 }

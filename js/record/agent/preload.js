@@ -4,7 +4,14 @@
 const path = require('path')
 
 const ENTRY = path.join(__dirname, 'entry.cjs')
-const OPTION = `--require "${ENTRY.replace(/["\\]/g, '\\$&')}"`
+
+/**
+ * Makes text one word of `NODE_OPTIONS`.
+ * @param {string} text
+ */
+const quoteOption = text => `"${text.replace(/["\\]/g, '\\$&')}"`
+
+const OPTION = `--require ${quoteOption(ENTRY)}`
 
 /**
  * An environment that preloads the agent before all else.
@@ -17,4 +24,4 @@ function withAgent(env, variables) {
   return { ...env, ...variables, NODE_OPTIONS: options.includes(OPTION) ? options : `${OPTION} ${options}`.trim() }
 }
 
-module.exports = { ENTRY, withAgent }
+module.exports = { ENTRY, quoteOption, withAgent }
