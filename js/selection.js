@@ -9,7 +9,11 @@
 class Selection {
   /** The readers that were made here. @type {Reader[]} */
   #made = []
-  /** What the filter would keep with the idle samples. Undefined if none are left out. @type {Reader | undefined} */
+  /**
+   * Gives what the filter would keep with the idle samples. It waits to be asked, since a page never needs that copy.
+   * Undefined if none are left out.
+   * @type {(() => Reader) | undefined}
+   */
   #withIdle
 
   /**
@@ -26,7 +30,7 @@ class Selection {
     if (!dropsIdle) return
 
     this.all = options ? this.#filtered(reader, { idle: false }) : this.kept
-    this.#withIdle = options ? this.#filtered(reader, { ...options, idle: true, hide: undefined }) : reader
+    this.#withIdle = () => (options ? this.#filtered(reader, { ...options, idle: true, hide: undefined }) : reader)
   }
 
   /**
@@ -45,7 +49,7 @@ class Selection {
    * @returns {bigint}
    */
   idle(sampleType) {
-    return this.#withIdle?.idleTotal(sampleType) ?? 0n
+    return this.#withIdle?.().idleTotal(sampleType) ?? 0n
   }
 
   close() {
