@@ -133,12 +133,7 @@ impl Builder {
 
     /// The position of a copy of the location at `position`, whose innermost function is on `line`.
     pub fn location_on_line(&mut self, position: u32, line: u32) -> Result<u32> {
-        let mut location = self.locations[position as usize].clone();
-        // On the function's first line the column stays, since a source map of a minified script needs it.
-        if let Some(innermost) = location.line.first_mut().filter(|start| start.line != i64::from(line)) {
-            (innermost.line, innermost.column) = (line.into(), 0);
-        }
-        self.location(location)
+        self.location(self.locations[position as usize].on_line(line))
     }
 
     /// Appends a sample, which has one value for each sample type. Returns its position.

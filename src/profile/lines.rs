@@ -73,13 +73,8 @@ fn add_locations(tables: &mut Tables, moved_leaves: IndexSet<MovedLeaf>, budget:
     // Only a `Builder` makes line shares, and its ids rise with the position, so the last id is the highest.
     let last_id = locations.last().map_or(0, |location| location.id);
     for (MovedLeaf { leaf, line }, id) in moved_leaves.into_iter().zip(last_id + 1..) {
-        let mut location = locations[leaf as usize].clone();
+        let mut location = locations[leaf as usize].on_line(line);
         location.id = id;
-        // On the function's first line the column stays, since a source map of a minified script needs it.
-        if let Some(innermost) = location.line.first_mut().filter(|start| start.line != i64::from(line)) {
-            innermost.line = line.into();
-            innermost.column = 0;
-        }
         locations.push(location);
     }
     tables.location_ids = Ids::of_valid(locations.iter().map(|location| location.id))?;

@@ -120,6 +120,18 @@ impl Mapping {
     }
 }
 
+impl Location {
+    /// A copy whose innermost function is on `line`.
+    pub(super) fn on_line(&self, line: u32) -> Self {
+        let mut moved = self.clone();
+        // On the function's first line the column stays, since a source map of a minified script needs it.
+        if let Some(innermost) = moved.line.first_mut().filter(|start| start.line != i64::from(line)) {
+            (innermost.line, innermost.column) = (line.into(), 0);
+        }
+        moved
+    }
+}
+
 impl Function {
     /// The string index of its name, or of its system name if it has no name.
     pub fn known_as(&self) -> i64 {

@@ -18,7 +18,7 @@ use super::labels::DistinctLabels;
 use super::rows::frame_rows;
 use super::{Binary, Question, Subject, to_json};
 use crate::memory::{self, Budget, IndexSet};
-use crate::profile::{By, Filter, FrameGroups, LineNote, LineShare, Model, Owner, Sample, State};
+use crate::profile::{By, Filter, FrameGroups, LineNote, LineShare, Model, Owner, State};
 use crate::{Result, container};
 
 const GZIP_LEVEL: u32 = 6;
@@ -135,7 +135,7 @@ impl<'a> Flame<'a> {
             let size = size_of_val(&*labels);
             let kind =
                 budget.intern(&mut kinds, Kind { is_base: model.is_base(sample), state, labels }, size)?;
-            let key = [node.into(), kind.into(), leaf_line(model, sample)];
+            let key = [node.into(), kind.into(), model.tables.leaf_line(sample).unwrap_or(0)];
             rows.push(self.rows.add(key, sample.values, budget)?);
         }
 
@@ -160,9 +160,4 @@ fn definitions(frames: &mut FrameGroups) -> Result<Vec<[u32; 3]>> {
 fn places(model: &Model, column: usize) -> Result<Vec<i64>> {
     let (_, rows) = frame_rows(model, column, By::Definition)?;
     memory::collect(rows.iter().map(|row| row.line))
-}
-
-/// The line of a sample's innermost frame; 0 if unknown.
-fn leaf_line(model: &Model, sample: Sample) -> i64 {
-    model.tables.leaf_line(sample).unwrap_or(0).max(0)
 }
